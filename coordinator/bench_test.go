@@ -18,12 +18,12 @@ import (
 	"testing"
 	"time"
 
-	"github.com/tandem-fs/tandem/internal/api"
-	"github.com/tandem-fs/tandem/internal/client"
 	"github.com/tandem-fs/tandem/internal/job"
-	"github.com/tandem-fs/tandem/internal/jobtest"
-	"github.com/tandem-fs/tandem/internal/task"
-	"github.com/tandem-fs/tandem/internal/trust"
+	"github.com/tandem-fs/tandem/internal/job/task"
+	"github.com/tandem-fs/tandem/internal/rpc/api"
+	"github.com/tandem-fs/tandem/internal/rpc/client"
+	"github.com/tandem-fs/tandem/internal/rpc/trust"
+	"github.com/tandem-fs/tandem/internal/testkit/jobtest"
 	"github.com/tandem-fs/tandem/storage"
 )
 

@@ -7,9 +7,9 @@ import (
 
 	"connectrpc.com/connect"
 
-	"github.com/tandem-fs/tandem/internal/api"
-	"github.com/tandem-fs/tandem/internal/replica"
-	"github.com/tandem-fs/tandem/internal/schedule"
+	"github.com/tandem-fs/tandem/coordinator/internal/replica"
+	"github.com/tandem-fs/tandem/coordinator/internal/schedule"
+	"github.com/tandem-fs/tandem/internal/rpc/api"
 )
 
 // A clusterService answers operators.

@@ -8,10 +8,10 @@ import (
 	"testing"
 	"time"
 
-	"github.com/tandem-fs/tandem/internal/api"
-	"github.com/tandem-fs/tandem/internal/client"
 	"github.com/tandem-fs/tandem/internal/job"
-	"github.com/tandem-fs/tandem/internal/jobtest"
+	"github.com/tandem-fs/tandem/internal/rpc/api"
+	"github.com/tandem-fs/tandem/internal/rpc/client"
+	"github.com/tandem-fs/tandem/internal/testkit/jobtest"
 )
 
 // A cluster is replicas in this process, by id.

@@ -12,8 +12,8 @@ import (
 
 	"go.uber.org/zap"
 
-	"github.com/tandem-fs/tandem/internal/monitor"
-	"github.com/tandem-fs/tandem/internal/replica"
+	"github.com/tandem-fs/tandem/coordinator/internal/replica"
+	"github.com/tandem-fs/tandem/internal/rpc/monitor"
 )
 
 // A coordinator is one replica and the servers around it.

@@ -7,13 +7,14 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tandem-fs/tandem/internal/api"
-	"github.com/tandem-fs/tandem/internal/blob"
-	"github.com/tandem-fs/tandem/internal/client"
-	"github.com/tandem-fs/tandem/internal/job"
-	"github.com/tandem-fs/tandem/internal/jobtest"
 	"go.uber.org/zap"
 	"go.uber.org/zap/zaptest/observer"
+
+	"github.com/tandem-fs/tandem/internal/data/blob"
+	"github.com/tandem-fs/tandem/internal/job"
+	"github.com/tandem-fs/tandem/internal/rpc/api"
+	"github.com/tandem-fs/tandem/internal/rpc/client"
+	"github.com/tandem-fs/tandem/internal/testkit/jobtest"
 )
 
 func TestAJobRunsWithinTheProcessAndLeavesNothingBehind(t *testing.T) {

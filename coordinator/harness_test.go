@@ -14,13 +14,12 @@ import (
 	"testing"
 	"time"
 
-	"github.com/tandem-fs/tandem/internal/api"
-	"github.com/tandem-fs/tandem/internal/blob"
-	"github.com/tandem-fs/tandem/internal/client"
+	"github.com/tandem-fs/tandem/internal/data/blob"
 	"github.com/tandem-fs/tandem/internal/job"
-	"github.com/tandem-fs/tandem/internal/jobtest"
-	"github.com/tandem-fs/tandem/internal/ledger"
-	"github.com/tandem-fs/tandem/internal/task"
+	"github.com/tandem-fs/tandem/internal/job/task"
+	"github.com/tandem-fs/tandem/internal/rpc/api"
+	"github.com/tandem-fs/tandem/internal/rpc/client"
+	"github.com/tandem-fs/tandem/internal/testkit/jobtest"
 	"github.com/tandem-fs/tandem/storage"
 )
 
@@ -151,7 +150,7 @@ func serveOne(ctx context.Context, c *client.Client, store storage.Store) error 
 	return c.Report(ctx, testWorker, report)
 }
 
-func watch(t *testing.T, c *client.Client, id string) ledger.Status {
+func watch(t *testing.T, c *client.Client, id string) job.Status {
 	t.Helper()
 	status, err := c.Watch(t.Context(), id, 0)
 	check(t, err)
@@ -188,10 +187,10 @@ func finish(t *testing.T, researcher, worker *client.Client, store storage.Store
 			}
 		})
 	}
-	var status ledger.Status
+	var status job.Status
 	eventually(t, "the job is done", func() bool {
 		status = must(researcher.Watch(ctx, id, time.Second))
-		return status.State == ledger.Done
+		return status.State == job.Done
 	})
 	for i, solved := range jobtest.Solve(must(researcher.Describe(ctx, id))) {
 		if got, want := must(json.Marshal(status.Runs[i].RunState)), must(json.Marshal(solved.Brief())); string(got) != string(want) {

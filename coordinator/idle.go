@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/tandem-fs/tandem/internal/schedule"
-	"github.com/tandem-fs/tandem/internal/task"
+	"github.com/tandem-fs/tandem/coordinator/internal/schedule"
+	"github.com/tandem-fs/tandem/internal/job/task"
 )
 
 // An idleThread is a call to Lease that has no task yet.

@@ -7,11 +7,11 @@ import (
 
 	"connectrpc.com/connect"
 
-	"github.com/tandem-fs/tandem/internal/api"
-	"github.com/tandem-fs/tandem/internal/blob"
+	"github.com/tandem-fs/tandem/coordinator/internal/ledger"
+	"github.com/tandem-fs/tandem/coordinator/internal/schedule"
+	"github.com/tandem-fs/tandem/internal/data/blob"
 	"github.com/tandem-fs/tandem/internal/job"
-	"github.com/tandem-fs/tandem/internal/ledger"
-	"github.com/tandem-fs/tandem/internal/schedule"
+	"github.com/tandem-fs/tandem/internal/rpc/api"
 )
 
 // A jobService answers researchers.
@@ -68,7 +68,7 @@ func (s jobService) List(ctx context.Context, request *api.ListRequest) (*api.Li
 	if err != nil {
 		return nil, err
 	}
-	summaries := []ledger.Summary{} // scripts get a list, never null
+	summaries := []job.Summary{} // scripts get a list, never null
 	if request.GetStored() {
 		if summaries, err = l.mirror.strangers(ctx); err != nil {
 			return nil, outage(err)

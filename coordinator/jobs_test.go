@@ -6,12 +6,11 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tandem-fs/tandem/internal/api"
-	"github.com/tandem-fs/tandem/internal/blob"
-	"github.com/tandem-fs/tandem/internal/client"
+	"github.com/tandem-fs/tandem/internal/data/blob"
 	"github.com/tandem-fs/tandem/internal/job"
-	"github.com/tandem-fs/tandem/internal/jobtest"
-	"github.com/tandem-fs/tandem/internal/ledger"
+	"github.com/tandem-fs/tandem/internal/rpc/api"
+	"github.com/tandem-fs/tandem/internal/rpc/client"
+	"github.com/tandem-fs/tandem/internal/testkit/jobtest"
 )
 
 // A prepared job has a manifest, and a shard of several chunks.
@@ -95,7 +94,7 @@ func TestACancelledJobResumesWhereItWas(t *testing.T) {
 	id := prepare("data", job.DualSFFS).send(t, c, "mine").Job
 	answers := advance(t, c, c, config.Store, id)
 	check(t, c.Cancel(ctx, id))
-	if status := must(c.Watch(ctx, id, patience)); status.State != ledger.Cancelled || status.Runs[0].Answers < answers {
+	if status := must(c.Watch(ctx, id, patience)); status.State != job.Cancelled || status.Runs[0].Answers < answers {
 		t.Errorf("after %d answers: %+v", answers, status)
 	}
 	if resumed := must(c.Resume(ctx, id)); resumed != "mine" {
@@ -119,7 +118,7 @@ func TestAnEmptyClusterRevivesAJobFromTheStore(t *testing.T) {
 
 	config.Dir = t.TempDir()
 	start(t, config)
-	if stored := must(c.List(ctx, true)); len(stored) != 1 || stored[0].ID != old || stored[0].State != ledger.Running {
+	if stored := must(c.List(ctx, true)); len(stored) != 1 || stored[0].ID != old || stored[0].State != job.Running {
 		t.Errorf("in the store: %v", stored)
 	}
 	id := must(c.Resume(ctx, old))
@@ -143,7 +142,7 @@ func TestAStoreOutagePausesAJob(t *testing.T) {
 	for range 20 {
 		check(t, serveOne(t.Context(), c, store))
 	}
-	if status := watch(t, c, id); status.State != ledger.Running || !strings.Contains(status.Waiting, errDown.Error()) {
+	if status := watch(t, c, id); status.State != job.Running || !strings.Contains(status.Waiting, errDown.Error()) {
 		t.Errorf("the job is %s and waits for %q", status.State, status.Waiting)
 	}
 	if _, err := dial(t, client.Options{}, config).Send(t.Context(), "", data.spec, nil, data); !client.Transient(err) {
@@ -153,6 +152,6 @@ func TestAStoreOutagePausesAJob(t *testing.T) {
 	finish(t, c, c, store, id)
 	eventually(t, "the mirror catches up", func() bool {
 		j, _ := readCopy(t.Context(), store, id)
-		return j.Live() && j.State() == ledger.Done
+		return j.Live() && j.State() == job.Done
 	})
 }

@@ -7,9 +7,10 @@ import (
 
 	"go.uber.org/zap"
 
-	"github.com/tandem-fs/tandem/internal/ledger"
-	"github.com/tandem-fs/tandem/internal/replica"
-	"github.com/tandem-fs/tandem/internal/schedule"
+	"github.com/tandem-fs/tandem/coordinator/internal/ledger"
+	"github.com/tandem-fs/tandem/coordinator/internal/replica"
+	"github.com/tandem-fs/tandem/coordinator/internal/schedule"
+	"github.com/tandem-fs/tandem/internal/job"
 	"github.com/tandem-fs/tandem/storage"
 )
 
@@ -168,7 +169,7 @@ func (l *leader) awaitRest(ctx context.Context, id string, wait time.Duration) {
 		l.mu.Lock()
 		milestone := l.milestone
 		l.mu.Unlock()
-		if j := l.log.Job(id); !j.Live() || j.State() != ledger.Running {
+		if j := l.log.Job(id); !j.Live() || j.State() != job.Running {
 			return
 		}
 		select {
@@ -188,13 +189,13 @@ func (l *leader) job(id string) (j *ledger.Job) {
 	return j
 }
 
-func (l *leader) summary(j *ledger.Job) ledger.Summary {
+func (l *leader) summary(j *ledger.Job) job.Summary {
 	summary := j.Summary()
 	l.read(func(s *schedule.Scheduler) { summary.Waiting = s.Waiting(j.ID) })
 	return summary
 }
 
-func (l *leader) status(j *ledger.Job) ledger.Status {
+func (l *leader) status(j *ledger.Job) job.Status {
 	status := j.Status()
 	l.read(func(s *schedule.Scheduler) {
 		status.Waiting = s.Waiting(j.ID)

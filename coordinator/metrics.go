@@ -3,9 +3,9 @@ package coordinator
 import (
 	"github.com/prometheus/client_golang/prometheus"
 
-	"github.com/tandem-fs/tandem/internal/ledger"
-	"github.com/tandem-fs/tandem/internal/schedule"
-	"github.com/tandem-fs/tandem/internal/task"
+	"github.com/tandem-fs/tandem/coordinator/internal/schedule"
+	"github.com/tandem-fs/tandem/internal/job"
+	"github.com/tandem-fs/tandem/internal/job/task"
 )
 
 // The gauges are 0 on a follower, so their sum over the replicas is the cluster's.
@@ -51,7 +51,7 @@ func (m *metrics) Describe(out chan<- *prometheus.Desc) { prometheus.DescribeByC
 
 func (m *metrics) Collect(out chan<- prometheus.Metric) {
 	gauges := map[*prometheus.Desc]int{leaderGauge: 0, queueGauge: 0, workersGauge: 0, threadsGauge: 0, runningGauge: 0}
-	jobs := map[ledger.State]int{ledger.Running: 0, ledger.Cancelled: 0, ledger.Failed: 0, ledger.Done: 0}
+	jobs := map[job.State]int{job.Running: 0, job.Cancelled: 0, job.Failed: 0, job.Done: 0}
 	if l := m.leader(); l != nil {
 		l.read(func(s *schedule.Scheduler) {
 			workers, leases := s.Workers()

@@ -8,10 +8,10 @@ import (
 
 	"go.uber.org/zap"
 
-	"github.com/tandem-fs/tandem/internal/blob"
-	"github.com/tandem-fs/tandem/internal/ledger"
-	"github.com/tandem-fs/tandem/internal/replica"
-	"github.com/tandem-fs/tandem/internal/task"
+	"github.com/tandem-fs/tandem/coordinator/internal/replica"
+	"github.com/tandem-fs/tandem/internal/data/blob"
+	"github.com/tandem-fs/tandem/internal/job"
+	"github.com/tandem-fs/tandem/internal/job/task"
 	"github.com/tandem-fs/tandem/storage"
 )
 
@@ -72,7 +72,7 @@ func (m *mirror) update(ctx context.Context) (errs error) {
 		case !j.Live() && !j.Swept:
 			errs = errors.Join(errs, m.sweep(ctx, j.ID))
 		case !j.Live() || !m.copies || known && saved.revision == j.Revision:
-		case j.State() != ledger.Running || time.Now().After(saved.next):
+		case j.State() != job.Running || time.Now().After(saved.next):
 			errs = errors.Join(errs, m.save(ctx, j.ID))
 		}
 	}

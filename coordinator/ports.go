@@ -11,8 +11,8 @@ import (
 
 	"go.uber.org/zap"
 
-	"github.com/tandem-fs/tandem/internal/replica"
-	"github.com/tandem-fs/tandem/internal/trust"
+	"github.com/tandem-fs/tandem/coordinator/internal/replica"
+	"github.com/tandem-fs/tandem/internal/rpc/trust"
 )
 
 const (

@@ -5,7 +5,7 @@ import (
 
 	"go.uber.org/zap"
 
-	"github.com/tandem-fs/tandem/internal/ledger"
+	"github.com/tandem-fs/tandem/coordinator/internal/ledger"
 )
 
 // loggedSteps bounds the lines of one commit, which may hold thousands of small steps.

@@ -13,9 +13,10 @@ import (
 
 	"connectrpc.com/connect"
 
-	"github.com/tandem-fs/tandem/internal/blob"
-	"github.com/tandem-fs/tandem/internal/ledger"
-	"github.com/tandem-fs/tandem/internal/schedule"
+	"github.com/tandem-fs/tandem/coordinator/internal/ledger"
+	"github.com/tandem-fs/tandem/coordinator/internal/schedule"
+	"github.com/tandem-fs/tandem/internal/data/blob"
+	"github.com/tandem-fs/tandem/internal/job"
 	"github.com/tandem-fs/tandem/storage"
 )
 
@@ -106,12 +107,12 @@ func (l *leader) revive(ctx context.Context, old string) (id string, err error) 
 }
 
 // strangers lists the jobs in the store that the log does not know, oldest first.
-func (m *mirror) strangers(ctx context.Context) ([]ledger.Summary, error) {
+func (m *mirror) strangers(ctx context.Context) ([]job.Summary, error) {
 	objects, err := m.store.List(ctx, blob.Root)
 	if err != nil {
 		return nil, err
 	}
-	summaries, seen := []ledger.Summary{}, map[string]bool{}
+	summaries, seen := []job.Summary{}, map[string]bool{}
 	for _, object := range objects {
 		id, _, _ := strings.Cut(strings.TrimPrefix(object.Key, blob.Root), "/")
 		if seen[id] || m.log.Job(id) != nil {
@@ -122,11 +123,11 @@ func (m *mirror) strangers(ctx context.Context) ([]ledger.Summary, error) {
 		case j.Live():
 			summaries = append(summaries, j.Summary())
 		case err == nil || errors.Is(err, errUnreadable):
-			summaries = append(summaries, ledger.Summary{ID: id, State: ledger.Incomplete})
+			summaries = append(summaries, job.Summary{ID: id, State: job.Incomplete})
 		default:
 			return nil, err
 		}
 	}
-	slices.SortStableFunc(summaries, func(a, b ledger.Summary) int { return a.Submitted.Compare(b.Submitted) })
+	slices.SortStableFunc(summaries, func(a, b job.Summary) int { return a.Submitted.Compare(b.Submitted) })
 	return summaries, nil
 }

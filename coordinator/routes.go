@@ -13,10 +13,10 @@ import (
 	"connectrpc.com/connect"
 	"go.uber.org/zap"
 
-	"github.com/tandem-fs/tandem/internal/api"
-	"github.com/tandem-fs/tandem/internal/client"
-	"github.com/tandem-fs/tandem/internal/live"
-	"github.com/tandem-fs/tandem/internal/monitor"
+	"github.com/tandem-fs/tandem/internal/output/live"
+	"github.com/tandem-fs/tandem/internal/rpc/api"
+	"github.com/tandem-fs/tandem/internal/rpc/client"
+	"github.com/tandem-fs/tandem/internal/rpc/monitor"
 )
 
 // leaderPing is how long a forwarding connection may be silent before it is pinged, and then has to answer.

@@ -7,8 +7,8 @@ import (
 
 	"go.uber.org/zap"
 
-	"github.com/tandem-fs/tandem/internal/blob"
-	"github.com/tandem-fs/tandem/internal/schedule"
+	"github.com/tandem-fs/tandem/coordinator/internal/schedule"
+	"github.com/tandem-fs/tandem/internal/data/blob"
 	"github.com/tandem-fs/tandem/storage"
 )
 

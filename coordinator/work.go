@@ -7,9 +7,9 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/tandem-fs/tandem/internal/api"
-	"github.com/tandem-fs/tandem/internal/schedule"
-	"github.com/tandem-fs/tandem/internal/task"
+	"github.com/tandem-fs/tandem/coordinator/internal/schedule"
+	"github.com/tandem-fs/tandem/internal/job/task"
+	"github.com/tandem-fs/tandem/internal/rpc/api"
 )
 
 // longestWait bounds a long poll, so that proxies keep it open and a dead caller is noticed.

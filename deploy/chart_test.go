@@ -10,13 +10,13 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/tandem-fs/tandem/internal/miniotest"
-	"github.com/tandem-fs/tandem/internal/netlab"
+	"github.com/tandem-fs/tandem/internal/testkit/minio"
+	"github.com/tandem-fs/tandem/internal/testkit/netlab"
 )
 
 const (
 	chart    = "helm/tandem"
-	required = "image=tandem,store.url=s3://" + miniotest.Bucket + "/cluster"
+	required = "image=tandem,store.url=s3://" + minio.Bucket + "/cluster"
 )
 
 func TestTheChartsPodsRunAJob(t *testing.T) {
@@ -61,9 +61,9 @@ func installChart(k controlPlane) []string {
 	endpoint := strings.TrimPrefix(env[0], "AWS_ENDPOINT_URL=")
 	k.kubectl("create secret generic tandem-coordinator --from-file=" + certs + "/coordinator --from-file=" + certs + "/tokens")
 	k.kubectl("create secret generic tandem-worker --from-file=" + certs + "/worker")
-	k.kubectl("create secret generic tandem-store --from-literal=AWS_ACCESS_KEY_ID=" + miniotest.AccessKey +
-		" --from-literal=AWS_SECRET_ACCESS_KEY=" + miniotest.SecretKey)
-	k.lab.Command("helm", "install", "tandem", chart, "--set", required+",store.region="+miniotest.Region+",store.endpoint="+endpoint)
+	k.kubectl("create secret generic tandem-store --from-literal=AWS_ACCESS_KEY_ID=" + minio.AccessKey +
+		" --from-literal=AWS_SECRET_ACCESS_KEY=" + minio.SecretKey)
+	k.lab.Command("helm", "install", "tandem", chart, "--set", required+",store.region="+minio.Region+",store.endpoint="+endpoint)
 	return researcher
 }
 

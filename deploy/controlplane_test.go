@@ -12,7 +12,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tandem-fs/tandem/internal/netlab"
+	"github.com/tandem-fs/tandem/internal/testkit/netlab"
 )
 
 const namespace = "research"

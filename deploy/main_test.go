@@ -12,7 +12,7 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/tandem-fs/tandem/internal/netlab"
+	"github.com/tandem-fs/tandem/internal/testkit/netlab"
 )
 
 const examplePlan = "../examples/digits/plan.yaml"

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tandem-fs/tandem/internal/netlab"
+	"github.com/tandem-fs/tandem/internal/testkit/netlab"
 )
 
 // An image is the files and settings of a built image.

@@ -9,7 +9,7 @@ import (
 
 	"github.com/minio/minio-go/v7"
 
-	"github.com/tandem-fs/tandem/internal/s3"
+	"github.com/tandem-fs/tandem/internal/sys/s3"
 )
 
 // A bucket stores objects under a prefix of an S3 bucket.

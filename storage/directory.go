@@ -15,7 +15,7 @@ import (
 	"sync/atomic"
 	"syscall"
 
-	"github.com/tandem-fs/tandem/internal/durable"
+	"github.com/tandem-fs/tandem/internal/sys/durable"
 )
 
 // A directory stores each object as the file that its key names.

@@ -8,17 +8,17 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tandem-fs/tandem/internal/miniotest"
+	"github.com/tandem-fs/tandem/internal/testkit/minio"
 )
 
 func TestBucketConforms(t *testing.T) {
-	server := miniotest.Start(t)
+	server := minio.Start(t)
 	server.Setenv()
 	conform(t, func(t *testing.T) Store { return mustOpen(t, server.URL("deep/"+path.Base(t.Name()))) })
 }
 
 func TestBucketPrefixesAreSeparate(t *testing.T) {
-	server := miniotest.Start(t)
+	server := minio.Start(t)
 	server.Setenv()
 	t.Setenv("AWS_REGION", "")
 	must(t, put(t.Context(), mustOpen(t, server.URL("team/")), "a", "1"))
@@ -28,7 +28,7 @@ func TestBucketPrefixesAreSeparate(t *testing.T) {
 }
 
 func TestBucketOutageIsNoMissingObjectAndEnds(t *testing.T) {
-	server := miniotest.Start(t)
+	server := minio.Start(t)
 	server.Setenv()
 	s := mustOpen(t, server.URL(""))
 	must(t, put(t.Context(), s, "ok", "kept"))
@@ -43,9 +43,9 @@ func TestBucketOutageIsNoMissingObjectAndEnds(t *testing.T) {
 }
 
 func TestBucketMistakesNameTheFixAndNoSecret(t *testing.T) {
-	server := miniotest.Start(t)
+	server := minio.Start(t)
 	for _, c := range []struct{ url, secret, fix string }{
-		{"s3://absent", miniotest.SecretKey, "create the bucket"},
+		{"s3://absent", minio.SecretKey, "create the bucket"},
 		{server.URL(""), "mistyped", "check AWS_ACCESS_KEY_ID"},
 	} {
 		server.Setenv()

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tandem-fs/tandem/internal/durable"
+	"github.com/tandem-fs/tandem/internal/sys/durable"
 )
 
 const (

@@ -8,7 +8,7 @@ import (
 	"io"
 	"strings"
 
-	"github.com/tandem-fs/tandem/internal/s3"
+	"github.com/tandem-fs/tandem/internal/sys/s3"
 )
 
 // ErrNotFound is wrapped by Get, Stat and Copy when the store answers that a key holds nothing.

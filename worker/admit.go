@@ -5,11 +5,11 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/tandem-fs/tandem/internal/blob"
-	"github.com/tandem-fs/tandem/internal/budget"
-	"github.com/tandem-fs/tandem/internal/cache"
+	"github.com/tandem-fs/tandem/internal/data/blob"
+	"github.com/tandem-fs/tandem/internal/data/dataset"
+	"github.com/tandem-fs/tandem/internal/eval/estimate"
 	"github.com/tandem-fs/tandem/internal/job"
-	"github.com/tandem-fs/tandem/internal/layout"
+	"github.com/tandem-fs/tandem/internal/sys/cache"
 	"github.com/tandem-fs/tandem/storage"
 )
 
@@ -24,14 +24,14 @@ func (w *worker) admit(ctx context.Context, id string) (*job.Spec, error) {
 		if err != nil {
 			return nil, 0, fmt.Errorf("%w: %v", errNoSpec, err)
 		}
-		manifest, err := layout.ReadManifest(ctx, blob.InStore(w.Store, id), spec.Data)
+		manifest, err := dataset.ReadManifest(ctx, blob.InStore(w.Store, id), spec.Data)
 		if errors.Is(err, storage.ErrNotFound) { // one worker's wrong flag must not fail everybody's jobs
 			return nil, 0, fmt.Errorf("%w: is the --store of worker %s that of the coordinators? %v", blob.ErrUnavailable, w.Name, err)
 		}
 		if err != nil {
 			return nil, 0, err
 		}
-		if err := budget.Check(spec, manifest, w.Memory); err != nil {
+		if err := estimate.CheckMemory(spec, manifest, w.Memory); err != nil {
 			return nil, 0, fmt.Errorf("on worker %s, %w", w.Name, err)
 		}
 		const bytesPerGroup = 128 // a name, a few columns and its place in the views

@@ -11,9 +11,9 @@ import (
 
 	"go.uber.org/zap"
 
-	"github.com/tandem-fs/tandem/internal/budget"
-	"github.com/tandem-fs/tandem/internal/client"
-	"github.com/tandem-fs/tandem/internal/trust"
+	"github.com/tandem-fs/tandem/internal/rpc/client"
+	"github.com/tandem-fs/tandem/internal/rpc/trust"
+	"github.com/tandem-fs/tandem/internal/sys/memory"
 	"github.com/tandem-fs/tandem/storage"
 )
 
@@ -62,7 +62,7 @@ func (c Config) withDefaults() Config {
 	host, _ := os.Hostname() // a worker does without a name
 	c.Name = cmp.Or(c.Name, host)
 	c.Threads = cmp.Or(c.Threads, runtime.GOMAXPROCS(0))
-	c.Memory = cmp.Or(c.Memory, budget.Default())
+	c.Memory = cmp.Or(c.Memory, memory.Default())
 	c.CacheSize = cmp.Or(c.CacheSize, defaultCacheSize)
 	c.Logger = cmp.Or(c.Logger, zap.NewNop())
 	return c

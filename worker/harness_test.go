@@ -12,14 +12,14 @@ import (
 	"go.uber.org/zap"
 	"go.uber.org/zap/zaptest/observer"
 
-	"github.com/tandem-fs/tandem/internal/api"
-	"github.com/tandem-fs/tandem/internal/blob"
-	"github.com/tandem-fs/tandem/internal/cache"
+	"github.com/tandem-fs/tandem/internal/data/blob"
+	"github.com/tandem-fs/tandem/internal/data/dataset"
 	"github.com/tandem-fs/tandem/internal/eval"
 	"github.com/tandem-fs/tandem/internal/job"
-	"github.com/tandem-fs/tandem/internal/jobtest"
-	"github.com/tandem-fs/tandem/internal/layout"
-	"github.com/tandem-fs/tandem/internal/task"
+	"github.com/tandem-fs/tandem/internal/job/task"
+	"github.com/tandem-fs/tandem/internal/rpc/api"
+	"github.com/tandem-fs/tandem/internal/sys/cache"
+	"github.com/tandem-fs/tandem/internal/testkit/jobtest"
 	"github.com/tandem-fs/tandem/storage"
 )
 
@@ -69,9 +69,9 @@ func newRig(t *testing.T) *rig {
 	var err error
 	r.shard, err = blobs.Put(t.Context(), blob.Data, []byte("columns"))
 	must(t, err)
-	manifest, err := api.Pack(layout.Manifest{
-		Format: layout.Format, Shards: []blob.Ref{{Key: r.shard.Key, Size: 3 << 20}},
-		Columns: []layout.ColumnInfo{{Kind: "number"}, {Kind: "number", Index: 1}},
+	manifest, err := api.Pack(dataset.Manifest{
+		Format: dataset.Format, Shards: []blob.Ref{{Key: r.shard.Key, Size: 3 << 20}},
+		Columns: []dataset.ColumnInfo{{Kind: "number"}, {Kind: "number", Index: 1}},
 	})
 	must(t, err)
 	r.spec.Data, err = blobs.Put(t.Context(), blob.Data, manifest.GetJson())

@@ -9,9 +9,9 @@ import (
 
 	"go.uber.org/zap"
 
-	"github.com/tandem-fs/tandem/internal/blob"
+	"github.com/tandem-fs/tandem/internal/data/blob"
 	"github.com/tandem-fs/tandem/internal/eval"
-	"github.com/tandem-fs/tandem/internal/task"
+	"github.com/tandem-fs/tandem/internal/job/task"
 )
 
 // serve runs a task and reports on it. It returns a failure of the store or a refusal

@@ -12,16 +12,16 @@ import (
 	"go.uber.org/zap"
 	"golang.org/x/sync/errgroup"
 
-	"github.com/tandem-fs/tandem/internal/api"
-	"github.com/tandem-fs/tandem/internal/blob"
-	"github.com/tandem-fs/tandem/internal/cache"
-	"github.com/tandem-fs/tandem/internal/client"
-	"github.com/tandem-fs/tandem/internal/diskcache"
+	"github.com/tandem-fs/tandem/internal/data/blob"
 	"github.com/tandem-fs/tandem/internal/eval"
 	"github.com/tandem-fs/tandem/internal/job"
-	"github.com/tandem-fs/tandem/internal/monitor"
-	"github.com/tandem-fs/tandem/internal/plugins"
-	"github.com/tandem-fs/tandem/internal/task"
+	"github.com/tandem-fs/tandem/internal/job/task"
+	"github.com/tandem-fs/tandem/internal/learn/plugins"
+	"github.com/tandem-fs/tandem/internal/rpc/api"
+	"github.com/tandem-fs/tandem/internal/rpc/client"
+	"github.com/tandem-fs/tandem/internal/rpc/monitor"
+	"github.com/tandem-fs/tandem/internal/sys/cache"
+	"github.com/tandem-fs/tandem/worker/internal/diskcache"
 )
 
 const (

@@ -23,7 +23,7 @@ STRETCH = 5  # LIBSVM takes the middle one of each so many fine classes, unless 
 
 def go_seconds(gram: Path) -> dict[str, float]:
     """Run BenchmarkTREC, which also writes the matrix."""
-    command = ["go", "test", "-tags=full", "-run=^$", "-bench=TREC", "-benchtime=1x", "./internal/learners/svm"]
+    command = ["go", "test", "-tags=full", "-run=^$", "-bench=TREC", "-benchtime=1x", "./internal/learn/svm"]
     output = subprocess.check_output([*command, f"-gram={gram}"], cwd=tandem.ROOT, text=True)
     return {name: float(value) / 1e6 for name, value in re.findall(r"TREC/([a-z]+).*?(\S+) cpu-µs", output)}
 

@@ -1,8 +1,8 @@
 package main
 
 import (
-	"github.com/tandem-fs/tandem/internal/annotation"
-	"github.com/tandem-fs/tandem/internal/plugins"
+	"github.com/tandem-fs/tandem/internal/learn/plugins"
+	"github.com/tandem-fs/tandem/internal/text/annotation"
 )
 
 // openAnnotator starts a plugin of the folder dir, and returns it with a function that stops it.

@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tandem-fs/tandem/internal/trust"
+	"github.com/tandem-fs/tandem/internal/rpc/trust"
 )
 
 func newCertsCommand() *cobra.Command {

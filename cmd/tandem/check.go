@@ -10,11 +10,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tandem-fs/tandem/internal/budget"
-	"github.com/tandem-fs/tandem/internal/estimate"
 	"github.com/tandem-fs/tandem/internal/eval"
-	"github.com/tandem-fs/tandem/internal/plugins"
+	"github.com/tandem-fs/tandem/internal/eval/estimate"
+	"github.com/tandem-fs/tandem/internal/learn/plugins"
 	"github.com/tandem-fs/tandem/internal/prepare"
+	"github.com/tandem-fs/tandem/internal/sys/memory"
 )
 
 type checkFlags struct {
@@ -87,4 +87,4 @@ func examine(ctx context.Context, planPath string, flags checkFlags) (*findings,
 	return found, usageError(err)
 }
 
-func (f computeFlags) cacheBudget() int64 { return cmp.Or(int64(f.memory), budget.Default()) }
+func (f computeFlags) cacheBudget() int64 { return cmp.Or(int64(f.memory), memory.Default()) }

@@ -9,7 +9,7 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/dustin/go-humanize/english"
 
-	"github.com/tandem-fs/tandem/internal/estimate"
+	"github.com/tandem-fs/tandem/internal/eval/estimate"
 )
 
 const checkFormat = 1

@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/tandem-fs/tandem/internal/estimate"
+	"github.com/tandem-fs/tandem/internal/eval/estimate"
 )
 
 type checked struct {

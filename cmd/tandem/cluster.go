@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tandem-fs/tandem/internal/api"
+	"github.com/tandem-fs/tandem/internal/rpc/api"
 )
 
 func newClusterCommand() *cobra.Command {

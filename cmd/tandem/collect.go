@@ -9,8 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tandem-fs/tandem/internal/collect"
-	"github.com/tandem-fs/tandem/internal/progress"
+	"github.com/tandem-fs/tandem/internal/output/terminal"
+	"github.com/tandem-fs/tandem/internal/text/corpus/collect"
 )
 
 type collectFlags struct {
@@ -80,7 +80,7 @@ func collectEvidence(cmd *cobra.Command, path string, flags collectFlags) error 
 	shown := time.Now()
 	collector.Progress = func(r collect.Report, key string, err error) {
 		if err != nil {
-			cmd.PrintErrln(progress.Printable(fmt.Sprintf("%s: %.80q is missing: %v", r.Service, key, err)))
+			cmd.PrintErrln(terminal.Printable(fmt.Sprintf("%s: %.80q is missing: %v", r.Service, key, err)))
 		}
 		if time.Since(shown) >= 10*time.Second {
 			shown = time.Now()

@@ -7,13 +7,13 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/tandem-fs/tandem/internal/result"
-	"github.com/tandem-fs/tandem/internal/table"
+	"github.com/tandem-fs/tandem/internal/data/tablefile"
+	"github.com/tandem-fs/tandem/internal/job/result"
 )
 
 // flagWords are the usual values of flags, by name.
 var flagWords = map[string][]string{
-	"format":    table.Formats(),
+	"format":    tablefile.Formats(),
 	"decimal":   {".", ","},
 	"delimiter": {"tab", ",", ";", "|"},
 	"header":    {"none"},

@@ -11,8 +11,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tandem-fs/tandem/internal/durable"
-	"github.com/tandem-fs/tandem/internal/table"
+	"github.com/tandem-fs/tandem/internal/data/table"
+	"github.com/tandem-fs/tandem/internal/data/tablefile"
+	"github.com/tandem-fs/tandem/internal/sys/durable"
 )
 
 // A destination is the flags that say where rows go, and in what format.
@@ -69,9 +70,9 @@ func (d destination) write(stdout io.Writer, columns []*table.Column, jsonLines 
 		case ".jsonl":
 			return jsonLines(w)
 		case ".parquet":
-			return table.WriteParquet(w, columns)
+			return tablefile.WriteParquet(w, columns)
 		}
-		return table.WriteCSV(w, columns)
+		return tablefile.WriteCSV(w, columns)
 	}
 	if d.out == "" {
 		return encode(stdout)

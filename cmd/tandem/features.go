@@ -13,11 +13,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tandem-fs/tandem/internal/annotation"
+	"github.com/tandem-fs/tandem/internal/data/tablefile"
+	"github.com/tandem-fs/tandem/internal/output/terminal"
 	"github.com/tandem-fs/tandem/internal/prepare"
-	"github.com/tandem-fs/tandem/internal/progress"
-	"github.com/tandem-fs/tandem/internal/question"
-	"github.com/tandem-fs/tandem/internal/table"
+	"github.com/tandem-fs/tandem/internal/text/annotation"
+	"github.com/tandem-fs/tandem/internal/text/features"
 	"github.com/tandem-fs/tandem/plan"
 )
 
@@ -39,9 +39,9 @@ func (c featureCache) dir() string {
 }
 
 // extractOptions returns the options of an extraction, and a function that stops its annotators.
-func extractOptions(threads int, plugins string, cache featureCache) (question.Options, func()) {
+func extractOptions(threads int, plugins string, cache featureCache) (features.Options, func()) {
 	var stops []func()
-	opts := question.Options{Threads: threads, Cache: cache.dir(), Progress: showExtraction()}
+	opts := features.Options{Threads: threads, Cache: cache.dir(), Progress: showExtraction()}
 	opts.Annotator = func(name string) (annotation.Annotator, error) {
 		annotator, stop, err := openAnnotator(plugins, name)
 		if err == nil {
@@ -65,7 +65,7 @@ func showExtraction() func(work string, done, rows int) {
 		mu.Lock()
 		defer mu.Unlock()
 		if done == rows || time.Since(shown) >= interval {
-			fmt.Fprintf(os.Stderr, "features of %s: %d of %d rows\n", progress.Printable(work), done, rows)
+			fmt.Fprintf(os.Stderr, "features of %s: %d of %d rows\n", terminal.Printable(work), done, rows)
 			shown = time.Now()
 		}
 	}
@@ -110,9 +110,9 @@ func writeFeatures(ctx context.Context, planPath string, flags featuresFlags) er
 		return usageErrorIf(prepare.ErrBadInput, err)
 	}
 	for _, warning := range warnings {
-		fmt.Fprintln(os.Stderr, "warning:", progress.Printable(warning))
+		fmt.Fprintln(os.Stderr, "warning:", terminal.Printable(warning))
 	}
-	if err := writeOutFile(flags.out, func(w io.Writer) error { return table.WriteParquet(w, columns) }); err != nil {
+	if err := writeOutFile(flags.out, func(w io.Writer) error { return tablefile.WriteParquet(w, columns) }); err != nil {
 		return err
 	}
 	fmt.Fprintf(os.Stderr, "wrote %d rows of %d columns to %s\n", columns[0].Rows(), len(columns), flags.out)

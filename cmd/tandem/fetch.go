@@ -8,11 +8,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tandem-fs/tandem/internal/client"
 	"github.com/tandem-fs/tandem/internal/job"
-	"github.com/tandem-fs/tandem/internal/ledger"
-	"github.com/tandem-fs/tandem/internal/outdir"
-	"github.com/tandem-fs/tandem/internal/result"
+	"github.com/tandem-fs/tandem/internal/job/result"
+	"github.com/tandem-fs/tandem/internal/output/jobdir"
+	"github.com/tandem-fs/tandem/internal/rpc/client"
 )
 
 func newWatchCommand() *cobra.Command {
@@ -34,7 +33,7 @@ func watchJob(ctx context.Context, r remote, id, out string) error {
 		return err
 	}
 	if out != "" { // a folder that cannot take the results is refused before the wait
-		if err := inFolder(out, spec, func(*outdir.Dir) error { return nil }); err != nil {
+		if err := inFolder(out, spec, func(*jobdir.Dir) error { return nil }); err != nil {
 			return err
 		}
 	}
@@ -74,11 +73,11 @@ func newFetchCommand() *cobra.Command {
 }
 
 // fetch writes what a local run would have written, and prints the result. Without a folder it only prints.
-func fetch(ctx context.Context, r remote, id string, spec *job.Spec, status ledger.Status, out string) (err error) {
+func fetch(ctx context.Context, r remote, id string, spec *job.Spec, status job.Status, out string) (err error) {
 	switch status.State {
-	case ledger.Running:
+	case job.Running:
 		return fmt.Errorf("job %s is still running: tandem watch %[1]s --out DIR waits for its results", id)
-	case ledger.Cancelled:
+	case job.Cancelled:
 		return fmt.Errorf("job %s was cancelled: tandem resume %[1]s continues it, and tandem status %[1]s shows its best selections", id)
 	}
 	kept := out != ""
@@ -88,8 +87,8 @@ func fetch(ctx context.Context, r remote, id string, spec *job.Spec, status ledg
 		}
 		defer os.RemoveAll(out)
 	}
-	err = inFolder(out, spec, func(dir *outdir.Dir) error {
-		stats := outdir.NewStats(spec, status)
+	err = inFolder(out, spec, func(dir *jobdir.Dir) error {
+		stats := jobdir.NewStats(spec, status)
 		stats.Seconds = status.Worked.Seconds()
 		// An earlier fetch may have seen runs fail that have since been resumed.
 		if err := dir.DropStats(); err != nil {
@@ -113,8 +112,8 @@ func fetch(ctx context.Context, r remote, id string, spec *job.Spec, status ledg
 }
 
 // inFolder makes a folder that of a job, unless it is another's, and holds it while write runs.
-func inFolder(path string, spec *job.Spec, write func(*outdir.Dir) error) error {
-	dir, err := outdir.Open(path)
+func inFolder(path string, spec *job.Spec, write func(*jobdir.Dir) error) error {
+	dir, err := jobdir.Open(path)
 	if err != nil {
 		return explainFolderError(path, err)
 	}

@@ -11,8 +11,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tandem-fs/tandem/internal/durable"
-	"github.com/tandem-fs/tandem/internal/stackexchange"
+	"github.com/tandem-fs/tandem/internal/sys/durable"
+	"github.com/tandem-fs/tandem/internal/text/corpus/stackexchange"
 )
 
 type importFlags struct {

@@ -15,13 +15,14 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tandem-fs/tandem/internal/blob"
-	"github.com/tandem-fs/tandem/internal/draft"
+	"github.com/tandem-fs/tandem/internal/data/blob"
+	"github.com/tandem-fs/tandem/internal/data/source"
+	"github.com/tandem-fs/tandem/internal/data/table"
+	"github.com/tandem-fs/tandem/internal/data/tablefile"
+	"github.com/tandem-fs/tandem/internal/output/terminal"
 	"github.com/tandem-fs/tandem/internal/prepare"
-	"github.com/tandem-fs/tandem/internal/progress"
-	"github.com/tandem-fs/tandem/internal/question"
-	"github.com/tandem-fs/tandem/internal/source"
-	"github.com/tandem-fs/tandem/internal/table"
+	"github.com/tandem-fs/tandem/internal/prepare/draft"
+	"github.com/tandem-fs/tandem/internal/text/features"
 	"github.com/tandem-fs/tandem/plan"
 )
 
@@ -72,7 +73,7 @@ func writeFirstPlan(ctx context.Context, paths []string, given draft.Given, out 
 	if err = errors.Join(err, file.Close()); err != nil {
 		return errors.Join(err, os.Remove(out))
 	}
-	fmt.Fprintf(os.Stderr, "Wrote %s. Read it, and then: tandem check %[1]s\n", progress.Printable(out))
+	fmt.Fprintf(os.Stderr, "Wrote %s. Read it, and then: tandem check %[1]s\n", terminal.Printable(out))
 	return nil
 }
 
@@ -80,7 +81,7 @@ func writeFirstPlan(ctx context.Context, paths []string, given draft.Given, out 
 func firstPlan(ctx context.Context, paths []string, given draft.Given, planPath string) ([]byte, error) {
 	var files []draft.File
 	for _, path := range paths {
-		names, err := table.Names(ctx, path, given.Settings)
+		names, err := tablefile.Names(ctx, path, given.Settings)
 		if errors.Is(err, fs.ErrNotExist) {
 			return nil, fmt.Errorf("there is no file %s", path)
 		} else if err != nil {
@@ -105,7 +106,7 @@ func firstPlan(ctx context.Context, paths []string, given draft.Given, planPath 
 	text := d.Text()
 	p, err := plan.Parse(planPath, text)
 	if err == nil {
-		_, _, err = prepare.Job(ctx, p, new(blob.Memory), question.Options{Threads: runtime.GOMAXPROCS(0), Progress: showExtraction()})
+		_, _, err = prepare.Job(ctx, p, new(blob.Memory), features.Options{Threads: runtime.GOMAXPROCS(0), Progress: showExtraction()})
 	}
 	return text, err
 }
@@ -129,8 +130,8 @@ func study(ctx context.Context, d *draft.Draft, planPath string) error {
 	return d.Study(t, files.Owner)
 }
 
-func readOptions(given draft.Given) (opts table.Options, hideBar func()) {
-	opts = table.Options{Settings: given.Settings, Verbatim: given.ID}
+func readOptions(given draft.Given) (opts tablefile.Options, hideBar func()) {
+	opts = tablefile.Options{Settings: given.Settings, Verbatim: given.ID}
 	opts.Skip = func(name string) bool { return name != given.Label && slices.Contains(given.Exclude, name) }
 	opts.Kind = func(name string) table.Kind {
 		if name == given.Label || name == given.ID {
@@ -138,7 +139,7 @@ func readOptions(given draft.Given) (opts table.Options, hideBar func()) {
 		}
 		return table.Kind(given.Types[name])
 	}
-	opts.Progress, hideBar = progress.Reading(os.Stderr, onTerminal())
+	opts.Progress, hideBar = terminal.Reading(os.Stderr, onTerminal())
 	return opts, hideBar
 }
 
@@ -147,7 +148,7 @@ func askForLabel(ctx context.Context, paths []string, given draft.Given) error {
 	defer hideBar()
 	var candidates string
 	for _, path := range paths {
-		t, err := table.Read(ctx, path, opts)
+		t, err := tablefile.Read(ctx, path, opts)
 		if err != nil {
 			return errors.Join(draft.ErrNoLabel, err)
 		}

@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/tandem-fs/tandem/internal/draft"
+	"github.com/tandem-fs/tandem/internal/prepare/draft"
 )
 
 type initFlags struct {

@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/tandem-fs/tandem/internal/result"
+	"github.com/tandem-fs/tandem/internal/job/result"
 )
 
 func TestClassicFilesGoFromInitToAResult(t *testing.T) {

@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tandem-fs/tandem/internal/ledger"
+	"github.com/tandem-fs/tandem/internal/job"
 )
 
 func newJobsCommand() *cobra.Command {
@@ -37,7 +37,7 @@ func newJobsCommand() *cobra.Command {
 	return cmd
 }
 
-func stateText(state ledger.State, waiting string) string {
+func stateText(state job.State, waiting string) string {
 	if waiting == "" {
 		return string(state)
 	}

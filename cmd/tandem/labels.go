@@ -11,7 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tandem-fs/tandem/internal/crowd"
+	"github.com/tandem-fs/tandem/internal/text/corpus/crowd"
 )
 
 type labelsFlags struct {

@@ -11,12 +11,12 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/tandem-fs/tandem/coordinator"
-	"github.com/tandem-fs/tandem/internal/blob"
-	"github.com/tandem-fs/tandem/internal/client"
-	"github.com/tandem-fs/tandem/internal/ledger"
-	"github.com/tandem-fs/tandem/internal/live"
-	"github.com/tandem-fs/tandem/internal/outdir"
-	"github.com/tandem-fs/tandem/internal/result"
+	"github.com/tandem-fs/tandem/internal/data/blob"
+	"github.com/tandem-fs/tandem/internal/job"
+	"github.com/tandem-fs/tandem/internal/job/result"
+	"github.com/tandem-fs/tandem/internal/output/jobdir"
+	"github.com/tandem-fs/tandem/internal/output/live"
+	"github.com/tandem-fs/tandem/internal/rpc/client"
 	"github.com/tandem-fs/tandem/storage"
 	"github.com/tandem-fs/tandem/worker"
 )
@@ -32,17 +32,17 @@ const (
 type localJob struct {
 	runFlags
 	preparedJob
-	dir       *outdir.Dir
+	dir       *jobdir.Dir
 	page      *live.Local
 	started   time.Time
 	preparing time.Duration
 }
 
 // run takes the job to its end and writes the results.
-func (l localJob) run(ctx context.Context) (ledger.Status, error) {
+func (l localJob) run(ctx context.Context) (job.Status, error) {
 	store, err := storage.Open(l.dir.Store())
 	if err != nil {
-		return ledger.Status{}, err
+		return job.Status{}, err
 	}
 	stored := blob.InStore(store, localJobID)
 	servers, serving := errgroup.WithContext(ctx)
@@ -54,7 +54,7 @@ func (l localJob) run(ctx context.Context) (ledger.Status, error) {
 		return coordinator.Run(serving, coordinator.Config{Dir: l.dir.Log(), Store: store, Local: func(api http.Handler) { ready <- api }})
 	})
 	// A resumed job stores its data again, which mends whatever has happened to the copy.
-	var status ledger.Status
+	var status job.Status
 	if err = l.moveTo(serving, stored); err == nil {
 		status, err = l.work(serving, servers, ready, store)
 	}
@@ -66,12 +66,12 @@ func (l localJob) run(ctx context.Context) (ledger.Status, error) {
 }
 
 // work adds a worker to the servers, and follows the job until it ends or a server fails.
-func (l localJob) work(ctx context.Context, servers *errgroup.Group, ready <-chan http.Handler, store storage.Store) (ledger.Status, error) {
+func (l localJob) work(ctx context.Context, servers *errgroup.Group, ready <-chan http.Handler, store storage.Store) (job.Status, error) {
 	config := l.applyTo(worker.Config{Store: store, StopOnOutage: true})
 	select {
 	case config.Local = <-ready:
 	case <-ctx.Done():
-		return ledger.Status{}, ctx.Err()
+		return job.Status{}, ctx.Err()
 	}
 	if !usesPlugins(l.spec) {
 		config.Plugins = "" // they take seconds to start
@@ -80,19 +80,19 @@ func (l localJob) work(ctx context.Context, servers *errgroup.Group, ready <-cha
 	defer display.Close()
 	if earlier, err := c.Watch(ctx, localJobID, 0); err == nil {
 		if earlier, err = l.retryFailures(ctx, c, earlier); err != nil {
-			return ledger.Status{}, err
+			return job.Status{}, err
 		}
 		display.Resume(earlier, time.Now())
 	}
 	servers.Go(func() error { return worker.Run(ctx, config) })
 	if err := c.Submit(ctx, localJobID, l.spec); err != nil {
-		return ledger.Status{}, err
+		return job.Status{}, err
 	}
 	ended := l.page.Show(ctx, c)
 	defer ended()
 	journal := l.dir.Journal(l.spec)
 	defer journal.Flush()
-	return follow(ctx, c, localJobID, func(status ledger.Status, now time.Time) error {
+	return follow(ctx, c, localJobID, func(status job.Status, now time.Time) error {
 		journal.Note(status, now)
 		display.Update(status, now)
 		// No other worker will ever come.
@@ -105,7 +105,7 @@ func (l localJob) work(ctx context.Context, servers *errgroup.Group, ready <-cha
 }
 
 // retryFailures continues the runs that an earlier command gave up, and returns the new status.
-func (l localJob) retryFailures(ctx context.Context, c *client.Client, earlier ledger.Status) (ledger.Status, error) {
+func (l localJob) retryFailures(ctx context.Context, c *client.Client, earlier job.Status) (job.Status, error) {
 	if runFailures(l.spec, earlier) == nil {
 		return earlier, nil
 	}
@@ -135,8 +135,8 @@ func (j preparedJob) moveTo(ctx context.Context, store blob.Store) error {
 	return group.Wait()
 }
 
-func (l localJob) deliver(ctx context.Context, status ledger.Status, stored blob.Getter) error {
-	stats := outdir.NewStats(l.spec, status)
+func (l localJob) deliver(ctx context.Context, status job.Status, stored blob.Getter) error {
+	stats := jobdir.NewStats(l.spec, status)
 	stats.Threads, stats.PrepareSeconds, stats.Seconds = int(l.threads), l.preparing.Seconds(), time.Since(l.started).Seconds()
 	if err := l.dir.WriteStats(stats); err != nil {
 		return err

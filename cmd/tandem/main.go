@@ -14,8 +14,8 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/tandem-fs/tandem/internal/budget"
-	"github.com/tandem-fs/tandem/internal/progress"
+	"github.com/tandem-fs/tandem/internal/output/terminal"
+	"github.com/tandem-fs/tandem/internal/sys/memory"
 )
 
 const (
@@ -63,7 +63,7 @@ func execute() int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second signal kills at once
-	budget.LimitHeap()
+	memory.LimitHeap()
 
 	root, understood := newRootCommand(), false
 	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
@@ -92,7 +92,7 @@ func execute() int {
 }
 
 func complain(code int, message string) int {
-	fmt.Fprintln(os.Stderr, "tandem:", progress.Printable(message))
+	fmt.Fprintln(os.Stderr, "tandem:", terminal.Printable(message))
 	return code
 }
 

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"github.com/tandem-fs/tandem/internal/progress"
-	"github.com/tandem-fs/tandem/internal/result"
+	"github.com/tandem-fs/tandem/internal/job/result"
+	"github.com/tandem-fs/tandem/internal/output/terminal"
 )
 
 func printJSON(out io.Writer, value any) error {
@@ -42,7 +42,7 @@ func tabulate(tables ...[][]string) string {
 		for _, row := range rows {
 			cells := make([]string, len(row))
 			for i, cell := range row {
-				cells[i] = progress.OneLine(cell)
+				cells[i] = terminal.OneLine(cell)
 			}
 			fmt.Fprintln(aligned, strings.TrimRight(strings.Join(cells, "\t"), "\t"))
 		}

@@ -11,9 +11,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tandem-fs/tandem/internal/model"
-	"github.com/tandem-fs/tandem/internal/source"
-	"github.com/tandem-fs/tandem/internal/table"
+	"github.com/tandem-fs/tandem/internal/data/source"
+	"github.com/tandem-fs/tandem/internal/data/table"
+	"github.com/tandem-fs/tandem/internal/data/tablefile"
+	"github.com/tandem-fs/tandem/internal/learn/model"
 	"github.com/tandem-fs/tandem/plan"
 )
 
@@ -25,7 +26,7 @@ type readingFlags struct {
 
 func (f *readingFlags) addTo(cmd *cobra.Command) {
 	flags, s := cmd.Flags(), &f.given
-	flags.StringVar(&s.Format, "format", "", "read the data as this `FORMAT`: "+strings.Join(table.Formats(), ", "))
+	flags.StringVar(&s.Format, "format", "", "read the data as this `FORMAT`: "+strings.Join(tablefile.Formats(), ", "))
 	flags.StringVar(&s.Sheet, "sheet", "", "read the workbook's sheet called `NAME`")
 	flags.StringVar(&s.Encoding, "encoding", "", "read text in the encoding `NAME`, such as windows-1252")
 	flags.StringVar(&s.Delimiter, "delimiter", "", "part the cells at this `CHARACTER`, which may be the word tab or space")
@@ -45,8 +46,8 @@ func (f readingFlags) settings() (s table.Settings, err error) {
 		return s, errors.New("--header takes the number of a line, counted from 1, or the word none")
 	}
 	switch {
-	case s.Format != "" && !slices.Contains(table.Formats(), s.Format):
-		return s, fmt.Errorf("--format %s is unknown: %s", s.Format, plan.Suggest(s.Format, table.Formats()))
+	case s.Format != "" && !slices.Contains(tablefile.Formats(), s.Format):
+		return s, fmt.Errorf("--format %s is unknown: %s", s.Format, plan.Suggest(s.Format, tablefile.Formats()))
 	case len(s.Delimiter) > 1 || strings.ContainsAny(s.Delimiter, "\"\r\n"):
 		return s, errors.New(`--delimiter takes the one character between cells, such as ";", or the word tab or space`)
 	case !slices.Contains([]string{"", ".", ","}, s.Decimal):

@@ -12,8 +12,8 @@ import (
 	"connectrpc.com/connect"
 	"github.com/spf13/cobra"
 
-	"github.com/tandem-fs/tandem/internal/client"
-	"github.com/tandem-fs/tandem/internal/trust"
+	"github.com/tandem-fs/tandem/internal/rpc/client"
+	"github.com/tandem-fs/tandem/internal/rpc/trust"
 )
 
 const (

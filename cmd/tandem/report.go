@@ -10,10 +10,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tandem-fs/tandem/internal/blob"
-	"github.com/tandem-fs/tandem/internal/outdir"
-	"github.com/tandem-fs/tandem/internal/progress"
-	"github.com/tandem-fs/tandem/internal/report"
+	"github.com/tandem-fs/tandem/internal/data/blob"
+	"github.com/tandem-fs/tandem/internal/output/jobdir"
+	"github.com/tandem-fs/tandem/internal/output/report"
+	"github.com/tandem-fs/tandem/internal/output/terminal"
 	"github.com/tandem-fs/tandem/storage"
 )
 
@@ -27,14 +27,14 @@ func newReportCommand() *cobra.Command {
 			if err := rewriteReport(cmd.Context(), args[0]); err != nil {
 				return err
 			}
-			_, err := fmt.Fprintln(cmd.OutOrStdout(), filepath.Join(args[0], outdir.ReportFile))
+			_, err := fmt.Fprintln(cmd.OutOrStdout(), filepath.Join(args[0], jobdir.ReportFile))
 			return err
 		},
 	}
 }
 
 func rewriteReport(ctx context.Context, dir string) error {
-	noted, err := outdir.LoadProgress(dir)
+	noted, err := jobdir.LoadProgress(dir)
 	if err != nil {
 		return unreportable(dir, err)
 	}
@@ -43,7 +43,7 @@ func rewriteReport(ctx context.Context, dir string) error {
 			return err
 		}
 		// If the job ended meanwhile, its own report may just have been written over.
-		if noted, err = outdir.LoadProgress(dir); noted != nil || err != nil {
+		if noted, err = jobdir.LoadProgress(dir); noted != nil || err != nil {
 			return err
 		}
 	}
@@ -54,8 +54,8 @@ func rewriteReport(ctx context.Context, dir string) error {
 	return ended.Write(ctx, dir, release())
 }
 
-func reportProgress(ctx context.Context, dir string, noted *outdir.Progress) error {
-	store, err := storage.Open(outdir.StoreOf(dir))
+func reportProgress(ctx context.Context, dir string, noted *jobdir.Progress) error {
+	store, err := storage.Open(jobdir.StoreOf(dir))
 	if err != nil {
 		return err
 	}
@@ -74,11 +74,11 @@ func unreportable(dir string, err error) error {
 }
 
 func announceReport(dir string) {
-	fmt.Fprintln(os.Stderr, "report:", progress.Printable(filepath.Join(dir, outdir.ReportFile)))
+	fmt.Fprintln(os.Stderr, "report:", terminal.Printable(filepath.Join(dir, jobdir.ReportFile)))
 }
 
 // deliverReport follows the writing of a result.
-func deliverReport(ctx context.Context, dir *outdir.Dir, path string) error {
+func deliverReport(ctx context.Context, dir *jobdir.Dir, path string) error {
 	if err := dir.DropProgress(); err != nil {
 		return err
 	}

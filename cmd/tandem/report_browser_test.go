@@ -10,11 +10,11 @@ import (
 
 	"github.com/chromedp/cdproto/emulation"
 
-	"github.com/tandem-fs/tandem/internal/browsertest"
+	"github.com/tandem-fs/tandem/internal/testkit/browser"
 )
 
 func TestTheReportStandsAloneInABrowser(t *testing.T) {
-	page := browsertest.Open(t)
+	page := browser.Open(t)
 	for _, c := range []struct {
 		name, plan string
 		runs       int
@@ -29,7 +29,7 @@ func TestTheReportStandsAloneInABrowser(t *testing.T) {
 		before := len(page.Requests())
 		page.Visit("file://" + alone)
 		wantIn(t, page.Text(), append([]string{"95% interval", "class frequencies", "all groups", "By judges needed"}, awkwardNames...)...)
-		if runs := browsertest.Eval[int](page, `document.querySelectorAll(".run").length`); runs != c.runs {
+		if runs := browser.Eval[int](page, `document.querySelectorAll(".run").length`); runs != c.runs {
 			t.Errorf("%s shows %d runs", c.name, runs)
 		}
 		for what, holds := range map[string]string{
@@ -37,7 +37,7 @@ func TestTheReportStandsAloneInABrowser(t *testing.T) {
 			"has no link to nowhere":  `[...document.links].every(a => document.getElementById(a.hash.slice(1)))`,
 			"draws the winner's dots": `document.querySelector(".verdict circle.test").getBoundingClientRect().width > 0`,
 		} {
-			if !browsertest.Eval[bool](page, holds) {
+			if !browser.Eval[bool](page, holds) {
 				t.Errorf("want that %s %s", c.name, what)
 			}
 		}
@@ -46,31 +46,31 @@ func TestTheReportStandsAloneInABrowser(t *testing.T) {
 			t.Errorf("%s had the errors %q and made the requests %q", c.name, errors, requests)
 		}
 	}
-	browsertest.Eval[string](page, `location.hash = "run-42"`)
+	browser.Eval[string](page, `location.hash = "run-42"`)
 	page.Await(`document.getElementById("run-42").checkVisibility()`)
 	// The policy must refuse even a picture that needs no network.
 	const picture = `data:image/svg+xml,<svg xmlns="http://www.w3.org/2000/svg"/>`
-	if browsertest.Eval[bool](page, `new Promise(done => Object.assign(new Image, {onload: () => done(true), onerror: () => done(false), src: '`+picture+`'}))`) {
+	if browser.Eval[bool](page, `new Promise(done => Object.assign(new Image, {onload: () => done(true), onerror: () => done(false), src: '`+picture+`'}))`) {
 		t.Error("the page's policy lets it load a picture")
 	}
 }
 
 // lookAtReport checks each way of showing the page: it is as light as it should be, and fits the width.
-func lookAtReport(t *testing.T, page *browsertest.Page, name string) {
+func lookAtReport(t *testing.T, page *browser.Page, name string) {
 	t.Helper()
 	for _, c := range []struct {
 		look, media, scheme string
 		width               int64
 	}{{"print", "print", "dark", 700}, {"narrow", "screen", "light", 380}, {"dark", "screen", "dark", 1200}, {"light", "screen", "light", 1200}} {
-		browsertest.Call(page, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{
+		browser.Call(page, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{
 			Media: c.media, Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: c.scheme}},
 		})
 		page.Resize(c.width, 800)
 		page.Screenshot(name + "-" + c.look)
-		if excess := browsertest.Eval[int](page, `document.documentElement.scrollWidth - innerWidth`); excess > 0 {
+		if excess := browser.Eval[int](page, `document.documentElement.scrollWidth - innerWidth`); excess > 0 {
 			t.Errorf("%s, %s, is %d pixels too wide", name, c.look, excess)
 		}
-		if white := browsertest.Eval[bool](page, `getComputedStyle(document.querySelector(".verdict")).backgroundColor == "rgb(255, 255, 255)"`); white == (c.look == "dark") {
+		if white := browser.Eval[bool](page, `getComputedStyle(document.querySelector(".verdict")).backgroundColor == "rgb(255, 255, 255)"`); white == (c.look == "dark") {
 			t.Errorf("%s, %s, has the wrong colours", name, c.look)
 		}
 	}

@@ -16,10 +16,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tandem-fs/tandem/internal/model"
-	"github.com/tandem-fs/tandem/internal/question"
-	"github.com/tandem-fs/tandem/internal/result"
-	"github.com/tandem-fs/tandem/internal/table"
+	"github.com/tandem-fs/tandem/internal/data/table"
+	"github.com/tandem-fs/tandem/internal/job/result"
+	"github.com/tandem-fs/tandem/internal/learn/model"
+	"github.com/tandem-fs/tandem/internal/text/features"
 )
 
 // rowFlags are those of the commands that take new rows to a finished job's model.
@@ -61,7 +61,7 @@ func (f rowFlags) open(ctx context.Context, dir string, data, more []string) (*m
 		kinds[name] = cmp.Or(kinds[name], table.Text)
 	}
 	rows, err := f.read(ctx, saved, data, kinds)
-	if err != nil && !errors.Is(err, question.ErrAnnotator) {
+	if err != nil && !errors.Is(err, features.ErrAnnotator) {
 		err = usageError(errors.New(flagsForKeys.Replace(err.Error())))
 	}
 	return saved, rows, err
@@ -73,11 +73,11 @@ func (f rowFlags) read(ctx context.Context, saved *model.Saved, paths []string, 
 	if err != nil {
 		return nil, err
 	}
-	var recipe question.Recipe
+	var recipe features.Recipe
 	if err := json.Unmarshal(saved.Features, &recipe); saved.Features != nil && err != nil {
 		return nil, fmt.Errorf("the model's features are damaged: %w", err)
 	}
-	files := question.Files{Annotations: map[string]string{}, WordNet: f.wordNet, Lists: slices.Concat(f.collocations, f.concepts)}
+	files := features.Files{Annotations: map[string]string{}, WordNet: f.wordNet, Lists: slices.Concat(f.collocations, f.concepts)}
 	for _, given := range f.annotations {
 		column, file, _ := strings.Cut(given, "=")
 		if column == "" || file == "" {

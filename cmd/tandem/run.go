@@ -11,15 +11,15 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tandem-fs/tandem/internal/blob"
-	"github.com/tandem-fs/tandem/internal/budget"
+	"github.com/tandem-fs/tandem/internal/data/blob"
+	"github.com/tandem-fs/tandem/internal/data/dataset"
+	"github.com/tandem-fs/tandem/internal/eval/estimate"
 	"github.com/tandem-fs/tandem/internal/job"
-	"github.com/tandem-fs/tandem/internal/layout"
-	"github.com/tandem-fs/tandem/internal/learners"
-	"github.com/tandem-fs/tandem/internal/outdir"
-	"github.com/tandem-fs/tandem/internal/plugins"
+	"github.com/tandem-fs/tandem/internal/learn"
+	"github.com/tandem-fs/tandem/internal/learn/plugins"
+	"github.com/tandem-fs/tandem/internal/output/jobdir"
+	"github.com/tandem-fs/tandem/internal/output/terminal"
 	"github.com/tandem-fs/tandem/internal/prepare"
-	"github.com/tandem-fs/tandem/internal/progress"
 	"github.com/tandem-fs/tandem/plan"
 )
 
@@ -61,7 +61,7 @@ func runPlan(ctx context.Context, planPath string, flags runFlags, stdout io.Wri
 		return err
 	}
 	defer local.page.Close()
-	if local.dir, err = outdir.Open(flags.out); err != nil {
+	if local.dir, err = jobdir.Open(flags.out); err != nil {
 		return explainFolderError(flags.out, err)
 	}
 	defer func() { err = errors.Join(err, local.dir.Close()) }()
@@ -94,7 +94,7 @@ func runPlan(ctx context.Context, planPath string, flags runFlags, stdout io.Wri
 type preparedJob struct {
 	spec     *job.Spec
 	views    []job.View
-	manifest *layout.Manifest
+	manifest *dataset.Manifest
 	blobs    *blob.Memory
 }
 
@@ -103,22 +103,22 @@ func prepareJob(ctx context.Context, p *plan.Plan, threads int, pluginDir string
 	defer stop()
 	j.blobs = new(blob.Memory)
 	var hideBar func()
-	opts.Reading, hideBar = progress.Reading(os.Stderr, onTerminal())
+	opts.Reading, hideBar = terminal.Reading(os.Stderr, onTerminal())
 	j.spec, j.views, err = prepare.Job(ctx, p, j.blobs, opts)
 	hideBar()
 	if err != nil {
 		return j, usageErrorIf(prepare.ErrBadInput, err)
 	}
 	for _, warning := range j.spec.Warnings {
-		fmt.Fprintln(os.Stderr, "warning:", progress.Printable(warning))
+		fmt.Fprintln(os.Stderr, "warning:", terminal.Printable(warning))
 	}
-	j.manifest, err = layout.ReadManifest(ctx, j.blobs, j.spec.Data)
+	j.manifest, err = dataset.ReadManifest(ctx, j.blobs, j.spec.Data)
 	return j, err
 }
 
 // admit refuses a job that a worker with these flags could not run.
 func (f computeFlags) admit(j preparedJob) error {
-	if err := budget.Check(j.spec, j.manifest, f.cacheBudget()); err != nil {
+	if err := estimate.CheckMemory(j.spec, j.manifest, f.cacheBudget()); err != nil {
 		return err
 	}
 	if !usesPlugins(j.spec) {
@@ -133,7 +133,7 @@ func (f computeFlags) admit(j preparedJob) error {
 		if l.Plugin == "" {
 			continue
 		}
-		if _, err := learners.Build(l, host); err != nil {
+		if _, err := learn.Build(l, host); err != nil {
 			return fmt.Errorf("learner %s: %w", l.Name, err)
 		}
 	}
@@ -146,9 +146,9 @@ func usesPlugins(spec *job.Spec) bool {
 
 func explainFolderError(dir string, err error) error {
 	switch {
-	case errors.As(err, new(*outdir.RefusedError)):
+	case errors.As(err, new(*jobdir.RefusedError)):
 		return usageError(err)
-	case outdir.DiskFull(err):
+	case jobdir.DiskFull(err):
 		return fmt.Errorf("the disk that holds %s is full: free some space, and the same command resumes the job\n(%w)", dir, err)
 	}
 	return err

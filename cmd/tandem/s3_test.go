@@ -9,7 +9,7 @@ import (
 	"github.com/minio/minio-go/v7"
 	"github.com/minio/minio-go/v7/pkg/credentials"
 
-	"github.com/tandem-fs/tandem/internal/miniotest"
+	miniotest "github.com/tandem-fs/tandem/internal/testkit/minio"
 )
 
 func TestATableOnS3GivesTheLocalResult(t *testing.T) {

@@ -9,8 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tandem-fs/tandem/internal/job"
-	"github.com/tandem-fs/tandem/internal/ledger"
-	"github.com/tandem-fs/tandem/internal/live"
+	"github.com/tandem-fs/tandem/internal/output/live"
 )
 
 func newStatusCommand() *cobra.Command {
@@ -32,10 +31,10 @@ func newStatusCommand() *cobra.Command {
 }
 
 // look returns a job as it is now.
-func (r remote) look(ctx context.Context, id string) (*job.Spec, ledger.Status, error) {
+func (r remote) look(ctx context.Context, id string) (*job.Spec, job.Status, error) {
 	spec, err := r.Describe(ctx, id)
 	if err != nil {
-		return nil, ledger.Status{}, err
+		return nil, job.Status{}, err
 	}
 	status, err := r.Watch(ctx, id, 0)
 	return spec, status, err
@@ -46,7 +45,7 @@ func statusText(j live.Job) string {
 	var notes [][]string
 	for _, run := range j.Runs {
 		state := string(run.State)
-		if p := run.Progress; p.Total > 0 && run.State == ledger.Running {
+		if p := run.Progress; p.Total > 0 && run.State == job.Running {
 			state = fmt.Sprintf("%d of %d %s", p.Done, p.Total, p.Unit)
 		}
 		rows = append(rows, []string{run.Name, state, strconv.Itoa(run.Steps), figure(run.Score, 6), figure(run.Alpha, 2), strings.Join(run.Selected, ", ")})

@@ -10,8 +10,8 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
-	"github.com/tandem-fs/tandem/internal/ledger"
-	"github.com/tandem-fs/tandem/internal/outdir"
+	"github.com/tandem-fs/tandem/internal/job"
+	"github.com/tandem-fs/tandem/internal/output/jobdir"
 	"github.com/tandem-fs/tandem/internal/prepare"
 )
 
@@ -54,7 +54,7 @@ func submit(ctx context.Context, r remote, planPath string, flags submitFlags) e
 		return err
 	}
 	if flags.out != "" { // a folder that cannot take the results is refused before the work
-		if err := inFolder(flags.out, prepared.spec, func(*outdir.Dir) error { return nil }); err != nil {
+		if err := inFolder(flags.out, prepared.spec, func(*jobdir.Dir) error { return nil }); err != nil {
 			return err
 		}
 	}
@@ -65,7 +65,7 @@ func submit(ctx context.Context, r remote, planPath string, flags submitFlags) e
 	fmt.Fprintf(os.Stderr, "job %s: uploaded %s, reused %s\n", sent.Job, humanize.IBytes(uint64(sent.Uploaded)), humanize.IBytes(uint64(sent.Reused)))
 	if !flags.wait {
 		// A chosen id finds its job in any state, and nobody should close a laptop on one that stands still.
-		if status, err := r.Watch(ctx, sent.Job, 0); err == nil && (status.State == ledger.Cancelled || status.State == ledger.Failed) {
+		if status, err := r.Watch(ctx, sent.Job, 0); err == nil && (status.State == job.Cancelled || status.State == job.Failed) {
 			return fmt.Errorf("job %s is there, but %s: tandem resume %[1]s continues it", sent.Job, status.State)
 		}
 		return r.print(map[string]any{"job": sent.Job, "uploaded": sent.Uploaded, "reused": sent.Reused}, sent.Job)

@@ -8,7 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tandem-fs/tandem/internal/table"
+	"github.com/tandem-fs/tandem/internal/data/table"
+	"github.com/tandem-fs/tandem/internal/data/tablefile"
 )
 
 func newTransformCommand() *cobra.Command {
@@ -52,5 +53,5 @@ func transform(ctx context.Context, dir string, data, keep []string, flags rowFl
 	if len(columns) == 0 {
 		return usageError(fmt.Errorf("the run %s selected no column, and the rows have no id: choose another by --run", saved.Run))
 	}
-	return flags.write(stdout, columns, func(w io.Writer) error { return table.WriteJSONLines(w, columns) })
+	return flags.write(stdout, columns, func(w io.Writer) error { return tablefile.WriteJSONLines(w, columns) })
 }

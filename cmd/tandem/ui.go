@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tandem-fs/tandem/internal/live"
+	"github.com/tandem-fs/tandem/internal/output/live"
 )
 
 // A uiFlag is the address of a run's live page, or empty for none.

@@ -12,12 +12,12 @@ import (
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/chromedp"
 
-	"github.com/tandem-fs/tandem/internal/browsertest"
+	"github.com/tandem-fs/tandem/internal/testkit/browser"
 )
 
 // A livePage is a browser on the live page at url.
 type livePage struct {
-	*browsertest.Page
+	*browser.Page
 	t   *testing.T
 	url string
 }
@@ -29,7 +29,7 @@ func (p livePage) awaitText(selector, text string) {
 
 func (p livePage) count(selector string) int {
 	p.t.Helper()
-	return browsertest.Eval[int](p.Page, fmt.Sprintf("document.querySelectorAll(%q).length", selector))
+	return browser.Eval[int](p.Page, fmt.Sprintf("document.querySelectorAll(%q).length", selector))
 }
 
 // checkConduct allows no error but a failure to fetch the state, which the tests bring about.
@@ -45,7 +45,7 @@ func (p livePage) checkConduct(secrets ...string) {
 			p.t.Error("the page asked for", url)
 		}
 	}
-	if browsertest.Eval[bool](p.Page, "document.documentElement.scrollWidth > document.documentElement.clientWidth") {
+	if browser.Eval[bool](p.Page, "document.documentElement.scrollWidth > document.documentElement.clientWidth") {
 		p.t.Error("the page is wider than the window")
 	}
 }
@@ -57,7 +57,7 @@ func TestTheLivePageFollowsARunAndKeepsNamesAsText(t *testing.T) {
 	writeFile(t, dir, "table.csv", strings.Replace(readFile(t, dir, "table.csv"), "a0,b1,a2,b3", strings.Join(names, ","), 1))
 	// With this learner the search outlasts the test.
 	writeFile(t, dir, "plan.yaml", strings.Replace(readFile(t, plan), "multinomial-nb", "pa", 1))
-	page := livePage{browsertest.Open(t), t, "http://" + address + "/"}
+	page := livePage{browser.Open(t), t, "http://" + address + "/"}
 	run := func(plan string) (wait func() error, kill func() error) {
 		cmd := command(t, "run", plan, "--out", t.TempDir(), "--threads=1", "--ui="+address)
 		must(t, cmd.Start())
@@ -113,7 +113,7 @@ func TestTheLivePageFollowsASecuredClusterThroughFailures(t *testing.T) {
 	follower := ids[(first+1)%len(ids)]
 	c.address = listen[follower]
 
-	page := livePage{browsertest.Open(t, chromedp.IgnoreCertErrors), t, "https://" + c.address + "/"}
+	page := livePage{browser.Open(t, chromedp.IgnoreCertErrors), t, "https://" + c.address + "/"}
 	page.Resize(1440, 900)
 	if prompts := page.SignIn(page.url, token); prompts != 1 {
 		t.Errorf("the browser asked for the token %d times", prompts)
@@ -147,7 +147,7 @@ func TestTheLivePageFollowsASecuredClusterThroughFailures(t *testing.T) {
 		t.Errorf("the chart has %d lines", lines)
 	}
 	for _, run := range []string{"cw/dual-sffs", "pa/sffs"} {
-		browsertest.Run(page.Page, chromedp.Click(chromedp.CSS(fmt.Sprintf("tr[data-run=%q] button", run))))
+		browser.Run(page.Page, chromedp.Click(chromedp.CSS(fmt.Sprintf("tr[data-run=%q] button", run))))
 		page.awaitText(".steps h3", run)
 		_, line, _ := strings.Cut(c.line("status", "grid"), "\n"+run+" ")
 		if steps := fmt.Sprint(page.count(".steps tr")); strings.Fields(line)[1] != steps {
@@ -155,12 +155,12 @@ func TestTheLivePageFollowsASecuredClusterThroughFailures(t *testing.T) {
 		}
 	}
 	dark := emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: "dark"}}}
-	browsertest.Call(page.Page, emulation.SetEmulatedMedia, dark)
+	browser.Call(page.Page, emulation.SetEmulatedMedia, dark)
 	page.Screenshot("live-42-runs-dark")
 	page.Resize(400, 800)
 	page.Screenshot("live-narrow")
 
-	browsertest.Run(page.Page, chromedp.Click(chromedp.CSS(`a[href="#earlier"]`)))
+	browser.Run(page.Page, chromedp.Click(chromedp.CSS(`a[href="#earlier"]`)))
 	page.awaitText("header", "cancelled")
 	c.line("delete", "earlier")
 	page.awaitText("main", "No such job")

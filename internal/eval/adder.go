@@ -1,10 +1,10 @@
 package eval
 
 import (
-	"github.com/tandem-fs/tandem/internal/cache"
-	"github.com/tandem-fs/tandem/internal/learners/bayes"
-	"github.com/tandem-fs/tandem/internal/model"
-	"github.com/tandem-fs/tandem/internal/vote"
+	"github.com/tandem-fs/tandem/internal/learn/bayes"
+	"github.com/tandem-fs/tandem/internal/learn/model"
+	"github.com/tandem-fs/tandem/internal/numeric/vote"
+	"github.com/tandem-fs/tandem/internal/sys/cache"
 )
 
 // An adder gets a trainer's margins for Bayes, bit for bit, by adding up cached columns.

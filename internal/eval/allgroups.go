@@ -5,11 +5,11 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/tandem-fs/tandem/internal/cache"
 	"github.com/tandem-fs/tandem/internal/job"
-	"github.com/tandem-fs/tandem/internal/learners/bayes"
-	"github.com/tandem-fs/tandem/internal/result"
-	"github.com/tandem-fs/tandem/internal/search"
+	"github.com/tandem-fs/tandem/internal/job/result"
+	"github.com/tandem-fs/tandem/internal/job/search"
+	"github.com/tandem-fs/tandem/internal/learn/bayes"
+	"github.com/tandem-fs/tandem/internal/sys/cache"
 )
 
 const (

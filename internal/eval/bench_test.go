@@ -5,9 +5,8 @@ import (
 	"os"
 	"testing"
 
-	"github.com/tandem-fs/tandem/internal/cache"
 	"github.com/tandem-fs/tandem/internal/job"
-	"github.com/tandem-fs/tandem/internal/task"
+	"github.com/tandem-fs/tandem/internal/sys/cache"
 )
 
 var benchPlan = cmp.Or(os.Getenv("TANDEM_BENCH_PLAN"), "../../examples/digits/plan.yaml")
@@ -19,7 +18,7 @@ func BenchmarkRuns(b *testing.B) {
 		b.Run(run.Name, func(b *testing.B) {
 			d.TB = b
 			for b.Loop() {
-				d.memory, d.counts = cache.New(d.memory.Budget()), task.Counts{}
+				d.memory, d.counts = cache.New(d.memory.Budget()), job.Counts{}
 				d.finish(i)
 			}
 			b.ReportMetric(float64(d.counts.Fits), "fits")

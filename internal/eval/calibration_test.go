@@ -11,8 +11,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tandem-fs/tandem/internal/metric"
-	"github.com/tandem-fs/tandem/internal/result"
+	"github.com/tandem-fs/tandem/internal/job/result"
+	"github.com/tandem-fs/tandem/internal/numeric/metric"
 )
 
 const noiseSeeds = 200

@@ -4,10 +4,10 @@ import (
 	"slices"
 
 	"github.com/tandem-fs/tandem/internal/job"
-	"github.com/tandem-fs/tandem/internal/learners"
-	"github.com/tandem-fs/tandem/internal/metric"
-	"github.com/tandem-fs/tandem/internal/model"
-	"github.com/tandem-fs/tandem/internal/search"
+	"github.com/tandem-fs/tandem/internal/job/search"
+	"github.com/tandem-fs/tandem/internal/learn"
+	"github.com/tandem-fs/tandem/internal/learn/model"
+	"github.com/tandem-fs/tandem/internal/numeric/metric"
 	"github.com/tandem-fs/tandem/learner"
 )
 
@@ -110,7 +110,7 @@ func (c committee) save() (*model.Saved, poll, error) {
 // train returns one model's probabilities of a frame's scored rows, and its saved form.
 func (s *session) train(of search.Frame, which int, groups []int) ([]float64, model.View, error) {
 	view := model.View{Learner: s.spec.Learners[which]}
-	l, err := learners.Build(view.Learner, s.plugins)
+	l, err := learn.Build(view.Learner, s.plugins)
 	if err != nil {
 		return nil, view, err
 	}

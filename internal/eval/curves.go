@@ -3,9 +3,9 @@ package eval
 import (
 	"slices"
 
-	"github.com/tandem-fs/tandem/internal/metric"
-	"github.com/tandem-fs/tandem/internal/search"
-	"github.com/tandem-fs/tandem/internal/vote"
+	"github.com/tandem-fs/tandem/internal/job/search"
+	"github.com/tandem-fs/tandem/internal/numeric/metric"
+	"github.com/tandem-fs/tandem/internal/numeric/vote"
 )
 
 // A retracing polls the selections that a search has passed through, in order.

@@ -3,12 +3,12 @@ package eval
 import (
 	"slices"
 
-	"github.com/tandem-fs/tandem/internal/blob"
-	"github.com/tandem-fs/tandem/internal/cache"
-	"github.com/tandem-fs/tandem/internal/layout"
-	"github.com/tandem-fs/tandem/internal/metric"
-	"github.com/tandem-fs/tandem/internal/table"
-	"github.com/tandem-fs/tandem/internal/vote"
+	"github.com/tandem-fs/tandem/internal/data/blob"
+	"github.com/tandem-fs/tandem/internal/data/dataset"
+	"github.com/tandem-fs/tandem/internal/data/table"
+	"github.com/tandem-fs/tandem/internal/numeric/metric"
+	"github.com/tandem-fs/tandem/internal/numeric/vote"
+	"github.com/tandem-fs/tandem/internal/sys/cache"
 )
 
 // decoded is the cache key of a stored object in its decoded form.
@@ -16,14 +16,14 @@ type decoded blob.Ref
 
 // open loads what every task needs.
 func (s *session) open() (err error) {
-	s.manifest, err = cache.Get(s.memory, decoded(s.spec.Data), func() (*layout.Manifest, int64, error) {
-		manifest, err := layout.ReadManifest(s.ctx, s.blobs, s.spec.Data)
+	s.manifest, err = cache.Get(s.memory, decoded(s.spec.Data), func() (*dataset.Manifest, int64, error) {
+		manifest, err := dataset.ReadManifest(s.ctx, s.blobs, s.spec.Data)
 		return manifest, s.spec.Data.Size, err
 	})
 	if err != nil {
 		return err
 	}
-	s.rows, err = cache.Get(s.memory, decoded(s.manifest.RowsRef), func() (*layout.Rows, int64, error) {
+	s.rows, err = cache.Get(s.memory, decoded(s.manifest.RowsRef), func() (*dataset.Rows, int64, error) {
 		rows, err := s.manifest.ReadRows(s.ctx, s.blobs)
 		return rows, s.manifest.RowsRef.Size, err
 	})

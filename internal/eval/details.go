@@ -5,11 +5,11 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/tandem-fs/tandem/internal/data/dataset"
 	"github.com/tandem-fs/tandem/internal/job"
-	"github.com/tandem-fs/tandem/internal/layout"
-	"github.com/tandem-fs/tandem/internal/metric"
-	"github.com/tandem-fs/tandem/internal/result"
-	"github.com/tandem-fs/tandem/internal/stats"
+	"github.com/tandem-fs/tandem/internal/job/result"
+	"github.com/tandem-fs/tandem/internal/numeric/metric"
+	"github.com/tandem-fs/tandem/internal/numeric/stats"
 )
 
 func (s *session) describeData() result.Data {
@@ -81,7 +81,7 @@ func (s *session) breakDown(card *metric.Card, polls ...poll) result.Breakdown {
 	drawnLast := func(x, y int32) int { return cmp.Compare(uint32(x), uint32(y)) }
 	for _, judges := range slices.SortedFunc(maps.Keys(byJudges), drawnLast) {
 		if judges != 0 {
-			b.Judges = append(b.Judges, result.JudgesPart{Judges: int(max(judges, 0)), Drawn: judges == layout.Drawn, Part: describePart(byJudges[judges])})
+			b.Judges = append(b.Judges, result.JudgesPart{Judges: int(max(judges, 0)), Drawn: judges == dataset.Drawn, Part: describePart(byJudges[judges])})
 		}
 	}
 	return b

@@ -3,15 +3,15 @@ package eval_test
 import (
 	"testing"
 
-	"github.com/tandem-fs/tandem/internal/blob"
-	"github.com/tandem-fs/tandem/internal/cache"
+	"github.com/tandem-fs/tandem/internal/data/blob"
 	"github.com/tandem-fs/tandem/internal/eval"
 	"github.com/tandem-fs/tandem/internal/job"
+	"github.com/tandem-fs/tandem/internal/job/result"
+	"github.com/tandem-fs/tandem/internal/job/search"
+	"github.com/tandem-fs/tandem/internal/job/task"
 	"github.com/tandem-fs/tandem/internal/prepare"
-	"github.com/tandem-fs/tandem/internal/question"
-	"github.com/tandem-fs/tandem/internal/result"
-	"github.com/tandem-fs/tandem/internal/search"
-	"github.com/tandem-fs/tandem/internal/task"
+	"github.com/tandem-fs/tandem/internal/sys/cache"
+	"github.com/tandem-fs/tandem/internal/text/features"
 	"github.com/tandem-fs/tandem/plan"
 )
 
@@ -22,7 +22,7 @@ type driver struct {
 	blobs  *blob.Memory
 	memory *cache.Cache
 	width  int
-	counts task.Counts
+	counts job.Counts
 }
 
 func newDriver(tb testing.TB, planPath string) *driver {
@@ -32,7 +32,7 @@ func newDriver(tb testing.TB, planPath string) *driver {
 		tb.Fatal(err)
 	}
 	d := &driver{TB: tb, blobs: new(blob.Memory), memory: cache.New(4 << 30), width: 1 << 30}
-	if d.spec, _, err = prepare.Job(tb.Context(), p, d.blobs, question.Options{Threads: 1}); err != nil {
+	if d.spec, _, err = prepare.Job(tb.Context(), p, d.blobs, features.Options{Threads: 1}); err != nil {
 		tb.Fatal(err)
 	}
 	return d

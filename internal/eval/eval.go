@@ -6,14 +6,14 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/tandem-fs/tandem/internal/blob"
-	"github.com/tandem-fs/tandem/internal/cache"
+	"github.com/tandem-fs/tandem/internal/data/blob"
+	"github.com/tandem-fs/tandem/internal/data/dataset"
 	"github.com/tandem-fs/tandem/internal/job"
-	"github.com/tandem-fs/tandem/internal/layout"
-	"github.com/tandem-fs/tandem/internal/learners"
-	"github.com/tandem-fs/tandem/internal/metric"
-	"github.com/tandem-fs/tandem/internal/task"
-	"github.com/tandem-fs/tandem/internal/vote"
+	"github.com/tandem-fs/tandem/internal/job/task"
+	"github.com/tandem-fs/tandem/internal/learn"
+	"github.com/tandem-fs/tandem/internal/numeric/metric"
+	"github.com/tandem-fs/tandem/internal/numeric/vote"
+	"github.com/tandem-fs/tandem/internal/sys/cache"
 )
 
 // A session is the running of one task, on one thread.
@@ -22,22 +22,22 @@ type session struct {
 	spec    *job.Spec
 	blobs   blob.Store
 	memory  *cache.Cache
-	plugins learners.Plugins
+	plugins learn.Plugins
 	grams   task.Grams
 	strips  []task.Block
 
-	manifest *layout.Manifest
-	rows     *layout.Rows
+	manifest *dataset.Manifest
+	rows     *dataset.Rows
 	metric   metric.Metric
 	// points is nil unless the metric sums ranks.
 	points vote.Points
-	counts task.Counts
+	counts job.Counts
 	// unconverged says that some fit ran out of passes.
 	unconverged bool
 }
 
 // A Runner runs tasks. Plugins may be nil if no job names one.
-type Runner struct{ Plugins learners.Plugins }
+type Runner struct{ Plugins learn.Plugins }
 
 // Run runs a task on the calling goroutine. Its result is a function of spec and task, apart
 // from the counts. An error other than blob.ErrUnavailable or the context's would recur.

@@ -12,16 +12,17 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tandem-fs/tandem/internal/cache"
+	"github.com/tandem-fs/tandem/internal/data/dataset"
+	"github.com/tandem-fs/tandem/internal/data/table"
+	"github.com/tandem-fs/tandem/internal/data/tablefile"
 	"github.com/tandem-fs/tandem/internal/eval"
-	"github.com/tandem-fs/tandem/internal/layout"
-	"github.com/tandem-fs/tandem/internal/metric"
-	"github.com/tandem-fs/tandem/internal/model"
-	"github.com/tandem-fs/tandem/internal/result"
-	"github.com/tandem-fs/tandem/internal/search"
-	"github.com/tandem-fs/tandem/internal/table"
-	"github.com/tandem-fs/tandem/internal/task"
-	"github.com/tandem-fs/tandem/internal/vote"
+	"github.com/tandem-fs/tandem/internal/job/result"
+	"github.com/tandem-fs/tandem/internal/job/search"
+	"github.com/tandem-fs/tandem/internal/job/task"
+	"github.com/tandem-fs/tandem/internal/learn/model"
+	"github.com/tandem-fs/tandem/internal/numeric/metric"
+	"github.com/tandem-fs/tandem/internal/numeric/vote"
+	"github.com/tandem-fs/tandem/internal/sys/cache"
 )
 
 type row = map[string]any
@@ -139,7 +140,7 @@ func (d *driver) plainAnswer(ask search.Ask) []search.Move {
 		block := d.run(task.Task{Kind: task.Fit, Ask: &ask, Side: i, Range: task.Range{To: side.Candidates()}}).Block
 		data, err := d.blobs.Get(d.Context(), *block)
 		if err == nil {
-			_, margins[i], err = layout.DecodeMargins(data)
+			_, margins[i], err = dataset.DecodeMargins(data)
 		}
 		if err != nil {
 			d.Fatal(err)
@@ -192,7 +193,7 @@ func TestSavedModelsReproduceTheTestFigures(t *testing.T) {
 			t.Fatal(err)
 		}
 		kind := func(name string) table.Kind { return saved.Kinds()[name] }
-		input, err := table.Read(t.Context(), filepath.Join(filepath.Dir(path), "rows.jsonl"), table.Options{Kind: kind, Threads: 1})
+		input, err := tablefile.Read(t.Context(), filepath.Join(filepath.Dir(path), "rows.jsonl"), tablefile.Options{Kind: kind, Threads: 1})
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -10,12 +10,12 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/tandem-fs/tandem/internal/blob"
+	"github.com/tandem-fs/tandem/internal/data/blob"
 	"github.com/tandem-fs/tandem/internal/job"
-	"github.com/tandem-fs/tandem/internal/metric"
-	"github.com/tandem-fs/tandem/internal/model"
-	"github.com/tandem-fs/tandem/internal/result"
-	"github.com/tandem-fs/tandem/internal/search"
+	"github.com/tandem-fs/tandem/internal/job/result"
+	"github.com/tandem-fs/tandem/internal/job/search"
+	"github.com/tandem-fs/tandem/internal/learn/model"
+	"github.com/tandem-fs/tandem/internal/numeric/metric"
 )
 
 // An ending is a run whose searches are over, and how their committees voted.

@@ -4,12 +4,12 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/tandem-fs/tandem/internal/blob"
-	"github.com/tandem-fs/tandem/internal/layout"
-	"github.com/tandem-fs/tandem/internal/metric"
-	"github.com/tandem-fs/tandem/internal/search"
-	"github.com/tandem-fs/tandem/internal/task"
-	"github.com/tandem-fs/tandem/internal/vote"
+	"github.com/tandem-fs/tandem/internal/data/blob"
+	"github.com/tandem-fs/tandem/internal/data/dataset"
+	"github.com/tandem-fs/tandem/internal/job/search"
+	"github.com/tandem-fs/tandem/internal/job/task"
+	"github.com/tandem-fs/tandem/internal/numeric/metric"
+	"github.com/tandem-fs/tandem/internal/numeric/vote"
 )
 
 // A judge scores a selection on each part of the validation rows.
@@ -111,6 +111,6 @@ func (s *session) storeMargins(ask search.Ask, side int, span task.Range) (*blob
 	if err != nil {
 		return nil, err
 	}
-	ref, err := s.blobs.Put(s.ctx, blob.Margins, layout.EncodeMargins(fmt.Sprint(ask.SideID(side), span), margins))
+	ref, err := s.blobs.Put(s.ctx, blob.Margins, dataset.EncodeMargins(fmt.Sprint(ask.SideID(side), span), margins))
 	return &ref, err
 }

@@ -6,11 +6,11 @@ import (
 	"math"
 	"slices"
 
-	"github.com/tandem-fs/tandem/internal/cache"
 	"github.com/tandem-fs/tandem/internal/job"
-	"github.com/tandem-fs/tandem/internal/learners"
-	"github.com/tandem-fs/tandem/internal/model"
-	"github.com/tandem-fs/tandem/internal/search"
+	"github.com/tandem-fs/tandem/internal/job/search"
+	"github.com/tandem-fs/tandem/internal/learn"
+	"github.com/tandem-fs/tandem/internal/learn/model"
+	"github.com/tandem-fs/tandem/internal/sys/cache"
 	"github.com/tandem-fs/tandem/learner"
 )
 
@@ -31,11 +31,11 @@ type frame struct {
 }
 
 func (s *session) frame(of search.Frame, l job.Learner) *frame {
-	balance, named := learners.ClassWeights(l)
-	encoding := frameKey(fmt.Sprint(s.spec.Data.Key, of, learners.Scale(l)))
+	balance, named := learn.ClassWeights(l)
+	encoding := frameKey(fmt.Sprint(s.spec.Data.Key, of, learn.Scale(l)))
 	key := frameKey(fmt.Sprint(encoding, s.spec.Seed, balance, named))
 	f, _ := cache.Get(s.memory, key, func() (*frame, int64, error) {
-		f := &frame{key: key, encoding: encoding, scale: learners.Scale(l), encode: s.pick(of.Encode), train: s.pick(of.Train), score: s.pick(of.Score)}
+		f := &frame{key: key, encoding: encoding, scale: learn.Scale(l), encode: s.pick(of.Encode), train: s.pick(of.Train), score: s.pick(of.Score)}
 		if s.rows.Weights != nil {
 			f.train = slices.DeleteFunc(f.train, func(row int32) bool { return s.rows.Weights[row] == 0 })
 		}

@@ -7,13 +7,13 @@ import (
 	"runtime"
 	"slices"
 
-	"github.com/tandem-fs/tandem/internal/blob"
-	"github.com/tandem-fs/tandem/internal/cache"
-	"github.com/tandem-fs/tandem/internal/layout"
-	"github.com/tandem-fs/tandem/internal/learners"
-	"github.com/tandem-fs/tandem/internal/learners/svm"
-	"github.com/tandem-fs/tandem/internal/search"
-	"github.com/tandem-fs/tandem/internal/task"
+	"github.com/tandem-fs/tandem/internal/data/blob"
+	"github.com/tandem-fs/tandem/internal/data/dataset"
+	"github.com/tandem-fs/tandem/internal/job/search"
+	"github.com/tandem-fs/tandem/internal/job/task"
+	"github.com/tandem-fs/tandem/internal/learn"
+	"github.com/tandem-fs/tandem/internal/learn/svm"
+	"github.com/tandem-fs/tandem/internal/sys/cache"
 	"github.com/tandem-fs/tandem/learner"
 )
 
@@ -29,7 +29,7 @@ func (s *session) storeStrip(strip int) (*blob.Ref, error) {
 	given := s.spec.Learners[g.Learner]
 	f, columns := s.frame(g.Frame, given), s.columnsOf(g.Groups)
 	shared, err := cache.Get(s.memory, gramKey(fmt.Sprint(f.encoding, given.Params, columns)), func() (*svm.Gram, int64, error) {
-		l, err := learners.New(given)
+		l, err := learn.New(given)
 		machine, hasKernel := l.(svm.Learner)
 		if !hasKernel {
 			return nil, 0, errors.Join(errors.New("the learner has no kernel"), err)
@@ -54,7 +54,7 @@ func (s *session) storeStrip(strip int) (*blob.Ref, error) {
 		}
 		rows = append(rows, gram.Row(span.From+len(rows)))
 	}
-	ref, err := s.blobs.Put(s.ctx, blob.Margins, layout.EncodeMargins(fmt.Sprint("strip ", strip), rows))
+	ref, err := s.blobs.Put(s.ctx, blob.Margins, dataset.EncodeMargins(fmt.Sprint("strip ", strip), rows))
 	return &ref, err
 }
 
@@ -80,7 +80,7 @@ func (s *session) storedRow(g task.Gram, row, rows int) ([]float32, error) {
 	values, err := cache.Get(s.memory, decoded(ref), func() (values [][]float32, size int64, err error) {
 		data, err := s.blobs.Get(s.ctx, ref)
 		if err == nil {
-			_, values, err = layout.DecodeMargins(data)
+			_, values, err = dataset.DecodeMargins(data)
 		}
 		if err == nil && (len(values) != span.Len() || len(values[0]) != rows) {
 			err = fmt.Errorf("strip %d does not fit its Gram matrix", strip)

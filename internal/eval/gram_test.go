@@ -9,12 +9,12 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tandem-fs/tandem/internal/blob"
-	"github.com/tandem-fs/tandem/internal/cache"
-	"github.com/tandem-fs/tandem/internal/hdag"
+	"github.com/tandem-fs/tandem/internal/data/blob"
+	"github.com/tandem-fs/tandem/internal/job/task"
 	"github.com/tandem-fs/tandem/internal/prepare"
-	"github.com/tandem-fs/tandem/internal/question"
-	"github.com/tandem-fs/tandem/internal/task"
+	"github.com/tandem-fs/tandem/internal/sys/cache"
+	"github.com/tandem-fs/tandem/internal/text/features"
+	"github.com/tandem-fs/tandem/internal/text/hdag"
 	"github.com/tandem-fs/tandem/plan"
 )
 
@@ -74,7 +74,7 @@ func TestLongTexts(t *testing.T) {
 	newDriver(t, orderPlan(t, row(hdag.MaxNodes+1), "snow"))
 	p, err := plan.Load(orderPlan(t, row(hdag.MaxNodes+1), "hdag-svm"))
 	if err == nil {
-		_, _, err = prepare.Job(t.Context(), p, new(blob.Memory), question.Options{Threads: 1})
+		_, _, err = prepare.Job(t.Context(), p, new(blob.Memory), features.Options{Threads: 1})
 	}
 	if err == nil || !strings.Contains(err.Error(), "line 92") || !strings.Contains(err.Error(), "600 at most") {
 		t.Errorf("got %v", err)

@@ -3,11 +3,12 @@ package eval
 import (
 	"fmt"
 
-	"github.com/tandem-fs/tandem/internal/blob"
-	"github.com/tandem-fs/tandem/internal/layout"
-	"github.com/tandem-fs/tandem/internal/metric"
-	"github.com/tandem-fs/tandem/internal/search"
-	"github.com/tandem-fs/tandem/internal/task"
+	"github.com/tandem-fs/tandem/internal/data/blob"
+	"github.com/tandem-fs/tandem/internal/data/dataset"
+	"github.com/tandem-fs/tandem/internal/job"
+	"github.com/tandem-fs/tandem/internal/job/search"
+	"github.com/tandem-fs/tandem/internal/job/task"
+	"github.com/tandem-fs/tandem/internal/numeric/metric"
 )
 
 // storeProbabilities is storeMargins for a metric that reads probabilities.
@@ -22,7 +23,7 @@ func (s *session) storeProbabilities(ask search.Ask, side int, span task.Range) 
 			return nil, err
 		}
 	}
-	ref, err := s.blobs.Put(s.ctx, blob.Margins, layout.EncodeProbabilities(fmt.Sprint(ask.SideID(side), span), block))
+	ref, err := s.blobs.Put(s.ctx, blob.Margins, dataset.EncodeProbabilities(fmt.Sprint(ask.SideID(side), span), block))
 	return &ref, err
 }
 
@@ -48,7 +49,7 @@ func (s *session) sweepPlainly(t task.Task) ([]search.Move, error) {
 			}
 			move := search.Move{Groups: [2]int{ask.Sides[0].Moved(cell[0].From + a), ask.Sides[1].Moved(cell[1].From + b)}}
 			move.Score, move.Alpha = s.metric.Sweep(scratch, labels, first[a], second[b])
-			best, s.counts = ask.Merge(best, move), s.counts.Plus(task.Counts{Pairs: 1, ExactSweeps: 1})
+			best, s.counts = ask.Merge(best, move), s.counts.Plus(job.Counts{Pairs: 1, ExactSweeps: 1})
 		}
 	}
 	return best, nil
@@ -86,7 +87,7 @@ func (s *session) fetchProbabilities(blocks []task.Block, span task.Range) ([][]
 		if err != nil {
 			return nil, err
 		}
-		_, candidates, err := layout.DecodeProbabilities(data)
+		_, candidates, err := dataset.DecodeProbabilities(data)
 		if err != nil {
 			return nil, err
 		}

@@ -3,9 +3,9 @@ package eval
 import (
 	"context"
 
-	"github.com/tandem-fs/tandem/internal/blob"
-	"github.com/tandem-fs/tandem/internal/cache"
+	"github.com/tandem-fs/tandem/internal/data/blob"
 	"github.com/tandem-fs/tandem/internal/job"
+	"github.com/tandem-fs/tandem/internal/sys/cache"
 )
 
 // Preload caches the columns of some groups, so that a task can be timed without their decoding.

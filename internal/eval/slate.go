@@ -4,12 +4,12 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/tandem-fs/tandem/internal/cache"
-	"github.com/tandem-fs/tandem/internal/layout"
+	"github.com/tandem-fs/tandem/internal/data/dataset"
+	"github.com/tandem-fs/tandem/internal/job/search"
+	"github.com/tandem-fs/tandem/internal/job/task"
 	"github.com/tandem-fs/tandem/internal/numeric"
-	"github.com/tandem-fs/tandem/internal/search"
-	"github.com/tandem-fs/tandem/internal/task"
-	"github.com/tandem-fs/tandem/internal/vote"
+	"github.com/tandem-fs/tandem/internal/numeric/vote"
+	"github.com/tandem-fs/tandem/internal/sys/cache"
 )
 
 // A slate is the candidates of one side of a cell, ready to vote.
@@ -108,7 +108,7 @@ func (p *supplier) fetchBlockOf(candidate int) error {
 	if err != nil {
 		return err
 	}
-	if _, p.margins, err = layout.DecodeMargins(data); err != nil {
+	if _, p.margins, err = dataset.DecodeMargins(data); err != nil {
 		return err
 	}
 	if p.fetched = p.blocks[i]; len(p.margins) != p.fetched.Len() {

@@ -3,11 +3,11 @@ package eval
 import (
 	"slices"
 
-	"github.com/tandem-fs/tandem/internal/cache"
-	"github.com/tandem-fs/tandem/internal/learners/svm"
-	"github.com/tandem-fs/tandem/internal/model"
-	"github.com/tandem-fs/tandem/internal/task"
-	"github.com/tandem-fs/tandem/internal/vote"
+	"github.com/tandem-fs/tandem/internal/job/task"
+	"github.com/tandem-fs/tandem/internal/learn/model"
+	"github.com/tandem-fs/tandem/internal/learn/svm"
+	"github.com/tandem-fs/tandem/internal/numeric/vote"
+	"github.com/tandem-fs/tandem/internal/sys/cache"
 	"github.com/tandem-fs/tandem/learner"
 )
 

@@ -5,12 +5,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tandem-fs/tandem/internal/learners"
-	"github.com/tandem-fs/tandem/internal/learners/bayes"
-	"github.com/tandem-fs/tandem/internal/metric"
-	"github.com/tandem-fs/tandem/internal/result"
-	"github.com/tandem-fs/tandem/internal/search"
-	"github.com/tandem-fs/tandem/internal/task"
+	"github.com/tandem-fs/tandem/internal/job/result"
+	"github.com/tandem-fs/tandem/internal/job/search"
+	"github.com/tandem-fs/tandem/internal/job/task"
+	"github.com/tandem-fs/tandem/internal/learn"
+	"github.com/tandem-fs/tandem/internal/learn/bayes"
+	"github.com/tandem-fs/tandem/internal/numeric/metric"
 )
 
 // A fitter classifies one frame's scored rows by a model of some columns.
@@ -32,7 +32,7 @@ type validator struct {
 // newValidator prepares for selections that are close to base.
 func (s *session) newValidator(frames []search.Frame, learner int, base []int) (*validator, error) {
 	given := s.spec.Learners[learner]
-	l, err := learners.Build(given, s.plugins)
+	l, err := learn.Build(given, s.plugins)
 	if err != nil {
 		return nil, err
 	}

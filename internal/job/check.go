@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/tandem-fs/tandem/internal/metric"
+	"github.com/tandem-fs/tandem/internal/numeric/metric"
 )
 
 // maxFolds is the most validation folds that a trial may have.

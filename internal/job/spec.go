@@ -8,10 +8,10 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/tandem-fs/tandem/internal/blob"
-	"github.com/tandem-fs/tandem/internal/search"
-	"github.com/tandem-fs/tandem/internal/taxonomy"
-	"github.com/tandem-fs/tandem/internal/versioned"
+	"github.com/tandem-fs/tandem/internal/data/blob"
+	"github.com/tandem-fs/tandem/internal/job/search"
+	"github.com/tandem-fs/tandem/internal/job/taxonomy"
+	"github.com/tandem-fs/tandem/internal/sys/versioned"
 )
 
 // Format is the version of a Spec as JSON.

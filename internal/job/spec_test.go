@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/tandem-fs/tandem/internal/job"
-	"github.com/tandem-fs/tandem/internal/jobtest"
+	"github.com/tandem-fs/tandem/internal/testkit/jobtest"
 )
 
 func TestParseSpecRefusesWhatWouldIndexOutOfRange(t *testing.T) {

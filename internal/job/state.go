@@ -1,8 +1,8 @@
 package job
 
 import (
-	"github.com/tandem-fs/tandem/internal/blob"
-	"github.com/tandem-fs/tandem/internal/search"
+	"github.com/tandem-fs/tandem/internal/data/blob"
+	"github.com/tandem-fs/tandem/internal/job/search"
 )
 
 // A RunState is all that has been decided about one run. It is an immutable value that

@@ -8,8 +8,8 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/tandem-fs/tandem/internal/blob"
-	"github.com/tandem-fs/tandem/internal/question"
+	"github.com/tandem-fs/tandem/internal/data/blob"
+	"github.com/tandem-fs/tandem/internal/text/features"
 	"github.com/tandem-fs/tandem/plan"
 )
 
@@ -48,7 +48,7 @@ func BenchmarkJob(b *testing.B) {
 			b.Run(fmt.Sprintf("%s/threads=%d", name, threads), func(b *testing.B) {
 				p := loadCase(b, name)
 				for b.Loop() {
-					if _, _, err := Job(b.Context(), p, &blob.Memory{}, question.Options{Threads: threads}); err != nil {
+					if _, _, err := Job(b.Context(), p, &blob.Memory{}, features.Options{Threads: threads}); err != nil {
 						b.Fatal(err)
 					}
 				}

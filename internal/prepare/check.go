@@ -4,8 +4,8 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/tandem-fs/tandem/internal/question"
-	"github.com/tandem-fs/tandem/internal/table"
+	"github.com/tandem-fs/tandem/internal/data/tablefile"
+	"github.com/tandem-fs/tandem/internal/text/features"
 	"github.com/tandem-fs/tandem/plan"
 )
 
@@ -20,10 +20,10 @@ func Load(ctx context.Context, path string) (*plan.Plan, error) {
 		c := &checker{plan: p, namesOnly: true}
 		c.staff()
 		if p.Decoded("data.path") && p.Decoded("data.files") && p.Decoded("groups") && p.Decoded("features") {
-			c.read(ctx, question.Options{})
+			c.read(ctx, features.Options{})
 		}
 		err = plan.InOrder(err, c.listed())
-	} else if extension, _ := table.Extensions(path); extension != ".json" && table.FormatOf(extension) != "" {
+	} else if extension, _ := tablefile.Extensions(path); extension != ".json" && tablefile.FormatOf(extension) != "" {
 		err = fmt.Errorf("%s seems to be a table and not a plan: write a plan for it with tandem init %[1]s --out plan.yaml", path)
 	}
 	return nil, badInput{err}

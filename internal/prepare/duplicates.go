@@ -9,9 +9,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tandem-fs/tandem/internal/layout"
-	"github.com/tandem-fs/tandem/internal/search"
-	"github.com/tandem-fs/tandem/internal/table"
+	"github.com/tandem-fs/tandem/internal/data/dataset"
+	"github.com/tandem-fs/tandem/internal/data/table"
+	"github.com/tandem-fs/tandem/internal/job/search"
 )
 
 const (
@@ -24,7 +24,7 @@ const (
 )
 
 // warnOfDuplicates counts the held-out rows of a partition whose features and label recur in a row that trains for them.
-func (c *checker) warnOfDuplicates(data *layout.Dataset, parts []uint16) {
+func (c *checker) warnOfDuplicates(data *dataset.Dataset, parts []uint16) {
 	type split struct{ copies, conflicts int }
 	var validation, test split
 	var example [2]int

@@ -9,15 +9,15 @@ import (
 	"os"
 	"slices"
 
-	"github.com/tandem-fs/tandem/internal/question"
-	"github.com/tandem-fs/tandem/internal/source"
-	"github.com/tandem-fs/tandem/internal/table"
+	"github.com/tandem-fs/tandem/internal/data/source"
+	"github.com/tandem-fs/tandem/internal/data/table"
+	"github.com/tandem-fs/tandem/internal/text/features"
 	"github.com/tandem-fs/tandem/plan"
 )
 
 // Features returns a plan's table as its job would see it: the sources of its features and the
 // excluded columns are gone, and the extracted ones follow the rest. Warnings come with it.
-func Features(ctx context.Context, p *plan.Plan, opts question.Options) ([]*table.Column, []string, error) {
+func Features(ctx context.Context, p *plan.Plan, opts features.Options) ([]*table.Column, []string, error) {
 	c := &checker{plan: p}
 	if len(p.Features) == 0 {
 		c.fail("features", "the plan has no features to extract: list some, as in features: [{text: title}]")
@@ -63,13 +63,13 @@ func (c *checker) splitColumn(columns scope) *table.Column {
 }
 
 // extract runs the plan's features, if there is no problem so far, and returns their columns' names.
-func (c *checker) extract(ctx context.Context, raw []string, opts question.Options) []string {
+func (c *checker) extract(ctx context.Context, raw []string, opts features.Options) []string {
 	c.checkSources(raw)
 	if len(c.plan.Features) == 0 || len(c.problems) > 0 || c.namesOnly {
 		return nil
 	}
-	x, err := question.Extract(ctx, c.plan, opts)
-	if errors.Is(err, question.ErrAnnotator) {
+	x, err := features.Extract(ctx, c.plan, opts)
+	if errors.Is(err, features.ErrAnnotator) {
 		c.failure = err
 	}
 	if err != nil {
@@ -84,7 +84,7 @@ func (c *checker) extract(ctx context.Context, raw []string, opts question.Optio
 				c.fail(fmt.Sprintf("features[%d]", i), "features[%d] makes a column %q, and there is one already: give the entry another name, as in name: other", i, name)
 				break
 			}
-			names, c.homes[name] = append(names, name), slices.Min(slices.Collect(maps.Keys(question.Sources(step.Feature))))
+			names, c.homes[name] = append(names, name), slices.Min(slices.Collect(maps.Keys(features.Sources(step.Feature))))
 		}
 	}
 	c.extracted, c.warnings = x.Columns, append(c.warnings, x.Notes...)
@@ -101,7 +101,7 @@ func (c *checker) checkSources(raw []string) {
 	}
 	for i, f := range c.plan.Features {
 		key := fmt.Sprintf("features[%d]", i)
-		for _, name := range slices.Sorted(maps.Keys(question.Sources(f))) {
+		for _, name := range slices.Sorted(maps.Keys(features.Sources(f))) {
 			if !slices.Contains(raw, name) {
 				c.fail(key, "%s has no column %q for %s: %s", c.files, name, key, c.suggest(name, raw))
 			} else if name == c.plan.Data.Label {
@@ -119,7 +119,7 @@ func (c *checker) checkSources(raw []string) {
 // barSources keeps the raw columns that features are made from out of the selection.
 func (c *checker) barSources(columns scope) {
 	for i, f := range c.plan.Features {
-		for name := range question.Sources(f) {
+		for name := range features.Sources(f) {
 			columns.barred[columns.position[name]] = fmt.Sprintf("is a source of features[%d] and never a feature itself: name its columns, as in %q", i, f.Name+".*")
 		}
 	}

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tandem-fs/tandem/internal/blob"
-	"github.com/tandem-fs/tandem/internal/question"
+	"github.com/tandem-fs/tandem/internal/data/blob"
+	"github.com/tandem-fs/tandem/internal/text/features"
 )
 
 func TestPlansAreHeldAgainstTheirTable(t *testing.T) {
@@ -28,7 +28,7 @@ func TestPlansAreHeldAgainstTheirTable(t *testing.T) {
 		words + bayes + "strategies: [sffs, dual-sffs]":     "negative",
 		words + bayes + "strategies: [dual-sffs]":           "",
 	} {
-		_, _, err := Job(t.Context(), loadPlan(t, dir, "data: {path: t.csv, label: y"+rest), new(blob.Memory), question.Options{Threads: 1})
+		_, _, err := Job(t.Context(), loadPlan(t, dir, "data: {path: t.csv, label: y"+rest), new(blob.Memory), features.Options{Threads: 1})
 		if (err == nil) != (want == "") || err != nil && !strings.Contains(err.Error(), want) {
 			t.Errorf("%s\ngave %v, want %q", rest, err, want)
 		}

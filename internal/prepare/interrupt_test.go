@@ -6,8 +6,8 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"github.com/tandem-fs/tandem/internal/blob"
-	"github.com/tandem-fs/tandem/internal/question"
+	"github.com/tandem-fs/tandem/internal/data/blob"
+	"github.com/tandem-fs/tandem/internal/text/features"
 )
 
 // A fuse is a context that ends once it has been asked so many times.
@@ -28,7 +28,7 @@ func TestAnInterruptAtAnyMomentIsReportedAsOne(t *testing.T) {
 	for length := int64(0); ; length++ {
 		ctx := &fuse{Context: t.Context()}
 		ctx.left.Store(length)
-		_, _, err := Job(ctx, p, new(blob.Memory), question.Options{Threads: 1})
+		_, _, err := Job(ctx, p, new(blob.Memory), features.Options{Threads: 1})
 		if err == nil && length > 0 {
 			return
 		} else if !errors.Is(err, context.Canceled) {

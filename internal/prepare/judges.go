@@ -3,9 +3,9 @@ package prepare
 import (
 	"strconv"
 
-	"github.com/tandem-fs/tandem/internal/crowd"
-	"github.com/tandem-fs/tandem/internal/layout"
-	"github.com/tandem-fs/tandem/internal/table"
+	"github.com/tandem-fs/tandem/internal/data/dataset"
+	"github.com/tandem-fs/tandem/internal/data/table"
+	"github.com/tandem-fs/tandem/internal/text/corpus/crowd"
 )
 
 // The columns in which tandem labels says how a label was settled.
@@ -33,7 +33,7 @@ func judgesOf(t *table.Table, row int) int32 {
 	case err != nil:
 		return 0
 	case cell(statusColumn) == string(crowd.Drawn):
-		return layout.Drawn
+		return dataset.Drawn
 	}
 	return int32(judges)
 }

@@ -4,9 +4,8 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/tandem-fs/tandem/internal/sheet"
-	"github.com/tandem-fs/tandem/internal/source"
-	"github.com/tandem-fs/tandem/internal/table"
+	"github.com/tandem-fs/tandem/internal/data/source"
+	"github.com/tandem-fs/tandem/internal/data/table"
 )
 
 // itemColumn is what tandem labels calls the id.
@@ -26,7 +25,7 @@ func (c *checker) joinLabels(ctx context.Context, t *table.Table) {
 		id, _ := ids.Text(row)
 		v := byID[id]
 		if v.label == "" {
-			v = byID[sheet.Text(id)] // as tandem labels writes an id that looks like a formula
+			v = byID[table.SpreadsheetText(id)] // as tandem labels writes an id that looks like a formula
 		}
 		if judges[row] = v.judges; v.judges != 0 {
 			c.judges = judges

@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/tandem-fs/tandem/internal/data/dataset"
+	"github.com/tandem-fs/tandem/internal/data/table"
 	"github.com/tandem-fs/tandem/internal/job"
-	"github.com/tandem-fs/tandem/internal/layout"
-	"github.com/tandem-fs/tandem/internal/search"
-	"github.com/tandem-fs/tandem/internal/table"
+	"github.com/tandem-fs/tandem/internal/job/search"
 )
 
 const (
@@ -30,7 +30,7 @@ type half [][]int
 type rule func(row int) int32
 
 // warnOfLeaks names the groups that alone give the label away. It sees no test row of the partition.
-func (c *checker) warnOfLeaks(data *layout.Dataset, groups []job.Group, parts []uint16) {
+func (c *checker) warnOfLeaks(data *dataset.Dataset, groups []job.Group, parts []uint16) {
 	e := newExam(data, parts, newRandom(c.plan.Seed, -1, 0))
 	if e.halves[0].guessErrors()+e.halves[1].guessErrors() < fewestErrors {
 		return
@@ -59,7 +59,7 @@ func (c *checker) warnOfLeaks(data *layout.Dataset, groups []job.Group, parts []
 type exam struct{ halves, glances [2]half }
 
 // newExam draws about as many rows of each class, so that a rare one counts. A unit's rows stay in one half.
-func newExam(data *layout.Dataset, parts []uint16, r random) (e exam) {
+func newExam(data *dataset.Dataset, parts []uint16, r random) (e exam) {
 	classes := len(data.Header.Classes)
 	byClass, sideOf := make([][2][]int, classes), map[int32]int{}
 	rows := slices.DeleteFunc(upTo(len(parts)), func(row int) bool { return parts[row] == search.TestPart })

@@ -7,10 +7,10 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tandem-fs/tandem/internal/data/dataset"
+	"github.com/tandem-fs/tandem/internal/data/table"
 	"github.com/tandem-fs/tandem/internal/job"
-	"github.com/tandem-fs/tandem/internal/layout"
-	"github.com/tandem-fs/tandem/internal/search"
-	"github.com/tandem-fs/tandem/internal/table"
+	"github.com/tandem-fs/tandem/internal/job/search"
 	"github.com/tandem-fs/tandem/plan"
 )
 
@@ -85,7 +85,7 @@ func TestLeaksAreToldFromMemorising(t *testing.T) {
 		"a word for each row":  {columns: []*table.Column{words(func(row int) string { return fmt.Sprint("w", row) })}},
 		"a constant":           {columns: []*table.Column{table.Zeros("", madeRows)}},
 	} {
-		data := &layout.Dataset{Header: layout.Header{Classes: []string{"a", "b", "c"}}, Columns: c.columns}
+		data := &dataset.Dataset{Header: dataset.Header{Classes: []string{"a", "b", "c"}}, Columns: c.columns}
 		data.Rows.Labels = byRow(func(row int) int32 { return int32(class(row)) })
 		if c.by {
 			data.Rows.Units = byRow(func(row int) int32 { return int32(patient(row)) })
@@ -126,7 +126,7 @@ func TestCopiesAreToldFromCoincidences(t *testing.T) {
 		"too few to count": {40, 3, 0, 900, 1, nil},
 		"coarse columns":   {10, 2, 0, 0, 0, nil},
 	} {
-		data := &layout.Dataset{Rows: layout.Rows{Labels: make([]int32, madeRows)}}
+		data := &dataset.Dataset{Rows: dataset.Rows{Labels: make([]int32, madeRows)}}
 		for i := range c.columns {
 			values := byRow(func(int) int { return random.IntN(c.values) })
 			copy(values[c.to:], values[c.from:][:c.copies])

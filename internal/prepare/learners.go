@@ -6,10 +6,10 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/tandem-fs/tandem/internal/data/dataset"
+	"github.com/tandem-fs/tandem/internal/data/table"
 	"github.com/tandem-fs/tandem/internal/job"
-	"github.com/tandem-fs/tandem/internal/layout"
-	"github.com/tandem-fs/tandem/internal/learners"
-	"github.com/tandem-fs/tandem/internal/table"
+	"github.com/tandem-fs/tandem/internal/learn"
 	"github.com/tandem-fs/tandem/plan"
 )
 
@@ -75,11 +75,11 @@ func (c *checker) hireForView(key string, l plan.Learner, listed []hired) hired 
 }
 
 func (c *checker) hire(key string, l plan.Learner) hired {
-	resolved, err := learners.Resolve(l.Name, l.Type, l.Params)
+	resolved, err := learn.Resolve(l.Name, l.Type, l.Params)
 	if l.Plugin != "" {
-		resolved, err = learners.ResolvePlugin(l.Name, l.Plugin, l.Params)
+		resolved, err = learn.ResolvePlugin(l.Name, l.Plugin, l.Params)
 	}
-	var wrong *learners.ParamError
+	var wrong *learn.ParamError
 	switch {
 	case err == nil, l.Type == "" && l.Plugin == "": // loading has complained of the latter
 	case !errors.As(err, &wrong):
@@ -95,10 +95,10 @@ func (c *checker) hire(key string, l plan.Learner) hired {
 }
 
 // vet holds the learners against the data, and returns those that stay.
-func (c *checker) vet(s staff, chosen selection, data *layout.Dataset, place func(row int) string) staff {
+func (c *checker) vet(s staff, chosen selection, data *dataset.Dataset, place func(row int) string) staff {
 	classes := data.Header.Classes
 	for _, h := range slices.Concat(s.listed, s.ofView) {
-		_, named := learners.ClassWeights(h.Learner)
+		_, named := learn.ClassWeights(h.Learner)
 		for _, class := range slices.Sorted(maps.Keys(named)) {
 			if !slices.Contains(classes, class) {
 				c.fail(h.key+".class_weight."+class, "class_weight names %q, which is no class: %s", class, c.suggest(class, classes))
@@ -123,7 +123,7 @@ func (c *checker) vet(s staff, chosen selection, data *layout.Dataset, place fun
 	}
 	for _, team := range [][]hired{s.listed, s.ofView} {
 		for i := range team {
-			team[i].Strips = learners.NeedsStrips(team[i].Learner, data.Columns)
+			team[i].Strips = learn.NeedsStrips(team[i].Learner, data.Columns)
 		}
 	}
 	return s
@@ -131,21 +131,21 @@ func (c *checker) vet(s staff, chosen selection, data *layout.Dataset, place fun
 
 // takes reports whether a learner can take some columns, and complains if not.
 func (c *checker) takes(h hired, columns []*table.Column, place func(row int) string) bool {
-	if learners.ReadsGraphs(h.Learner) && !slices.ContainsFunc(columns, func(c *table.Column) bool { return c.Graphs != nil }) {
+	if learn.ReadsGraphs(h.Learner) && !slices.ContainsFunc(columns, func(c *table.Column) bool { return c.Graphs != nil }) {
 		c.warn("%s has no graph to compare, and so is a linear SVM: give it a text, as in features: [{text: title, families: [graph]}]", h.Name)
 	}
 	for _, column := range columns {
-		if row, err := learners.FirstRefusedGraph(h.Learner, column.Graphs); err != nil {
+		if row, err := learn.FirstRefusedGraph(h.Learner, column.Graphs); err != nil {
 			c.add(fmt.Errorf("%s, column %q: %w", place(row), column.Name, err))
 			return false
 		}
 	}
-	if !learners.NeedsNonNegative(h.Learner) {
+	if !learn.NeedsNonNegative(h.Learner) {
 		return true
 	}
 	takes := true
 	for _, column := range columns {
-		if column.Kind == table.Number && learners.Scale(h.Learner) == learners.ScaleMinMax {
+		if column.Kind == table.Number && learn.Scale(h.Learner) == learn.ScaleMinMax {
 			continue
 		}
 		row, value, found := firstNegative(column)

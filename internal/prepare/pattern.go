@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/tandem-fs/tandem/internal/source"
+	"github.com/tandem-fs/tandem/internal/data/source"
 )
 
 // An index finds names by pattern. Names are known by their position.

@@ -8,18 +8,18 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/tandem-fs/tandem/internal/blob"
+	"github.com/tandem-fs/tandem/internal/data/blob"
+	"github.com/tandem-fs/tandem/internal/data/dataset"
+	"github.com/tandem-fs/tandem/internal/data/table"
 	"github.com/tandem-fs/tandem/internal/job"
-	"github.com/tandem-fs/tandem/internal/layout"
-	"github.com/tandem-fs/tandem/internal/question"
-	"github.com/tandem-fs/tandem/internal/table"
+	"github.com/tandem-fs/tandem/internal/text/features"
 	"github.com/tandem-fs/tandem/plan"
 )
 
 // Job prepares a plan that plan.Load returned. The spec and the stored bytes depend on the
 // plan and the table's contents alone. After an error that is ErrBadInput, nothing was stored.
 // It also returns the plan's views, which a spec holds only for Dual SFFS.
-func Job(ctx context.Context, p *plan.Plan, store blob.Store, opts question.Options) (*job.Spec, []job.View, error) {
+func Job(ctx context.Context, p *plan.Plan, store blob.Store, opts features.Options) (*job.Spec, []job.View, error) {
 	c := &checker{plan: p}
 	spec, data, err := c.resolve(ctx, opts)
 	if ctx.Err() != nil {
@@ -27,14 +27,14 @@ func Job(ctx context.Context, p *plan.Plan, store blob.Store, opts question.Opti
 	} else if err != nil {
 		return nil, nil, err
 	}
-	if spec.Data, err = layout.Write(ctx, store, data, opts.Threads); err != nil {
+	if spec.Data, err = dataset.Write(ctx, store, data, opts.Threads); err != nil {
 		return nil, nil, fmt.Errorf("storing the prepared data: %w", err)
 	}
 	return spec, c.resolvedViews, nil
 }
 
 // resolve checks first what needs only the names of the columns, and then their values.
-func (c *checker) resolve(ctx context.Context, opts question.Options) (*job.Spec, *layout.Dataset, error) {
+func (c *checker) resolve(ctx context.Context, opts features.Options) (*job.Spec, *dataset.Dataset, error) {
 	p, staff := c.plan, c.staff()
 	t, chosen := c.read(ctx, opts)
 	if err := c.err(); err != nil {
@@ -85,7 +85,7 @@ func (c *checker) resolve(ctx context.Context, opts question.Options) (*job.Spec
 }
 
 // split cuts the trials, unless there is a problem already.
-func (c *checker) split(ctx context.Context, t *table.Table, data *layout.Dataset) []trial {
+func (c *checker) split(ctx context.Context, t *table.Table, data *dataset.Dataset) []trial {
 	s := splitter{Split: c.plan.Split, seed: c.plan.Seed, classes: len(data.Header.Classes), labels: data.Rows.Labels, given: c.given}
 	var units []string
 	if s.By != "" {

@@ -13,11 +13,11 @@ import (
 
 	"github.com/parquet-go/parquet-go"
 
-	"github.com/tandem-fs/tandem/internal/blob"
+	"github.com/tandem-fs/tandem/internal/data/blob"
+	"github.com/tandem-fs/tandem/internal/data/dataset"
+	"github.com/tandem-fs/tandem/internal/data/table"
 	"github.com/tandem-fs/tandem/internal/job"
-	"github.com/tandem-fs/tandem/internal/layout"
-	"github.com/tandem-fs/tandem/internal/question"
-	"github.com/tandem-fs/tandem/internal/table"
+	"github.com/tandem-fs/tandem/internal/text/features"
 	"github.com/tandem-fs/tandem/plan"
 )
 
@@ -60,9 +60,9 @@ func planOver(t *testing.T, csv, text string) *plan.Plan {
 	return loadPlan(t, dir, text)
 }
 
-func mustResolve(t *testing.T, p *plan.Plan) (*job.Spec, *layout.Dataset) {
+func mustResolve(t *testing.T, p *plan.Plan) (*job.Spec, *dataset.Dataset) {
 	t.Helper()
-	spec, data, err := (&checker{plan: p}).resolve(t.Context(), question.Options{Threads: 2})
+	spec, data, err := (&checker{plan: p}).resolve(t.Context(), features.Options{Threads: 2})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -70,7 +70,7 @@ func mustResolve(t *testing.T, p *plan.Plan) (*job.Spec, *layout.Dataset) {
 }
 
 // outline words a job's groups and runs by name.
-func outline(spec *job.Spec, data *layout.Dataset) (lines []string) {
+func outline(spec *job.Spec, data *dataset.Dataset) (lines []string) {
 	for _, group := range spec.Groups {
 		line := group.Name + " ="
 		for _, column := range group.Columns {
@@ -122,7 +122,7 @@ func TestLabelsAndTypes(t *testing.T) {
 	_, data := mustResolve(t, planOver(t, sample(), `data: {path: t.csv, label: y, id: id, types: {"[ab].*": text, b.1: number}}
 split: {column: part}
 learners: multinomial-nb`))
-	if want := (layout.Header{Label: "y", ID: "id", Classes: []string{"10", "11", "9"}}); !reflect.DeepEqual(data.Header, want) {
+	if want := (dataset.Header{Label: "y", ID: "id", Classes: []string{"10", "11", "9"}}); !reflect.DeepEqual(data.Header, want) {
 		t.Errorf("got %+v, want %+v", data.Header, want)
 	}
 	if got := fmt.Sprint(data.Rows.Labels[:4], data.Rows.Partitions[0][:6]); got != "[2 0 1 2] [0 0 0 2 1 0]" {
@@ -205,7 +205,7 @@ func TestTheJobDependsOnContentsAlone(t *testing.T) {
 		dir := t.TempDir()
 		write(t, dir, name, content)
 		p := loadPlan(t, dir, fmt.Sprintf("{data: {path: %s, label: y}, split: {by: unit}, learners: bernoulli-nb, seed: %d}", name, seed))
-		spec, _, err := Job(t.Context(), p, &blob.Memory{}, question.Options{Threads: threads})
+		spec, _, err := Job(t.Context(), p, &blob.Memory{}, features.Options{Threads: threads})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -243,12 +243,12 @@ func (fullStore) Put(context.Context, string, []byte) (blob.Ref, error) { return
 
 func TestOtherFailuresAreNotBadInput(t *testing.T) {
 	p := planOver(t, sample(), start)
-	if _, _, err := Job(t.Context(), p, fullStore{}, question.Options{Threads: 2}); !errors.Is(err, errFull) || errors.Is(err, ErrBadInput) {
+	if _, _, err := Job(t.Context(), p, fullStore{}, features.Options{Threads: 2}); !errors.Is(err, errFull) || errors.Is(err, ErrBadInput) {
 		t.Errorf("a full store gives %v", err)
 	}
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if _, _, err := Job(ctx, p, fullStore{}, question.Options{Threads: 2}); !errors.Is(err, context.Canceled) || errors.Is(err, ErrBadInput) {
+	if _, _, err := Job(ctx, p, fullStore{}, features.Options{Threads: 2}); !errors.Is(err, context.Canceled) || errors.Is(err, ErrBadInput) {
 		t.Errorf("cancelling gives %v", err)
 	}
 }

@@ -7,9 +7,9 @@ import (
 
 	"github.com/dustin/go-humanize/english"
 
+	"github.com/tandem-fs/tandem/internal/data/source"
+	"github.com/tandem-fs/tandem/internal/data/table"
 	"github.com/tandem-fs/tandem/internal/job"
-	"github.com/tandem-fs/tandem/internal/source"
-	"github.com/tandem-fs/tandem/internal/table"
 	"github.com/tandem-fs/tandem/plan"
 )
 

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tandem-fs/tandem/internal/blob"
-	"github.com/tandem-fs/tandem/internal/question"
+	"github.com/tandem-fs/tandem/internal/data/blob"
+	"github.com/tandem-fs/tandem/internal/text/features"
 	"github.com/tandem-fs/tandem/plan"
 )
 
@@ -17,7 +17,7 @@ import (
 // The store fails every write, so a refusal also shows that none was tried.
 func refusal(t *testing.T, p *plan.Plan) string {
 	t.Helper()
-	_, _, err := Job(t.Context(), p, fullStore{}, question.Options{Threads: 2})
+	_, _, err := Job(t.Context(), p, fullStore{}, features.Options{Threads: 2})
 	if !errors.Is(err, ErrBadInput) {
 		return fmt.Sprint("not bad input: ", err)
 	}
@@ -116,7 +116,7 @@ func TestTaxonomyMistakesNameTheirRow(t *testing.T) {
 			}
 		}
 		p := loadPlan(t, dir, "data: {path: t.csv, label: y, taxonomy: {path: tree.csv}}")
-		if _, _, err := Job(t.Context(), p, new(blob.Memory), question.Options{Threads: 1}); err == nil || !strings.Contains(err.Error(), want) {
+		if _, _, err := Job(t.Context(), p, new(blob.Memory), features.Options{Threads: 1}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
 		}
 	}

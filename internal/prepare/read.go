@@ -5,13 +5,14 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/tandem-fs/tandem/internal/question"
-	"github.com/tandem-fs/tandem/internal/source"
-	"github.com/tandem-fs/tandem/internal/table"
+	"github.com/tandem-fs/tandem/internal/data/source"
+	"github.com/tandem-fs/tandem/internal/data/table"
+	"github.com/tandem-fs/tandem/internal/data/tablefile"
+	"github.com/tandem-fs/tandem/internal/text/features"
 )
 
 // read resolves the plan's names and, if all is well so far, decodes the columns that it needs.
-func (c *checker) read(ctx context.Context, opts question.Options) (*table.Table, selection) {
+func (c *checker) read(ctx context.Context, opts features.Options) (*table.Table, selection) {
 	columns := c.open(ctx, opts)
 	if columns.index == nil {
 		return nil, selection{}
@@ -45,13 +46,13 @@ const queryColumn = "qid"
 
 // open returns a scope of the table's columns and the extracted ones.
 // The scope is zero if a problem keeps them from being known.
-func (c *checker) open(ctx context.Context, opts question.Options) scope {
+func (c *checker) open(ctx context.Context, opts features.Options) scope {
 	var expected []string
 	for _, role := range c.roles() {
 		expected = append(expected, role.column)
 	}
 	for _, f := range c.plan.Features {
-		expected = append(expected, slices.Sorted(maps.Keys(question.Sources(f)))...)
+		expected = append(expected, slices.Sorted(maps.Keys(features.Sources(f)))...)
 	}
 	var err error
 	if c.files, err = source.Of(c.plan).Open(ctx, expected); err != nil {
@@ -68,11 +69,11 @@ func (c *checker) open(ctx context.Context, opts question.Options) scope {
 }
 
 // decode returns the needed columns, the table's own first, unless there is a problem already.
-func (c *checker) decode(ctx context.Context, kinds map[string]table.Kind, needed map[string]bool, opts question.Options) *table.Table {
+func (c *checker) decode(ctx context.Context, kinds map[string]table.Kind, needed map[string]bool, opts features.Options) *table.Table {
 	if len(c.problems) > 0 || c.namesOnly {
 		return nil
 	}
-	t, rows, err := c.files.Read(ctx, table.Options{
+	t, rows, err := c.files.Read(ctx, tablefile.Options{
 		Kind:     func(name string) table.Kind { return kinds[name] },
 		Skip:     func(name string) bool { return !needed[name] },
 		Verbatim: c.plan.Data.ID,

@@ -5,18 +5,18 @@ import (
 	"math"
 	"slices"
 
+	"github.com/tandem-fs/tandem/internal/data/dataset"
+	"github.com/tandem-fs/tandem/internal/data/table"
 	"github.com/tandem-fs/tandem/internal/job"
-	"github.com/tandem-fs/tandem/internal/layout"
-	"github.com/tandem-fs/tandem/internal/search"
-	"github.com/tandem-fs/tandem/internal/table"
+	"github.com/tandem-fs/tandem/internal/job/search"
 )
 
 // describeRows returns a dataset without its columns and partitions.
-func (c *checker) describeRows(t *table.Table) *layout.Dataset {
+func (c *checker) describeRows(t *table.Table) *dataset.Dataset {
 	given, label := c.plan.Data, t.Column(c.plan.Data.Label)
-	data := &layout.Dataset{
-		Header: layout.Header{Label: given.Label, ID: given.ID, Classes: label.Keys, Features: c.recipe},
-		Rows:   layout.Rows{Labels: c.labels(label, t.Place), Judges: c.judges},
+	data := &dataset.Dataset{
+		Header: dataset.Header{Label: given.Label, ID: given.ID, Classes: label.Keys, Features: c.recipe},
+		Rows:   dataset.Rows{Labels: c.labels(label, t.Place), Judges: c.judges},
 	}
 	if given.Category != "" {
 		column := t.Column(given.Category)
@@ -63,7 +63,7 @@ func (c *checker) checkWeights(weights []float64, trials []trial) {
 }
 
 // countCategories tells a trial what CbTL must know of it.
-func (t *trial) countCategories(data *layout.Dataset) {
+func (t *trial) countCategories(data *dataset.Dataset) {
 	t.CategoryRows = make([]int, len(data.Header.Categories))
 	for row, category := range data.Rows.Categories {
 		part := t.parts[row]

@@ -3,18 +3,18 @@ package prepare
 import (
 	"maps"
 
-	"github.com/tandem-fs/tandem/internal/learners"
+	"github.com/tandem-fs/tandem/internal/learn"
 	"github.com/tandem-fs/tandem/plan"
 )
 
 // Schema returns the JSON Schema of a plan, with the built-in learners and their parameters.
 func Schema() map[string]any {
 	params := map[string]map[string]any{}
-	for _, typ := range learners.Types() {
-		params[typ] = learners.ParamSchemas(typ)
+	for _, typ := range learn.Types() {
+		params[typ] = learn.ParamSchemas(typ)
 	}
 	// The paper's learners are all handed the same parameters, and each keeps its own defaults.
-	params[paper] = learners.ParamSchemas(paperTypes[0])
+	params[paper] = learn.ParamSchemas(paperTypes[0])
 	for _, typ := range paperTypes {
 		maps.DeleteFunc(params[paper], func(name string, _ any) bool { return params[typ][name] == nil })
 	}

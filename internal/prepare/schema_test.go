@@ -12,7 +12,7 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6"
 	"go.yaml.in/yaml/v3"
 
-	"github.com/tandem-fs/tandem/internal/learners"
+	"github.com/tandem-fs/tandem/internal/learn"
 )
 
 func asJSON(value any) (any, error) {
@@ -83,8 +83,8 @@ func TestTheSchemaTakesGoodPlans(t *testing.T) {
 	for _, example := range regexp.MustCompile("(?s)```yaml(.*?)```").FindAllSubmatch(page, -1) {
 		plans = append(plans, string(example[1]))
 	}
-	for _, typ := range learners.Types() { // with every default written out
-		l, _ := learners.Resolve(typ, typ, nil)
+	for _, typ := range learn.Types() { // with every default written out
+		l, _ := learn.Resolve(typ, typ, nil)
 		l.Params["type"] = typ
 		params, _ := json.Marshal(l.Params)
 		plans = append(plans, "data: {path: t, label: y}\nlearners: "+string(params))

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tandem-fs/tandem/internal/source"
-	"github.com/tandem-fs/tandem/internal/table"
+	"github.com/tandem-fs/tandem/internal/data/source"
+	"github.com/tandem-fs/tandem/internal/data/table"
 )
 
 // settleLabels drops the rows without a label and merges the spellings of a class, if the plan says so.

@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/tandem-fs/tandem/internal/search"
-	"github.com/tandem-fs/tandem/internal/source"
-	"github.com/tandem-fs/tandem/internal/table"
+	"github.com/tandem-fs/tandem/internal/data/source"
+	"github.com/tandem-fs/tandem/internal/data/table"
+	"github.com/tandem-fs/tandem/internal/job/search"
 )
 
 // partsByName reads the values of a split column, in lower case.

@@ -6,15 +6,15 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tandem-fs/tandem/internal/layout"
-	"github.com/tandem-fs/tandem/internal/search"
-	"github.com/tandem-fs/tandem/internal/source"
-	"github.com/tandem-fs/tandem/internal/table"
-	"github.com/tandem-fs/tandem/internal/taxonomy"
+	"github.com/tandem-fs/tandem/internal/data/dataset"
+	"github.com/tandem-fs/tandem/internal/data/source"
+	"github.com/tandem-fs/tandem/internal/data/table"
+	"github.com/tandem-fs/tandem/internal/job/search"
+	"github.com/tandem-fs/tandem/internal/job/taxonomy"
 )
 
 // taxonomy returns the tree of the classes, or nil if the plan has none. Pruning changes the dataset's classes.
-func (c *checker) taxonomy(ctx context.Context, t *table.Table, data *layout.Dataset) taxonomy.Tree {
+func (c *checker) taxonomy(ctx context.Context, t *table.Table, data *dataset.Dataset) taxonomy.Tree {
 	given, labels := c.plan.Data.Taxonomy, data.Header.Classes
 	if len(c.problems) > 0 || given.Separator+given.Path == "" {
 		return nil
@@ -77,7 +77,7 @@ func (c *checker) readParents(ctx context.Context, path string) taxonomy.Parents
 }
 
 // prune folds the rare types into their parents. Rows that a column or a file marks as test rows are not counted.
-func (c *checker) prune(parents taxonomy.Parents, data *layout.Dataset) taxonomy.Parents {
+func (c *checker) prune(parents taxonomy.Parents, data *dataset.Dataset) taxonomy.Parents {
 	rows := make([]int, len(data.Header.Classes))
 	for row, label := range data.Rows.Labels {
 		if c.given == nil || c.given[row] != search.TestPart {

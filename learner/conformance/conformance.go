@@ -5,8 +5,8 @@ package conformance
 import (
 	"testing"
 
-	"github.com/tandem-fs/tandem/internal/learners/learnertest"
-	"github.com/tandem-fs/tandem/internal/plugins"
+	"github.com/tandem-fs/tandem/internal/learn/learnertest"
+	"github.com/tandem-fs/tandem/internal/learn/plugins"
 	"github.com/tandem-fs/tandem/learner"
 )
 

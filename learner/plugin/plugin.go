@@ -13,7 +13,7 @@ import (
 	goplugin "github.com/hashicorp/go-plugin"
 	"google.golang.org/grpc"
 
-	"github.com/tandem-fs/tandem/internal/plugins/protocol"
+	"github.com/tandem-fs/tandem/internal/learn/plugins/protocol"
 	"github.com/tandem-fs/tandem/learner"
 )
 

@@ -9,7 +9,7 @@ import (
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
-	"github.com/tandem-fs/tandem/internal/plugins/protocol"
+	"github.com/tandem-fs/tandem/internal/learn/plugins/protocol"
 	"github.com/tandem-fs/tandem/learner"
 )
 

@@ -1,0 +1,78 @@
+package ledger
+
+import (
+	"encoding/json"
+	"fmt"
+	"time"
+
+	"github.com/tandem-fs/tandem/internal/job"
+	"github.com/tandem-fs/tandem/internal/job/search"
+	"github.com/tandem-fs/tandem/internal/job/task"
+	"github.com/tandem-fs/tandem/internal/sys/versioned"
+)
+
+// Format is the version of log entries and snapshots. It goes up with every new kind of
+// command, so that an older replica stops instead of passing over one.
+const Format = 1
+
+// A Command is one decision about a job. Applying it twice is the same as applying it once.
+type Command struct {
+	Job string    `json:"job"`
+	At  time.Time `json:"at"`
+	// Revision is the job's after the command. It applies only to the revision before.
+	Revision int64 `json:"revision,omitempty"`
+	// Worked is the job's clock.
+	Worked time.Duration `json:"worked,omitempty"`
+	// Runs are the runs concerned: several, if they share an ask.
+	Runs   []int      `json:"runs,omitempty"`
+	Ask    search.ID  `json:"ask,omitempty"`
+	Effort job.Effort `json:"effort,omitzero"`
+
+	// At most one of these is set. Without any, the command only moves the clock.
+	Submit     *job.Spec        `json:"submit,omitempty"`
+	Revive     *Job             `json:"revive,omitempty"`
+	Answer     *search.Answer   `json:"answer,omitempty"`
+	Checkpoint *task.Checkpoint `json:"checkpoint,omitempty"`
+	Output     *job.Output      `json:"output,omitempty"`
+	Failure    string           `json:"failure,omitempty"`
+	// Pin gives the fingerprints of plugins that had none.
+	Pin   map[string]string `json:"pin,omitempty"`
+	Order Order             `json:"order,omitempty"`
+}
+
+// An Order is a command about a whole job.
+type Order string
+
+const (
+	// Stop ends every search, since the time budget is spent.
+	Stop Order = "stop"
+	// Cancel sets a running job aside.
+	Cancel Order = "cancel"
+	// Resume undoes a cancellation and the failures of runs.
+	Resume Order = "resume"
+	// Delete leaves a tombstone, which keeps the id from being used again.
+	Delete Order = "delete"
+	// Sweep says that the store holds nothing more of a deleted job.
+	Sweep Order = "sweep"
+)
+
+// EncodeEntry returns the log entry of a batch of commands.
+func EncodeEntry(commands []Command) ([]byte, error) { return encode(commands) }
+
+// DecodeEntry returns the commands of a log entry.
+func DecodeEntry(entry []byte) ([]Command, error) { return decode[[]Command]("log entry", entry) }
+
+type envelope[Body any] struct {
+	Format int  `json:"format"`
+	Body   Body `json:"body"`
+}
+
+func encode[Body any](body Body) ([]byte, error) { return json.Marshal(envelope[Body]{Format, body}) }
+
+func decode[Body any](what string, text []byte) (body Body, err error) {
+	e, err := versioned.Decode[envelope[Body]](text, Format)
+	if err != nil {
+		return body, fmt.Errorf("reading a %s: %w", what, err)
+	}
+	return e.Body, nil
+}

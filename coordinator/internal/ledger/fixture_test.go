@@ -1,0 +1,80 @@
+package ledger_test
+
+import (
+	"bytes"
+	"os"
+	"reflect"
+	"testing"
+	"time"
+
+	"github.com/tandem-fs/tandem/coordinator/internal/ledger"
+	"github.com/tandem-fs/tandem/internal/data/blob"
+	"github.com/tandem-fs/tandem/internal/job"
+	"github.com/tandem-fs/tandem/internal/job/search"
+	"github.com/tandem-fs/tandem/internal/job/task"
+	"github.com/tandem-fs/tandem/internal/testkit/jobtest"
+)
+
+// answer gives both categories the same best move, if the ask tells them apart.
+func answer(ask search.Ask) search.Answer {
+	found := jobtest.Answer(ask)
+	if ask.ByCategory {
+		found.Best = append(found.Best, found.Best[0])
+		found.Best[1].Category = 1
+	}
+	return found
+}
+
+// advance gives a run up to so many answers.
+func advance(state job.RunState, answers int) job.RunState {
+	for asks := state.Asks(); len(asks) > 0 && answers > 0; asks, answers = state.Asks(), answers-1 {
+		state = state.Tell(asks[0].ID(), answer(asks[0]))
+	}
+	return state
+}
+
+// elaborateJob has the optional parts that history lacks, and a search of each strategy under way.
+func elaborateJob() *ledger.Job {
+	spec := jobtest.Spec(3, job.SFFS, job.DualSFFS, job.SBFS, job.CbTL)
+	spec.Data, spec.Split = blob.NewRef(blob.Data, nil), job.Split{Column: "part", By: "site", TestFolds: 2, Repeats: 3}
+	spec.Positive, spec.Refit, spec.Seed, spec.Budget, spec.Warnings = new(1), true, 7, time.Hour, []string{"few rows"}
+	spec.Rules = search.Rules{MaxSteps: 5, MaxGroups: 5, MinGroups: 2, MinGain: 1, Patience: 3, Pudil: true, Strict: true}
+	spec.Trials[0].Sources, spec.Trials[0].CategoryRows = []int{0, 1}, []int{12, 8}
+	spec.Learners[0] = job.Learner{
+		Name: "forest", Type: "forest", Params: map[string]any{"trees": 9.0}, Plugin: "sklearn", Tree: [][]int{{0}, {1}}, Refits: true, Strips: true,
+	}
+	spec.Runs[0].Subset, spec.Runs[0].Views[0].Keep, spec.Runs[1].Mixed = "small", []int{1}, "forest+forest"
+
+	j := ledger.NewJob("j", spec, time.Date(2026, 1, 2, 3, 4, 5, 0, time.UTC))
+	for i, run := range j.Runs {
+		j.Runs[i].RunState = advance(run.RunState, 3)
+	}
+	saved := task.SavedMargins{Folder: "scratch/0-1-1", Blocks: []task.Block{{Range: task.Range{To: 1}, Ref: blob.NewRef(blob.Margins, nil)}}}
+	ask := j.Runs[1].Asks()[0]
+	j.Checkpoints = map[search.ID]task.Checkpoint{ask.ID(): {Best: answer(ask).Best[:1], Margins: [2]task.SavedMargins{saved}, Strips: saved}}
+	return j
+}
+
+func TestAnElaborateJobOfFormat1KeepsEveryKeyAndGoesOn(t *testing.T) {
+	const fixture = "testdata/elaborate-1.json"
+	if *update {
+		if err := os.WriteFile(fixture, must(elaborateJob().Encode()), 0o666); err != nil {
+			t.Fatal(err)
+		}
+	}
+	text := must(os.ReadFile(fixture))
+	j := must(ledger.DecodeJob(text))
+	if again := must(j.Encode()); !bytes.Equal(again, text) {
+		t.Errorf("%s comes back as\n%s", fixture, again)
+	}
+	if _, named := j.Checkpoints[j.Runs[1].Asks()[0].ID()]; !named {
+		t.Error("the open ask has lost its checkpoint")
+	}
+	const plenty = 1000
+	for i, start := range j.Spec.Start() {
+		got, want := advance(j.Runs[i].RunState, plenty).Search, advance(start, plenty).Search
+		if len(j.Runs[i].Asks()) == 0 || !got.Finished() || !reflect.DeepEqual(got.Outcome(), want.Outcome()) {
+			t.Errorf("%s goes on to %+v, want %+v", j.Spec.Runs[i].Name, got.Outcome(), want.Outcome())
+		}
+	}
+}

@@ -1,0 +1,141 @@
+package ledger_test
+
+import (
+	"bytes"
+	"errors"
+	"flag"
+	"maps"
+	"os"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/tandem-fs/tandem/coordinator/internal/ledger"
+	"github.com/tandem-fs/tandem/internal/job"
+	"github.com/tandem-fs/tandem/internal/job/task"
+	"github.com/tandem-fs/tandem/internal/testkit/jobtest"
+)
+
+var update = flag.Bool("update", false, "write the fixtures of a new format")
+
+// history returns a command of every kind: one run ends, one fails and one stays in mid-step.
+func history() []ledger.Command {
+	spec, at := jobtest.Spec(2, job.All, job.SFFS, job.DualSFFS), time.Date(2026, 1, 2, 3, 4, 5, 0, time.UTC)
+	all, dual := spec.Start()[0].Asks()[0], spec.Start()[2].Asks()[0]
+	second := spec.Start()[2].Tell(dual.ID(), jobtest.Answer(dual)).Asks()[0]
+	effort, saved := job.Effort{Tasks: 2, Busy: time.Second}, &task.Checkpoint{Done: task.Set{{To: 1}}}
+	commands := []ledger.Command{
+		{Job: "j", At: at, Submit: spec},
+		{Job: "j", At: at, Runs: []int{0}, Ask: all.ID(), Answer: new(jobtest.Answer(all)), Effort: effort},
+		{Job: "j", At: at, Runs: []int{0}, Output: jobtest.Solve(spec)[0].Output, Effort: effort},
+		{Job: "j", At: at, Runs: []int{1}, Ask: spec.Start()[1].Asks()[0].ID(), Checkpoint: saved},
+		{Job: "j", At: at, Runs: []int{1}, Failure: "no luck"},
+		{Job: "j", At: at, Runs: []int{2}, Ask: dual.ID(), Checkpoint: saved},
+		{Job: "j", At: at, Runs: []int{2}, Ask: dual.ID(), Answer: new(jobtest.Answer(dual)), Effort: effort},
+		{Job: "j", At: at, Runs: []int{2}, Ask: second.ID(), Checkpoint: saved},
+		{Job: "j", At: at, Pin: map[string]string{"forest": "abc"}, Worked: time.Minute},
+		{Job: "j", At: at, Order: ledger.Cancel},
+		{Job: "k", At: at, Revive: ledger.NewJob("old", spec, at).Revived("k")},
+		{Job: "k", At: at, Order: ledger.Stop},
+		{Job: "k", At: at, Order: ledger.Resume},
+		{Job: "gone", At: at, Order: ledger.Delete},
+		{Job: "gone", At: at, Order: ledger.Sweep},
+	}
+	revisions := map[string]int64{}
+	for i, c := range commands {
+		commands[i].Revision = revisions[c.Job]
+		revisions[c.Job]++
+	}
+	return commands
+}
+
+func replay(commands ...ledger.Command) ledger.Ledger {
+	l := ledger.Ledger{}
+	for _, c := range commands {
+		l.Apply(c)
+	}
+	return l
+}
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func TestCommandsMoveTheirRuns(t *testing.T) {
+	j := replay(history()...)["j"]
+	if j.Runs[0].Output == nil || j.Runs[0].Effort.Tasks != 4 || j.Runs[1].Failure != "no luck" || j.Runs[2].Answers != 1 || j.Ended() {
+		t.Errorf("runs: %+v", j.Runs)
+	}
+	if _, kept := j.Checkpoints[j.Runs[2].Asks()[0].ID()]; !kept || len(j.Checkpoints) != 1 {
+		t.Errorf("only the open ask should have a checkpoint: %v", j.Checkpoints)
+	}
+	if j.State() != job.Cancelled || j.Plugins["forest"] != "abc" || j.Worked != time.Minute {
+		t.Errorf("job: %+v", j)
+	}
+	if revived := j.Revived("new"); revived.State() != job.Running || revived.HasFailure() || !j.HasFailure() {
+		t.Errorf("revived: %+v", revived)
+	}
+	if l := replay(history()...); !l["k"].Runs[1].Stopped || l["gone"].Live() || !l["gone"].Swept {
+		t.Errorf("stopped: %+v, deleted: %+v", l["k"], l["gone"])
+	}
+}
+
+func TestRepeatedAndStrayCommandsChangeNothing(t *testing.T) {
+	l := replay(history()...)
+	want := must(l.Encode())
+	stray := []ledger.Command{{Job: "unknown", Runs: []int{0}, Failure: "x"}, {Job: "j", Runs: []int{-1, 0, 3}, Failure: "x"}}
+	for i, c := range append(history(), stray...) {
+		if l.Apply(c); !bytes.Equal(must(l.Encode()), want) {
+			t.Fatalf("command %d changed the ledger", i)
+		}
+	}
+}
+
+func TestApplyLeavesEarlierJobsAlone(t *testing.T) {
+	l := ledger.Ledger{}
+	for i, c := range history() {
+		snapshot := maps.Clone(l)
+		want := must(snapshot.Encode())
+		if l.Apply(c); !bytes.Equal(must(snapshot.Encode()), want) {
+			t.Errorf("command %d changed a snapshot", i)
+		}
+	}
+}
+
+func TestFormat1StillReads(t *testing.T) {
+	const entryFile, snapshotFile, mirrorFile = "testdata/entry-1.json", "testdata/snapshot-1.json", "testdata/mirror-1.json"
+	want := must(replay(history()...).Encode())
+	if *update {
+		if err := errors.Join(os.WriteFile(entryFile, must(ledger.EncodeEntry(history())), 0o666), os.WriteFile(snapshotFile, want, 0o666),
+			os.WriteFile(mirrorFile, must(replay(history()...)["j"].Encode()), 0o666)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	mirror := must(ledger.DecodeJob(must(os.ReadFile(mirrorFile))))
+	if got, want := must(mirror.Encode()), must(replay(history()...)["j"].Encode()); !bytes.Equal(got, want) {
+		t.Errorf("%s gives\n%s\nwant\n%s", mirrorFile, got, want)
+	}
+	for name, l := range map[string]ledger.Ledger{
+		entryFile:    replay(must(ledger.DecodeEntry(must(os.ReadFile(entryFile))))...),
+		snapshotFile: must(ledger.Decode(must(os.ReadFile(snapshotFile)))),
+	} {
+		if got := must(l.Encode()); !bytes.Equal(got, want) {
+			t.Errorf("%s gives\n%s\nwant\n%s", name, got, want)
+		}
+	}
+}
+
+func TestUnknownFormatIsRefusedByName(t *testing.T) {
+	future := []byte(`{"format": 7, "body": {"of": "another shape"}}`)
+	_, entryErr := ledger.DecodeEntry(future)
+	_, snapshotErr := ledger.Decode(future)
+	_, mirrorErr := ledger.DecodeJob(future)
+	for _, err := range []error{entryErr, snapshotErr, mirrorErr} {
+		if err == nil || !strings.Contains(err.Error(), "format 7") {
+			t.Errorf("got %v", err)
+		}
+	}
+}

@@ -1,0 +1,156 @@
+package schedule
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tandem-fs/tandem/internal/job/task"
+)
+
+type lease struct {
+	task.Ticket
+	serial           uint64
+	worker           string
+	run              *run
+	granted, renewed time.Time
+	// twin is the other lease on the same piece, if one of them straggled.
+	twin *lease
+}
+
+// Lease returns a task for an idle thread of a worker, if there is one. Workers are
+// shared equally among jobs, and a job's workers among its runs.
+func (s *Scheduler) Lease(w Worker, now time.Time) (task.Lease, bool) {
+	var passed []*run // they need a plugin that this worker lacks
+	defer func() {
+		for _, r := range passed {
+			s.wakeRun(r)
+		}
+	}()
+	for len(s.ready) > 0 {
+		j := s.ready[0]
+		for len(j.ready) > 0 {
+			r := j.ready[0]
+			if !w.serves(r) {
+				passed = append(passed, r)
+			} else if b, piece, ok := r.take(max(s.threads, 1), s.homeOf(w)); ok {
+				return s.grant(w, r, b, piece, now), true
+			} else if r.behind {
+				s.follow(r, now)
+				continue
+			}
+			j.ready.remove(r)
+		}
+		s.ready.remove(j)
+	}
+	return s.leaseStraggler(w, now)
+}
+
+// HasStragglers reports whether a task may be on offer to some workers and not to others.
+func (s *Scheduler) HasStragglers() bool { return len(s.stragglers) > 0 }
+
+// leaseStraggler starts a second attempt at a slow task, on another worker.
+func (s *Scheduler) leaseStraggler(w Worker, now time.Time) (task.Lease, bool) {
+	s.stragglers = slices.DeleteFunc(s.stragglers, func(l *lease) bool {
+		return l.twin != nil || s.leases[l.Lease] == nil || s.wanting(l.Ticket) == nil
+	})
+	for _, slow := range s.stragglers {
+		if slow.worker != w.ID && w.serves(slow.run) {
+			granted := s.grant(w, slow.run, s.wanting(slow.Ticket), slow.Piece, now)
+			slow.twin = s.leases[granted.Ticket.Lease]
+			slow.twin.twin = slow
+			return granted, true
+		}
+	}
+	return task.Lease{}, false
+}
+
+func (s *Scheduler) grant(w Worker, r *run, b *board, piece task.Piece, now time.Time) task.Lease {
+	s.pin(w, r, now)
+	ticket := task.Ticket{Lease: s.newName(), Job: r.job.state.ID, Board: b.id, Piece: piece}
+	s.leases[ticket.Lease] = &lease{Ticket: ticket, serial: s.serial, worker: w.ID, run: r, granted: now, renewed: now}
+	r.served, r.job.served = s.serial, s.serial
+	s.charge(r, 1)
+	state := r.job.state
+	return task.Lease{Ticket: ticket, Task: b.Task(piece), Run: state.Spec.Runs[r.index].Name, Step: state.Runs[r.index].Answers + 1}
+}
+
+func (s *Scheduler) charge(r *run, leases int) {
+	r.job.ready.charge(r, leases)
+	s.ready.charge(r.job, leases)
+}
+
+// end forgets a lease, and reports whether that leaves its piece with nobody working on it.
+func (s *Scheduler) end(id string) (abandoned bool) {
+	l := s.leases[id]
+	if l == nil {
+		return false
+	}
+	delete(s.leases, id)
+	s.charge(l.run, -1)
+	if l.twin != nil {
+		l.twin.twin = nil
+	}
+	return l.twin == nil
+}
+
+// Renew extends the leases of some tickets, and returns those whose results nobody needs.
+// A lease that has run out, or that another leader granted, may still be wanted.
+func (s *Scheduler) Renew(tickets []task.Ticket, now time.Time) (unwanted []string) {
+	for _, t := range tickets {
+		if l := s.leases[t.Lease]; l != nil {
+			l.renewed = now
+		}
+		if s.wanting(t) == nil {
+			unwanted = append(unwanted, t.Lease)
+		}
+	}
+	return unwanted
+}
+
+// Report ends a lease and takes in what came of it.
+func (s *Scheduler) Report(w Worker, report task.Report, now time.Time) {
+	abandoned := s.end(report.Ticket.Lease)
+	b, piece := s.wanting(report.Ticket), report.Ticket.Piece
+	if b == nil {
+		return
+	}
+	if report.Result != nil || report.Outage != "" {
+		b.job.outage = clip(report.Outage)
+	}
+	// An earlier leader may have chosen this worker under a pin that it never committed.
+	switch r := b.runs[0]; {
+	case report.Failure != "" && w.serves(r):
+		s.fail(b, clip(report.Failure), now)
+	case report.Result != nil && w.serves(r):
+		s.pin(w, r, now)
+		s.record(b, report, now)
+	case abandoned:
+		b.Reopen(piece)
+		s.wake(b)
+	}
+}
+
+// clip bounds a worker's text before it enters the log or a status.
+func clip(text string) string {
+	const longest = 8 << 10
+	return strings.ToValidUTF8(text[:min(len(text), longest)], "")
+}
+
+func (s *Scheduler) record(b *board, report task.Report, now time.Time) {
+	piece := report.Ticket.Piece
+	if err := b.Record(piece, *report.Result, report.Took); err != nil {
+		s.fail(b, err.Error(), now)
+		return
+	}
+	key := keyOf(b.Board, piece.Stage)
+	for _, r := range b.runs {
+		r.costs[key] = r.costs[key].with(report.Took, piece.Range.Len())
+	}
+	if b.Complete() {
+		s.conclude(b, now)
+		return
+	}
+	b.unsaved = true
+	s.wake(b)
+}

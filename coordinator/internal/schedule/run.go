@@ -1,0 +1,157 @@
+package schedule
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/tandem-fs/tandem/internal/job/search"
+	"github.com/tandem-fs/tandem/internal/job/task"
+)
+
+type run struct {
+	share
+	job     *activeJob
+	index   int
+	plugins []string
+	boards  []*board
+	// behind says that answers have come since boards was brought into line.
+	behind bool
+	kept   []keptMargins
+	costs  map[costKey]cost
+}
+
+// A board is a task.Board and the runs that wait for it: several, if their asks are equal.
+type board struct {
+	*task.Board
+	id      search.ID
+	job     *activeJob
+	runs    []*run
+	margins [2]*margins
+	strips  *margins
+	// savedAt is when it was opened or last checkpointed, and unsaved says results have come since.
+	savedAt time.Time
+	unsaved bool
+}
+
+// follow brings a run's boards into line with its state.
+func (s *Scheduler) follow(r *run, now time.Time) {
+	state, before := r.job.state.Runs[r.index], r.boards
+	asks := state.Asks()
+	r.boards, r.behind = nil, false
+	for _, ask := range asks {
+		id := ask.ID()
+		if r.job.boards[id] == nil {
+			r.job.open(s.askBoard(r, id, ask), now)
+		}
+		s.join(r, r.job.boards[id])
+	}
+	if len(asks) == 0 && !state.Ended() {
+		id := search.ID(fmt.Sprint("finish-", r.index))
+		if r.job.boards[id] == nil {
+			r.job.open(s.finishBoard(r, id, state.Search.Outcome()), now)
+		}
+		s.join(r, r.job.boards[id])
+	}
+	for _, b := range before {
+		if !slices.Contains(r.boards, b) {
+			s.leave(r, b)
+		}
+	}
+	s.keepMargins(r)
+}
+
+func (s *Scheduler) askBoard(r *run, id search.ID, ask search.Ask) *board {
+	b, saved := &board{id: id}, r.job.state.Checkpoints[id]
+	var sides [2]*task.Margins
+	for side := range ask.Sides {
+		if len(ask.Sides) == 2 && !r.job.state.Spec.Learners[ask.Sides[side].Learner].Refits {
+			b.margins[side] = s.marginsFor(r, ask, side, saved.Margins[side])
+			sides[side] = b.margins[side].Margins
+		}
+	}
+	b.Board = task.NewBoard(ask, sides, saved)
+	s.await(r.job, b, task.GramsOfAsk(r.job.state.Spec, ask))
+	return b
+}
+
+func (s *Scheduler) finishBoard(r *run, id search.ID, outcome search.Outcome) *board {
+	b := &board{Board: task.NewFinishBoard(r.index, outcome), id: id}
+	s.await(r.job, b, task.GramsOfFinish(r.job.state.Spec, r.index, outcome))
+	return b
+}
+
+// await has a new board start with the strips of its Gram matrices, if it has any.
+func (s *Scheduler) await(j *activeJob, b *board, grams task.Grams) {
+	if len(grams) == 0 {
+		return
+	}
+	saved := j.state.Checkpoints[b.id].Strips
+	if saved.Folder == "" {
+		saved.Folder = j.scratch() + s.newName()
+	}
+	b.strips = &margins{Margins: b.Await(grams, saved), holders: 1}
+}
+
+func (j *activeJob) open(b *board, now time.Time) {
+	b.job, b.savedAt = j, now
+	j.boards[b.id] = b
+}
+
+func (s *Scheduler) join(r *run, b *board) {
+	if !slices.Contains(r.boards, b) {
+		r.boards = append(r.boards, b)
+	}
+	if !slices.Contains(b.runs, r) {
+		b.runs = append(b.runs, r)
+	}
+	s.wake(b)
+}
+
+func (s *Scheduler) leave(r *run, b *board) {
+	b.runs = slices.DeleteFunc(b.runs, func(other *run) bool { return other == r })
+	if len(b.runs) == 0 && b.job.boards[b.id] == b {
+		s.close(b)
+	}
+}
+
+func (s *Scheduler) close(b *board) {
+	delete(b.job.boards, b.id)
+	b.runs = nil
+	s.release(b.job, b.strips)
+	for _, m := range b.margins {
+		s.release(b.job, m)
+	}
+}
+
+// wake queues the runs of a board that may have a task to give.
+func (s *Scheduler) wake(b *board) {
+	for _, r := range b.runs {
+		s.wakeRun(r)
+	}
+}
+
+func (s *Scheduler) wakeRun(r *run) {
+	r.job.ready.add(r)
+	s.ready.add(r.job)
+}
+
+// take cuts the next task of a queued run, if it has one.
+func (r *run) take(threads int, home float64) (*board, task.Piece, bool) {
+	if len(r.job.ready) >= manyRuns {
+		home = 0 // each run is cut into a few equal tasks, which homes would only splinter
+	}
+	for _, b := range r.boards {
+		for _, backlog := range b.Backlogs() {
+			if backlog.Open == 0 {
+				continue
+			}
+			size := taskSize(backlog, r.costs[keyOf(b.Board, backlog.Stage)], threads, len(r.job.ready))
+			if backlog.Kind == task.Fit && b.margins[backlog.Side] != nil {
+				size = min(size, blockLimit(r.job.state.Spec))
+			}
+			return b, b.Take(backlog.Stage, size, home), true
+		}
+	}
+	return nil, task.Piece{}, false
+}

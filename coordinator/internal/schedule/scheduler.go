@@ -1,0 +1,199 @@
+// Package schedule decides which worker runs which task, and what the results add up to.
+// It does no I/O and reads no clock: time is passed in, and work to do is drained out.
+//
+// A scheduler lives as long as one leader's term. It acts on its own decisions at once,
+// ahead of the log. That is safe because tasks are pure: if a commit is lost, the next
+// leader asks the same question and gets the same answer.
+package schedule
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/tandem-fs/tandem/coordinator/internal/ledger"
+	"github.com/tandem-fs/tandem/internal/data/blob"
+	"github.com/tandem-fs/tandem/internal/job"
+	"github.com/tandem-fs/tandem/internal/job/search"
+	"github.com/tandem-fs/tandem/internal/job/task"
+)
+
+// A Scheduler is the queues and leases of one leader. It is not safe for concurrent use.
+type Scheduler struct {
+	term   uint64
+	serial uint64
+
+	// ledger includes the commands that are not committed yet, and jobs holds those that are running.
+	ledger ledger.Ledger
+	jobs   map[string]*activeJob
+	// ready holds every job with a task to give, and some that will turn out to have none.
+	ready fairQueue[*activeJob]
+
+	workers    map[string]presence
+	threads    int
+	homes      map[string]float64 // nil once the workers have changed
+	leases     map[string]*lease
+	stragglers []*lease
+	lastTick   time.Time
+
+	effects Effects
+}
+
+// Effects are what the caller must carry out, in this order.
+type Effects struct {
+	Commands []ledger.Command
+	// Garbage may be deleted once the commands are committed. Until then a checkpoint may name it.
+	Garbage []Garbage
+	// Awaited says that someone waits for these commands: a job has begun or come to rest.
+	Awaited bool
+}
+
+// Garbage is the objects of a job whose keys start with a prefix.
+type Garbage struct{ Job, Prefix string }
+
+type activeJob struct {
+	share
+	state  *ledger.Job
+	runs   []*run
+	ready  fairQueue[*run]
+	boards map[search.ID]*board
+	clock
+}
+
+// New returns the scheduler of a term, with the jobs that earlier terms have committed.
+func New(term uint64, jobs []*ledger.Job, now time.Time) *Scheduler {
+	s := &Scheduler{
+		term: term, lastTick: now, ledger: ledger.Ledger{},
+		jobs: map[string]*activeJob{}, workers: map[string]presence{}, leases: map[string]*lease{},
+	}
+	for _, j := range jobs {
+		if s.ledger[j.ID] = j; j.Live() {
+			s.refresh(j.ID, now)
+		}
+	}
+	return s
+}
+
+// Job returns a job or a tombstone, uncommitted decisions included, or nil.
+func (s *Scheduler) Job(id string) *ledger.Job { return s.ledger[id] }
+
+// Pending returns the effects that have not been drained.
+func (s *Scheduler) Pending() Effects { return s.effects }
+
+// Drain returns the pending effects and forgets them.
+func (s *Scheduler) Drain() Effects {
+	effects := s.effects
+	s.effects = Effects{}
+	return effects
+}
+
+// issue queues a command, and moves on as if it were committed.
+func (s *Scheduler) issue(c ledger.Command, now time.Time) {
+	c.At = now
+	if before := s.ledger[c.Job]; before != nil {
+		c.Revision = before.Revision + 1
+	}
+	j := s.jobs[c.Job]
+	if j != nil {
+		c.Worked = j.worked
+	}
+	s.ledger.Apply(c)
+	s.effects.Commands = append(s.effects.Commands, c)
+	if j != nil {
+		j.state = s.ledger[c.Job]
+	}
+}
+
+// refresh brings all of a job's runs into line with its state. A job of other
+// numerics waits in the log for a release that can continue it.
+func (s *Scheduler) refresh(id string, now time.Time) {
+	j, state := s.jobs[id], s.ledger[id]
+	if j == nil {
+		j = &activeJob{state: state, boards: map[search.ID]*board{}, clock: clock{worked: state.Worked}}
+		for i := range state.Runs {
+			j.runs = append(j.runs, &run{job: j, index: i, plugins: state.PluginsOf(i), costs: map[costKey]cost{}})
+		}
+		s.jobs[id] = j
+	}
+	if !state.Live() || state.State() != job.Running || state.Spec.Numerics != job.Numerics {
+		s.retire(j)
+		return
+	}
+	for _, r := range j.runs {
+		s.follow(r, now)
+	}
+}
+
+// decide issues a command that closes a board. A run that has other tasks to give is
+// followed only once it has given them, since listing hundreds of asks costs more than answering one.
+func (s *Scheduler) decide(b *board, c ledger.Command, now time.Time) {
+	j, runs := b.job, b.runs
+	s.issueAbout(b, c, now)
+	s.close(b)
+	for _, r := range runs {
+		r.boards = slices.DeleteFunc(r.boards, func(other *board) bool { return other == b })
+		if r.behind = true; c.Answer == nil || len(r.boards) == 0 {
+			s.follow(r, now)
+		} else {
+			s.wakeRun(r)
+		}
+	}
+	if len(j.boards) == 0 {
+		s.retire(j)
+	}
+}
+
+func (s *Scheduler) issueAbout(b *board, c ledger.Command, now time.Time) {
+	c.Job, c.Ask = b.job.state.ID, b.id
+	for _, r := range b.runs {
+		c.Runs = append(c.Runs, r.index)
+	}
+	s.issue(c, now)
+}
+
+func (s *Scheduler) conclude(b *board, now time.Time) {
+	c := ledger.Command{Effort: b.Effort()}
+	if b.Ask() == nil {
+		c.Output = b.Output()
+	} else {
+		c.Answer = &search.Answer{Best: b.Best()}
+	}
+	s.decide(b, c, now)
+}
+
+func (s *Scheduler) fail(b *board, reason string, now time.Time) {
+	s.decide(b, ledger.Command{Failure: reason, Effort: b.Effort()}, now)
+}
+
+// retire also collects the margins that earlier leaders and late workers left behind.
+func (s *Scheduler) retire(j *activeJob) {
+	for _, b := range j.boards {
+		s.close(b)
+	}
+	delete(s.jobs, j.state.ID)
+	s.ready.remove(j)
+	if j.state.Live() && j.state.State() != job.Running {
+		s.effects.Garbage = append(s.effects.Garbage, Garbage{j.state.ID, j.scratch()})
+	}
+	s.effects.Awaited = true
+}
+
+// scratch starts the name of every folder of margins. It changes when the job is
+// resumed, so that sweeping up after a cancellation cannot take the new ones.
+func (j *activeJob) scratch() string { return fmt.Sprintf("%s/%d-", blob.Scratch, j.state.Resumes) }
+
+// wanting returns the board that wants a ticket's result, or nil.
+func (s *Scheduler) wanting(t task.Ticket) *board {
+	if j := s.jobs[t.Job]; j != nil {
+		if b := j.boards[t.Board]; b != nil && b.Wants(t.Piece) {
+			return b
+		}
+	}
+	return nil
+}
+
+// newName returns a name that no other term uses.
+func (s *Scheduler) newName() string {
+	s.serial++
+	return fmt.Sprintf("%d-%d", s.term, s.serial)
+}

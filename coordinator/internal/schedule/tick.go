@@ -1,0 +1,108 @@
+package schedule
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/tandem-fs/tandem/coordinator/internal/ledger"
+	"github.com/tandem-fs/tandem/internal/job"
+	"github.com/tandem-fs/tandem/internal/job/search"
+	"github.com/tandem-fs/tandem/internal/job/task"
+)
+
+const (
+	// TickEvery is how often Tick should be called.
+	TickEvery = 250 * time.Millisecond
+
+	checkpointEvery = 10 * time.Second
+	// A task straggles once it has taken this many times its estimate, and the grace on top.
+	straggleFactor = 3
+	straggleGrace  = time.Second
+)
+
+// Tick does all that only the passing of time brings about. No other frequent call looks at every lease.
+func (s *Scheduler) Tick(now time.Time) {
+	elapsed := now.Sub(s.lastTick)
+	if elapsed > task.LeaseTime/2 {
+		// The leader itself stood still, so the silence says nothing about the workers.
+		elapsed = 0
+		for _, l := range s.leases {
+			l.renewed = now
+		}
+	}
+	s.lastTick = now
+	s.reviewLeases(now)
+	for id, w := range s.workers {
+		if now.Sub(w.seen) > task.LeaseTime {
+			s.forget(id)
+		}
+	}
+	for _, id := range slices.Sorted(maps.Keys(s.jobs)) {
+		s.checkpoint(s.jobs[id], now)
+		s.advanceClock(s.jobs[id], elapsed, now)
+	}
+}
+
+func (s *Scheduler) reviewLeases(now time.Time) {
+	s.stragglers = nil
+	oldestFirst := func(a, b *lease) int { return cmp.Compare(a.serial, b.serial) }
+	for _, l := range slices.SortedFunc(maps.Values(s.leases), oldestFirst) {
+		if now.Sub(l.renewed) > task.LeaseTime {
+			s.expire(l, now)
+		} else if b := s.wanting(l.Ticket); b != nil && l.twin == nil {
+			c := l.run.costs[keyOf(b.Board, l.Stage)]
+			if now.Sub(l.granted) > straggleFactor*c.of(l.Range.Len())+straggleGrace {
+				s.stragglers = append(s.stragglers, l)
+			}
+		}
+	}
+}
+
+func (s *Scheduler) expire(l *lease, now time.Time) {
+	abandoned := s.end(l.Lease)
+	switch b := s.wanting(l.Ticket); {
+	case b == nil:
+	case b.Blame(l.Piece):
+		s.fail(b, fmt.Sprintf("%d workers were lost while %s: see whether they ran out of memory",
+			task.MaxAttempts, describe(b.job.state.Spec, b.Ask(), l.Piece)), now)
+	case abandoned:
+		b.Reopen(l.Piece)
+		s.wake(b)
+	}
+}
+
+func (s *Scheduler) checkpoint(j *activeJob, now time.Time) {
+	for _, r := range j.runs {
+		for _, b := range r.boards {
+			if b.unsaved && now.Sub(b.savedAt) >= checkpointEvery {
+				b.unsaved, b.savedAt = false, now
+				s.issueAbout(b, ledger.Command{Checkpoint: new(b.Checkpoint())}, now)
+			}
+		}
+	}
+}
+
+// describe names the work of a piece's first unit.
+func describe(spec *job.Spec, ask *search.Ask, piece task.Piece) string {
+	candidate := func(side, i int) string {
+		if i == 0 {
+			return "the current selection"
+		}
+		return fmt.Sprintf("candidate %q", spec.Groups[ask.Sides[side].Moved(i)].Name)
+	}
+	switch piece.Kind {
+	case task.Part:
+		return "computing a Gram matrix"
+	case task.Fit:
+		return "fitting " + candidate(piece.Side, piece.Range.From)
+	case task.Pair:
+		cell := task.NewGrid(*ask).Cell(piece.Range.From)
+		return fmt.Sprintf("pairing %s to %s with %s to %s",
+			candidate(0, cell[0].From), candidate(0, cell[0].To-1), candidate(1, cell[1].From), candidate(1, cell[1].To-1))
+	default:
+		return "training the final model"
+	}
+}

@@ -1,0 +1,50 @@
+package dataset
+
+import (
+	"encoding/json"
+
+	"github.com/tandem-fs/tandem/internal/data/table"
+)
+
+// A Dataset is a job's prepared data.
+type Dataset struct {
+	Header Header
+	Rows   Rows
+	// Columns are the columns of the job's groups, in table order.
+	Columns []*table.Column
+}
+
+// A Header names what a saved model must know of the table.
+type Header struct {
+	Label string `json:"label"`
+	// ID is the name of the id column, or empty.
+	ID string `json:"id,omitempty"`
+	// Category is the name of the category column, and Categories are its values, sorted.
+	Category   string   `json:"category,omitempty"`
+	Categories []string `json:"categories,omitempty"`
+	// Classes are the labels, sorted by name.
+	Classes []string `json:"classes"`
+	// Features is the question.Recipe that made some of the columns, or empty.
+	Features json.RawMessage `json:"features,omitempty"`
+	// Source is the source.Source that says how the files were read, or empty for one plain file.
+	Source json.RawMessage `json:"source,omitempty"`
+}
+
+// Drawn stands among Rows.Judges for a label that was drawn by lot.
+const Drawn = -1
+
+// Rows holds what every task needs to know of each row.
+type Rows struct {
+	// Labels index Header.Classes.
+	Labels []int32
+	// Categories index Header.Categories, with −1 for a row without one. Weights are 0 or more.
+	// Each is nil without its column.
+	Categories []int32
+	Weights    []float64
+	// Units numbers the values of split.by, or is nil.
+	Units []int32
+	// Judges counts those that each label needed. It is Drawn if they never agreed, 0 if unknown, and nil if all are.
+	Judges []int32
+	// Partitions gives, for each trial, each row's part: search.TrainPart and so on.
+	Partitions [][]uint16
+}

@@ -1,0 +1,43 @@
+package dataset
+
+import (
+	"github.com/apache/arrow/go/v15/arrow"
+	"github.com/apache/arrow/go/v15/arrow/array"
+	"github.com/apache/arrow/go/v15/arrow/memory"
+
+	"github.com/tandem-fs/tandem/internal/data/table"
+)
+
+// sparseType holds a sparse Number column: a run for each stretch of zeros, and one for each other row.
+var sparseType = arrow.RunEndEncodedOf(arrow.PrimitiveTypes.Int32, arrow.PrimitiveTypes.Float64)
+
+func encodeSparse(s *table.Sparse) arrow.ArrayData {
+	var (
+		ends    []int32
+		numbers []float64
+		done    int32
+	)
+	runTo := func(end int32, number float64) {
+		if end > done {
+			ends, numbers, done = append(ends, end), append(numbers, number), end
+		}
+	}
+	for i, row := range s.At {
+		runTo(row, 0)
+		runTo(row+1, s.Values[i])
+	}
+	runTo(int32(s.Rows), 0)
+	runs := []arrow.ArrayData{vector(arrow.PrimitiveTypes.Int32, ends), vector(arrow.PrimitiveTypes.Float64, numbers)}
+	return array.NewData(sparseType, s.Rows, []*memory.Buffer{nil}, runs, 0, 0)
+}
+
+func decodeSparse(data arrow.ArrayData) *table.Sparse {
+	s, runs := &table.Sparse{Rows: data.Len()}, data.Children()[0].Len()
+	ends := values[int32](data.Children()[0], runs)
+	for i, number := range values[float64](data.Children()[1], runs) {
+		if number != 0 {
+			s.At, s.Values = append(s.At, ends[i]-1), append(s.Values, number)
+		}
+	}
+	return s
+}

@@ -1,0 +1,178 @@
+// Package source reads the files that a plan names as one table: a file per split end to end,
+// and a file per view side by side.
+package source
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/tandem-fs/tandem/internal/data/table"
+	"github.com/tandem-fs/tandem/internal/data/tablefile"
+	"github.com/tandem-fs/tandem/plan"
+)
+
+// Splits names the splits that may have a file each, in the order of their rows.
+var Splits = [...]string{"train", "validation", "test"}
+
+// A Source says how to make one table of some files. Its JSON, which saved models hold, has no paths.
+type Source struct {
+	Files []File `json:"files"`
+	// Shared are the columns, such as the label, that several files may have. They take no prefix.
+	Shared []string `json:"shared,omitempty"`
+
+	// plan is nil for new rows.
+	plan *plan.Plan
+}
+
+// A File holds some of the columns.
+type File struct {
+	Name   string `json:"name,omitempty"`
+	Prefix string `json:"prefix,omitempty"`
+	table.Settings
+	// Extension is that of the file for which the settings were given.
+	Extension string `json:"extension,omitempty"`
+
+	// key is where the plan names the file, and paths has one for each split, or "".
+	key   string
+	paths [len(Splits)]string
+}
+
+// Of returns the source of a plan's table.
+func Of(p *plan.Plan) Source {
+	d := p.Data
+	s := Source{plan: p, Shared: slices.DeleteFunc(
+		[]string{d.ID, d.Label, d.Category, d.Weight, p.Split.Column, p.Split.By}, func(name string) bool { return name == "" })}
+	for i, f := range d.Sources() {
+		key := "data"
+		if len(d.Files) > 0 {
+			key = fmt.Sprintf("data.files[%d]", i)
+		}
+		s.Files = append(s.Files, File{
+			Name: f.Name, Prefix: f.Prefix, Settings: settings(f.Reading), key: key, paths: [...]string{f.Path, f.Validation, f.Test},
+		})
+	}
+	return s
+}
+
+// Beside returns the source of another table, which a plan names under a key.
+func Beside(p *plan.Plan, key string, t plan.Table) Source {
+	return Source{plan: p, Files: []File{{Settings: settings(t.Reading), key: key, paths: [len(Splits)]string{t.Path}}}}
+}
+
+// One returns the source of a file that no plan names.
+func One(path string, settings table.Settings) Source {
+	return Source{Files: []File{{Settings: settings, paths: [len(Splits)]string{path}}}}
+}
+
+// Texts asks Read for some columns as text.
+func Texts(names ...string) map[string]table.Kind {
+	kinds := map[string]table.Kind{}
+	for _, name := range names {
+		kinds[name] = table.Text
+	}
+	return kinds
+}
+
+func settings(r plan.Reading) table.Settings {
+	return table.Settings{
+		Format: r.Format, Sheet: r.Sheet, Encoding: r.Encoding, Delimiter: r.Delimiter, Decimal: r.Decimal,
+		Header: int(r.Header), Subheader: r.Subheader, Footer: r.Footer, Missing: r.Missing, Rename: r.Rename,
+	}
+}
+
+// String lists the files, for a message.
+func (s Source) String() string {
+	var paths []string
+	for _, f := range s.Files {
+		paths = append(paths, f.paths[:]...)
+	}
+	return strings.Join(slices.DeleteFunc(paths, func(path string) bool { return path == "" }), " + ")
+}
+
+// Saved returns what a model must know to read new rows, which is nothing for one plain file.
+// It leaves out the settings that drop rows, since a new file may lack those rows.
+func (s Source) Saved() (json.RawMessage, error) {
+	s.Files = slices.Clone(s.Files)
+	for i := range s.Files {
+		f := &s.Files[i]
+		if f.Subheader, f.Footer = 0, 0; !reflect.ValueOf(f.Settings).IsZero() {
+			f.Extension, _ = tablefile.Extensions(f.paths[0])
+		}
+	}
+	if first := s.Files[0]; len(s.Files) == 1 && first.Prefix == "" && reflect.ValueOf(first.Settings).IsZero() {
+		return nil, nil
+	}
+	return json.Marshal(s)
+}
+
+// For returns the source of new rows: a path for each file, or one that has all the columns.
+// A file with another extension than the job's keeps only the words for a missing value.
+// The caller may go on to change the settings.
+func (s Source) For(paths []string) (Source, error) {
+	switch {
+	case len(paths) == len(s.Files):
+		s.Files = slices.Clone(s.Files)
+	case len(paths) == 1:
+		s.Files = []File{{}}
+	case len(s.Files) <= 1:
+		return s, fmt.Errorf("the job read one file, and here are %d: name one", len(paths))
+	default:
+		var names []string
+		for _, f := range s.Files {
+			names = append(names, f.Name)
+		}
+		return s, fmt.Errorf("the job read %d files, and here are %d: name one for each of %s, in that order, or one with all the columns",
+			len(names), len(paths), strings.Join(names, ", "))
+	}
+	for i, path := range paths {
+		f := &s.Files[i]
+		if extension, _ := tablefile.Extensions(path); f.Extension != "" && f.Extension != extension {
+			f.Settings = table.Settings{Missing: f.Missing}
+		}
+		f.Extension, f.paths = "", [len(Splits)]string{path}
+	}
+	return s, nil
+}
+
+// Read reads those of some columns that the files have. Paths are as For takes them, or nil
+// for those that s has. Id names the column by which several files are joined, or is "".
+func (s Source) Read(ctx context.Context, paths []string, id string, kinds map[string]table.Kind, threads int) (_ *table.Table, err error) {
+	if paths != nil {
+		if s, err = s.For(paths); err != nil {
+			return nil, err
+		}
+	}
+	wanted := slices.Sorted(maps.Keys(kinds))
+	o, err := s.Open(ctx, wanted)
+	if err != nil {
+		return nil, err
+	}
+	t, _, err := o.Read(ctx, tablefile.Options{
+		Kind:     func(name string) table.Kind { return kinds[name] },
+		Skip:     func(name string) bool { return kinds[name] == "" },
+		Verbatim: id,
+		Threads:  threads,
+	})
+	if err != nil {
+		return nil, err
+	}
+	for _, name := range wanted {
+		if _, has := o.owner[name]; !has && slices.ContainsFunc(o.files, func(f *opened) bool { return f.sparse && f.index(name) >= 0 }) {
+			t.Columns = append(t.Columns, table.Zeros(name, t.Rows))
+		}
+	}
+	return t, nil
+}
+
+// blame makes an error that starts with the line of a key, if there is a plan.
+func (s Source) blame(key, format string, args ...any) error {
+	if s.plan == nil {
+		return fmt.Errorf(format, args...)
+	}
+	return s.plan.Errorf(key, format, args...)
+}

@@ -1,0 +1,91 @@
+package estimate_test
+
+import (
+	"context"
+	"errors"
+	"math"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/tandem-fs/tandem/internal/data/blob"
+	"github.com/tandem-fs/tandem/internal/data/dataset"
+	"github.com/tandem-fs/tandem/internal/eval/estimate"
+	"github.com/tandem-fs/tandem/internal/job"
+	"github.com/tandem-fs/tandem/internal/job/search"
+	"github.com/tandem-fs/tandem/internal/job/task"
+	"github.com/tandem-fs/tandem/internal/sys/cache"
+)
+
+// A runner is a function that runs tasks, and has no data to load.
+type runner func(context.Context, task.Task) error
+
+func (runner) Preload(context.Context, *job.Spec, blob.Store, *cache.Cache, []int) error { return nil }
+
+func (r runner) Run(ctx context.Context, _ *job.Spec, _ blob.Store, _ *cache.Cache, k task.Task) (task.Result, error) {
+	return task.Result{}, r(ctx, k)
+}
+
+// pricedJob has views of 40 groups. On its clock a fit takes a second for each of its groups, and a pair a millisecond.
+func pricedJob(t *testing.T, strategy string, views, trials int) estimate.Job {
+	t.Helper()
+	run := job.Run{Name: strategy, Strategy: strategy, Views: make([]job.View, views)}
+	for group := range 40 * views {
+		run.Views[group/40].Groups = append(run.Views[group/40].Groups, group)
+	}
+	var now time.Duration
+	return estimate.Job{
+		Spec: &job.Spec{
+			Classes: 2, Runs: []job.Run{run}, Learners: []job.Learner{{Refits: true}},
+			Trials: slices.Repeat([]job.Trial{{Folds: 1, ValidationRows: 10}}, trials),
+		},
+		Manifest: new(dataset.Manifest),
+		Clock:    func() time.Duration { return now },
+		Runner: runner(func(_ context.Context, k task.Task) error {
+			if k.Kind == task.Finish || slices.Contains(k.Ask.Frames[0].Score.Parts, search.TestPart) {
+				t.Fatal("test rows are scored")
+			}
+			if k.Kind == task.Pair {
+				now += time.Duration(k.Ask.Sides[0].Candidates()*k.Ask.Sides[1].Candidates()) * time.Millisecond
+			}
+			for candidate := k.Range.From; k.Kind == task.Fit && candidate < k.Range.To; candidate++ {
+				now += time.Duration(len(k.Ask.Sides[0].Groups(candidate))) * time.Second
+			}
+			return nil
+		}),
+	}
+}
+
+func TestStepsCostWhatTheirTasksDo(t *testing.T) {
+	for _, c := range []struct {
+		strategy      string
+		views, trials int
+		want          []float64
+	}{
+		{job.SFFS, 1, 1, []float64{40, 400}},
+		{job.SFFS, 1, 3, []float64{120, 1200}},
+		{job.DualSFFS, 2, 1, []float64{80 + 41*41e-3, 800 + 32*32e-3}},
+		{job.SBFS, 1, 1, []float64{40 * 39}},
+		{job.All, 1, 1, []float64{40}},
+	} {
+		runs, err := pricedJob(t, c.strategy, c.views, c.trials).Runs(t.Context(), time.Hour)
+		if err != nil || !slices.EqualFunc(runs[0].Steps, c.want, func(s estimate.Step, want float64) bool { return math.Abs(s.Seconds-want) < 1e-6 }) {
+			t.Errorf("got %+v and %v, want the seconds %v", runs, err, c.want)
+		}
+	}
+}
+
+func TestASlowTaskIsCutOffAndAFailureIsReported(t *testing.T) {
+	j, broken := pricedJob(t, job.SFFS, 1, 1), errors.New("broken")
+	j.Runner = runner(func(ctx context.Context, _ task.Task) error {
+		<-ctx.Done()
+		return ctx.Err()
+	})
+	if runs, err := j.Runs(t.Context(), time.Millisecond); err != nil || len(runs[0].Steps) > 0 {
+		t.Errorf("got %+v and %v, want a run without steps", runs, err)
+	}
+	j.Runner = runner(func(context.Context, task.Task) error { return broken })
+	if _, err := j.Runs(t.Context(), time.Hour); !errors.Is(err, broken) {
+		t.Errorf("got %v, want the task's error", err)
+	}
+}

@@ -1,0 +1,205 @@
+package estimate
+
+import (
+	"context"
+	"math/rand/v2"
+	"slices"
+	"time"
+
+	"github.com/tandem-fs/tandem/internal/data/blob"
+	"github.com/tandem-fs/tandem/internal/job"
+	"github.com/tandem-fs/tandem/internal/job/search"
+	"github.com/tandem-fs/tandem/internal/job/task"
+	"github.com/tandem-fs/tandem/internal/sys/cache"
+)
+
+// A sampler times the steps of one run, which share a cache as they would in a worker.
+type sampler struct {
+	Job
+	ctx    context.Context
+	memory *cache.Cache
+	// Decoding the data grows with its size and not with the candidates, so it is counted apart.
+	decoded struct {
+		from, into int64
+		seconds    float64
+	}
+	// cached is the most that a whole step was found to cache beside the data, by side.
+	cached [2]int64
+	// favourites are the groups that scored best so far.
+	favourites []int
+}
+
+func (j Job) newSampler(ctx context.Context, run job.Run) *sampler {
+	inPlugin := slices.ContainsFunc(run.Views, func(v job.View) bool { return j.Spec.Learners[v.Learner].Plugin != "" })
+	switch {
+	case j.Clock != nil:
+	case inPlugin:
+		j.Clock = wallTime
+	default:
+		j.Clock = processorTime
+	}
+	return &sampler{Job: j, ctx: ctx, memory: cache.New(j.Memory)}
+}
+
+// A meteredStore adds up the bytes that are read.
+type meteredStore struct {
+	blob.Store
+	read *int64
+}
+
+func (m meteredStore) Get(ctx context.Context, ref blob.Ref) ([]byte, error) {
+	*m.read += ref.Size
+	return m.Store.Get(ctx, ref)
+}
+
+// preload decodes a side's columns, and returns how long that took by the wall clock.
+func (s *sampler) preload(side search.Side) (time.Duration, error) {
+	began, before, held := wallTime(), s.Clock(), s.memory.Used()
+	err := s.Runner.Preload(s.ctx, s.Spec, meteredStore{s.Blobs, &s.decoded.from}, s.memory, slices.Concat(side.Base, side.Moves))
+	s.decoded.seconds += (s.Clock() - before).Seconds()
+	s.decoded.into += max(s.memory.Used()-held, 0)
+	return wallTime() - began, err
+}
+
+// dataCost scales the decoding so far up to all the job's data.
+func (s *sampler) dataCost() (seconds float64, bytes int64) {
+	size := s.Spec.Data.Size
+	for _, ref := range s.Manifest.Refs() {
+		size += ref.Size
+	}
+	scale := max(float64(size)/float64(max(s.decoded.from, 1)), 1)
+	return scale * s.decoded.seconds, int64(scale * float64(s.decoded.into))
+}
+
+func (s *sampler) time(t task.Task) (task.Result, float64, error) {
+	if err := s.ctx.Err(); err != nil {
+		return task.Result{}, 0, err
+	}
+	before := s.Clock()
+	result, err := s.Runner.Run(s.ctx, s.Spec, s.Blobs, s.memory, t)
+	return result, (s.Clock() - before).Seconds(), err
+}
+
+// shuffled returns groups in an order that hardly changes when a few are missing, so that
+// a later step samples the columns that the first has cached.
+func shuffled(groups []int) []int {
+	if len(groups) == 0 {
+		return nil
+	}
+	order := rand.New(rand.NewPCG(1, 1)).Perm(groups[len(groups)-1] + 1)
+	return slices.DeleteFunc(order, func(group int) bool { return !has(groups, group) })
+}
+
+func (s *sampler) step(number int, ask search.Ask, budget time.Duration) (step Step, err error) {
+	share := budget / time.Duration(2*len(ask.Sides)-1)
+	for i, side := range ask.Sides {
+		seconds, err := s.fits(ask, i, share)
+		if err != nil {
+			return step, err
+		}
+		step.Seconds, step.Candidates = step.Seconds+seconds, step.Candidates+max(len(side.Moves), 1)
+		step.Bytes += s.cached[i]
+	}
+	if len(ask.Sides) == 2 {
+		seconds, err := s.pairs(ask, share)
+		if err != nil {
+			return step, err
+		}
+		const marginBytes = 5 // a float32, and its place in the screen
+		rows := s.Spec.Trials[len(s.Spec.Trials)-1].ValidationRows
+		step.Seconds, step.Pairs = step.Seconds+seconds, pairsOf(ask)
+		step.Bytes += marginBytes * int64(step.Candidates) * int64(rows) * int64(s.Spec.Classes-1)
+	}
+	searches := len(s.Spec.Trials)
+	decoding, data := s.dataCost()
+	step.Number, step.Seconds, step.Bytes = number, step.Seconds*float64(searches), step.Bytes*int64(searches)+data
+	if number == 1 {
+		step.Seconds += decoding
+	}
+	return step, nil
+}
+
+// fits times ever larger batches of one side's candidates, and scales up to all of them.
+// The first batch is kept apart, as it pays for what is made only once.
+func (s *sampler) fits(ask search.Ask, i int, budget time.Duration) (float64, error) {
+	side, deadline := ask.Sides[i], wallTime()+budget
+	moves, done := shuffled(side.Moves), 0
+	var (
+		seconds [2]float64 // of the first batch, and of the others
+		bytes   [2]int64
+		best    []search.Move
+	)
+	for ; done == 0 || done < len(moves) && (done == 1 || wallTime() < deadline); done += max(len(side.Moves), 1) {
+		side.Moves = slices.Sorted(slices.Values(moves[done:min(done+1+done/2, len(moves))]))
+		ask.Sides = []search.Side{side}
+		waited, err := s.preload(side)
+		if err != nil {
+			return 0, err
+		}
+		deadline += waited
+		held := s.memory.Used()
+		result, took, err := s.time(task.Task{Kind: task.Fit, Ask: &ask, Range: task.Candidates(ask)})
+		if err != nil {
+			return 0, err
+		}
+		seconds[min(done, 1)] += took
+		bytes[min(done, 1)] += s.memory.Used() - held
+		best = ask.Merge(best, result.Best...)
+	}
+	for _, move := range best {
+		s.favourites = append(s.favourites, move.Groups[0])
+	}
+	candidates := max(len(moves), 1)
+	if !ask.Remove && len(moves) > 0 {
+		candidates += len(side.Base) // each is tried for removal
+	}
+	scale := float64(candidates-1) / float64(max(done-1, 1))
+	s.cached[i] = max(s.cached[i], max(bytes[0], 0)+int64(scale*float64(max(bytes[1], 0))))
+	return seconds[0] + scale*seconds[1], nil
+}
+
+func pairsOf(ask search.Ask) int64 {
+	return int64(ask.Sides[0].Candidates()) * int64(ask.Sides[1].Candidates())
+}
+
+// pairs times the sweeps of ever larger squares of pairs, and scales the last up to all of them.
+func (s *sampler) pairs(ask search.Ask, budget time.Duration) (seconds float64, err error) {
+	deadline := wallTime() + budget/3 // the next square takes up to four times as long
+	for width := 4; ; width *= 2 {
+		sample := ask
+		sample.Sides = slices.Clone(ask.Sides)
+		for i, side := range ask.Sides {
+			sample.Sides[i].Moves = slices.Sorted(slices.Values(shuffled(side.Moves)[:min(width-1, len(side.Moves))]))
+		}
+		opening, settled, err := s.sweep(sample)
+		scale := float64(pairsOf(ask)) / float64(pairsOf(sample))
+		if err != nil || scale == 1 || wallTime() > deadline {
+			return opening + (scale-1)*settled, err
+		}
+	}
+}
+
+// sweep times all of an ask's pairs without their fits: once from nothing, and once with the
+// best moves known, which rule out most pairs as they do for the greater part of a large step.
+func (s *sampler) sweep(ask search.Ask) (opening, settled float64, err error) {
+	t := task.Task{Kind: task.Pair, Ask: &ask, Range: task.Range{To: task.NewGrid(ask).Cells()}}
+	for i, side := range ask.Sides {
+		if s.Spec.Learners[side.Learner].Refits {
+			continue
+		}
+		all := task.Range{To: side.Candidates()}
+		result, _, err := s.time(task.Task{Kind: task.Fit, Ask: &ask, Side: i, Range: all})
+		if err != nil {
+			return 0, 0, err
+		}
+		t.Blocks[i] = []task.Block{{Range: all, Ref: *result.Block}}
+	}
+	result, _, err := s.time(t) // it leaves the candidates in the cache
+	if err == nil {
+		_, opening, err = s.time(t)
+	}
+	if t.Best = result.Best; err == nil {
+		_, settled, err = s.time(t)
+	}
+	return opening, settled, err
+}

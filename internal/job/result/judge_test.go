@@ -1,0 +1,77 @@
+package result
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/tandem-fs/tandem/internal/job"
+	"github.com/tandem-fs/tandem/internal/job/search"
+	"github.com/tandem-fs/tandem/internal/numeric/stats"
+)
+
+// judged returns a result whose first run is best on validation. Any difference has a standard error of about 0.01.
+func judged(metric string, baseline float64, scores ...float64) *Result {
+	estimate := func(value float64, block int) *stats.Estimate {
+		pulls := make(stats.Influence, 100)
+		pulls[2*block], pulls[2*block+1] = 0.5, -0.5
+		return &stats.Estimate{Value: value, Influence: pulls}
+	}
+	r := &Result{Metric: metric, Best: "a/sffs", Baseline: &Splits{Test: &Figures{MRR: baseline}}}
+	var stored []*Stored
+	for i, score := range scores {
+		r.Runs = append(r.Runs, finished(string(rune('a'+i)), "sffs", score))
+		stored = append(stored, &Stored{Estimates: Estimates{Run: estimate(score, i), Baseline: estimate(baseline, 49)}})
+	}
+	r.Runs = append(r.Runs, Run{Name: "z/sffs", Failed: true})
+	r.judge(append(stored, nil))
+	return r
+}
+
+func TestTheConclusionIsAboutTheBestOnValidation(t *testing.T) {
+	const subject = "On the test rows, a/sffs "
+	for want, r := range map[string]*Result{
+		"is significantly better than the class frequencies. It is significantly worse than c/sffs. It does not differ significantly from b/sffs.": judged("mrr", 0.4, 0.7, 0.71, 0.8),
+		"is significantly better than b/sffs. It is significantly worse than the class frequencies.":                                               judged("log-loss", 0.4, 0.7, 0.8),
+		// The same gain stands alone, and falls among many.
+		"is significantly better than the class frequencies.":                       judged("mrr", 0.5, 0.525),
+		"does not differ significantly from 4 other runs or the class frequencies.": judged("mrr", 0.5, 0.525, 0.5, 0.5, 0.5, 0.5),
+	} {
+		if got := strings.Join(r.Conclusion(), " "); got != subject+want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+func TestAComparisonReadsBothWays(t *testing.T) {
+	r := judged("mrr", 0, 0.5, 0.75)
+	forth, back := r.Compare("a/sffs", "b/sffs"), r.Compare("b/sffs", "a/sffs")
+	if forth.Verdict != Worse || *back != (Gain{0.25, forth.P, forth.Adjusted, Better}) || r.Compare("a/sffs", "z/sffs") != nil {
+		t.Errorf("got %v and %v", forth, back)
+	}
+}
+
+func TestPrintSetsBaselinesBesideAScore(t *testing.T) {
+	r := judged("mrr", 0.4, 0.7)
+	r.Runs[0].Test.Intervals, r.Runs[0].AllGroups = map[string]stats.Interval{"mrr": {Low: 0.6, High: 0.8}}, &Splits{Test: &Figures{MRR: 0.75}}
+	if got := printed(t, r); !strings.Contains(got, "a/sffs 0.7000 0.6000 to 0.8000 0.7500 (-0.0500) 0.4000 (+0.3000*)") {
+		t.Errorf("got %q", got)
+	}
+	r.Runs[0].Test, r.Baseline.Test = nil, nil
+	if got := printed(t, r); !strings.Contains(got, "no test rows") {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestStabilityCountsOnlyChoices(t *testing.T) {
+	spec := &job.Spec{Groups: []job.Group{{Name: "kept"}, {Name: "a"}, {Name: "b"}, {Name: "c"}, {Name: "elsewhere"}}}
+	run := finished("a", "sffs", 0)
+	run.Trials = []Trial{{Selected: []string{"kept", "b", "b"}}, {Selected: []string{"kept", "b", "a"}}}
+	run.Stability = newStability(spec, job.Run{Views: []job.View{{View: search.View{Groups: []int{0, 1, 2, 3}, Keep: []int{0}}}}}, run.Trials)
+	if got := fmt.Sprint(run.Stability.Groups); got != "[{kept 2 1} {b 2 1} {a 1 0.5}]" {
+		t.Errorf("got %s", got)
+	}
+	if got := printed(t, &Result{Metric: "mrr", Runs: []Run{run}}); !strings.Contains(got, "of 2 trials groups 2 kept, b 1 a stability 0.33") {
+		t.Errorf("got %q", got)
+	}
+}

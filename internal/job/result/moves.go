@@ -1,0 +1,52 @@
+package result
+
+import (
+	"github.com/tandem-fs/tandem/internal/job"
+	"github.com/tandem-fs/tandem/internal/job/search"
+	"github.com/tandem-fs/tandem/internal/numeric/metric"
+	"github.com/tandem-fs/tandem/internal/numeric/vote"
+)
+
+// NewSteps puts the steps of a run's final search in names and scores. The result is never nil.
+func NewSteps(spec *job.Spec, run job.Run, taken []search.Step) []Step {
+	steps := make([]Step, len(taken))
+	for i, step := range taken {
+		steps[i] = Step{Action: "add", Move: NewMove(spec, run, step.Groups[:], step.Alpha, step.Score)}
+		if step.Remove {
+			steps[i].Action = "remove"
+		}
+		for _, move := range step.RunnersUp {
+			steps[i].RunnersUp = append(steps[i].RunnersUp, NewMove(spec, run, move.Groups[:], move.Alpha, move.Score))
+		}
+	}
+	return steps
+}
+
+// NewMove takes α in hundredths, and the points of a job's final search.
+func NewMove(spec *job.Spec, run job.Run, groups []int, alpha int, points int64) Move {
+	return Move{Groups: Names(spec, groups), Alpha: Alpha(run, alpha), Score: Score(spec, points)}
+}
+
+// Names returns the names of some groups, passing over search.Nothing. The result is never nil.
+func Names(spec *job.Spec, groups []int) []string {
+	names := []string{}
+	for _, group := range groups {
+		if group != search.Nothing {
+			names = append(names, spec.Groups[group].Name)
+		}
+	}
+	return names
+}
+
+// Alpha returns α as a weight, or nil for a run of one view.
+func Alpha(run job.Run, hundredths int) *float64 {
+	if len(run.Views) == 1 {
+		return nil
+	}
+	return new(float64(hundredths) / vote.Steps)
+}
+
+// Score turns the points of a job's final search into its metric.
+func Score(spec *job.Spec, points int64) float64 {
+	return metric.Metric{Name: spec.Metric}.Value(points, spec.Trials[len(spec.Trials)-1].ValidationRows)
+}

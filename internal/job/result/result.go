@@ -1,0 +1,203 @@
+// Package result is what a job reports: result.json, the models beside it, and the closing tables.
+package result
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/tandem-fs/tandem/internal/job"
+	"github.com/tandem-fs/tandem/internal/job/taxonomy"
+	"github.com/tandem-fs/tandem/internal/numeric/metric"
+	"github.com/tandem-fs/tandem/internal/numeric/stats"
+)
+
+// Format is the version of result.json.
+const Format = 1
+
+// A Result is a function of data and plan alone: it holds no time, host or path.
+type Result struct {
+	Format int    `json:"format"`
+	Name   string `json:"name"`
+	Metric string `json:"metric"`
+	// Baseline ranks the classes by their frequency in training.
+	Baseline *Splits `json:"baseline,omitempty"`
+	// Best names the first run with the best validation score.
+	Best     string   `json:"best,omitempty"`
+	Warnings []string `json:"warnings,omitempty"`
+	Runs     []Run    `json:"runs"`
+	// Comparisons test every pair of finished runs, in the order of Runs, if there are test rows.
+	Comparisons []Comparison `json:"comparisons,omitempty"`
+}
+
+// Find returns the index of the run with a name, or of the best if name is empty.
+func (r *Result) Find(name string) (int, error) {
+	var names []string
+	for i, run := range r.Runs {
+		if run.Failed {
+			continue
+		}
+		if run.Name == cmp.Or(name, r.Best) {
+			return i, nil
+		}
+		names = append(names, run.Name)
+	}
+	if len(names) == 0 {
+		return 0, errors.New("every run of the job failed: stats.json says why")
+	}
+	return 0, fmt.Errorf("the job has no finished run %q: choose from %s", name, strings.Join(names, ", "))
+}
+
+// A Run is one strategy with one learner. If it failed it has no Findings.
+type Run struct {
+	Name     string         `json:"name"`
+	Learner  string         `json:"learner"`
+	Strategy string         `json:"strategy"`
+	Subset   string         `json:"subset,omitempty"`
+	Params   map[string]any `json:"params"`
+	Failed   bool           `json:"failed,omitempty"`
+	// Stopped is "time" if the time budget cut the search short.
+	Stopped string `json:"stopped,omitempty"`
+	*Findings
+}
+
+// Findings are a run's selection and how it scores.
+type Findings struct {
+	// Selected lists the first view's groups in order of their latest addition, then the second's.
+	Selected []string `json:"selected"`
+	Alpha    *float64 `json:"alpha,omitempty"`
+	Views    []View   `json:"views,omitempty"`
+	Splits
+	// AllGroups scores the run's learner without any selection.
+	AllGroups *Splits `json:"all_groups,omitempty"`
+	// OverBaseline and OverAllGroups test the run against the class frequencies and against AllGroups.
+	OverBaseline  *Gain `json:"over_baseline,omitempty"`
+	OverAllGroups *Gain `json:"over_all_groups,omitempty"`
+	// Missing counts, for each selected number column, the rows that were given the training median.
+	Missing map[string]int `json:"missing,omitempty"`
+	// Unconverged says that a model behind these figures ran out of passes before it reached its tolerance.
+	Unconverged bool   `json:"unconverged,omitempty"`
+	Steps       []Step `json:"steps,omitzero"`
+	// Sizes holds the best selection of each size, if the search visits every size.
+	Sizes []Move `json:"sizes,omitempty"`
+	// Experts take the place of Steps in a CbTL run. Selected then serves the rows that have no expert.
+	Experts []Expert `json:"experts,omitempty"`
+	// Trials are the searches whose held-out rows make up the test figures, if there were several.
+	Trials []Trial `json:"trials,omitempty"`
+	// Stability says how far the Trials agree on a selection.
+	Stability *Stability `json:"stability,omitempty"`
+}
+
+// A View is one side of a dual run.
+type View struct {
+	Name     string         `json:"name"`
+	Learner  string         `json:"learner"`
+	Params   map[string]any `json:"params"`
+	Selected []string       `json:"selected"`
+}
+
+// An Expert is the model of one category.
+type Expert struct {
+	Category string `json:"category"`
+	// Dropped lists the categories left out of its training rows, in the order of dropping.
+	Dropped  []string `json:"dropped"`
+	Selected []string `json:"selected"`
+	// Score is on the category's own validation rows, which Rows counts.
+	Score float64 `json:"score"`
+	Rows  int     `json:"rows"`
+}
+
+// Splits holds the figures on validation rows and, if there are any, on test rows.
+type Splits struct {
+	Validation Figures  `json:"validation"`
+	Test       *Figures `json:"test,omitempty"`
+}
+
+// Final returns the test figures or, without test rows, the validation figures.
+func (s *Splits) Final() *Figures { return cmp.Or(s.Test, &s.Validation) }
+
+// Figures score some rows. A tie counts against the model.
+type Figures struct {
+	MRR              float64 `json:"mrr"`
+	Accuracy         float64 `json:"accuracy"`
+	BalancedAccuracy float64 `json:"balanced-accuracy"`
+	MacroF1          float64 `json:"macro-f1"`
+	LogLoss          float64 `json:"log-loss"`
+	ROCAUC           float64 `json:"roc-auc"`
+	Rows             int     `json:"rows"`
+	// Ties counts the rows in which a rival is exactly level with the true class.
+	Ties int `json:"ties"`
+	// Intervals holds a 95% bootstrap interval for each metric, by name. Only the test figures of a run
+	// or a baseline have them, and only with two Units or more.
+	Intervals map[string]stats.Interval `json:"intervals,omitempty"`
+	// Units counts the independent draws behind Intervals: the distinct rows, or values of split.by.
+	Units int `json:"units,omitempty"`
+	// Figures is there if the classes form a tree.
+	*taxonomy.Figures
+}
+
+// NewFigures scores a card by every metric. It returns nil if the card is empty.
+func NewFigures(card *metric.Card, spec *job.Spec) *Figures {
+	if len(card.Rows) == 0 {
+		return nil
+	}
+	f := &Figures{Rows: len(card.Rows)}
+	for _, name := range metric.Names {
+		*f.field(name) = metric.Metric{Name: name, Positive: spec.Positive}.Of(card)
+	}
+	if tree := spec.Learners[0].Tree; tree != nil {
+		f.Figures = tree.Measure(card)
+	}
+	for _, row := range card.Rows {
+		if row.Tied {
+			f.Ties++
+		}
+	}
+	return f
+}
+
+// Of returns one metric.
+func (f *Figures) Of(name string) float64 { return *f.field(name) }
+
+func (f *Figures) field(name string) *float64 {
+	switch name {
+	case metric.Accuracy:
+		return &f.Accuracy
+	case metric.BalancedAccuracy:
+		return &f.BalancedAccuracy
+	case metric.MacroF1:
+		return &f.MacroF1
+	case metric.LogLoss:
+		return &f.LogLoss
+	case metric.ROCAUC:
+		return &f.ROCAUC
+	}
+	return &f.MRR
+}
+
+// A Move is some groups, and the validation score with them added or removed.
+type Move struct {
+	Groups []string `json:"groups"`
+	Alpha  *float64 `json:"alpha,omitempty"`
+	Score  float64  `json:"score"`
+}
+
+// A Step is a move that the search took.
+type Step struct {
+	// Action is "add" or "remove".
+	Action string `json:"action"`
+	Move
+	// ViewScores are the scores of each view alone after the step.
+	ViewScores []float64 `json:"view_scores,omitempty"`
+	RunnersUp  []Move    `json:"runners_up,omitempty"`
+}
+
+// A Trial is the search of one test fold or repeat.
+type Trial struct {
+	Selected []string `json:"selected"`
+	Alpha    *float64 `json:"alpha,omitempty"`
+	// Score is its validation score.
+	Score float64 `json:"score"`
+	Test  Figures `json:"test"`
+}

@@ -1,0 +1,215 @@
+package task
+
+import (
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/tandem-fs/tandem/internal/job"
+	"github.com/tandem-fs/tandem/internal/job/search"
+)
+
+// A Board hands out the tasks of one ask, or the one task that finishes a run, and gathers
+// their results. These may come in any order, twice, or for ranges that it never handed out.
+type Board struct {
+	// template is the last stage's task without its range.
+	template Task
+	last     pool
+	margins  [2]*Margins
+	// strips is nil unless the board awaits Gram matrices.
+	strips *Margins
+
+	best   []search.Move
+	output *job.Output
+	effort job.Effort
+}
+
+// A Checkpoint is the finished part of a board.
+type Checkpoint struct {
+	Done    Set             `json:"done,omitempty"`
+	Best    []search.Move   `json:"best,omitempty"`
+	Margins [2]SavedMargins `json:"margins,omitzero"`
+	Strips  SavedMargins    `json:"strips,omitzero"`
+	Effort  job.Effort      `json:"effort"`
+}
+
+// A Backlog counts the units of a stage.
+type Backlog struct {
+	Stage
+	Total, Open, Done int
+}
+
+// NewBoard returns the board of an ask, from a checkpoint that may be empty. In an ask of two
+// sides, margins has an entry for each side whose learner does not refit.
+func NewBoard(ask search.Ask, margins [2]*Margins, from Checkpoint) *Board {
+	b := &Board{template: Task{Kind: Fit, Ask: &ask}, margins: margins, best: from.Best, effort: from.Effort}
+	units := Candidates(ask)
+	if len(ask.Sides) == 2 {
+		b.template.Kind, units = Pair, Range{0, NewGrid(ask).Cells()}
+	}
+	b.last = newPool(units)
+	for _, done := range from.Done {
+		b.last.finish(done)
+	}
+	return b
+}
+
+// NewFinishBoard returns the board that finishes a run.
+func NewFinishBoard(run int, outcome search.Outcome) *Board {
+	return &Board{template: Task{Kind: Finish, Run: run, Outcome: &outcome}, last: newPool(Range{0, 1})}
+}
+
+// Ask returns the board's ask, or nil if it finishes a run.
+func (b *Board) Ask() *search.Ask { return b.template.Ask }
+
+// Complete reports whether every result is in.
+func (b *Board) Complete() bool { return b.last.complete() }
+
+// Best returns the best moves so far: the ask's answer, once the board is complete.
+func (b *Board) Best() []search.Move { return b.best }
+
+// Output returns what a Finish task has stored.
+func (b *Board) Output() *job.Output { return b.output }
+
+// Effort returns the cost of the results so far.
+func (b *Board) Effort() job.Effort { return b.effort }
+
+// Backlogs lists the stages under way. All else waits for the strips, and pairs for the margins.
+func (b *Board) Backlogs() []Backlog {
+	if b.strips != nil && !b.strips.pool.complete() {
+		return []Backlog{b.strips.pool.backlog(Stage{Kind: Part})}
+	}
+	var backlogs []Backlog
+	for side, m := range b.margins {
+		if m != nil && !m.pool.complete() {
+			backlogs = append(backlogs, m.pool.backlog(Stage{Fit, side}))
+		}
+	}
+	if backlogs == nil {
+		return []Backlog{b.last.backlog(Stage{Kind: b.template.Kind})}
+	}
+	return backlogs
+}
+
+func (p *pool) backlog(stage Stage) Backlog {
+	return Backlog{Stage: stage, Total: p.all.Len(), Open: p.open.Len(), Done: p.done.Len()}
+}
+
+// Take hands out up to size units of a stage whose backlog has some open.
+// It looks first at those from home on: 0 is the stage's start, and 1 its end.
+func (b *Board) Take(stage Stage, size int, home float64) Piece {
+	if stage.Kind == Part {
+		size = 1
+	}
+	if m := b.marginsOf(stage); m != nil {
+		return Piece{Stage: stage, Range: m.pool.take(size, home), Folder: m.Folder}
+	}
+	return Piece{Stage: stage, Range: b.last.take(size, home)}
+}
+
+// Task returns the task of a piece.
+func (b *Board) Task(p Piece) Task {
+	t := b.template
+	t.Kind, t.Side, t.Range = p.Kind, p.Side, p.Range
+	if p.Kind != Part && b.strips != nil {
+		t.Strips = b.strips.blocks
+	}
+	if p.Kind != Pair {
+		return t
+	}
+	t.Best = b.best
+	for side, candidates := range NewGrid(*t.Ask).reach(p.Range) {
+		if m := b.margins[side]; m != nil {
+			t.Blocks[side] = m.covering(candidates)
+		}
+	}
+	return t
+}
+
+// reach returns, for each side, a range that holds the candidates of some cells.
+func (g Grid) reach(cells Range) [2]Range {
+	first, last := g.Cell(cells.From), g.Cell(cells.To-1)
+	if first[1] == last[1] {
+		return [2]Range{{first[0].From, last[0].To}, first[1]}
+	}
+	return [2]Range{{0, g.first}, {first[1].From, last[1].To}}
+}
+
+// Wants reports whether a piece belongs to the board and is not done.
+func (b *Board) Wants(p Piece) bool {
+	pool := b.poolOf(p)
+	return pool != nil && p.Range.Len() > 0 && pool.all.covers(p.Range) && !pool.done.Covers(p.Range)
+}
+
+// Record takes in the result of a piece that the board wants.
+func (b *Board) Record(p Piece, result Result, took time.Duration) error {
+	b.effort = b.effort.Plus(job.Effort{Counts: result.Counts, Tasks: 1, Busy: took})
+	if m := b.marginsOf(p.Stage); m != nil {
+		if result.Block == nil {
+			return errors.New("a worker stored no margins")
+		}
+		m.add(Block{p.Range, *result.Block})
+		return nil
+	}
+	b.last.finish(p.Range)
+	if b.output = result.Output; b.Ask() != nil {
+		b.best = b.Ask().Merge(b.best, result.Best...)
+	}
+	if b.Complete() && b.output == nil && len(b.best) == 0 {
+		return errors.New("the workers' results are empty")
+	}
+	return nil
+}
+
+// Reopen puts back a piece that the board wants.
+func (b *Board) Reopen(p Piece) { b.poolOf(p).reopen(p.Range) }
+
+// Blame counts a lost worker against a piece that the board wants, and reports whether
+// the piece has had all its attempts.
+func (b *Board) Blame(p Piece) (exhausted bool) { return b.poolOf(p).blame(p.Range) }
+
+// Checkpoint returns what is finished. It shares nothing that the board will change.
+func (b *Board) Checkpoint() Checkpoint {
+	c := Checkpoint{Done: b.last.done, Best: b.best, Effort: b.effort}
+	for side, m := range b.margins {
+		if m != nil {
+			c.Margins[side] = SavedMargins{m.Folder, slices.Clone(m.blocks)}
+		}
+	}
+	if b.strips != nil {
+		c.Strips = SavedMargins{b.strips.Folder, slices.Clone(b.strips.blocks)}
+	}
+	return c
+}
+
+// Pairs returns how many candidate pairs are done, and how many the ask of two sides has.
+func (b *Board) Pairs() (done, total int64) {
+	grid := NewGrid(*b.Ask())
+	for _, cells := range b.last.done {
+		for cell := cells.From; cell < cells.To; cell++ {
+			sides := grid.Cell(cell)
+			done += int64(sides[0].Len() * sides[1].Len())
+		}
+	}
+	return done, int64(grid.first) * int64(grid.second)
+}
+
+func (b *Board) marginsOf(stage Stage) *Margins {
+	if stage.Kind == Part {
+		return b.strips
+	}
+	if stage.Kind != Fit || stage.Side < 0 || stage.Side >= len(b.margins) {
+		return nil
+	}
+	return b.margins[stage.Side]
+}
+
+func (b *Board) poolOf(p Piece) *pool {
+	if m := b.marginsOf(p.Stage); m != nil && m.Folder == p.Folder {
+		return &m.pool
+	}
+	if p.Stage == (Stage{Kind: b.template.Kind}) {
+		return &b.last
+	}
+	return nil
+}

@@ -1,0 +1,118 @@
+package task_test
+
+import (
+	"math/rand/v2"
+	"reflect"
+	"slices"
+	"testing"
+
+	"github.com/tandem-fs/tandem/internal/job"
+	"github.com/tandem-fs/tandem/internal/job/search"
+	"github.com/tandem-fs/tandem/internal/job/task"
+	"github.com/tandem-fs/tandem/internal/testkit/jobtest"
+)
+
+func TestSetAgreesWithAListOfFlags(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	var set task.Set
+	var flags [40]bool
+	for range 2000 {
+		from := random.IntN(len(flags))
+		r, add := task.Range{From: from, To: min(from+1+random.IntN(6), len(flags))}, random.IntN(2) == 0
+		if want := !slices.Contains(flags[r.From:r.To], false); set.Covers(r) != want {
+			t.Fatalf("%v covers %v: want %v", set, r, want)
+		}
+		if add {
+			set = set.With(r)
+		} else {
+			set = set.Without(r)
+		}
+		units := 0
+		for i := range flags {
+			if r.From <= i && i < r.To {
+				flags[i] = add
+			}
+			if flags[i] {
+				units++
+			}
+		}
+		if set.Len() != units {
+			t.Fatalf("%v has %d units, want %d", set, set.Len(), units)
+		}
+	}
+}
+
+func newBoard(ask search.Ask, from task.Checkpoint) *task.Board {
+	var margins [2]*task.Margins
+	if len(ask.Sides) == 2 {
+		for i, side := range ask.Sides {
+			margins[i] = task.NewMargins(side, from.Margins[i])
+		}
+	}
+	return task.NewBoard(ask, margins, from)
+}
+
+func checkBlocks(t *testing.T, pair task.Task) {
+	t.Helper()
+	for side, blocks := range pair.Blocks {
+		var held task.Set
+		units := 0
+		for _, block := range blocks {
+			held, units = held.With(block.Range), units+block.Len()
+		}
+		for cell := pair.Range.From; cell < pair.Range.To; cell++ {
+			if need := task.NewGrid(*pair.Ask).Cell(cell)[side]; !held.Covers(need) || held.Len() != units {
+				t.Fatalf("blocks %v do not hold %v exactly once", blocks, need)
+			}
+		}
+	}
+}
+
+func TestAnswerSurvivesLateRepeatedAndLostTasks(t *testing.T) {
+	for seed := range uint64(20) {
+		random := rand.New(rand.NewPCG(seed, 0))
+		ask := jobtest.Spec(70, job.SFFS, job.DualSFFS).Start()[seed%2].Asks()[0]
+		board := newBoard(ask, task.Checkpoint{})
+		var out []task.Piece
+		for !board.Complete() {
+			for _, backlog := range board.Backlogs() {
+				if backlog.Open > 0 {
+					out = append(out, board.Take(backlog.Stage, 1+random.IntN(9), random.Float64()))
+				}
+			}
+			switch piece := out[random.IntN(len(out))]; {
+			case !board.Wants(piece):
+			case random.IntN(30) == 0:
+				board = newBoard(ask, board.Checkpoint())
+			case random.IntN(4) == 0:
+				board.Reopen(piece)
+			default:
+				if piece.Kind == task.Pair {
+					checkBlocks(t, board.Task(piece))
+				}
+				if err := board.Record(piece, jobtest.Evaluate(board.Task(piece)), 1); err != nil {
+					t.Fatal(err)
+				}
+			}
+		}
+		if want := jobtest.Answer(ask).Best; !reflect.DeepEqual(board.Best(), want) {
+			t.Errorf("seed %d: got %v, want %v", seed, board.Best(), want)
+		}
+	}
+}
+
+func TestBoardWantsNoForeignPiece(t *testing.T) {
+	board := newBoard(jobtest.Spec(3, job.DualSFFS).Start()[0].Asks()[0], task.Checkpoint{})
+	fit, one := task.Stage{Kind: task.Fit}, task.Range{To: 1}
+	for _, piece := range []task.Piece{
+		{Stage: fit, Range: task.Range{To: 5}},
+		{Stage: fit},
+		{Stage: fit, Range: one, Folder: "another leader's"},
+		{Stage: task.Stage{Kind: task.Fit, Side: 2}, Range: one},
+		{Stage: task.Stage{Kind: task.Finish}, Range: one},
+	} {
+		if board.Wants(piece) {
+			t.Errorf("the board wants %+v", piece)
+		}
+	}
+}

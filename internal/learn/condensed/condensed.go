@@ -1,0 +1,152 @@
+// Package condensed rewrites a problem in the smallest form that has the same optimum, for
+// solvers whose loss is a weighted sum over rows. Most candidates of a search are rare
+// features, which leave a few dozen distinct rows out of thousands.
+package condensed
+
+import (
+	"errors"
+	"math"
+	"math/bits"
+	"slices"
+
+	"github.com/tandem-fs/tandem/internal/numeric"
+	"github.com/tandem-fs/tandem/learner"
+)
+
+// largest bounds the sum of cost·|x|, which keeps every solver's arithmetic finite.
+const largest = 1e60
+
+// ErrTooLarge is returned for a problem whose training could overflow.
+var ErrTooLarge = errors.New("the values or their weights are too large to train on: set scale to standard or maxabs, or bring c nearer to 1")
+
+// Options say how to condense a problem.
+type Options struct {
+	// Cost multiplies every row's weight.
+	Cost float64
+	// Intercept adds a last feature that is 1 in every row.
+	Intercept bool
+	// Negligible is the sum of cost·|x| up to which a feature is left out.
+	Negligible float64
+}
+
+// A Problem has one row for each distinct pair of values and label, and numbers only the
+// features and classes that remain. Its zero value is ready for Condense.
+type Problem struct {
+	Rows   Lines
+	Labels []int32
+	// Costs holds, for each row, Cost times the weight of the rows that it stands for.
+	Costs []float64
+	// Copies holds how many rows those are.
+	Copies []int32
+	// Features and Classes give the original numbers. The intercept's is the one after the last.
+	Features, Classes []int32
+
+	masses               []float64
+	newFeature, newClass []int32
+	// slots is an open hash table of row numbers plus one.
+	slots []int32
+}
+
+// Condense replaces c with the condensed form of p, in the memory that c already has.
+func (c *Problem) Condense(p learner.Problem, o Options) error {
+	if total := c.chooseFeatures(p, o); !(total < largest) {
+		return ErrTooLarge
+	}
+	c.chooseClasses(p)
+	c.mergeRows(p, o)
+	return nil
+}
+
+// chooseFeatures returns the sum of cost·|x| and of the costs, with a cost below 1 taken as 1.
+func (c *Problem) chooseFeatures(p learner.Problem, o Options) (total float64) {
+	c.masses = numeric.Zeros(c.masses, p.X.Features())
+	masses := c.masses
+	for row := range p.Labels {
+		cost, sum := float64(o.Cost*p.Weight(row)), 1.0
+		indices, values := p.X.Row(row)
+		for i, feature := range indices {
+			size := math.Abs(values[i])
+			masses[feature] += float64(cost * size)
+			sum += size
+		}
+		total += float64((cost + 1) * sum)
+	}
+	c.newFeature, c.Features = numeric.Resize(c.newFeature, len(masses)), c.Features[:0]
+	for feature, mass := range masses {
+		c.newFeature[feature] = -1
+		if mass > o.Negligible {
+			c.newFeature[feature], c.Features = int32(len(c.Features)), append(c.Features, int32(feature))
+		}
+	}
+	if o.Intercept {
+		c.Features = append(c.Features, int32(len(masses)))
+	}
+	return total
+}
+
+func (c *Problem) chooseClasses(p learner.Problem) {
+	c.newClass, c.Classes = numeric.Zeros(c.newClass, p.Classes), c.Classes[:0]
+	for _, label := range p.Labels {
+		c.newClass[label] = 1
+	}
+	for class, seen := range c.newClass {
+		if seen == 1 {
+			c.newClass[class], c.Classes = int32(len(c.Classes)), append(c.Classes, int32(class))
+		}
+	}
+}
+
+// mergeRows writes each row after the last distinct one, and keeps it there if it is new.
+func (c *Problem) mergeRows(p learner.Problem, o Options) {
+	room := len(p.X.Values) + len(p.Labels)
+	indices, values := numeric.Resize(c.Rows.Indices, room), numeric.Resize(c.Rows.Values, room)
+	c.Rows = Lines{append(c.Rows.Offsets[:0], 0), indices, values}
+	c.Labels, c.Costs, c.Copies = c.Labels[:0], c.Costs[:0], c.Copies[:0]
+	c.slots = numeric.Zeros(c.slots, 2<<bits.Len(uint(len(p.Labels))))
+
+	start, newFeature := 0, c.newFeature
+	for row, class := range p.Labels {
+		label := c.newClass[class]
+		end, hash := start, mix(0, uint64(label))
+		features, xs := p.X.Row(row)
+		for i, feature := range features {
+			if kept := newFeature[feature]; kept >= 0 {
+				indices[end], values[end] = kept, xs[i]
+				end, hash = end+1, mix(hash, uint64(kept)^math.Float64bits(xs[i]))
+			}
+		}
+		if o.Intercept {
+			indices[end], values[end] = int32(len(c.Features)-1), 1
+			end++
+		}
+		slot := c.find(hash, label, indices[start:end], values[start:end])
+		if *slot == 0 {
+			c.Rows.Offsets, start = append(c.Rows.Offsets, end), end
+			c.Labels, c.Costs, c.Copies = append(c.Labels, label), append(c.Costs, 0), append(c.Copies, 0)
+			*slot = int32(len(c.Labels))
+		}
+		c.Costs[*slot-1] += float64(o.Cost * p.Weight(row))
+		c.Copies[*slot-1]++
+	}
+	c.Rows.Indices, c.Rows.Values = indices[:start], values[:start]
+}
+
+func mix(hash, word uint64) uint64 {
+	high, low := bits.Mul64(hash^word^0xbf58476d1ce4e5b9, 0x9e3779b97f4a7c15)
+	return high ^ low
+}
+
+// find returns the slot that holds a row, or the empty one where it belongs.
+func (c *Problem) find(hash uint64, label int32, indices []int32, values []float64) *int32 {
+	for ; ; hash++ {
+		slot := &c.slots[hash&uint64(len(c.slots)-1)]
+		if *slot == 0 {
+			return slot
+		}
+		if row := int(*slot - 1); c.Labels[row] == label {
+			if theirIndices, theirValues := c.Rows.Line(row); slices.Equal(theirIndices, indices) && slices.Equal(theirValues, values) {
+				return slot
+			}
+		}
+	}
+}

@@ -1,0 +1,75 @@
+package condensed
+
+import (
+	"math"
+
+	"github.com/tandem-fs/tandem/internal/numeric"
+)
+
+// Lanes is the number of classes that a solver handles at once: one cache line, two AVX2 registers.
+const Lanes = 8
+
+// A Vector holds one number for each lane.
+type Vector [Lanes]float64
+
+// Lines are the rows or the columns of a sparse matrix.
+type Lines struct {
+	// Line i owns the entries from Offsets[i] up to Offsets[i+1].
+	Offsets []int
+	Indices []int32
+	Values  []float64
+}
+
+// Len returns the number of lines.
+func (l *Lines) Len() int { return len(l.Offsets) - 1 }
+
+// Line returns the entries of one line.
+func (l *Lines) Line(i int) (indices []int32, values []float64) {
+	from, to := l.Offsets[i], l.Offsets[i+1]
+	return l.Indices[from:to], l.Values[from:to]
+}
+
+// Transpose replaces l with the columns of the rows.
+func (l *Lines) Transpose(rows *Lines, columns int) {
+	// Offsets[j+1] starts at column j's first entry, and moves to its end as the column fills.
+	offsets := numeric.Zeros(l.Offsets, columns+2)
+	for _, column := range rows.Indices {
+		offsets[column+2]++
+	}
+	for j := range columns {
+		offsets[j+2] += offsets[j+1]
+	}
+	indices, values := numeric.Resize(l.Indices, len(rows.Indices)), numeric.Resize(l.Values, len(rows.Values))
+	for row := range rows.Len() {
+		features, xs := rows.Line(row)
+		for i, column := range features {
+			next := offsets[column+1]
+			indices[next], values[next], offsets[column+1] = int32(row), xs[i], next+1
+		}
+	}
+	*l = Lines{offsets[:columns+1], indices, values}
+}
+
+// Multiply sets dst[i] to Dot(i, table) for every line. The table must cover every index.
+func (l *Lines) Multiply(dst, table []Vector) {
+	dst = dst[:l.Len()]
+	if numeric.AVX2 {
+		multiplyAVX2(dst, l, table)
+		return
+	}
+	for i := range dst {
+		dst[i] = l.Dot(i, table)
+	}
+}
+
+// Dot returns the sum, over the entries of a line, of the value times the table's vector at the index.
+func (l *Lines) Dot(i int, table []Vector) Vector {
+	var s0, s1, s2, s3, s4, s5, s6, s7 float64
+	indices, values := l.Line(i)
+	for entry, index := range indices {
+		x, v := values[entry], &table[index]
+		s0, s1, s2, s3 = math.FMA(x, v[0], s0), math.FMA(x, v[1], s1), math.FMA(x, v[2], s2), math.FMA(x, v[3], s3)
+		s4, s5, s6, s7 = math.FMA(x, v[4], s4), math.FMA(x, v[5], s5), math.FMA(x, v[6], s6), math.FMA(x, v[7], s7)
+	}
+	return Vector{s0, s1, s2, s3, s4, s5, s6, s7}
+}

@@ -1,0 +1,24 @@
+package learn
+
+import (
+	"testing"
+
+	"github.com/tandem-fs/tandem/internal/job"
+	"github.com/tandem-fs/tandem/internal/learn/learnertest"
+	"github.com/tandem-fs/tandem/learner"
+)
+
+func mustBuild(t testing.TB, typ string, params map[string]any) learner.Learner {
+	t.Helper()
+	l, err := New(job.Learner{Name: typ, Type: typ, Params: params})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return l
+}
+
+func TestConformance(t *testing.T) {
+	for _, typ := range Types() {
+		t.Run(typ, func(t *testing.T) { learnertest.Run(t, mustBuild(t, typ, nil)) })
+	}
+}

@@ -1,0 +1,94 @@
+// Package learn turns what a plan says of a learner into one: it checks the parameters, fills in
+// the defaults and builds it. The algorithms are in the packages below.
+package learn
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/tandem-fs/tandem/internal/job"
+	"github.com/tandem-fs/tandem/learner"
+)
+
+// A kind is one type of learner.
+type kind struct {
+	params map[string]param
+	build  func(settings) learner.Learner
+	// scale is the default of the parameter that every learner has. Empty is ScaleNone.
+	scale string
+	// refits is job.Learner.Refits.
+	refits      bool
+	nonNegative bool
+}
+
+func (k kind) allParams() map[string]param {
+	return merged(k.params, commonParams(cmp.Or(k.scale, ScaleNone)))
+}
+
+func merged[V any](tables ...map[string]V) map[string]V {
+	all := map[string]V{}
+	for _, table := range tables {
+		maps.Copy(all, table)
+	}
+	return all
+}
+
+// Types returns the names of the learner types, sorted.
+func Types() []string { return slices.Sorted(maps.Keys(kinds)) }
+
+// Resolve checks a learner as a plan gives it and fills in its defaults.
+// Its error is a *ParamError.
+func Resolve(name, typ string, given map[string]any) (job.Learner, error) {
+	kind, known := kinds[typ]
+	if !known {
+		return job.Learner{}, &ParamError{Param: "type", Problem: fmt.Sprintf("there is no learner %q", typ), Known: Types()}
+	}
+	params, err := resolveParams(typ, kind.allParams(), given)
+	if err == nil && kind.nonNegative && params.word(scaleParam) == ScaleStandard {
+		err = &ParamError{Param: scaleParam, Problem: "scale: standard makes negative values, which " + typ + " cannot take: use none, minmax or maxabs"}
+	}
+	return job.Learner{Name: name, Type: typ, Params: params, Refits: kind.refits}, err
+}
+
+// NeedsNonNegative reports whether the learner reads features as counts.
+func NeedsNonNegative(l job.Learner) bool { return kinds[l.Type].nonNegative }
+
+// New builds a built-in learner. It checks the parameters again, since they may come from a file or the network.
+func New(l job.Learner) (learner.Learner, error) {
+	resolved, err := Resolve(l.Name, l.Type, l.Params)
+	if err != nil {
+		return nil, err
+	}
+	return kinds[l.Type].build(resolved.Params), nil
+}
+
+// Plugins makes the learners that are not built in.
+type Plugins interface {
+	Learner(name string, params map[string]any) (learner.Learner, error)
+}
+
+// ResolvePlugin is Resolve for a plugin, which alone can judge the parameters that are its own.
+func ResolvePlugin(name, plugin string, given map[string]any) (job.Learner, error) {
+	common, own := splitParams(given)
+	params, err := resolveParams(plugin, commonParams(ScaleNone), common)
+	return job.Learner{Name: name, Type: "plugin", Plugin: plugin, Params: merged(params, own)}, err
+}
+
+// Build is New for any learner, a plugin or one with a taxonomy too.
+func Build(l job.Learner, plugins Plugins) (learner.Learner, error) {
+	flat, err := buildFlat(l, plugins)
+	if err != nil || l.Tree == nil {
+		return flat, err
+	}
+	return l.Tree.Learner(flat), nil
+}
+
+func buildFlat(l job.Learner, plugins Plugins) (learner.Learner, error) {
+	if l.Plugin == "" {
+		return New(l)
+	}
+	_, own := splitParams(l.Params)
+	return plugins.Learner(l.Plugin, own)
+}

@@ -1,0 +1,155 @@
+package liblinear
+
+import (
+	"context"
+	"math"
+	"sync"
+
+	"github.com/tandem-fs/tandem/internal/learn/condensed"
+	"github.com/tandem-fs/tandem/internal/learn/linear"
+	"github.com/tandem-fs/tandem/internal/numeric"
+	"github.com/tandem-fs/tandem/learner"
+)
+
+// Logistic is L2-regularised logistic regression, by coordinate descent on the dual
+// (Yu, Huang and Lin 2011). With c_i the row's weight times C, it minimises
+//
+//	½‖w‖² + Σ c_i·ln(1 + exp(−y_i·w·x_i))
+//
+// through w = Σ α_i·y_i·x_i, where 0 < α_i < c_i. It stops after a pass in which every
+// slope of the dual, y_i·w·x_i + ln(α_i/(c_i − α_i)), was below Tolerance in size.
+//
+// The variable is u_i, with α_i = c_i·sigmoid(u_i). That needs no logarithm and no bounds,
+// and one damped Newton step a visit needs no branch, so the classes can share a register.
+type Logistic Settings
+
+// stiffnessPerVisit is the part of a merged row's c·‖x‖² that earns it one more visit a pass.
+// The passes needed grow with c·‖x‖², so without these visits merging would gain nothing.
+const stiffnessPerVisit = 8
+
+// A dual is the state of Logistic's solver.
+type dual struct {
+	block
+	rows      []dualRow
+	variables []dualVariables
+	// order lists the visits of a pass.
+	order []int32
+}
+
+// A dualRow is what a visit reads about its row, gathered so that it can be fetched early.
+type dualRow struct {
+	from, to int
+	cost     float64
+	// stiffness is c·‖x‖².
+	stiffness float64
+}
+
+type dualVariables struct {
+	// share is α/c. It is sigmoid(u) from the row's first visit on, and 0 before.
+	u, share vector
+}
+
+var duals = sync.Pool{New: func() any { return new(dual) }}
+
+// Fit implements learner.Learner.
+func (l Logistic) Fit(ctx context.Context, p learner.Problem) (learner.Model, error) {
+	d := duals.Get().(*dual)
+	defer duals.Put(d)
+	if err := d.problem.Condense(p, condensed.Options{Cost: l.C, Intercept: l.Intercept}); err != nil {
+		return nil, err
+	}
+	d.schedule()
+	m, err := d.oneVsRest(ctx, p, Settings(l), d)
+	if err != nil {
+		return nil, err
+	}
+	m.Link = linear.Sigmoids
+	return m, nil
+}
+
+// schedule describes the rows and lists their visits. A row of zeros cannot move w, and gets none.
+func (d *dual) schedule() {
+	p := &d.problem
+	d.rows, d.order = numeric.Resize(d.rows, len(p.Labels)), d.order[:0]
+	for i, cost := range p.Costs {
+		_, values := p.Rows.Line(i)
+		norm := 0.0
+		for _, x := range values {
+			norm += float64(x * x)
+		}
+		stiffness := float64(cost * norm)
+		d.rows[i] = dualRow{p.Rows.Offsets[i], p.Rows.Offsets[i+1], cost, stiffness}
+		for range int(min(math.Ceil(stiffness/stiffnessPerVisit), float64(p.Copies[i]))) {
+			d.order = append(d.order, int32(i))
+		}
+	}
+}
+
+func (d *dual) solve(ctx context.Context, s Settings) bool {
+	d.variables = numeric.Resize(d.variables, len(d.rows))
+	for i, row := range d.rows {
+		// Near −ln(1 + stiffness), where a row would settle if it were alone.
+		_, exponent := math.Frexp(1 + row.stiffness)
+		u := float64(-math.Ln2 * float64(exponent))
+		d.variables[i] = dualVariables{u: vector{u, u, u, u, u, u, u, u}}
+	}
+	for pass := 0; pass < s.MaxPasses && ctx.Err() == nil; pass++ {
+		d.random.Shuffle(d.order)
+		if steepest := d.pass(); steepest < s.Tolerance && pass > 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// pass makes the visits in order, and returns the size of the steepest slope that it met.
+func (d *dual) pass() float64 {
+	if numeric.AVX2 {
+		return dualPassAVX2(d, &d.problem.Rows, d.problem.Labels)
+	}
+	return d.plainPass()
+}
+
+func (d *dual) plainPass() (steepest float64) {
+	for _, i := range d.order {
+		row, v, y := &d.rows[i], &d.variables[i], &d.signs[d.problem.Labels[i]]
+		scores := d.problem.Rows.Dot(int(i), d.weights)
+		var change vector
+		for lane := range d.used {
+			slope, share := math.FMA(y[lane], scores[lane], v.u[lane]), v.share[lane]
+			steepest = max(steepest, math.Abs(slope))
+			// Newton's step is d = slope/curvature. The curvature grows by at most e^t over a
+			// distance t, so ln(1 + d) cannot overshoot, and this is d/(1 + d/2), just below.
+			curvature := math.FMA(row.stiffness, math.FMA(-share, share, share), 1)
+			v.u[lane] -= slope / math.FMA(math.Abs(slope), 0.5, curvature)
+			v.share[lane] = sigmoid(v.u[lane])
+			change[lane] = (v.share[lane] - share) * float64(y[lane]*row.cost)
+		}
+		features, values := d.problem.Rows.Line(int(i))
+		for entry, feature := range features {
+			x, w := values[entry], &d.weights[feature]
+			for lane := range d.used {
+				w[lane] = math.FMA(x, change[lane], w[lane])
+			}
+		}
+	}
+	return steepest
+}
+
+// sigmoid returns 1/(1 + e^−u) within a relative 1e-11, by a short chain of operations: each
+// visit waits for the one before. With −|u| = k·ln 2 + r, e^r is (even + odd)/(even − odd),
+// its Padé approximant of degree 4, whose division merges with the sigmoid's own.
+func sigmoid(u float64) float64 {
+	const rounder = 0x1.8p52 + 1023 // leaves in the low bits the exponent field of 2^k
+	x := max(-math.Abs(u), -700)
+	rounded := math.FMA(x, math.Log2E, rounder)
+	r := math.FMA(rounded-rounder, -math.Ln2, x)
+	square := float64(r * r)
+	even := math.FMA(square+180, square, 1680)
+	odd := float64(r * math.FMA(square, 20, 840))
+	small, large := float64((even+odd)*math.Float64frombits(math.Float64bits(rounded)<<52)), even-odd
+	if math.Signbit(u) {
+		return small / (small + large)
+	}
+	return large / (small + large)
+}

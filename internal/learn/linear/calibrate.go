@@ -1,0 +1,103 @@
+package linear
+
+import (
+	"math"
+
+	"github.com/tandem-fs/tandem/internal/numeric"
+	"github.com/tandem-fs/tandem/learner"
+)
+
+const (
+	// doubt is the share of each label that is spread over all classes. Without it a model
+	// that separates its training rows, as most do on text, would be certain of everything.
+	doubt = 0.1
+	// leastSharpness, in units of the largest gap between two scores of a row, keeps the
+	// ranking of a model that is no better than chance.
+	leastSharpness       = 0.01
+	calibrationSteps     = 20
+	calibrationTolerance = 0.02
+)
+
+// Calibrate sets the temperature to the one with the least log loss on a sample of the
+// training rows, against smoothed labels (Platt 1999; Guo, Pleiss, Sun and Weinberger 2017).
+// Probabilities then do not depend on the size of the weights, and weak models give flat ones.
+func (m *Model) Calibrate(p learner.Problem) {
+	b := batches.Get().(*batch)
+	defer batches.Put(b)
+	target, widest := b.sample(m, p)
+	if !(widest > 0x1p-500 && widest < 0x1p500) {
+		return
+	}
+
+	// The loss is convex. Newton's method finds where the expected score meets the target,
+	// and bisection takes over from a step that leaves the bracket.
+	low, high := leastSharpness/widest, math.Inf(1)
+	m.sharpness = low
+	for range calibrationSteps {
+		mean, variance := b.moments(m)
+		if mean < target {
+			low = m.sharpness
+		} else {
+			high = m.sharpness
+		}
+		next := m.sharpness + (target-mean)/variance
+		if !(next >= low && next < high) {
+			next = min(float64((low+high)/2), 2*low)
+		}
+		settled := math.Abs(next-m.sharpness) <= calibrationTolerance*next
+		if m.sharpness = next; settled {
+			return
+		}
+	}
+}
+
+// sample scores one row from each of up to batchRows equal stretches, and leaves in the
+// planes each score less the row's best. It returns the weighted sum of the scores that the
+// smoothed labels expect, and the widest gap.
+func (b *batch) sample(m *Model, p learner.Problem) (target, widest float64) {
+	all := int64(len(p.Labels))
+	rows := int(min(batchRows, all))
+	b.scores, b.weights = numeric.Resize(b.scores, m.Stride), numeric.Resize(b.weights, rows)
+	b.planes = numeric.Zeros(b.planes, rows*m.Classes)
+	random := numeric.Random(p.Seed)
+	for i := range rows {
+		from, to := int(int64(i)*all/int64(rows)), int(int64(i+1)*all/int64(rows))
+		row := from + random.Below(to-from)
+		m.Scores(b.scores, p.X, row)
+		best := math.Inf(-1)
+		for class, score := range b.scores[:m.Classes] {
+			if m.present(class) {
+				best = max(best, score)
+			}
+		}
+		sum, present := 0.0, 0.0
+		for class, score := range b.scores[:m.Classes] {
+			if m.present(class) {
+				b.planes[class*rows+i] = score - best
+				sum, present, widest = sum+(score-best), present+1, max(widest, best-score)
+			}
+		}
+		b.weights[i] = p.Weight(row)
+		expected := float64((1-doubt)*(b.scores[p.Labels[row]]-best)) + float64(doubt*sum/present)
+		target += float64(b.weights[i] * expected)
+	}
+	return target, widest
+}
+
+// moments returns the weighted sums of the mean and the variance of each sampled row's
+// score under the model's probabilities.
+func (b *batch) moments(m *Model) (mean, variance float64) {
+	b.probabilities = numeric.Resize(b.probabilities, len(b.planes))
+	numeric.Sum(b.probabilities, []numeric.Scaled{{X: b.planes, Weight: m.sharpness}})
+	numeric.Softmax(b.probabilities, m.Mask[:m.Classes])
+	for row, weight := range b.weights {
+		var first, second float64
+		for i := row; i < len(b.planes); i += len(b.weights) {
+			term := float64(b.probabilities[i] * b.planes[i])
+			first, second = first+term, second+float64(term*b.planes[i])
+		}
+		mean += float64(weight * first)
+		variance += float64(weight * (second - float64(first*first)))
+	}
+	return mean, variance
+}

@@ -1,0 +1,168 @@
+package model
+
+import (
+	"math"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/tandem-fs/tandem/internal/data/table"
+	"github.com/tandem-fs/tandem/internal/learn"
+	"github.com/tandem-fs/tandem/learner"
+)
+
+// An Encoding is how one column became features, in a form that outlives its table.
+type Encoding struct {
+	Name string     `json:"name"`
+	Kind table.Kind `json:"kind"`
+	// Median stands in for a missing number.
+	Median float64 `json:"median,omitempty"`
+	// Keys are the strings that have a feature each, sorted.
+	Keys []string `json:"keys,omitempty"`
+	Scaling
+}
+
+// An Encoder applies an encoding to one column.
+type Encoder struct {
+	column   *table.Column
+	features int32
+	// featureOf gives the feature of each of the column's keys, or −1.
+	featureOf []int32
+	// median is put off because it takes a sort and most columns miss nothing.
+	median  func() float64
+	scaling Scaling
+}
+
+// FitEncoder learns a column's encoding from some of its rows.
+func FitEncoder(column *table.Column, rows []int32, scale string) *Encoder {
+	e := fitUnscaled(column, rows)
+	if scale == learn.ScaleNone || column.Kind == table.Text {
+		return e
+	}
+	var x learner.Matrix
+	if e.Encode(&x, rows); column.Kind == table.Number {
+		e.scaling = scaleNumbers(scale, x.Values, len(rows))
+	} else {
+		e.scaling = scaleBag(&x)
+	}
+	return e
+}
+
+func fitUnscaled(column *table.Column, rows []int32) *Encoder {
+	if column.Kind == table.Number {
+		return &Encoder{column: column, features: 1, median: sync.OnceValue(func() float64 { return median(column.Dense(), rows) })}
+	}
+	e := &Encoder{column: column, featureOf: slices.Repeat([]int32{-1}, len(column.Keys))}
+	for _, row := range rows {
+		for _, code := range column.Codes[column.Offsets[row]:column.Offsets[row+1]] {
+			e.featureOf[code] = 0
+		}
+	}
+	for code, seen := range e.featureOf {
+		if seen == 0 {
+			e.featureOf[code] = e.features
+			e.features++
+		}
+	}
+	return e
+}
+
+// median ignores missing values, and is 0 if all are.
+func median(numbers []float64, rows []int32) float64 {
+	present := make([]float64, 0, len(rows))
+	for _, row := range rows {
+		if !math.IsNaN(numbers[row]) {
+			present = append(present, numbers[row])
+		}
+	}
+	if len(present) == 0 {
+		return 0
+	}
+	slices.Sort(present)
+	return float64(present[(len(present)-1)/2]/2) + float64(present[len(present)/2]/2)
+}
+
+// Encoding returns what the encoder has learned.
+func (e *Encoder) Encoding() Encoding {
+	encoding := Encoding{Name: e.column.Name, Kind: e.column.Kind, Scaling: e.scaling}
+	if e.median != nil {
+		encoding.Median = e.median()
+	}
+	for code, feature := range e.featureOf {
+		if feature >= 0 {
+			encoding.Keys = append(encoding.Keys, e.column.Keys[code])
+		}
+	}
+	return encoding
+}
+
+// Encoder returns an encoder for another table's column of the same kind. Unseen keys set no feature.
+func (e Encoding) Encoder(column *table.Column) *Encoder {
+	if e.Kind == table.Number {
+		return &Encoder{column: column, features: 1, median: func() float64 { return e.Median }, scaling: e.Scaling}
+	}
+	encoder := &Encoder{column: column, features: int32(len(e.Keys)), featureOf: make([]int32, len(column.Keys)), scaling: e.Scaling}
+	for code, key := range column.Keys {
+		feature, seen := slices.BinarySearch(e.Keys, key)
+		if !seen {
+			feature = -1
+		}
+		encoder.featureOf[code] = int32(feature)
+	}
+	return encoder
+}
+
+// Encode overwrites dst with the features of some rows, reusing its memory.
+func (e *Encoder) Encode(dst *learner.Matrix, rows []int32) {
+	dst.Columns = append(dst.Columns[:0], 0, e.features)
+	dst.Offsets = slices.Grow(dst.Offsets[:0], len(rows)+1)[:len(rows)+1]
+	dst.Offsets[0], dst.Layers = 0, nil
+	if c := e.column; c.Graphs != nil {
+		text := strings.TrimSuffix(c.Name, path.Ext(c.Name))
+		dst.Layers = []learner.Layer{learner.Layer{Text: text, Rows: c.Graphs}.Select(rows)}
+	}
+	if e.column.Kind == table.Number {
+		e.encodeNumbers(dst, rows)
+	} else {
+		e.encodeKeys(dst, rows)
+	}
+}
+
+func (e *Encoder) encodeNumbers(dst *learner.Matrix, rows []int32) {
+	values := slices.Grow(dst.Values[:0], len(rows))[:len(rows)]
+	numbers, entries := e.column.Dense(), int32(0)
+	for i, row := range rows {
+		x := numbers[row]
+		if math.IsNaN(x) {
+			x = e.median()
+		}
+		x = e.scaling.apply(x, 0)
+		values[entries] = x
+		if math.Float64bits(x)<<1 != 0 { // as integers, so that it compiles without a branch
+			entries++
+		}
+		dst.Offsets[i+1] = entries
+	}
+	dst.Values = values[:entries]
+	dst.Indices = slices.Grow(dst.Indices[:0], int(entries))[:entries]
+	clear(dst.Indices)
+}
+
+func (e *Encoder) encodeKeys(dst *learner.Matrix, rows []int32) {
+	c := e.column
+	indices, values := dst.Indices[:0], dst.Values[:0]
+	for i, row := range rows {
+		for entry := c.Offsets[row]; entry < c.Offsets[row+1]; entry++ {
+			value := 1.0
+			if c.Kind == table.Bag {
+				value = c.Values[entry]
+			}
+			if feature := e.featureOf[c.Codes[entry]]; feature >= 0 && value != 0 {
+				indices, values = append(indices, feature), append(values, e.scaling.apply(value, feature))
+			}
+		}
+		dst.Offsets[i+1] = int32(len(indices))
+	}
+	dst.Indices, dst.Values = indices, values
+}

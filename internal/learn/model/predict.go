@@ -1,0 +1,117 @@
+package model
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/tandem-fs/tandem/internal/data/table"
+	"github.com/tandem-fs/tandem/internal/learn"
+	"github.com/tandem-fs/tandem/internal/numeric/vote"
+	"github.com/tandem-fs/tandem/learner"
+)
+
+// Predict classifies every row. Views vote exactly as they did in the search, and a tie
+// goes to the first class by name.
+func (s *Saved) Predict(t *table.Table, plugins learn.Plugins) (*Prediction, error) {
+	if _, err := s.Select(t); err != nil {
+		return nil, err
+	}
+	classes, rows := len(s.Classes), make([]int32, t.Rows)
+	for row := range rows {
+		rows[row] = int32(row)
+	}
+	views := make([][]float64, len(s.Views))
+	for i, view := range s.Views {
+		var err error
+		if views[i], err = view.probabilities(t, rows, plugins, classes); err != nil {
+			return nil, err
+		}
+	}
+	if err := s.consultExperts(views[0], t, plugins); err != nil {
+		return nil, err
+	}
+	a, b, alpha := views[0], views[len(views)-1], s.Alpha
+	if len(views) == 1 {
+		alpha = vote.Steps
+	}
+	weight := float64(alpha) / vote.Steps
+	p := &Prediction{names: s.Classes, Classes: make([]int, t.Rows), Probabilities: make([]float64, len(a))}
+	if s.ID != "" {
+		p.ids = t.Column(s.ID)
+	}
+	for i := range a {
+		p.Probabilities[i] = float64(weight*a[i]) + float64((1-weight)*b[i])
+		row, class := i/classes, i%classes
+		best := row*classes + p.Classes[row]
+		if vote.Mix(vote.Margin(a[i], a[best]), vote.Margin(b[i], b[best]), alpha) > 0 {
+			p.Classes[row] = class
+		}
+	}
+	return p, nil
+}
+
+// consultExperts overwrites the probabilities of the rows that have an expert.
+func (s *Saved) consultExperts(dst []float64, t *table.Table, plugins learn.Plugins) error {
+	if len(s.Experts) == 0 {
+		return nil
+	}
+	column := t.Column(s.Category)
+	rowsOf := map[string][]int32{}
+	for row := range t.Rows {
+		category, _ := column.Text(row)
+		rowsOf[category] = append(rowsOf[category], int32(row))
+	}
+	classes := len(s.Classes)
+	for _, expert := range s.Experts {
+		rows := rowsOf[expert.Category]
+		if len(rows) == 0 {
+			continue
+		}
+		probabilities, err := expert.probabilities(t, rows, plugins, classes)
+		if err != nil {
+			return err
+		}
+		for i, row := range rows {
+			copy(dst[int(row)*classes:], probabilities[i*classes:][:classes])
+		}
+	}
+	return nil
+}
+
+func (v View) probabilities(t *table.Table, rows []int32, plugins learn.Plugins, classes int) ([]float64, error) {
+	x, err := v.encode(t, rows)
+	if err != nil {
+		return nil, err
+	}
+	m, err := v.restore(plugins, classes)
+	if err != nil {
+		return nil, err
+	}
+	defer learner.Recycle(m)
+	probabilities := make([]float64, len(rows)*classes)
+	return probabilities, Apply(probabilities, m, x)
+}
+
+func (v View) encode(t *table.Table, rows []int32) (*learner.Matrix, error) {
+	columns := make([]*learner.Matrix, len(v.Columns))
+	for i, encoding := range v.Columns {
+		column := t.Column(encoding.Name)
+		if row, err := learn.FirstRefusedGraph(v.Learner, column.Graphs); err != nil {
+			return nil, fmt.Errorf("%s, column %q: %w", t.Place(row), column.Name, err)
+		}
+		columns[i] = new(learner.Matrix)
+		encoding.Encoder(column).Encode(columns[i], rows)
+		if row, found := firstNegative(columns[i]); found && learn.NeedsNonNegative(v.Learner) {
+			return nil, fmt.Errorf("%s: column %q is negative, and %s reads it as a count: correct the value", t.Place(int(rows[row])), encoding.Name, v.Learner.Type)
+		}
+	}
+	x := new(learner.Matrix)
+	return x, Join(x, len(rows), columns)
+}
+
+func firstNegative(x *learner.Matrix) (row int, found bool) {
+	entry := slices.IndexFunc(x.Values, math.Signbit)
+	after, _ := slices.BinarySearch(x.Offsets, int32(entry+1))
+	return after - 1, entry >= 0
+}

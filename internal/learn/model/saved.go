@@ -1,0 +1,73 @@
+// Package model turns columns into features, and holds what prediction needs after a job has ended.
+package model
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/tandem-fs/tandem/internal/data/dataset"
+	"github.com/tandem-fs/tandem/internal/job"
+	"github.com/tandem-fs/tandem/internal/numeric/vote"
+	"github.com/tandem-fs/tandem/internal/sys/versioned"
+)
+
+// Format is the version of a saved model.
+const Format = 1
+
+// Saved is a run's final model. It is stored as JSON and needs nothing else of its job.
+type Saved struct {
+	Format int    `json:"format"`
+	Run    string `json:"run"`
+	dataset.Header
+	// Alpha is the first of two views' weight in hundredths.
+	Alpha int    `json:"alpha"`
+	Views []View `json:"views"`
+	// Experts serve the rows of their categories in place of Views.
+	Experts []Expert `json:"experts,omitempty"`
+}
+
+// An Expert is the model of one value of the category column.
+type Expert struct {
+	Category string `json:"category"`
+	View
+}
+
+// A View is one learner trained on some columns.
+type View struct {
+	Learner job.Learner `json:"learner"`
+	Columns []Encoding  `json:"columns"`
+	Weights []byte      `json:"weights"`
+	// Priors says that there was nothing to learn from, so that Weights holds the class frequencies.
+	Priors bool `json:"priors,omitempty"`
+}
+
+// Parse decodes a saved model.
+func Parse(text []byte) (*Saved, error) {
+	s, err := versioned.Decode[Saved](text, Format)
+	if err != nil {
+		return nil, fmt.Errorf("the model cannot be read: %w", err)
+	}
+	if len(s.Classes) < 2 || len(s.Views) < 1 || len(s.Views) > 2 || s.Alpha < 0 || s.Alpha > vote.Steps {
+		return nil, errors.New("the model is damaged: it needs two classes, one or two views, and α from 0 to 1")
+	}
+	for _, view := range s.allViews() {
+		if err := view.Learner.Tree.Check(len(s.Classes)); err != nil {
+			return nil, fmt.Errorf("the model is damaged: %w", err)
+		}
+		for _, column := range view.Columns {
+			if column.Divisors != nil && len(column.Divisors) != max(len(column.Keys), 1) {
+				return nil, fmt.Errorf("the model is damaged: the scaling of %q does not fit its features", column.Name)
+			}
+		}
+	}
+	return s, nil
+}
+
+func (s *Saved) allViews() []View {
+	views := slices.Clone(s.Views)
+	for _, expert := range s.Experts {
+		views = append(views, expert.View)
+	}
+	return views
+}

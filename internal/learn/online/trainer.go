@@ -1,0 +1,153 @@
+package online
+
+import (
+	"errors"
+	"math"
+	"slices"
+	"sync"
+
+	"github.com/tandem-fs/tandem/internal/learn/linear"
+	"github.com/tandem-fs/tandem/internal/numeric"
+	"github.com/tandem-fs/tandem/learner"
+)
+
+const (
+	// The kernel takes classes in blocks of two vector registers, which is one cache line.
+	blockLanes = 2 * linear.Lanes
+	// It prefetches the weights of the entry that lies this far ahead.
+	lookahead = 32
+
+	// A row whose ‖x‖² is below leastSquares counts as empty. One above mostSquares is refused.
+	leastSquares, mostSquares = 1e-100, 1e100
+	leastVariance             = 1e-100
+)
+
+var (
+	errTooLarge = errors.New("a row's values exceed 1e50 in size: give the learner a scale other than none")
+	errTooWide  = errors.New("features times classes exceed 4 billion weights: use fewer of either")
+)
+
+// A row is all that an update reads about a training row, in one place.
+type row struct {
+	from, to, label uint32
+	// gain multiplies the step, limit caps it, and slack adds to its divisor.
+	gain, limit, slack float64
+}
+
+// A trainer is the state of one fit. The assembly kernel reads its fields by name.
+type trainer struct {
+	update update
+	phi    float64
+	// moved is set by any row that changes the weights.
+	moved bool
+	// seen counts the rows visited, of the planned ones.
+	seen, planned float64
+
+	// rows are shuffled, and their entries follow in the same order, each row's intercept last.
+	rows []row
+	// An entry is a value and the place where its feature's weights start.
+	places []uint32
+	values []float64
+	random numeric.Random
+	order  []int32
+
+	classes, stride int
+	// weights and second are laid out like a model's. The second is the variances or the mean weights.
+	weights, second []float64
+	mask            []float64
+
+	// spare is whichever of weights and second is not the model's.
+	spare []float64
+	// scores has a lane for each class.
+	scores []float64
+	// spike has all bits set at stride and none elsewhere, so spike[stride−k:] selects class k.
+	spike []uint64
+}
+
+var trainers = sync.Pool{New: func() any { return new(trainer) }}
+
+func (t *trainer) release() {
+	t.weights, t.second, t.mask = nil, nil, nil
+	trainers.Put(t)
+}
+
+func (t *trainer) start(l Learner, p learner.Problem, m *linear.Model) error {
+	if uint64(len(m.Weights)) > math.MaxUint32 {
+		return errTooWide
+	}
+	t.update, t.phi, t.random = l.update, l.phi, numeric.Random(p.Seed)
+	t.seen, t.planned = 0, float64(l.Epochs)*float64(len(p.Labels))
+	t.classes, t.stride, t.mask = m.Classes, m.Stride, m.Mask
+	t.scores = numeric.Resize(t.scores, m.Stride)
+	t.spike = numeric.Zeros(t.spike, 2*m.Stride)
+	t.spike[m.Stride] = math.MaxUint64
+
+	t.weights = m.Weights
+	switch l.update {
+	case averagedHinge:
+		t.spare = numeric.Zeros(t.spare, len(m.Weights))
+		t.weights, t.second = t.spare, m.Weights
+	case confidenceWeighted, adaptive:
+		t.spare = numeric.Resize(t.spare, len(m.Weights))
+		t.second = t.spare
+		t.second[0] = 1
+		for done := 1; done < len(t.second); done *= 2 {
+			copy(t.second[done:], t.second[:done])
+		}
+	}
+	return t.copyRows(&l, p)
+}
+
+func (t *trainer) copyRows(l *Learner, p learner.Problem) error {
+	t.order = numeric.Sequence(t.order, len(p.Labels))
+	if l.Shuffle {
+		t.random.Shuffle(t.order)
+	}
+	weight, heaviest := 1.0, 1.0
+	if p.Weights != nil {
+		heaviest = slices.Max(p.Weights)
+	}
+	most := len(p.X.Values) + len(p.Labels)
+	t.rows, t.places, t.values = numeric.Resize(t.rows, len(p.Labels)), numeric.Resize(t.places, most+lookahead), numeric.Resize(t.values, most)
+	next, intercepts := uint32(0), uint32(p.X.Features()*t.stride)
+	for i, source := range t.order {
+		indices, values := p.X.Row(int(source))
+		squares := copyEntries(t.places[next:], t.values[next:], indices, values, uint32(t.stride))
+		end := next + uint32(len(indices))
+		if l.Intercept {
+			t.places[end], t.values[end] = intercepts, 1
+			end, squares = end+1, squares+1
+		}
+		if !(squares <= mostSquares) {
+			return errTooLarge
+		}
+		if squares < leastSquares {
+			end, squares = next, 1
+		}
+		if p.Weights != nil {
+			weight = p.Weights[source]
+		}
+		r := &t.rows[i]
+		r.from, r.to, r.label, next = next, end, uint32(p.Labels[source]), end
+		l.setTerms(r, weight, heaviest, squares)
+	}
+	return nil
+}
+
+func copyEntries(places []uint32, copies []float64, indices []int32, values []float64, stride uint32) (squares float64) {
+	places, copies, indices = places[:len(values)], copies[:len(values)], indices[:len(values)]
+	for i, x := range values {
+		places[i], copies[i] = uint32(indices[i])*stride, x
+		squares += float64(x * x)
+	}
+	return squares
+}
+
+// visit learns from one or more rows.
+func (t *trainer) visit(rows []row) {
+	if numeric.AVX2 {
+		visitAVX2(t, rows)
+	} else {
+		t.visitPlain(rows)
+	}
+}

@@ -1,0 +1,129 @@
+package plugins
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"strconv"
+	"time"
+
+	"github.com/tandem-fs/tandem/internal/learn/plugins/process"
+	"github.com/tandem-fs/tandem/internal/learn/plugins/protocol"
+	"github.com/tandem-fs/tandem/learner"
+)
+
+const (
+	timeoutParam   = "fit_timeout"
+	defaultTimeout = time.Hour
+	checkTimeout   = 2 * time.Minute
+)
+
+// A remote is a learner that a plugin serves.
+type remote struct {
+	host    *Host
+	pool    *process.Pool
+	params  string
+	timeout time.Duration
+}
+
+// Learner returns a plugin's learner. The plugin checks the parameters the first time that it meets them.
+func (h *Host) Learner(name string, params map[string]any) (learner.Learner, error) {
+	pool, err := h.pool(name)
+	if err != nil {
+		return nil, err
+	}
+	own := map[string]any{}
+	maps.Copy(own, params)
+	delete(own, timeoutParam)
+	text, err := json.Marshal(own)
+	if err != nil {
+		return nil, fmt.Errorf("the parameters of plugin %s must be what JSON can hold: %w", name, err)
+	}
+	r := &remote{host: h, pool: pool, params: string(text)}
+	if r.timeout, err = parseTimeout(params[timeoutParam]); err != nil {
+		return nil, err
+	}
+	key := [2]string{name, r.params}
+	if _, passed := h.checked.Load(key); !passed {
+		if err := r.check(); err != nil {
+			return nil, err
+		}
+		h.checked.Store(key, true)
+	}
+	return r, nil
+}
+
+func parseTimeout(given any) (time.Duration, error) {
+	if given == nil {
+		return defaultTimeout, nil
+	}
+	text := fmt.Sprint(given)
+	if seconds, err := strconv.ParseFloat(text, 64); err == nil {
+		text = fmt.Sprintf("%fs", seconds)
+	}
+	timeout, err := time.ParseDuration(text)
+	if err != nil || timeout <= 0 {
+		return 0, fmt.Errorf("%s must be a time above 0, such as 90s or 10m, not %q", timeoutParam, fmt.Sprint(given))
+	}
+	return timeout, nil
+}
+
+func (r *remote) check() error {
+	return r.pool.Do(context.Background(), 0, func(p *process.Process) error {
+		ctx, cancel := context.WithTimeout(context.Background(), checkTimeout)
+		defer cancel()
+		_, err := protocol.NewLearnerClient(p.Conn).Check(ctx, &protocol.CheckRequest{Params: r.params})
+		return err
+	})
+}
+
+// A call is one request to a plugin.
+type call func(context.Context, protocol.LearnerClient) error
+
+// timed makes a call within the time limit. The plugin is not told the deadline, so that it cannot
+// be the first to give up, with an error of its own.
+func (r *remote) timed(ctx context.Context, p *process.Process, c call) error {
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	overrun := fmt.Errorf("it overran its %s of %s", timeoutParam, r.timeout)
+	defer time.AfterFunc(r.timeout, func() { cancel(overrun) }).Stop()
+	err := c(ctx, protocol.NewLearnerClient(p.Conn))
+	if err != nil && errors.Is(context.Cause(ctx), overrun) {
+		return overrun
+	}
+	return err
+}
+
+// Fit implements learner.Learner.
+func (r *remote) Fit(ctx context.Context, problem learner.Problem) (learner.Model, error) {
+	x, labels := protocol.SplitMatrix(problem.X), protocol.LabelFile(problem)
+	request := &protocol.FitRequest{
+		Params: r.params, X: x.In(r.host.files.dir), Labels: r.host.files.path(labels.Name),
+		Classes: uint32(problem.Classes), Seed: problem.Seed,
+	}
+	m := r.newModel(shape{problem.Classes, problem.X.Features()})
+	m.needs = append(x.Files, labels)
+	m.build = func(ctx context.Context, plugin protocol.LearnerClient) error {
+		response, err := plugin.Fit(ctx, request)
+		m.stoppedEarly.Store(response.GetStoppedEarly())
+		return err
+	}
+	return m.open(ctx)
+}
+
+// Load implements learner.Learner.
+func (r *remote) Load(data []byte) (learner.Model, error) {
+	shape, weights, err := decodeSaved(data)
+	if err != nil {
+		return nil, err
+	}
+	request := &protocol.LoadRequest{Params: r.params, Data: weights, Classes: uint32(shape.classes)}
+	m := r.newModel(shape)
+	m.build = func(ctx context.Context, plugin protocol.LearnerClient) error {
+		_, err := plugin.Load(ctx, request)
+		return err
+	}
+	return m.open(context.Background())
+}

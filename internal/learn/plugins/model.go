@@ -1,0 +1,111 @@
+package plugins
+
+import (
+	"context"
+	"encoding/binary"
+	"fmt"
+	"math"
+	"slices"
+	"sync/atomic"
+
+	"github.com/tandem-fs/tandem/internal/learn/plugins/process"
+	"github.com/tandem-fs/tandem/internal/learn/plugins/protocol"
+	"github.com/tandem-fs/tandem/learner"
+)
+
+// A model lives in one of a plugin's processes, until that dies or takes on another model. Fits are
+// repeatable, so the host keeps only the way to build it again, and a search never ships its weights.
+type model struct {
+	*remote
+	shape
+	id           uint64
+	build        call
+	needs        []protocol.File
+	stoppedEarly atomic.Bool
+}
+
+type shape struct{ classes, features int }
+
+func (r *remote) newModel(s shape) *model {
+	return &model{remote: r, shape: s, id: r.host.models.Add(1)}
+}
+
+func (m *model) open(ctx context.Context) (learner.Model, error) {
+	if err := m.use(ctx, nil, nil); err != nil {
+		return nil, err
+	}
+	return m, nil
+}
+
+// use makes a call, which reads the given files, to a process that holds the model.
+// Without a call, it builds the model for the call that is to come.
+func (m *model) use(ctx context.Context, reads []protocol.File, c call) error {
+	return m.host.files.with(slices.Concat(m.needs, reads), func() error {
+		return m.pool.Do(ctx, m.id, func(p *process.Process) error {
+			p.Awaited = false
+			if p.Holds != m.id {
+				p.Holds = 0
+				if err := m.timed(ctx, p, m.build); err != nil {
+					return err
+				}
+				p.Holds = m.id
+			}
+			if c == nil {
+				p.Awaited = true
+				return nil
+			}
+			return m.timed(ctx, p, c)
+		})
+	})
+}
+
+// Probabilities implements learner.Model.
+func (m *model) Probabilities(dst []float64, x *learner.Matrix) error {
+	if x.Features() != m.features || len(dst) != x.Rows()*m.classes {
+		return fmt.Errorf("the model has %d features and %d classes, which do not fit its data", m.features, m.classes)
+	}
+	if x.Rows() == 0 {
+		return nil
+	}
+	split := protocol.SplitMatrix(x)
+	return m.use(context.Background(), split.Files, func(ctx context.Context, plugin protocol.LearnerClient) error {
+		prediction, err := plugin.Predict(ctx, split.In(m.host.files.dir))
+		if err != nil {
+			return err
+		}
+		return decodeProbabilities(dst, prediction.GetProbabilities(), m.classes)
+	})
+}
+
+func decodeProbabilities(dst []float64, data []byte, classes int) error {
+	if n, err := binary.Decode(data, binary.LittleEndian, dst); err != nil || n != len(data) {
+		return fmt.Errorf("it returned %d bytes of probabilities, not %d", len(data), binary.Size(dst))
+	}
+	const tolerance = 1e-3 // room for single precision
+	for row := range slices.Chunk(dst, classes) {
+		sum := 0.0
+		for _, p := range row {
+			if !(p >= 0) {
+				return fmt.Errorf("it returned the probability %v", p)
+			}
+			sum += p
+		}
+		if math.Abs(sum-1) > tolerance {
+			return fmt.Errorf("it returned probabilities that sum to %v", sum)
+		}
+	}
+	return nil
+}
+
+// MarshalBinary implements learner.Model.
+func (m *model) MarshalBinary() (data []byte, err error) {
+	err = m.use(context.Background(), nil, func(ctx context.Context, plugin protocol.LearnerClient) error {
+		saved, err := plugin.Save(ctx, &protocol.Empty{})
+		data = encodeSaved(m.shape, saved.GetData())
+		return err
+	})
+	return data, err
+}
+
+// Converged implements learner.Converger.
+func (m *model) Converged() bool { return !m.stoppedEarly.Load() }

@@ -1,9 +1,0 @@
-//go:build !amd64 || noasm
-
-package liblinear
-
-import "github.com/tandem-fs/tandem/internal/learners/condensed"
-
-func dualPassAVX2(*dual, *condensed.Lines, []int32) float64 { panic("no assembly") }
-func primalPassAVX2(*primal, []int32, []float64) int        { panic("no assembly") }
-func primalCoastAVX2(*primal, []int32, []float64)           { panic("no assembly") }

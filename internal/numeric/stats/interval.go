@@ -1,0 +1,90 @@
+package stats
+
+import (
+	"math"
+	"math/bits"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/tandem-fs/tandem/internal/numeric"
+	"github.com/tandem-fs/tandem/internal/numeric/metric"
+)
+
+const (
+	// Of 1,024 sorted resamples, the 26th from either end leaves about Level/2 beyond it.
+	resamples, beyond = 1024, 26
+	// normalBound is studentBound with endless freedom.
+	normalBound = 1.959963984540054
+)
+
+// An Interval is a 95% confidence interval.
+type Interval struct {
+	Low  float64 `json:"low"`
+	High float64 `json:"high"`
+}
+
+// An Estimate is a metric's value, and how the blocks of a Sample pull it.
+type Estimate struct {
+	Metric    string    `json:"metric"`
+	Value     float64   `json:"value"`
+	Influence Influence `json:"influence"`
+}
+
+// Intervals returns a percentile bootstrap interval for each estimate. All see the same resamples of the blocks.
+// Percentiles alone are too narrow for few blocks, so they are widened as Student's interval is against the normal one.
+func (s *Sample) Intervals(estimates []Estimate) []Interval {
+	shifts := s.resample(estimates)
+	n := float64(s.blocks)
+	scale := studentBound(s.blocks-1) / normalBound / math.Sqrt(n*(n-1))
+	intervals := make([]Interval, len(estimates))
+	for i, e := range estimates {
+		slices.Sort(shifts[i][:])
+		intervals[i] = s.bound(e, e.Value+float64(scale*shifts[i][beyond-1]), e.Value+float64(scale*shifts[i][resamples-beyond]))
+	}
+	return intervals
+}
+
+// resample returns, for each estimate and resample, the sum of the pulls of the blocks drawn.
+func (s *Sample) resample(estimates []Estimate) [][resamples]float64 {
+	const batch = 32
+	drawn, terms := make([][batch]float64, s.blocks), make([]numeric.Scaled, s.blocks)
+	source, sums := rand.NewPCG(s.seed, resampling), make([][resamples]float64, len(estimates))
+	for first := 0; first < resamples; first += batch {
+		clear(drawn)
+		for range s.blocks {
+			for i := 0; i < batch; i += 4 {
+				// A draw takes ten bits at most, so one word serves four.
+				a, word := bits.Mul64(source.Uint64(), uint64(s.blocks))
+				b, word := bits.Mul64(word, uint64(s.blocks))
+				c, word := bits.Mul64(word, uint64(s.blocks))
+				d, _ := bits.Mul64(word, uint64(s.blocks))
+				drawn[a][i]++
+				drawn[b][i+1]++
+				drawn[c][i+2]++
+				drawn[d][i+3]++
+			}
+		}
+		for i, e := range estimates {
+			for block, pull := range e.Influence {
+				terms[block] = numeric.Scaled{X: drawn[block][:], Weight: pull}
+			}
+			numeric.Sum(sums[i][first:first+batch], terms)
+		}
+	}
+	return sums
+}
+
+// bound keeps an interval within its metric's range. No resample can move a figure of 0 or 1, so that takes
+// the bound of Clopper and Pearson on the share of units that could differ without one being drawn.
+func (s *Sample) bound(e Estimate, low, high float64) Interval {
+	sure := numeric.Exp(numeric.Log(Level/2) / float64(s.Units))
+	switch {
+	case e.Metric == metric.LogLoss:
+		return Interval{max(low, 0), high}
+	case e.Value == 1:
+		return Interval{sure, 1}
+	case e.Value == 0:
+		return Interval{0, 1 - sure}
+	}
+	return Interval{max(low, 0), min(high, 1)}
+}

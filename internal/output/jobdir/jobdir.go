@@ -1,0 +1,174 @@
+// Package jobdir guards the folder of a local run: one job, one process, and nobody else's files.
+package jobdir
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/gofrs/flock"
+
+	"github.com/tandem-fs/tandem/internal/job/result"
+	"github.com/tandem-fs/tandem/internal/sys/durable"
+)
+
+// Format is the version of the folder's layout.
+const Format = 1
+
+// What a run leaves in its folder, beside what package result writes.
+const (
+	ReportFile = "report.html"
+	tablesDir  = "tables"
+	statsFile  = "stats.json"
+	stateDir   = "state"
+)
+
+// results are all the files and folders of a job but its state.
+var results = []string{result.File, result.DetailsFile, statsFile, ReportFile, tablesDir, result.ModelsDir}
+
+// The files in stateDir. Their names tell a folder that was cut short from a stranger's.
+const (
+	ownPrefix    = "tandem."
+	lockFile     = ownPrefix + "lock"
+	markerFile   = ownPrefix + "json"
+	draftFile    = ownPrefix + "draft"
+	progressFile = ownPrefix + "progress"
+	listFile     = ownPrefix + "delivered"
+)
+
+// A RefusedError says why a folder cannot be used, and what to do instead.
+type RefusedError struct{ Dir, Reason string }
+
+func (e *RefusedError) Error() string { return e.Dir + " " + e.Reason }
+
+// A Dir is the folder of one job.
+type Dir struct {
+	path string
+	lock *flock.Flock
+}
+
+type marker struct {
+	Format int    `json:"format"`
+	Digest string `json:"digest"`
+}
+
+// Open checks that a folder can be used and, if it holds a job, locks it. It creates no folder.
+func Open(path string) (*Dir, error) {
+	d := &Dir{path: path}
+	d.lock = flock.New(d.state(lockFile))
+	found, err := d.inspect()
+	if err == nil && found != nil {
+		err = d.acquire()
+	}
+	if err != nil {
+		return nil, err
+	}
+	return d, nil
+}
+
+// Claim makes the folder that of the job with this digest, unless it is another's.
+func (d *Dir) Claim(digest string) error {
+	if err := os.MkdirAll(d.state(""), 0o777); err != nil {
+		return err
+	}
+	if err := d.acquire(); err != nil {
+		return err
+	}
+	switch found, err := d.inspect(); {
+	case err != nil:
+		return err
+	case found == nil:
+		return d.writeJSON(d.state(markerFile), marker{Format, digest})
+	case found.Digest != digest:
+		return d.refuse("holds a job with another plan, other data or another release's arithmetic: " +
+			"undo the change to resume it, choose another --out, or delete the folder to start again")
+	}
+	return nil
+}
+
+// Close unlocks the folder. So does the death of the process.
+func (d *Dir) Close() error { return d.lock.Unlock() }
+
+// Log returns the folder of the coordinator's log.
+func (d *Dir) Log() string { return d.state("raft") }
+
+// Store returns the folder of the object store.
+func (d *Dir) Store() string { return d.state("store") }
+
+func (d *Dir) state(name string) string { return filepath.Join(d.path, stateDir, name) }
+
+func (d *Dir) refuse(format string, args ...any) error {
+	return &RefusedError{d.path, fmt.Sprintf(format, args...)}
+}
+
+func (d *Dir) acquire() error {
+	locked, err := d.lock.TryLock()
+	if err == nil && !locked {
+		return d.refuse("is in use by another tandem run: wait for it, stop it, or choose another --out")
+	}
+	return err
+}
+
+// inspect returns the folder's marker, or nil if the folder is free for a new job.
+func (d *Dir) inspect() (*marker, error) {
+	if !couldBeFolder(d.path) {
+		return nil, d.refuse("is a file, or lies under one: --out must name a folder")
+	}
+	if _, err := os.Stat(d.state(markerFile)); err != nil {
+		if errors.Is(err, fs.ErrPermission) {
+			return nil, err
+		}
+		return nil, d.checkUnused()
+	}
+	text, err := os.ReadFile(d.state(markerFile))
+	if err != nil {
+		return nil, err
+	}
+	var found marker
+	if err := json.Unmarshal(text, &found); err != nil {
+		return nil, d.refuse("has a damaged %s: choose another --out, or delete the folder to start again", markerFile)
+	}
+	if found.Format != Format {
+		return nil, d.refuse("has format %d and this Tandem reads format %d: use the release that wrote it, or choose another --out", found.Format, Format)
+	}
+	return &found, nil
+}
+
+// couldBeFolder reports whether the nearest part of path that exists is a folder.
+func couldBeFolder(path string) bool {
+	if info, err := os.Stat(path); err == nil {
+		return info.IsDir()
+	}
+	return filepath.Dir(path) == path || couldBeFolder(filepath.Dir(path))
+}
+
+func (d *Dir) checkUnused() error {
+	for _, name := range append([]string{stateDir}, results...) {
+		if _, err := os.Lstat(filepath.Join(d.path, name)); err == nil && (name != stateDir || !d.stateIsOwn()) {
+			return d.refuse("holds %s but no job to resume, and a run would write over it: move it away or choose another --out", name)
+		}
+	}
+	return nil
+}
+
+func (d *Dir) stateIsOwn() bool {
+	entries, err := os.ReadDir(d.state(""))
+	for _, entry := range entries {
+		if !strings.HasPrefix(entry.Name(), ownPrefix) {
+			return false
+		}
+	}
+	return err == nil
+}
+
+func (d *Dir) writeJSON(path string, value any) error {
+	text, err := json.MarshalIndent(value, "", "  ")
+	if err != nil {
+		return err
+	}
+	return durable.Write(path, d.state(draftFile), append(text, '\n'))
+}

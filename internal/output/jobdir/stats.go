@@ -1,0 +1,63 @@
+package jobdir
+
+import (
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/tandem-fs/tandem/internal/job"
+)
+
+// StatsFormat is the version of stats.json.
+const StatsFormat = 1
+
+// Stats are the facts about a job that may differ from one time to the next.
+type Stats struct {
+	Format    int       `json:"format"`
+	Submitted time.Time `json:"submitted"`
+	// Threads and the seconds are those of the command that ended the job. A cluster's job has only Seconds.
+	Threads        int        `json:"threads,omitempty"`
+	PrepareSeconds float64    `json:"prepare_seconds,omitempty"`
+	Seconds        float64    `json:"seconds"`
+	Runs           []RunStats `json:"runs"`
+}
+
+// RunStats count one run's committed work, over all the commands that had a part in it.
+type RunStats struct {
+	Name  string    `json:"name"`
+	Ended time.Time `json:"ended"`
+	Asks  int       `json:"asks"`
+	Tasks int64     `json:"tasks"`
+	job.Counts
+	TaskSeconds float64 `json:"task_seconds"`
+	Failure     string  `json:"failure,omitempty"`
+}
+
+// NewStats returns the part of the statistics that the coordinator knows.
+func NewStats(spec *job.Spec, status job.Status) Stats {
+	stats := Stats{Format: StatsFormat, Submitted: status.Submitted}
+	for i, run := range status.Runs {
+		stats.Runs = append(stats.Runs, RunStats{
+			Name: spec.Runs[i].Name, Ended: run.EndedAt.UTC(), Asks: run.Answers, Tasks: run.Effort.Tasks,
+			Counts: run.Effort.Counts, TaskSeconds: run.Effort.Busy.Seconds(), Failure: run.Failure,
+		})
+	}
+	return stats
+}
+
+// WriteStats writes stats.json, unless the command that ended the job has done so.
+func (d *Dir) WriteStats(stats Stats) error {
+	path := filepath.Join(d.path, statsFile)
+	if _, err := os.Stat(path); err == nil {
+		return nil
+	}
+	return d.writeJSON(path, stats)
+}
+
+// DropStats makes way for the statistics of a job that goes on after it had ended.
+func (d *Dir) DropStats() error { return remove(filepath.Join(d.path, statsFile)) }
+
+// LoadStats returns the statistics in a job's folder, or nil if it has none.
+func LoadStats(path string) (*Stats, error) {
+	return load[Stats](filepath.Join(path, statsFile), StatsFormat)
+}

@@ -1,0 +1,81 @@
+package live
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/tandem-fs/tandem/internal/job"
+	"github.com/tandem-fs/tandem/internal/job/result"
+)
+
+// A Job is where a job stands, as the page and tandem status show it.
+type Job struct {
+	Job       string    `json:"job"`
+	Name      string    `json:"name"`
+	State     job.State `json:"state"`
+	Waiting   string    `json:"waiting,omitempty"`
+	Submitted time.Time `json:"submitted"`
+	Metric    string    `json:"metric"`
+	Runs      []Run     `json:"runs"`
+}
+
+// A Run holds a run's best selection so far.
+type Run struct {
+	Name     string    `json:"name"`
+	State    job.State `json:"state"`
+	Steps    int       `json:"steps"`
+	Selected []string  `json:"selected"`
+	// Score is absent until a selection has been scored.
+	Score    *float64     `json:"score,omitempty"`
+	Alpha    *float64     `json:"alpha,omitempty"`
+	Progress job.Progress `json:"progress,omitzero"`
+	// Experts counts those of a CbTL run so far. Selected and Score leave them out.
+	Experts int    `json:"experts,omitempty"`
+	Stopped string `json:"stopped,omitempty"`
+	Failure string `json:"failure,omitempty"`
+}
+
+// NewJob puts names to a job's status.
+func NewJob(id string, spec *job.Spec, status job.Status) Job {
+	j := Job{Job: id, Name: spec.Name, State: status.State, Waiting: status.Waiting, Submitted: status.Submitted, Metric: spec.Metric}
+	for run := range status.Runs {
+		j.Runs = append(j.Runs, newRun(spec, status, run))
+	}
+	return j
+}
+
+func newRun(spec *job.Spec, status job.Status, i int) Run {
+	run := status.Runs[i]
+	outcome := run.Search.Outcome()
+	report := Run{
+		Name: spec.Runs[i].Name, State: status.State, Steps: len(outcome.Steps), Selected: result.Names(spec, slices.Concat(outcome.Selected...)),
+		Progress: status.Progress[i], Experts: len(outcome.Experts), Failure: run.Failure,
+	}
+	if run.Stopped {
+		report.Stopped = "time"
+	}
+	switch {
+	case run.Failure != "":
+		report.State = job.Failed
+	case run.Ended():
+		report.State = job.Done
+	}
+	if report.Steps > 0 || report.State == job.Done {
+		report.Score, report.Alpha = new(result.Score(spec, outcome.Score)), result.Alpha(spec.Runs[i], outcome.Alpha)
+	}
+	return report
+}
+
+// Note says what a run's line in a table cannot.
+func (r Run) Note() string {
+	switch {
+	case r.Failure != "":
+		return "failed: " + r.Failure
+	case r.Stopped != "":
+		return "was stopped by the time budget"
+	case r.Experts > 0:
+		return fmt.Sprintf("also has experts (%d), which its line leaves out: the result scores them", r.Experts)
+	}
+	return ""
+}

@@ -1,0 +1,81 @@
+package live
+
+import (
+	"io"
+	"net/http"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/tandem-fs/tandem/internal/job"
+	"github.com/tandem-fs/tandem/internal/rpc/api"
+	"github.com/tandem-fs/tandem/internal/testkit/jobtest"
+)
+
+func TestACurveLeadsToItsRunsSelectionAndScore(t *testing.T) {
+	spec := jobtest.Spec(5, job.SFFS, job.DualSFFS)
+	status := job.Status{State: job.Running, Progress: make([]job.Progress, len(spec.Runs))}
+	for _, solved := range jobtest.Solve(spec) {
+		status.Runs = append(status.Runs, job.RunStatus{RunState: solved.Brief()})
+	}
+	for _, run := range show("id", spec, status).Runs {
+		var selected []string
+		for _, step := range run.Curve {
+			if step.Remove {
+				selected = slices.DeleteFunc(selected, func(group string) bool { return slices.Contains(step.Groups, group) })
+			} else {
+				selected = append(selected, step.Groups...)
+			}
+		}
+		slices.Sort(selected)
+		if slices.Sort(run.Selected); !slices.Equal(selected, run.Selected) || run.Curve[run.Steps-1].Score != *run.Score {
+			t.Errorf("%s has %v at %v, and the curve %v", run.Name, run.Selected, *run.Score, run.Curve)
+		}
+	}
+}
+
+func TestThePageOpensOnTheLatestJobThatRuns(t *testing.T) {
+	jobs := []job.Summary{{ID: "new", State: job.Done}, {ID: "busy", State: job.Running}, {ID: "old", State: job.Running}}
+	got := []string{choose(jobs, ""), choose(jobs[:1], ""), choose(nil, ""), choose(jobs, "old"), choose(jobs, "deleted")}
+	if want := []string{"busy", "new", "", "old", ""}; !slices.Equal(got, want) {
+		t.Errorf("chose %q, want %q", got, want)
+	}
+}
+
+func TestARunServesOnlyItsPageAndOnlyToItself(t *testing.T) {
+	local, err := Listen("127.0.0.1:0")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer local.Close()
+	for _, c := range []struct {
+		method, path, host, origin string
+		want                       int
+	}{
+		{"GET", "", "", "", 200},
+		{"GET", "live/state", "localhost:8080", "", 200},
+		{"GET", "live/state", "[::1]", "", 200},
+		{"GET", "live/state", "page.test", "", 403},
+		{"GET", "live/state", "localhost.page.test", "", 403},
+		{"GET", "live/state", "", "http://127.0.0.1:1", 403},
+		{"GET", "live/state", "", "null", 403},
+		{"GET", "live/..%2flive.go", "", "", 404},
+		{"GET", "metrics", "", "", 404},
+		{"POST", "live/state", "", "", 405},
+		{"POST", api.JobServiceDeleteProcedure[1:], "", "", 404},
+	} {
+		request, _ := http.NewRequestWithContext(t.Context(), c.method, local.URL+c.path, nil)
+		request.Host = c.host
+		request.Header.Set("Origin", c.origin)
+		response, err := http.DefaultClient.Do(request)
+		if err != nil {
+			t.Fatal(err)
+		}
+		body, _ := io.ReadAll(response.Body)
+		response.Body.Close()
+		strict := strings.HasPrefix(response.Header.Get("Content-Security-Policy"), "default-src 'none'")
+		if response.StatusCode != c.want || c.want == 200 && !strict {
+			t.Errorf("%+v: status %d with %v and %s", c, response.StatusCode, response.Header, body)
+		}
+	}
+}

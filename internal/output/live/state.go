@@ -1,0 +1,94 @@
+package live
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"net/http"
+	"slices"
+	"time"
+
+	"connectrpc.com/connect"
+
+	"github.com/tandem-fs/tandem/internal/job"
+	"github.com/tandem-fs/tandem/internal/rpc/api"
+	"github.com/tandem-fs/tandem/internal/rpc/client"
+	"github.com/tandem-fs/tandem/internal/sys/cache"
+)
+
+const (
+	readPatience = 8 * time.Second
+	// keptSpecs is how many jobs can be watched without fetching a plan at every look.
+	keptSpecs = 8
+)
+
+// A state is all that the page shows at one moment.
+type state struct {
+	// Local is set for tandem run, which has one job and no replicas to speak of.
+	Local bool          `json:"local,omitempty"`
+	Jobs  []job.Summary `json:"jobs"`
+	api.Cluster
+	Shown *shownJob `json:"shown,omitempty"`
+}
+
+// A readFunc returns the state with a job shown in full. For the empty id, it chooses one.
+type readFunc func(ctx context.Context, id string) (state, error)
+
+func (read readFunc) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	// Under the request's own context, a call that is forwarded to a dying leader would abort this answer.
+	ctx, cancel := context.WithTimeout(context.Background(), readPatience)
+	defer cancel()
+	defer context.AfterFunc(r.Context(), cancel)()
+	s, err := read(ctx, r.URL.Query().Get("job"))
+	if err != nil {
+		if failure, ok := errors.AsType[*connect.Error](err); ok {
+			err = errors.New(failure.Message())
+		}
+		http.Error(w, err.Error(), http.StatusServiceUnavailable)
+		return
+	}
+	w.Header().Set("Content-Type", "application/json")
+	_ = json.NewEncoder(w).Encode(s) // it fails only if the browser has gone
+}
+
+// A reader gathers the state by the calls that any researcher may make.
+type reader struct {
+	client *client.Client
+	specs  *cache.Cache
+}
+
+func newReader(c *client.Client) *reader { return &reader{c, cache.New(keptSpecs)} }
+
+func (r *reader) read(ctx context.Context, id string) (s state, err error) {
+	if s.Cluster, err = r.client.GetCluster(ctx); err != nil {
+		return s, err
+	}
+	if s.Jobs, err = r.client.List(ctx, false); err != nil {
+		return s, err
+	}
+	slices.Reverse(s.Jobs)
+	if id = choose(s.Jobs, id); id == "" {
+		return s, nil
+	}
+	spec, err := cache.Get(r.specs, id, func() (*job.Spec, int64, error) {
+		spec, err := r.client.Describe(ctx, id)
+		return spec, 1, err
+	})
+	if err != nil {
+		return s, err
+	}
+	status, err := r.client.Watch(ctx, id, 0)
+	if err == nil {
+		s.Shown = show(id, spec, status)
+	}
+	return s, err
+}
+
+// choose returns the wanted job if it exists. If none is wanted, it returns the first that runs, or else the first.
+func choose(jobs []job.Summary, wanted string) string {
+	i := slices.IndexFunc(jobs, func(j job.Summary) bool { return j.ID == wanted || wanted == "" && j.State == job.Running })
+	if len(jobs) == 0 || i < 0 && wanted != "" {
+		return ""
+	}
+	return jobs[max(i, 0)].ID
+}

@@ -1,0 +1,50 @@
+package report
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/tandem-fs/tandem/internal/data/blob"
+	"github.com/tandem-fs/tandem/internal/job"
+	"github.com/tandem-fs/tandem/internal/job/result"
+	"github.com/tandem-fs/tandem/internal/output/jobdir"
+)
+
+// Load reads the files of a job that has ended.
+func Load(dir string) (j Job, err error) {
+	if j.Result, err = result.Load(dir); err != nil {
+		return j, err
+	}
+	if j.Details, err = result.LoadDetails(dir); err != nil {
+		return j, err
+	}
+	if j.Stats, err = jobdir.LoadStats(dir); err == nil && !j.holdsTogether() {
+		err = errors.New("result.json, details.json and stats.json in " + dir + " are not of one job")
+	}
+	return j, err
+}
+
+// Gather tells of a job that has not ended: all of the runs that have, and the steps of the others.
+func Gather(ctx context.Context, spec *job.Spec, status job.Status, blobs blob.Getter) (j Job, err error) {
+	if j.Result, j.Details, err = result.Assemble(ctx, spec, status.States(), blobs); err != nil {
+		return j, err
+	}
+	j.Stats, j.Pending = new(jobdir.NewStats(spec, status)), map[int]Pending{}
+	for i, state := range status.Runs {
+		if !state.Ended() {
+			found := state.Search.Outcome()
+			j.Pending[i] = Pending{result.Names(spec, slices.Concat(found.Selected...)), result.NewSteps(spec, spec.Runs[i], found.Steps)}
+		}
+	}
+	return j, nil
+}
+
+// Write puts the page and the tables in dir.
+func (j Job) Write(ctx context.Context, dir, release string) error {
+	page, tables, err := j.render(release)
+	if err != nil {
+		return err
+	}
+	return jobdir.WriteReport(ctx, dir, page, tables)
+}

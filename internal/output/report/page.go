@@ -1,0 +1,178 @@
+package report
+
+import (
+	"bytes"
+	_ "embed"
+	"fmt"
+	"html/template"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/tandem-fs/tandem/internal/job"
+	"github.com/tandem-fs/tandem/internal/output/theme"
+)
+
+var (
+	//go:embed page.html
+	layout string
+	//go:embed page.css
+	style string
+
+	pageTemplate = sync.OnceValue(func() *template.Template {
+		return template.Must(template.New("page").Funcs(template.FuncMap{"visible": visible}).Parse(layout))
+	})
+)
+
+// A page is what the template fills in.
+type page struct {
+	Name, Outline, Metric string
+	Style                 template.CSS
+	// Unfinished says how many runs are still to end.
+	Unfinished string
+	// Winner is nil if no run has finished.
+	Winner     *section
+	Conclusion []string
+	Warnings   []string
+	Grids      []block
+	Ranking    block
+	Runs       []*section
+	Cost       block
+	Facts      []fact
+	// Tables names those that have files.
+	Tables []string
+}
+
+// A section tells of one run.
+type section struct {
+	Name, Anchor string
+	Open, Winner bool
+	// State is empty if the run has finished. Only then has it scores.
+	State                              string
+	Groups, Validation, Test, Interval string
+	Remarks                            []string
+	Selections                         []chips
+	Standing                           block
+	Charts                             []chart
+	// Search says how the selection came about, and Scores and Pair how it does. Pair stands side by side.
+	Search, Scores, Pair []block
+	RunnersUp            block
+}
+
+type chips struct {
+	Label, Rest string
+	Names       []string
+}
+
+// A block is a table as the page shows it. It has no HTML if the table has no rows.
+type block struct {
+	Title, Finding, Note string
+	HTML                 template.HTML
+	// Legend names the dots in its drawings.
+	Legend []string
+}
+
+func (t table) block() block {
+	if len(t.rows) == 0 {
+		return block{}
+	}
+	if t.name != "matrix" {
+		t = t.withoutEmptyColumns()
+	}
+	return block{t.title, t.finding, t.note, t.html(), t.legend}
+}
+
+func blocks(tables ...table) (all []block) {
+	for _, t := range tables {
+		if len(t.rows) > 0 {
+			all = append(all, t.block())
+		}
+	}
+	return all
+}
+
+func (v *view) page(files map[string][]byte) ([]byte, error) {
+	p := page{
+		Name: v.Result.Name, Outline: v.outline(), Metric: v.metric, Style: template.CSS(theme.CSS + style),
+		Warnings: v.warnings(), Cost: v.costs().block(), Facts: v.facts(),
+	}
+	if len(v.Pending) > 0 {
+		p.Unfinished = fmt.Sprintf("%d of %s", len(v.Pending), plural(len(v.runs), "run", "runs"))
+	}
+	if len(v.runs) > 1 && v.winner != nil {
+		p.Grids, p.Ranking = blocks(v.grids()...), v.ranking().block()
+	}
+	for _, r := range v.ranked {
+		s := v.section(r)
+		if p.Runs = append(p.Runs, s); s.Winner {
+			p.Winner, p.Conclusion = s, v.conclusion()
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		if table, ok := strings.CutSuffix(name, ".csv"); ok {
+			p.Tables = append(p.Tables, table)
+		}
+	}
+	var b bytes.Buffer
+	err := pageTemplate().Execute(&b, p)
+	return b.Bytes(), err
+}
+
+// mostOpen is the most runs that are all shown at first. Of more, only the best is.
+const mostOpen = 3
+
+func (v *view) section(r *run) *section {
+	s := &section{
+		Name: r.Name, Anchor: r.anchor(), Open: r == v.ranked[0] || len(v.runs) <= mostOpen, Winner: r == v.winner, State: r.state(),
+		Remarks: r.remarks(), Selections: r.selections(), Charts: v.charts(r), RunnersUp: r.part("runners-up").block(),
+	}
+	first := func([]cell) float64 { return 0 }
+	s.Search = blocks(r.part("steps"), r.part("sizes"), r.part("experts"))
+	if !r.finished() {
+		return s
+	}
+	scores := stripOf(&r.Splits, v.Result.Metric).cells()
+	s.Groups, s.Validation, s.Test, s.Interval = plural(len(r.Selected), "group", "groups"), scores[0].text, scores[1].text, scores[2].text
+	s.Standing = v.standing(r).block()
+	s.Scores = blocks(r.part("stability").keepingTop(first, "most frequent"), r.part("trials"),
+		drawSlices(r.part("classes")), drawSlices(r.part("categories")), drawSlices(r.part("judges")))
+	s.Pair = blocks(v.matrix(r), r.part("figures"), r.part("missing").keepingTop(first, "first"))
+	return s
+}
+
+// mostChips is the most groups of a view that are named. The table of selected groups has all.
+const mostChips = 40
+
+func newChips(label string, names []string) chips {
+	c := chips{Label: label, Names: names[:min(len(names), mostChips)]}
+	if more := len(names) - mostChips; more > 0 {
+		c.Rest = "and " + count(more).text + " more"
+	} else if len(names) == 0 {
+		c.Rest = "no group"
+	}
+	return c
+}
+
+func (r run) selections() (all []chips) {
+	if r.finished() && len(r.Experts) > 0 {
+		var categories []string
+		for _, e := range r.Experts {
+			categories = append(categories, e.Category)
+		}
+		all = append(all, newChips("experts for", categories))
+	}
+	for i, side := range r.sides() {
+		c := newChips("selected", side.Selected)
+		switch {
+		case r.pending != nil:
+			c.Label = "so far"
+		case r.Strategy == job.CbTL:
+			c.Label = "groups for other rows"
+		case len(r.Views) == 2 && r.Alpha != nil:
+			c.Label = fmt.Sprintf("%s, weight %.2f", side.Name, []float64{*r.Alpha, 1 - *r.Alpha}[i])
+		}
+		all = append(all, c)
+	}
+	return all
+}

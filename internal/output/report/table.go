@@ -1,0 +1,238 @@
+package report
+
+import (
+	"fmt"
+	"html"
+	"html/template"
+	"io"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/dustin/go-humanize"
+
+	"github.com/tandem-fs/tandem/internal/output/terminal"
+)
+
+// A table holds plain text. Each format escapes it in its own way, and nothing else does.
+type table struct {
+	// name is that of its files.
+	name        string
+	title, note string
+	// finding is what one run's rows come to. The files, which hold the rows of all runs, leave it out.
+	finding string
+	columns []column
+	rows    [][]cell
+	// footer holds the rows that sum up the others, or that they are measured against.
+	footer [][]cell
+	// legend names the splits whose scores are drawn.
+	legend []string
+}
+
+type column struct {
+	title   string
+	numeric bool
+	// inCSV takes the place of a title that is awkward to type. An interval has two, for its ends.
+	inCSV []string
+	// axis is the heading of a column of drawings, which only the page has.
+	axis template.HTML
+}
+
+type cell struct {
+	text string
+	// exact holds the numbers behind the text, for CSV.
+	exact []float64
+	// mark follows the text, and the table's note explains it.
+	mark   string
+	strong bool
+	// The rest is for the page alone.
+	class, link string
+	drawing     template.HTML
+}
+
+func texts(titles ...string) []column {
+	columns := make([]column, len(titles))
+	for i, title := range titles {
+		columns[i].title = title
+	}
+	return columns
+}
+
+func numbers(titles ...string) []column {
+	columns := texts(titles...)
+	for i := range columns {
+		columns[i].numeric = true
+	}
+	return columns
+}
+
+func spelt(title, inCSV string) []column {
+	return []column{{title: title, numeric: true, inCSV: []string{inCSV}}}
+}
+
+var alphaColumn = spelt("α", "alpha")
+
+func intervals(title, name string) []column {
+	return []column{{title: title, numeric: true, inCSV: []string{name + " low", name + " high"}}}
+}
+
+func text(s string) cell       { return cell{text: s} }
+func names(list []string) cell { return text(strings.Join(list, ", ")) }
+func count[N int | int64](n N) cell {
+	return cell{text: humanize.Comma(int64(n)), exact: []float64{float64(n)}}
+}
+func score(x float64) cell { return rounded(x, 4) }
+
+// namesOrNone is for a list whose being empty is news. The page says so in a word that no name can be taken for.
+func namesOrNone(list []string) cell {
+	if len(list) == 0 {
+		return cell{drawing: `<i class="soft">none</i>`}
+	}
+	return names(list)
+}
+
+func rounded(x float64, decimals int) cell {
+	return cell{text: strings.Replace(strconv.FormatFloat(x, 'f', decimals, 64), "-", "−", 1), exact: []float64{x}}
+}
+
+func optional(x *float64, decimals int) cell {
+	if x == nil {
+		return cell{}
+	}
+	return rounded(*x, decimals)
+}
+
+func signed(x float64) cell {
+	c := score(x)
+	if x > 0 {
+		c.text = "+" + c.text
+	}
+	return c
+}
+
+func span(low, high cell) cell {
+	return cell{text: low.text + " to " + high.text, exact: append(low.exact, high.exact...)}
+}
+
+func pValue(p float64) cell {
+	if p < 0.001 {
+		return cell{text: "< 0.001", exact: []float64{p}}
+	}
+	return rounded(p, 3)
+}
+
+// heat returns the class that shades a cell by a share from 0 to 1.
+func heat(share float64) string { return fmt.Sprint("heat", math.Ceil(min(max(share, 0), 1)*8)) }
+
+// withoutEmptyColumns drops the columns that no row fills, such as those of test rows in a job without any.
+func (t table) withoutEmptyColumns() table {
+	filled := make([]bool, len(t.columns))
+	for _, row := range t.rows {
+		for i, c := range row {
+			filled[i] = filled[i] || c.text != "" || c.drawing != ""
+		}
+	}
+	return t.keeping(func(i int) bool { return filled[i] })
+}
+
+// keeping returns some columns of the table, with short rows filled up.
+func (t table) keeping(keep func(column int) bool) table {
+	var kept []int
+	for i := range t.columns {
+		if keep(i) {
+			kept = append(kept, i)
+		}
+	}
+	pickRows := func(rows [][]cell) [][]cell {
+		picked := slices.Clone(rows)
+		for i, row := range rows {
+			if len(row) != len(t.columns) || len(kept) != len(t.columns) {
+				picked[i] = pick(row, kept)
+			}
+		}
+		return picked
+	}
+	t.columns, t.rows, t.footer = pick(t.columns, kept), pickRows(t.rows), pickRows(t.footer)
+	return t
+}
+
+func pick[T any](all []T, indices []int) []T {
+	picked := make([]T, len(indices))
+	for to, from := range indices {
+		if from < len(all) {
+			picked[to] = all[from]
+		}
+	}
+	return picked
+}
+
+// visible spells out the characters that would hide or reorder the text around them.
+func visible(s string) string {
+	if !strings.ContainsFunc(s, func(r rune) bool { return r < ' ' || r > '~' }) {
+		return s
+	}
+	return terminal.OneLine(s)
+}
+
+func escape(s string) string { return html.EscapeString(visible(s)) }
+
+// html draws the table by hand, since a template spends microseconds on each of many thousand cells.
+func (t table) html() template.HTML {
+	var b strings.Builder
+	b.WriteString(`<div class="scroll"><table class="` + t.name + `"><thead><tr>`)
+	for _, c := range t.columns {
+		b.WriteString("<th" + classes(c, cell{}) + ">" + escape(c.title) + string(c.axis) + "</th>")
+	}
+	b.WriteString("</tr></thead><tbody>\n")
+	t.writeHTML(&b, t.rows)
+	b.WriteString("</tbody><tfoot>")
+	t.writeHTML(&b, t.footer)
+	b.WriteString("</tfoot></table></div>")
+	return template.HTML(b.String())
+}
+
+func (t table) writeHTML(b *strings.Builder, rows [][]cell) {
+	for _, row := range rows {
+		b.WriteString("<tr>")
+		for i, c := range row {
+			write(b, "<td", classes(t.columns[i], c), ">")
+			if c.link != "" {
+				write(b, `<a href="#`, c.link, `">`, escape(c.text), "</a>")
+			} else {
+				write(b, escape(c.text))
+			}
+			if c.mark != "" {
+				write(b, `<span class="mark">`, strings.Replace(c.mark, markWinner, "<b>"+markWinner+"</b>", 1), "</span>")
+			}
+			write(b, string(c.drawing), "</td>")
+		}
+		b.WriteString("</tr>\n")
+	}
+}
+
+func write(to io.StringWriter, parts ...string) {
+	for _, part := range parts {
+		_, _ = to.WriteString(part) // to is in memory
+	}
+}
+
+func classes(of column, c cell) string {
+	if of.numeric && c.class == "" && !c.strong { // as most cells are
+		return ` class="number"`
+	}
+	list := c.class
+	if of.numeric {
+		list += " number"
+	}
+	if of.axis != "" {
+		list += " drawing"
+	}
+	if c.strong {
+		list += " strong"
+	}
+	if list == "" {
+		return ""
+	}
+	return ` class="` + html.EscapeString(strings.TrimSpace(list)) + `"`
+}

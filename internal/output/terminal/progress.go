@@ -1,0 +1,107 @@
+// Package terminal shows a job's steps as they are committed: under bars on
+// a terminal, and as plain lines anywhere else.
+package terminal
+
+import (
+	"fmt"
+	"io"
+	"time"
+
+	"github.com/tandem-fs/tandem/internal/job"
+)
+
+const (
+	// Interval is how often a display is worth updating.
+	Interval = 200 * time.Millisecond
+	// quietLimit is how long plain lines say nothing about a run in a slow step.
+	quietLimit = 10 * time.Second
+)
+
+// A Display follows one job.
+type Display struct {
+	out   io.Writer
+	bars  *bars // nil without a terminal
+	spec  *job.Spec
+	score func(points int64) float64
+	runs  []shown
+}
+
+// shown is what has been said about a run.
+type shown struct {
+	steps   int
+	experts string
+	ended   bool
+	at      time.Time
+}
+
+// New returns a display that writes to out. Score turns points into the figure that users see.
+func New(out io.Writer, terminal bool, spec *job.Spec, score func(points int64) float64) *Display {
+	d := &Display{out: out, spec: spec, score: score, runs: make([]shown, len(spec.Runs))}
+	if terminal {
+		d.bars = newBars(out)
+		d.out = d.bars.container
+	}
+	return d
+}
+
+// Resume passes over what an earlier command has shown, and says where the job goes on.
+func (d *Display) Resume(status job.Status, now time.Time) {
+	for i, run := range status.Runs {
+		d.runs[i] = shown{steps: len(run.Search.Outcome().Steps), ended: run.Ended(), at: now}
+		if steps := d.runs[i].steps; steps > 0 && !run.Ended() {
+			d.say(i, fmt.Sprintf("resuming after step %d", steps), now)
+		}
+	}
+}
+
+// Update shows what is new in a status.
+func (d *Display) Update(status job.Status, now time.Time) {
+	for i, run := range status.Runs {
+		if !d.runs[i].ended {
+			d.updateRun(i, run, status.Progress[i], now)
+		}
+	}
+}
+
+func (d *Display) updateRun(i int, run job.RunStatus, p job.Progress, now time.Time) {
+	seen, outcome := &d.runs[i], run.Search.Outcome()
+	for ; seen.steps < len(outcome.Steps); seen.steps++ {
+		d.say(i, d.stepLine(i, seen.steps+1, outcome.Steps[seen.steps]), now)
+	}
+	if experts := expertsLine(outcome.Experts); experts != seen.experts {
+		seen.experts = experts
+		d.say(i, experts, now)
+	}
+	seen.ended = run.Ended()
+	switch {
+	case run.Failure != "":
+		d.say(i, "failed", now)
+	case seen.ended:
+		d.say(i, "done", now)
+	case d.bars != nil:
+		d.bars.show(i, d.line(i, d.activity(i, outcome, p)), p)
+	case seen.at.IsZero():
+		seen.at = now
+	case now.Sub(seen.at) >= quietLimit:
+		d.say(i, d.activity(i, outcome, p), now)
+	}
+	if seen.ended && d.bars != nil {
+		d.bars.remove(i)
+	}
+}
+
+// Close clears the bars.
+func (d *Display) Close() {
+	if d.bars != nil {
+		d.bars.close()
+	}
+}
+
+func (d *Display) line(run int, text string) string {
+	return OneLine(d.spec.Runs[run].Name + ": " + text)
+}
+
+func (d *Display) say(run int, text string, now time.Time) {
+	d.runs[run].at = now
+	_, _ = fmt.Fprintln(d.out, d.line(run, text)) // a job goes on without its audience
+}

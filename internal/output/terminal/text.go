@@ -1,0 +1,92 @@
+package terminal
+
+import (
+	"fmt"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
+
+	"github.com/tandem-fs/tandem/internal/job"
+	"github.com/tandem-fs/tandem/internal/job/search"
+)
+
+// Printable returns text with whatever could command a terminal spelled out. It keeps lines and tabs.
+func Printable(text string) string {
+	var safe strings.Builder
+	for _, r := range text {
+		if r != '\n' && r != '\t' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) {
+			fmt.Fprintf(&safe, `\u%04x`, r)
+		} else {
+			safe.WriteRune(r)
+		}
+	}
+	return safe.String()
+}
+
+var lineBreaks = strings.NewReplacer("\n", `\n`, "\t", `\t`)
+
+// OneLine is Printable for a name or a cell, and spells out lines and tabs too.
+func OneLine(text string) string { return lineBreaks.Replace(Printable(text)) }
+
+func (d *Display) stepLine(run, number int, step search.Step) string {
+	action, groups := "add", []string{}
+	if step.Remove {
+		action = "remove"
+	}
+	for side := range d.spec.Runs[run].Views {
+		if group := step.Groups[side]; group != search.Nothing {
+			groups = append(groups, d.spec.Groups[group].Name)
+		}
+	}
+	line := fmt.Sprintf("step %d: %s %s, %s %.6f", number, action, strings.Join(groups, " and "), d.spec.Metric, d.score(step.Score))
+	if len(d.spec.Runs[run].Views) == 2 {
+		line += fmt.Sprintf(" at α %.2f", float64(step.Alpha)/100)
+	}
+	if d.spec.Runs[run].Strategy == job.CbTL {
+		return "plain SFFS, " + line
+	}
+	return line
+}
+
+// expertsLine says how far the experts have come. It is empty if there are none yet.
+func expertsLine(experts []search.Expert) string {
+	if len(experts) == 0 {
+		return ""
+	}
+	dropped := 0
+	for _, expert := range experts {
+		dropped += len(expert.Dropped)
+	}
+	return fmt.Sprintf("%s, %s dropped in all", english.Plural(len(experts), "expert", ""), english.Plural(dropped, "category", "categories"))
+}
+
+// stage names what a run's tasks are for. It is the next step only where nothing else is searched.
+func (d *Display) stage(run, steps int) string {
+	switch {
+	case len(d.spec.Trials) > 1:
+		return fmt.Sprint(len(d.spec.Trials), " searches")
+	case d.spec.Runs[run].Strategy == job.CbTL:
+		return "experts"
+	case d.spec.Patience > 0 && steps > 0:
+		return fmt.Sprint("beyond step ", steps)
+	}
+	return fmt.Sprint("step ", steps+1)
+}
+
+// activity says what a run that has not ended is doing.
+func (d *Display) activity(run int, outcome search.Outcome, p job.Progress) string {
+	line := "finishing"
+	if p.Unit != "" {
+		line = fmt.Sprintf("%s: %s of %s %s", d.stage(run, len(outcome.Steps)), humanize.Comma(p.Done), humanize.Comma(p.Total), p.Unit)
+	}
+	if p.Left >= time.Second {
+		line += fmt.Sprintf(", %s left", p.Left.Round(time.Second))
+	}
+	if len(outcome.Steps) > 0 && d.spec.Runs[run].Strategy != job.CbTL {
+		line += fmt.Sprintf(", best %s %.6f", d.spec.Metric, d.score(outcome.Score))
+	}
+	return line
+}

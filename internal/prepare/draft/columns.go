@@ -1,0 +1,214 @@
+package draft
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/tandem-fs/tandem/internal/data/table"
+	"github.com/tandem-fs/tandem/internal/prepare"
+	"github.com/tandem-fs/tandem/internal/text/features/surround"
+	"github.com/tandem-fs/tandem/plan"
+)
+
+const (
+	// mostLeftOut and mostFeatures keep a plan short. Further columns stay as they are.
+	mostLeftOut  = 20
+	mostFeatures = 10
+	// Among fewer rows, values are all different by chance.
+	fewestRows = 20
+)
+
+var idName = regexp.MustCompile(`(?i:^(q?id|idx|index|row|key|uu?id)$|[ ._-]id$|^id[ ._-])|[a-z]I[dD]$`)
+
+// A feature is an entry that turns a text or a date into columns.
+type feature struct {
+	plan.Feature
+	column string
+}
+
+// sortColumns finds each column's use.
+func (d *Draft) sortColumns(t *table.Table, label *table.Column) {
+	for _, c := range t.Columns {
+		if c == label || c.Name == d.ID || d.takeSplit(c) || d.takeFeature(c, t.Names) {
+			continue
+		}
+		why, unique := d.objection(c, label)
+		switch {
+		case unique && d.ID == "" && d.files == nil:
+			d.ID = c.Name
+		case why != "" && len(d.leftOut) < mostLeftOut:
+			d.leftOut = append(d.leftOut, line{"- " + quote(c.Name), why})
+		default:
+			d.plain = append(d.plain, c)
+		}
+	}
+}
+
+// objection says why a column is no feature, if it is none, and whether it could name the rows.
+func (d *Draft) objection(c, label *table.Column) (why string, unique bool) {
+	distinct, named := len(c.Keys), idName.MatchString(c.Name)
+	if c.Kind == table.Number && named {
+		distinct = len(wholeValues(c, d.rows))
+	}
+	switch {
+	case c.Kind == table.Bag:
+	case c.Kind == table.Number && d.rows >= fewestRows && countsRows(c):
+		return "it counts the rows", true
+	case splitsIn(c) != nil:
+		return "it names splits", false
+	case c.Kind == table.Text && len(dateLayouts(c)) > 1:
+		return fmt.Sprintf("day or month first? To use it, list {date: %s, layout: DD/MM/YYYY} under features", brief(c.Name)), false
+	case (named || d.rows >= fewestRows) && 20*distinct >= 19*d.rows:
+		return "it differs in nearly every row, as an id does", distinct == d.rows
+	case named && distinct > 1 && (c.Name == "qid" || 50*distinct >= d.rows), d.rows >= 10*fewestRows && 4*distinct >= d.rows && areCodes(c.Keys):
+		if d.unit == "" {
+			d.unit = c.Name
+		}
+		return fmt.Sprintf("it seems to be an id, with %s", count(distinct, "value")), false
+	case c.Name == "qid":
+		return "it numbers the queries", false
+	case c.Kind == table.Text && restates(c, label):
+		return "it spells out the label or a part of it, and so would give the answer away", false
+	}
+	return "", false
+}
+
+func areCodes(texts []string) bool {
+	return !slices.ContainsFunc(texts, func(text string) bool { return !strings.ContainsFunc(text, unicode.IsDigit) })
+}
+
+// wholeValues lists up to most different values of a number column, or none if it meets a fraction.
+func wholeValues(c *table.Column, most int) (values []string) {
+	seen := map[float64]bool{}
+	for _, x := range c.Dense() {
+		switch {
+		case math.IsNaN(x) || seen[x]:
+		case x != math.Trunc(x):
+			return nil
+		case len(values) == most:
+			return values
+		default:
+			seen[x], values = true, append(values, strconv.FormatFloat(x, 'f', -1, 64))
+		}
+	}
+	return values
+}
+
+func countsRows(c *table.Column) bool {
+	for row := range c.Rows() {
+		if c.Number(row) != c.Number(0)+float64(row) {
+			return false
+		}
+	}
+	return true
+}
+
+// restates reports whether in every row one of a text and the label starts with the other, as LOC:city does with LOC.
+func restates(c, label *table.Column) bool {
+	for row := range c.Rows() {
+		text, given := c.Text(row)
+		if class, _ := label.Text(row); !given || !strings.HasPrefix(text, class) && !strings.HasPrefix(class, text) {
+			return false
+		}
+	}
+	return len(c.Keys) > 1
+}
+
+// splitsIn lists the splits that a column names, or nil if it holds anything else or no training rows.
+func splitsIn(c *table.Column) (splits []string) {
+	for _, key := range c.Keys {
+		split := prepare.SplitNamed(key)
+		if split == "" || c.Kind != table.Text {
+			return nil
+		}
+		splits = append(splits, split)
+	}
+	if !slices.Contains(splits, "train") {
+		return nil
+	}
+	return splits
+}
+
+func (d *Draft) takeSplit(c *table.Column) bool {
+	splits := splitsIn(c)
+	if len(splits) < 2 || len(c.Codes) < d.rows || d.split != "" || d.splitByFile() {
+		return false
+	}
+	d.split, d.untested = c.Name, !slices.Contains(splits, "test")
+	return true
+}
+
+func (d *Draft) splitByFile() bool { return d.splits[1]+d.splits[2] != "" }
+
+func (d *Draft) takeFeature(c *table.Column, names []string) bool {
+	if c.Kind != table.Text || len(c.Keys) < 2 || len(d.features) == mostFeatures {
+		return false
+	}
+	f := feature{column: c.Name}
+	if layouts := dateLayouts(c); len(layouts) == 1 {
+		f.Date, f.Layout = c.Name, layouts[0]
+	} else if f.Feature = prose(c); f.Text == "" || layouts != nil {
+		return false
+	}
+	// The new columns must not be mistaken for any other.
+	for f.Name = c.Name; slices.ContainsFunc(names, func(name string) bool {
+		return strings.HasPrefix(name, f.Name+".") || name == f.Name && name != c.Name
+	}); {
+		f.Name += "_"
+	}
+	d.features = append(d.features, f)
+	return true
+}
+
+// dateLayouts lists the layouts in which all of a text column's values are dates. "" is none needed.
+func dateLayouts(c *table.Column) (layouts []string) {
+	if len(c.Keys) == 0 || !areCodes(c.Keys[:1]) {
+		return nil
+	}
+	for _, layout := range []string{"", "DD/MM/YYYY", "MM/DD/YYYY", "DD.MM.YYYY", "DD-MM-YYYY", "MM-DD-YYYY", "DD/MM/YY", "MM/DD/YY"} {
+		if !areDates(c.Keys[:1], layout) || !areDates(c.Keys, layout) {
+			continue
+		}
+		if layouts = append(layouts, layout); layout == "" {
+			break
+		}
+	}
+	return layouts
+}
+
+func areDates(texts []string, layout string) bool {
+	t := &table.Table{Rows: len(texts), Columns: []*table.Column{table.NewTexts("date", texts)}}
+	_, err := surround.Columns(context.Background(), plan.Feature{Date: "date", Layout: layout}, t, nil, 1)
+	return err == nil
+}
+
+var closingTag = regexp.MustCompile(`</[a-zA-Z]+>`)
+
+// prose returns the entry for a column of sentences, which are long and seldom recur, or else a zero one.
+func prose(c *table.Column) (f plan.Feature) {
+	const sampled, fewestWords = 200, 4
+	var texts, words, kana, marked int
+	for i := 0; i < len(c.Keys); i += 1 + len(c.Keys)/sampled {
+		texts, words = texts+1, words+len(strings.Fields(c.Keys[i]))
+		if closingTag.MatchString(c.Keys[i]) {
+			marked++
+		}
+		if strings.ContainsFunc(c.Keys[i], func(r rune) bool { return unicode.Is(unicode.Hiragana, r) }) {
+			kana++
+		}
+	}
+	japanese := 2*kana > texts
+	if 5*len(c.Keys) < len(c.Codes) || words < fewestWords*texts && !japanese {
+		return f
+	}
+	if f.Text, f.HTML = c.Name, 10*marked > texts; japanese {
+		f.Language = "ja"
+	}
+	return f
+}

@@ -1,0 +1,169 @@
+// Package draft guesses a first plan from a table, and writes it as YAML that gives its reasons.
+// It opens no file: New takes the columns' names, and Study their values.
+package draft
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tandem-fs/tandem/internal/data/source"
+	"github.com/tandem-fs/tandem/internal/data/table"
+	"github.com/tandem-fs/tandem/plan"
+)
+
+// A File is one of the user's tables.
+type File struct {
+	// Path is what the plan calls it.
+	Path    string
+	Columns []string
+}
+
+// Given is what the user has settled.
+type Given struct {
+	// Label and ID may be empty.
+	Label, ID string
+	Settings  table.Settings
+	// Types and Exclude name columns exactly.
+	Types   map[string]string
+	Exclude []string
+	// LikelyTest is a file that was not named, and seems to hold the test rows.
+	LikelyTest string
+}
+
+// A Draft is a plan in the making.
+type Draft struct {
+	Given
+	// A draft has splits, a path for each of source.Splits or "", or else a file for each view.
+	splits [len(source.Splits)]string
+	files  []viewFile
+
+	// The rest is known after Study.
+	rows       int
+	classes    []class
+	labelRules []line
+	split      string
+	untested   bool
+	// unit is a column whose rows may belong together.
+	unit     string
+	plain    []*table.Column
+	features []feature
+	leftOut  []line
+	views    []view
+}
+
+// ErrNoLabel says that the label has to be named.
+var ErrNoLabel = errors.New("name the column of classes with --label")
+
+// New settles the label and what each file is for. Its Text is then enough to read the table.
+func New(files []File, given Given) (*Draft, error) {
+	d := &Draft{Given: given}
+	var names []string
+	for _, f := range files {
+		names = append(names, f.Columns...)
+	}
+	slices.Sort(names)
+	if err := d.findLabel(slices.Compact(names)); err != nil {
+		return nil, err
+	}
+	return d, d.arrange(files)
+}
+
+func (d *Draft) findLabel(names []string) error {
+	if slices.Contains(names, d.Label) && d.Label != "" {
+		return nil
+	}
+	wanted := []string{source.Fold(d.Label)}
+	if d.Label == "" {
+		wanted = []string{"class", "label", "target"}
+	}
+	found := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !slices.Contains(wanted, source.Fold(name)) })
+	switch {
+	case len(found) > 0 && !slices.ContainsFunc(found, func(name string) bool { return source.Fold(name) != source.Fold(found[0]) }):
+		d.Label = found[0]
+		return nil
+	case d.Label == "":
+		return ErrNoLabel
+	}
+	return fmt.Errorf("there is no column %q for --label: %s", d.Label, plan.Suggest(d.Label, names))
+}
+
+// Candidates lists, one a line, the columns that could be the label: texts first, and from both ends inwards.
+func Candidates(t *table.Table) string {
+	const mostClasses = 100
+	var texts, numbers []string
+	for i := range t.Columns {
+		c := t.Columns[i/2]
+		if i%2 == 0 {
+			c = t.Columns[len(t.Columns)-1-i/2]
+		}
+		if len(texts) >= mostShown || c.Kind == table.Number && len(numbers) >= mostShown {
+			continue
+		}
+		values, list := c.Keys, &texts
+		if c.Kind == table.Number {
+			values, list = wholeValues(c, mostClasses+1), &numbers
+		}
+		if c.Kind != table.Bag && len(values) >= 2 && len(values) <= min(mostClasses, t.Rows/2) && splitsIn(c) == nil {
+			*list = append(*list, fmt.Sprintf("\n  %s has %d values: %s", brief(c.Name), len(values), some(values, 4, brief)))
+		}
+	}
+	all := append(texts, numbers...)
+	return strings.Join(all[:min(len(all), mostShown)], "")
+}
+
+// Study fills in the rest of the plan from the table that the first Text describes.
+// Owner gives the position of the file that has a column.
+func (d *Draft) Study(t *table.Table, owner func(column string) int) error {
+	d.rows = t.Rows
+	label := t.Column(d.Label)
+	if d.countClasses(label); d.rows >= fewestRows && 2*len(d.classes) > d.rows {
+		return fmt.Errorf("the label %q has %d different values in %d rows: is it an id or a measurement? Name a column of classes with --label, or bin it",
+			d.Label, len(d.classes), d.rows)
+	}
+	if err := d.checkOrder(t, owner); err != nil {
+		return err
+	}
+	d.sortColumns(t, label)
+	if d.files != nil {
+		d.viewsOfFiles(owner)
+	} else {
+		d.viewsOfPrefixes()
+	}
+	return nil
+}
+
+type class struct {
+	name string
+	rows int
+}
+
+func (d *Draft) countClasses(label *table.Column) {
+	rows, unlabeled := make([]int, len(label.Keys)), d.rows
+	for _, code := range label.Codes {
+		rows[code]++
+	}
+	spellings, rule := map[string]string{}, line{}
+	for code, name := range label.Keys {
+		folded := source.FoldLabel(name)
+		if folded == "" {
+			continue
+		}
+		d.classes, unlabeled = append(d.classes, class{name, rows[code]}), unlabeled-rows[code]
+		switch other, seen := spellings[folded]; {
+		case seen && len(folded) == 1 && len(name) == len(other): // letters, as in handwriting
+			rule = line{"similar_labels: keep", fmt.Sprintf("%s and %s are two classes; write merge if they are one", brief(other), brief(name))}
+		case seen && rule.text == "":
+			rule = line{"similar_labels: merge", fmt.Sprintf("%s and %s are one class; write keep if they are two", brief(other), brief(name))}
+		}
+		spellings[folded] = name
+	}
+	slices.SortStableFunc(d.classes, func(a, b class) int { return b.rows - a.rows })
+	if rule.text != "" {
+		d.labelRules = append(d.labelRules, rule)
+	}
+	if unlabeled > 0 {
+		d.labelRules = append(d.labelRules, line{"unlabeled: drop", "no label in " + count(unlabeled, "row")})
+	}
+}

@@ -1,0 +1,206 @@
+package draft
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+
+	"github.com/tandem-fs/tandem/internal/data/source"
+	"github.com/tandem-fs/tandem/internal/data/table"
+)
+
+// Text returns the plan as far as it is known.
+func (d *Draft) Text() []byte {
+	var p page
+	if d.rows == 0 {
+		d.writeData(&p)
+		return []byte(p.String())
+	}
+	for _, write := range []func(*page){d.writeColumns, d.writeData, d.writeSplit, d.writeFeatures, d.writeViews, d.writeSearch} {
+		var section page
+		if write(&section); section.Len() > 0 && p.Len() > 0 {
+			p.WriteString("\n")
+		}
+		p.WriteString(section.String())
+	}
+	return []byte(p.String())
+}
+
+func (d *Draft) writeColumns(p *page) {
+	p.add(0, line{remark: fmt.Sprintf("A first plan for %s. Each line is a guess that you may change.", count(d.rows, "row"))})
+	names := map[table.Kind][]string{}
+	for _, c := range d.plain {
+		names[c.Kind] = append(names[c.Kind], c.Name)
+	}
+	words := map[table.Kind]string{table.Number: "numbers", table.Text: "categories", table.Bag: "lists or maps"}
+	for _, kind := range []table.Kind{table.Number, table.Text, table.Bag} {
+		if of := names[kind]; of != nil {
+			p.add(0, line{remark: fmt.Sprintf("%s of %s: %s", count(len(of), "column"), words[kind], some(of, mostShown, brief))})
+		}
+	}
+}
+
+func (d *Draft) writeData(p *page) {
+	p.add(0, line{text: "data:"})
+	d.writePaths(p)
+	d.writeReading(p)
+	label := line{text: "label: " + quote(d.Label)}
+	if d.classes != nil {
+		label.remark = count(len(d.classes), "class") + ": " + some(d.classes, mostShown, func(c class) string {
+			return fmt.Sprintf("%s (%d)", brief(c.name), c.rows)
+		})
+	}
+	p.add(1, label)
+	p.add(1, d.labelRules...)
+	if d.ID != "" {
+		p.add(1, line{"id: " + quote(d.ID), "it names the rows, so it is no feature"})
+	}
+	if len(d.Exclude)+len(d.leftOut) > 0 {
+		p.add(1, line{text: "exclude:"})
+	}
+	for _, name := range d.Exclude {
+		p.add(2, line{text: "- " + quote(name)})
+	}
+	p.add(2, d.leftOut...)
+}
+
+func (d *Draft) writePaths(p *page) {
+	switch {
+	case d.files != nil && d.ID == "":
+		p.add(1, line{"files:", "one for each view, joined by row order"})
+	case d.files != nil:
+		p.add(1, line{"files:", "one for each view, joined by id"})
+	case d.splitByFile():
+		for split, path := range d.splits {
+			if path != "" {
+				p.add(1, line{text: source.Splits[split] + ": " + quote(path)})
+			}
+		}
+	default:
+		p.add(1, line{text: "path: " + quote(d.splits[0])})
+		if d.LikelyTest != "" && d.split == "" {
+			p.add(1, line{remark: "test: " + quote(d.LikelyTest) + "  # if this file holds the test rows"})
+		}
+	}
+	for _, f := range d.files {
+		p.add(2, line{text: "- {path: " + quote(f.path) + ", name: " + quote(f.name) + option("prefix", f.prefix) + "}"})
+	}
+}
+
+// option continues a map on one line, if there is a value.
+func option(key, value string) string {
+	if value == "" {
+		return ""
+	}
+	return ", " + key + ": " + quote(value)
+}
+
+func (d *Draft) writeReading(p *page) {
+	s := d.Settings
+	set := func(key, value string, given bool) {
+		if given {
+			p.add(1, line{text: key + ": " + value})
+		}
+	}
+	for _, pair := range [][2]string{{"format", s.Format}, {"sheet", s.Sheet}, {"encoding", s.Encoding}, {"delimiter", s.Delimiter}, {"decimal", s.Decimal}} {
+		set(pair[0], quote(pair[1]), pair[1] != "")
+	}
+	set("header", "none", s.Header < 0)
+	set("header", strconv.Itoa(s.Header), s.Header > 0)
+	set("subheader", strconv.Itoa(max(s.Subheader, 0)), s.Subheader != 0)
+	set("footer", strconv.Itoa(max(s.Footer, 0)), s.Footer != 0)
+	set("missing", list(s.Missing), len(s.Missing) > 0)
+	set("rename", "{"+some(slices.Sorted(maps.Keys(s.Rename)), len(s.Rename), func(position int) string {
+		return fmt.Sprintf("%d: %s", position, quote(s.Rename[position]))
+	})+"}", len(s.Rename) > 0)
+	set("types", "{"+some(slices.Sorted(maps.Keys(d.Types)), len(d.Types), func(name string) string {
+		return quote(name) + ": " + quote(d.Types[name])
+	})+"}", len(d.Types) > 0)
+}
+
+func (d *Draft) writeSplit(p *page) {
+	const fewRows = 1000
+	var lines []line
+	switch {
+	case d.split != "":
+		lines = append(lines, line{"column: " + quote(d.split), "it says which rows are for training"})
+	case d.splitByFile():
+	case d.rows >= fewestRows && d.rows < fewRows:
+		lines = append(lines, line{"validation_folds: 5", "among so few rows, a single cut would steer the search by chance"})
+	default:
+		lines = append(lines, line{"validation: 0.2", "these rows steer the search, and as many are held out for the test"})
+	}
+	if d.untested {
+		lines = append(lines, line{"test: 0", "no rows are marked as test rows, so there will be no test figures"})
+	}
+	if lines == nil {
+		return
+	}
+	if d.unit != "" && d.split == "" {
+		lines = append(lines, line{remark: "by: " + quote(d.unit) + "  # if rows that share it must stay in one part"})
+	}
+	p.add(0, line{text: "split:"})
+	p.add(1, lines...)
+}
+
+func (d *Draft) writeFeatures(p *page) {
+	if d.features != nil {
+		p.add(0, line{"features:", "each turns a text or a date into columns to select from"})
+	}
+	for _, f := range d.features {
+		entry := "- {text: "
+		if f.Date != "" {
+			entry = "- {date: "
+		}
+		if entry += quote(f.column); f.Name != f.column {
+			entry += option("name", f.Name)
+		}
+		if f.HTML {
+			entry += ", html: true"
+		}
+		p.add(1, line{text: entry + option("language", f.Language) + option("layout", f.Layout) + "}"})
+	}
+}
+
+func (d *Draft) writeViews(p *page) {
+	const mostPairs = 1e7
+	if d.views == nil {
+		return
+	}
+	if d.files != nil {
+		p.add(0, line{text: "views:"})
+	} else {
+		p.add(0, line{"views:", "by how the columns' names start"})
+	}
+	for _, v := range d.views {
+		entry := line{text: "- {name: " + quote(v.name)}
+		if v.patterns != nil {
+			entry.text += ", groups: " + list(v.patterns)
+		}
+		if entry.text += "}"; v.features == 0 {
+			entry.remark = count(v.columns, "column")
+		}
+		p.add(1, entry)
+	}
+	switch {
+	case len(d.views) != 2:
+		p.add(0, line{"strategies: [sffs]", "dual-sffs takes exactly two views: to try it, share the groups between two"})
+	case float64(d.views[0].size())*float64(d.views[1].size()) > mostPairs:
+		p.add(0, line{"strategies: [sffs]", "dual-sffs tries every pair of groups: if you add it, see how long tandem check says that takes"})
+	default:
+		p.add(0, line{"strategies: [sffs, dual-sffs]", "one model of both views, and a model of each with a vote"})
+	}
+}
+
+func (d *Draft) writeSearch(p *page) {
+	const steps = 20
+	name, why := d.learner(makeupOf(d.plain))
+	p.add(0, line{"learners: [" + name + "]", why})
+	if len(d.classes) > 0 && 5*d.classes[0].rows > 4*d.rows {
+		p.add(0, line{"metric: balanced-accuracy", "one class has over 80% of the rows, and always guessing it should not score well"})
+	}
+	if d.groups() > steps {
+		p.add(0, line{fmt.Sprintf("search: {max_steps: %d}", steps), "without it, the search goes on for as long as it gains"})
+	}
+}

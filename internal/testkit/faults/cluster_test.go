@@ -1,0 +1,180 @@
+//go:build full && linux
+
+package faults
+
+import (
+	"context"
+	"math/rand/v2"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/tandem-fs/tandem/internal/rpc/api"
+	"github.com/tandem-fs/tandem/internal/rpc/client"
+	"github.com/tandem-fs/tandem/internal/rpc/trust"
+	"github.com/tandem-fs/tandem/internal/testkit/minio"
+	"github.com/tandem-fs/tandem/internal/testkit/netlab"
+)
+
+const (
+	apiAddresses = "c0:7400,c1:7400,c2:7400"
+	raftPeers    = "c0=c0:7401,c1=c1:7401,c2=c2:7401"
+	// pacedRate, in bytes a second from each worker, makes the job last without costing CPU.
+	pacedRate, fullRate = 5_000, 100_000_000
+	callLimit           = 3 * time.Second
+)
+
+// A node is a host and the one tandem process that it runs, time after time.
+type node struct {
+	*netlab.Host
+	dir       string
+	env, args []string
+	// process is nil while the node is down. lives holds every process that it has had.
+	process *netlab.Process
+	lives   []*netlab.Process
+	// silent says that the node is up, but cannot answer the test.
+	silent bool
+	// client calls this coordinator and no other.
+	client *client.Client
+}
+
+func (n *node) start() {
+	n.process = n.Start(n.env, n.args...)
+	n.lives = append(n.lives, n.process)
+}
+
+func (n *node) kill() { n.stop(syscall.SIGKILL) }
+
+func (n *node) stop(signal syscall.Signal) (exitCode int) {
+	defer func() { n.process = nil }()
+	return n.process.Stop(signal)
+}
+
+func (n *node) freeze() (thaw func()) {
+	n.process.Signal(syscall.SIGSTOP)
+	n.silent = true
+	return func() {
+		n.process.Signal(syscall.SIGCONT)
+		n.silent = false
+	}
+}
+
+func (n *node) ready() bool { return netlab.Answers("http://" + n.Address + ":7402/readyz") }
+
+// A cluster is three coordinators, two workers and MinIO, with mutual TLS.
+type cluster struct {
+	t                     *testing.T
+	lab                   *netlab.Lab
+	random                *rand.Rand
+	store                 *minio.Server
+	env                   []string
+	certs                 string
+	coordinators, workers []*node
+	history
+}
+
+func startCluster(t *testing.T, lab *netlab.Lab, random *rand.Rand) *cluster {
+	c := &cluster{t: t, lab: lab, random: random, certs: filepath.Join(t.TempDir(), "certs")}
+	lab.Command(netlab.Binary(), "certs", "--out", c.certs)
+	c.store, c.env = lab.StartStore()
+	for _, name := range []string{"c0", "c1", "c2"} {
+		c.coordinators = append(c.coordinators, c.newCoordinator(name, raftPeers))
+	}
+	for _, name := range []string{"w0", "w1"} {
+		c.workers = append(c.workers, c.newNode(name, "worker", "--coordinators", apiAddresses, "--threads=1", "--cache"))
+	}
+	c.pace(pacedRate)
+	each(c.nodes(), (*node).start)
+	c.awaitHealth()
+	return c
+}
+
+// newNode takes flags whose last wants the node's folder.
+func (c *cluster) newNode(name, role string, flags ...string) *node {
+	n := &node{Host: c.lab.AddHost(name), dir: c.t.TempDir(), env: c.env}
+	common := []string{netlab.Binary(), role, "--store", c.store.URL("faults"), "--metrics=:7402", "--certs", filepath.Join(c.certs, role)}
+	n.args = slices.Concat(common, flags, []string{n.dir})
+	return n
+}
+
+func (c *cluster) newCoordinator(name, peers string) *node {
+	n := c.newNode(name, "coordinator", "--id", name, "--listen=:7400", "--raft=:7401", "--peers", peers, "--tokens", c.certs+"/tokens", "--dir")
+	n.client = c.dial(name + ":7400")
+	return n
+}
+
+func (c *cluster) dial(address string) *client.Client {
+	config, err := trust.ResearcherConfig(c.certs + "/ca.crt")
+	netlab.Check(c.t, err)
+	tokens, err := trust.ReadTokens(c.certs + "/tokens")
+	netlab.Check(c.t, err)
+	caller, err := client.Dial(client.Options{Addresses: []string{address}, TLS: config, Token: tokens[0]})
+	netlab.Check(c.t, err)
+	return caller
+}
+
+// tandem runs a researcher's command and returns its output.
+func (c *cluster) tandem(args ...string) string {
+	c.t.Helper()
+	flags := []string{"--coordinators", apiAddresses, "--ca", c.certs + "/ca.crt", "--token-file", c.certs + "/tokens"}
+	return strings.TrimSpace(c.lab.Command(slices.Concat([]string{netlab.Binary()}, args, flags)...))
+}
+
+func (c *cluster) nodes() []*node { return slices.Concat(c.coordinators, c.workers) }
+
+func (c *cluster) pace(rate int) { each(c.workers, func(n *node) { n.Throttle(rate) }) }
+
+func (c *cluster) pick(nodes []*node) *node { return nodes[c.random.IntN(len(nodes))] }
+
+// answering returns, each in its turn, the coordinators that ought to answer.
+func (c *cluster) answering() *node {
+	for {
+		c.calls++
+		if n := c.coordinators[c.calls%len(c.coordinators)]; n.process != nil && !n.silent {
+			return n
+		}
+	}
+}
+
+func (c *cluster) describe() api.Cluster {
+	ctx, cancel := context.WithTimeout(c.t.Context(), callLimit)
+	defer cancel()
+	described, _ := c.answering().client.GetCluster(ctx) // empty while there is no leader
+	return described
+}
+
+func (c *cluster) leader() *node {
+	leader := -1
+	c.lab.Await("a leader", func() bool {
+		members := c.describe().Members
+		leader = slices.IndexFunc(c.coordinators, func(n *node) bool {
+			return slices.ContainsFunc(members, func(m api.Member) bool { return m.Leader && m.ID == n.Name })
+		})
+		return leader >= 0
+	})
+	return c.coordinators[leader]
+}
+
+// awaitHealth waits until every node is ready and every replica votes.
+func (c *cluster) awaitHealth() {
+	for _, n := range c.nodes() {
+		c.lab.Await(n.Name+" to be ready", n.ready)
+	}
+	c.lab.Await("three voters", func() bool {
+		voters := slices.DeleteFunc(c.describe().Members, func(m api.Member) bool { return !m.Voter || !m.Reachable })
+		return len(voters) == len(c.coordinators)
+	})
+}
+
+func each(nodes []*node, do func(*node)) {
+	for _, n := range nodes {
+		do(n)
+	}
+}
+
+func except(nodes []*node, one *node) []*node {
+	return slices.DeleteFunc(slices.Clone(nodes), func(n *node) bool { return n == one })
+}

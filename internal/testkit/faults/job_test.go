@@ -1,0 +1,81 @@
+//go:build full && linux
+
+package faults
+
+import (
+	"encoding/json"
+	"fmt"
+	"math/rand/v2"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/tandem-fs/tandem/internal/output/jobdir"
+	"github.com/tandem-fs/tandem/internal/testkit/netlab"
+)
+
+// The job has many steps that cost next to nothing. Bayes refits where pa1 passes margins through the store.
+const (
+	rows, classes, columnsPerView = 150, 3, 5
+
+	planText = `
+data: {path: data.csv, label: label}
+views: [{name: left, groups: ["left*"]}, {name: right, groups: ["right*"]}]
+learners:
+  - pa1
+  - multinomial-nb
+  - bernoulli-nb
+  - {type: multinomial-nb, name: smooth-multinomial, smoothing: 4}
+  - {type: bernoulli-nb, name: smooth-bernoulli, smoothing: 4}
+strategies: [sffs, dual-sffs]
+search: {max_steps: %d, patience: 10}
+`
+)
+
+// A reference is a job, and what it comes to on one machine with nothing going wrong.
+type reference struct {
+	plan   string
+	result []byte
+	// answers counts the steps that each run commits, whether it takes their moves or not.
+	answers []int
+}
+
+// newReference makes a job of some twenty steps for each of rounds.
+func newReference(t *testing.T, lab *netlab.Lab, random *rand.Rand, rounds int) reference {
+	dir := t.TempDir()
+	ref, out := reference{plan: filepath.Join(dir, "plan.yaml")}, filepath.Join(dir, "out")
+	lab.WriteFile(filepath.Join(dir, "data.csv"), generateTable(random))
+	lab.WriteFile(ref.plan, fmt.Appendf(nil, planText, rounds))
+	lab.Command(netlab.Binary(), "run", ref.plan, "--out", out, "--threads", "1")
+	ref.result = netlab.ReadFile(t, filepath.Join(out, "result.json"))
+	var stats jobdir.Stats
+	netlab.Check(t, json.Unmarshal(netlab.ReadFile(t, filepath.Join(out, "stats.json")), &stats))
+	for _, run := range stats.Runs {
+		if run.Failure != "" {
+			t.Fatalf("%s fails without a fault: %s", run.Name, run.Failure)
+		}
+		ref.answers = append(ref.answers, run.Asks)
+	}
+	return ref
+}
+
+// generateTable returns counts, each column of which leans a little towards one class.
+func generateTable(random *rand.Rand) []byte {
+	var table strings.Builder
+	table.WriteString("label")
+	for column := range columnsPerView {
+		fmt.Fprintf(&table, ",left%d,right%[1]d", column)
+	}
+	for row := range rows {
+		label := row % classes
+		fmt.Fprintf(&table, "\nclass%d", label)
+		for column := range 2 * columnsPerView {
+			bound := 3
+			if column%classes == label {
+				bound++
+			}
+			fmt.Fprint(&table, ",", random.IntN(bound))
+		}
+	}
+	return []byte(table.String())
+}

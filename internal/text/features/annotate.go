@@ -1,0 +1,96 @@
+package features
+
+import (
+	"context"
+	"fmt"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/tandem-fs/tandem/internal/text/annotation"
+	"github.com/tandem-fs/tandem/plan"
+)
+
+// batchTexts is how many texts an annotator gets at once, and the cache keeps together.
+const batchTexts = 128
+
+// annotate reads texts by an entry's annotator, or else by the rules of its language.
+func (e *extractor) annotate(ctx context.Context, f plan.Feature, texts []string) ([]annotation.Document, error) {
+	annotator, err := e.annotator(f)
+	if err != nil {
+		return nil, err
+	}
+	cut, done := annotation.Plain, func(int) {}
+	if f.Language == "ja" {
+		cut = japanese
+	}
+	if annotator != nil {
+		done = e.counterOf(f.Name+" by "+f.Annotator, len(texts))
+	}
+	docs := make([]annotation.Document, len(texts))
+	group, batchCtx := errgroup.WithContext(ctx)
+	group.SetLimit(e.Threads)
+	for start := 0; start < len(texts) && batchCtx.Err() == nil; start += batchTexts {
+		end := min(start+batchTexts, len(texts))
+		group.Go(func() error {
+			defer done(end - start)
+			if annotator != nil {
+				return e.annotateBatch(batchCtx, docs[start:end], annotator, texts[start:end])
+			}
+			for i := start; i < end; i++ {
+				docs[i] = cut(texts[i])
+			}
+			return nil
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
+	return docs, ctx.Err()
+}
+
+func (e *extractor) annotateBatch(ctx context.Context, dst []annotation.Document, a annotation.Annotator, texts []string) (err error) {
+	var docs []annotation.Document
+	if key := cache(e.Cache).key(a.Version(), texts); !cache(e.Cache).load(key, &docs) {
+		if docs, err = a.Annotate(ctx, texts); err != nil {
+			return fmt.Errorf("%w: %w", ErrAnnotator, err)
+		} else if len(docs) != len(texts) {
+			return fmt.Errorf("%w: it gave %d documents for %d texts", ErrAnnotator, len(docs), len(texts))
+		}
+		cache(e.Cache).save(key, docs)
+	}
+	for i, d := range docs {
+		d.FillTags()
+		dst[i] = d
+	}
+	return nil
+}
+
+// annotator returns nil if the entry names none.
+func (e *extractor) annotator(f plan.Feature) (a annotation.Annotator, err error) {
+	if a = e.annotators[f.Annotator]; a != nil || f.Annotator == "" {
+		return a, nil
+	}
+	if e.Annotator == nil {
+		return nil, fmt.Errorf("the annotator %q is a plugin, and none can be started here", f.Annotator)
+	}
+	if a, err = e.Annotator(f.Annotator); err == nil {
+		e.annotators[f.Annotator] = a
+	}
+	return a, err
+}
+
+// counter returns a function that reports so many more of the table's rows as done.
+func (e *extractor) counter(work string) func(rows int) { return e.counterOf(work, e.table.Rows) }
+
+func (e *extractor) counterOf(work string, total int) func(rows int) {
+	var mu sync.Mutex
+	done := 0
+	return func(rows int) {
+		mu.Lock()
+		defer mu.Unlock()
+		if done += rows; e.Progress != nil {
+			e.Progress(work, done, total)
+		}
+	}
+}

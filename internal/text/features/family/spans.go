@@ -1,0 +1,55 @@
+package family
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tandem-fs/tandem/internal/text/annotation"
+)
+
+// Entities counts named entities by class.
+func Entities(out *Tally, d annotation.Document) {
+	var names, classes []string
+	for _, s := range d.Sentences {
+		for _, span := range s.Entities() {
+			name := s.Words(span)
+			out.bag("bag." + span.Class).add(name)
+			out.count("count."+span.Class, 1)
+			names, classes = append(names, name), append(classes, span.Class)
+		}
+	}
+	name, class := top(names), ""
+	if name != "" {
+		class = classes[slices.Index(names, name)]
+	}
+	out.text("top", name)
+	out.text("top-class", class)
+}
+
+// Phrases counts the constituents above the words or, where there is no such parse, the chunks.
+func Phrases(out *Tally, d annotation.Document) {
+	var types []string
+	for _, s := range d.Sentences {
+		if s.Parse != nil {
+			types = appendPhrases(types, s.Parse)
+			continue
+		}
+		for _, chunk := range s.Chunks() {
+			types = append(types, chunk.Class)
+		}
+	}
+	for _, name := range types {
+		out.count("count."+name, 1)
+	}
+	out.text("first", strings.Join(types[:min(len(types), 1)], ""))
+}
+
+func appendPhrases(types []string, c *annotation.Constituent) []string {
+	if len(c.Children) > 0 && c.Label != "" && c.Label != "ROOT" && c.Label != "TOP" {
+		types = append(types, c.Label)
+	}
+	for _, child := range c.Children {
+		types = appendPhrases(types, child)
+	}
+	return types
+}
