@@ -1,0 +1,136 @@
+//go:build full
+
+package upgrade
+
+import (
+	"archive/zip"
+	"bytes"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+)
+
+// releases lists the commit of every release.
+var releases = []string{
+	"deb811e",
+}
+
+// A program is one version of Tandem.
+type program struct {
+	source, binary string
+}
+
+// TestUpgrade runs its parts all at once, whatever -parallel says, because the clusters mostly wait for timers.
+func TestUpgrade(t *testing.T) {
+	root, err := filepath.Abs("../../..")
+	must(t, err)
+	present := build(t, root)
+	for _, commit := range releases {
+		t.Run(commit, func(t *testing.T) {
+			release := build(t, checkOut(t, root, commit))
+			var parts sync.WaitGroup
+			for name, part := range map[string]func(t *testing.T, release, present program){
+				"finished":    testFinishedFolders,
+				"interrupted": testInterruptedFolders,
+				"log":         testClusterFromLog,
+				"snapshot":    testClusterFromSnapshot,
+				"python":      testPickledSelectors,
+				"readme":      testReadmeCommands,
+			} {
+				parts.Go(func() { t.Run(name, func(t *testing.T) { part(t, release, present) }) })
+			}
+			parts.Wait()
+		})
+	}
+}
+
+// checkOut returns a folder with the files of a commit.
+func checkOut(t *testing.T, repository, commit string) string {
+	t.Helper()
+	git := exec.CommandContext(t.Context(), "git", "-C", repository, "archive", "--format=zip", "-0", commit)
+	git.Stderr = t.Output()
+	archive, err := git.Output()
+	if err != nil {
+		t.Fatalf("git cannot give release %s (%v): this test needs a clone with its history, "+
+			"which `git fetch --unshallow` completes", commit, err)
+	}
+	files, err := zip.NewReader(bytes.NewReader(archive), int64(len(archive)))
+	must(t, err)
+	dir := t.TempDir()
+	must(t, os.CopyFS(dir, files))
+	return dir
+}
+
+// build compiles as the Makefile does, and so shares its build cache.
+func build(t *testing.T, source string) program {
+	t.Helper()
+	p := program{source: source, binary: filepath.Join(t.TempDir(), "tandem")}
+	cmd := exec.CommandContext(t.Context(),
+		"go", "build", "-trimpath", "-buildvcs=false", "-ldflags=-s", "-o", p.binary, "./cmd/tandem")
+	cmd.Dir = source
+	cmd.Env = append(os.Environ(), "CGO_ENABLED=0")
+	succeed(t, cmd)
+	return p
+}
+
+// environment makes this the program that `tandem` names, with none of the developer's settings.
+func (p program) environment() []string {
+	env := slices.DeleteFunc(os.Environ(), func(variable string) bool { return strings.HasPrefix(variable, "TANDEM") })
+	return append(env,
+		fmt.Sprintf("PATH=%s%c%s", filepath.Dir(p.binary), os.PathListSeparator, os.Getenv("PATH")),
+		"TANDEM_FEATURE_CACHE=off",
+	)
+}
+
+func (p program) command(t *testing.T, args ...string) *exec.Cmd {
+	cmd := exec.CommandContext(t.Context(), p.binary, args...)
+	cmd.Env = p.environment()
+	return cmd
+}
+
+// run fails the test unless the command succeeds.
+func (p program) run(t *testing.T, args ...string) output {
+	t.Helper()
+	return succeed(t, p.command(t, args...))
+}
+
+type output struct {
+	stdout, stderr string
+}
+
+func succeed(t *testing.T, cmd *exec.Cmd) output {
+	t.Helper()
+	var stdout, stderr strings.Builder
+	cmd.Stdout = &stdout
+	cmd.Stderr = &stderr
+	if err := cmd.Run(); err != nil {
+		t.Fatalf("%s: %v\n%s", cmd, err, &stderr)
+	}
+	return output{stdout.String(), stderr.String()}
+}
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func readFile(t *testing.T, path ...string) string {
+	t.Helper()
+	text, err := os.ReadFile(filepath.Join(path...))
+	must(t, err)
+	return string(text)
+}
+
+func copyOf(t *testing.T, dir string) string {
+	t.Helper()
+	copied := t.TempDir()
+	must(t, os.CopyFS(copied, os.DirFS(dir)))
+	return copied
+}
