@@ -1,0 +1,86 @@
+package numerics
+
+import (
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"testing"
+)
+
+// settings are keys of a plan. The runs that they make are recorded, so add a job rather than change one.
+type settings map[string]any
+
+// jobs returns plans by name. Every learner meets every strategy, and so does every metric.
+func jobs(c catalogue) map[string]settings {
+	// One learner for each way of scoring a candidate: from counts, by training, and from a Gram matrix.
+	few := []string{"multinomial-nb", "pa1", "poly-svm"}
+	all := map[string]settings{
+		"validation-folds": {"split": settings{"validation_folds": 3}},
+		"test-folds":       {"split": settings{"test_folds": 2}},
+		"repeats-by-unit":  {"split": settings{"repeats": 2, "by": "unit"}},
+		"refit":            {"refit": true, "seed": 7},
+		"pudil":            {"search": settings{"floating": "pudil"}},
+		"mlxtend":          {"search": settings{"floating": "mlxtend"}},
+		"patience":         {"search": settings{"patience": 2, "min_gain": 0.01, "keep": "a0"}},
+		"weights":          {"data": data(settings{"weight": "weight"})},
+		"label-tree":       {"data": data(settings{"taxonomy": settings{"separator": ":"}})},
+		"scales": {"learners": []settings{
+			{"type": "pa1", "name": "minmax", "scale": "minmax"},
+			{"type": "pa1", "name": "maxabs", "scale": "maxabs", "class_weight": "balanced"},
+		}},
+		"graphs": {
+			"features": []settings{{"text": "note", "name": "b", "families": "graph", "graph": settings{"links": "order"}}},
+			"learners": "hdag-svm", "strategies": "all",
+		},
+	}
+	for _, metric := range c.metrics {
+		all[metric] = settings{"metric": metric}
+	}
+	// MRR is the default, and log loss shows the smallest change of a probability.
+	all["mrr"]["learners"] = c.learners
+	all["log-loss"]["learners"] = c.learners
+
+	for name, own := range all {
+		all[name] = settings{
+			"data":       data(nil),
+			"views":      []settings{{"name": "left", "groups": "a*"}, {"name": "right", "groups": "b*"}},
+			"learners":   few,
+			"strategies": c.strategies,
+		}
+		maps.Copy(all[name], own)
+	}
+	return all
+}
+
+func data(more settings) settings {
+	keys := settings{"path": "table.csv", "label": "class", "category": "topic"}
+	maps.Copy(keys, more)
+	return keys
+}
+
+// writeTable makes up rows whose numbers, counts and texts each say a little about the class. Some values are missing.
+func writeTable(t *testing.T, dir string) {
+	t.Helper()
+	random := rand.NewPCG(1, 2) // its bits are specified, whereas those of rand.Rand's methods may change
+	below := func(n int) int { return int(random.Uint64() % uint64(n)) }
+	table := []byte("class,topic,unit,weight,note,a0,a1,a2,b0,b1,b2\n")
+	for row := range 120 {
+		class := []int{0, 1, 2, 0, 1}[row%5]
+		hint := func() int {
+			if below(3) == 0 {
+				return class
+			}
+			return below(3)
+		}
+		table = fmt.Appendf(table, "%s,t%d,u%d,%d,the %s dog %s",
+			[]string{"pet:cat", "pet:dog", "wild:emu"}[class], below(2), row/2, 1+below(3),
+			[]string{"big", "old", "wet"}[hint()], []string{"runs", "sits", "eats"}[hint()])
+		for range 2 {
+			table = fmt.Appendf(table, ",%d.%02d,%s,%c", hint(), below(100), []string{"0", "1", "4", ""}[hint()+below(2)], "xyz"[hint()])
+		}
+		table = append(table, '\n')
+	}
+	must(t, os.WriteFile(filepath.Join(dir, "table.csv"), table, 0o600))
+}
