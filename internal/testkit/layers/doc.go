@@ -1,2 +1,2 @@
-// Package layers holds the test of which package may import which. It has no code.
+// Package layers tests which package may import which, and what the public packages may export. It has no code.
 package layers

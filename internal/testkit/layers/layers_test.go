@@ -1,151 +1,137 @@
 package layers
 
 import (
-	"cmp"
 	"fmt"
-	"go/parser"
-	"go/token"
-	"io/fs"
 	"maps"
 	"os"
-	"path"
 	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
 )
 
-const module = "github.com/tandem-fs/tandem/"
+const root = "../../.."
 
-// A pack is a package's files less its tests, whatever their build tags.
-type pack struct {
-	documented bool
-	// own are imports from this module, named as in the tables.
-	own, foreign []string
+// A rule returns the ways in which one package breaks it.
+type rule func(packages tree, name string) []string
+
+var rules = []rule{isDocumented, followsOrder, staysPure}
+
+func isDocumented(packages tree, name string) []string {
+	if packages[name].documented {
+		return nil
+	}
+	return []string{"has no doc comment that starts with its name"}
 }
 
-func nameOf(folder string) string { return strings.TrimPrefix(folder, "internal/") }
-
-// ignored folders are those that the go command passes over, and those that make writes.
-func ignored(folder string) bool {
-	name := path.Base(folder)
-	return name == "testdata" || folder != "." && strings.ContainsAny(name[:1], "._") || folder == "out" || folder == "dist"
+func isForTests(name string) bool {
+	return within(name, forTests...) || strings.HasSuffix(name, "test")
 }
 
-func readPackages(t *testing.T, tree fs.FS) map[string]*pack {
-	packs := map[string]*pack{}
-	err := fs.WalkDir(tree, ".", func(file string, entry fs.DirEntry, err error) error {
+func rank(name string) int { return slices.Index(order, folderOf(name, order)) }
+
+func followsOrder(packages tree, name string) (faults []string) {
+	if isForTests(name) {
+		return nil
+	}
+	if rank(name) < 0 {
+		return []string{"is in none of the folders of rules_test.go"}
+	}
+	for _, imported := range packages[name].imports {
 		switch {
-		case err == nil && entry.IsDir() && ignored(file):
-			return fs.SkipDir
-		case err != nil || path.Ext(file) != ".go" || strings.HasSuffix(file, "_test.go"):
-			return err
-		}
-		text, err := fs.ReadFile(tree, file)
-		if err != nil {
-			return err
-		}
-		name := nameOf(path.Dir(file))
-		packs[name] = cmp.Or(packs[name], new(pack))
-		return packs[name].add(file, text)
-	})
-	if err != nil {
-		t.Fatal(err)
-	}
-	return packs
-}
-
-func (p *pack) add(file string, text []byte) error {
-	parsed, err := parser.ParseFile(token.NewFileSet(), file, text, parser.ImportsOnly|parser.ParseComments)
-	if err != nil {
-		return err
-	}
-	opening := "Package " + parsed.Name.Name + " "
-	if parsed.Name.Name == "main" {
-		opening = ""
-	}
-	p.documented = p.documented || parsed.Doc != nil && strings.HasPrefix(parsed.Doc.Text(), opening)
-	for _, spec := range parsed.Imports {
-		if imported, own := strings.CutPrefix(strings.Trim(spec.Path.Value, `"`), module); own {
-			p.own = append(p.own, nameOf(imported))
-		} else {
-			p.foreign = append(p.foreign, imported)
+		case packages[imported] == nil:
+		case isForTests(imported):
+			faults = append(faults, fmt.Sprintf("imports %s, which is for tests", imported))
+		case rank(imported) > rank(name):
+			faults = append(faults, fmt.Sprintf("imports %s, which comes later in the order", imported))
 		}
 	}
-	return nil
+	return faults
 }
 
 func doesInputOutput(imported string) bool {
-	return imported != onlyText && slices.ContainsFunc(inputOutput, func(root string) bool { return strings.HasPrefix(imported+"/", root+"/") })
+	return within(imported, inputOutput...) && !slices.Contains(harmless, imported)
 }
 
-// breaches lists the rules that some packages break.
-func breaches(packs map[string]*pack) []string {
-	var found []string
-	note := func(broken bool, format string, args ...any) {
-		if broken {
-			found = append(found, fmt.Sprintf(format, args...))
+func staysPure(packages tree, name string) (faults []string) {
+	if !pure[folderOf(name, slices.Collect(maps.Keys(pure)))] {
+		return nil
+	}
+	for _, imported := range packages[name].imports {
+		impure := doesInputOutput(imported)
+		if own := packages[imported]; own != nil && !slices.Contains(harmless, imported) {
+			impure = slices.ContainsFunc(own.imports, doesInputOutput)
+		}
+		if impure {
+			faults = append(faults, "is pure and imports "+imported)
 		}
 	}
-	levels := map[string]int{}
-	for i, layer := range slices.Concat(product, support) {
-		for _, name := range layer {
-			note(levels[name] > 0, "%s is in two layers", name)
-			levels[name] = i + 1
-		}
-	}
-	for _, name := range slices.Concat(slices.Collect(maps.Keys(levels)), pure) {
-		note(packs[name] == nil, "%s is in a table and does not exist", name)
-	}
-	for name, p := range packs {
-		level := levels[name]
-		note(level == 0, "%s is in no layer: add it to table_test.go", name)
-		note(!p.documented, "%s has no doc comment that starts with its name", name)
-		for _, imported := range p.own {
-			forTests := levels[imported] > len(product) && level <= len(product)
-			note(forTests, "%s imports %s, which is for tests", name, imported)
-			note(!forTests && level > 0 && levels[imported] >= level, "%s imports %s, which is in no lower layer", name, imported)
-		}
-		for _, imported := range slices.Concat(p.own, p.foreign) {
-			note(slices.Contains(pure, name) && doesInputOutput(imported), "%s is pure and imports %s", name, imported)
-		}
-	}
-	slices.Sort(found)
-	return slices.Compact(found)
+	return faults
 }
 
-func TestImportsRunOneWay(t *testing.T) {
-	for _, breach := range breaches(readPackages(t, os.DirFS("../../.."))) {
+func breaches(packages tree) (all []string) {
+	for name := range packages {
+		for _, check := range rules {
+			for _, fault := range check(packages, name) {
+				all = append(all, name+" "+fault)
+			}
+		}
+	}
+	slices.Sort(all)
+	return slices.Compact(all)
+}
+
+func TestImportsFollowTheRules(t *testing.T) {
+	for _, breach := range breaches(readTree(t, os.DirFS(root))) {
 		t.Error(breach)
 	}
 }
 
+// A rule about a folder that has moved would check nothing.
+func TestTheRulesNameFoldersThatExist(t *testing.T) {
+	names := slices.Collect(maps.Keys(readTree(t, os.DirFS(root))))
+	for _, folder := range slices.Concat(order, forTests, slices.Collect(maps.Keys(pure))) {
+		if !slices.ContainsFunc(names, func(name string) bool { return within(name, folder) }) {
+			t.Errorf("%s holds no package", folder)
+		}
+	}
+}
+
 func TestEachKindOfBreachIsFound(t *testing.T) {
-	source := func(text string) *fstest.MapFile {
-		return &fstest.MapFile{Data: []byte(strings.ReplaceAll(text, "~/", module))}
+	files := fstest.MapFS{
+		"internal/job/job_test.go":  {Data: []byte(`package job; import "os"`)},
+		"internal/job/windows.go":   {Data: []byte("//go:build windows\n\npackage job; import \"syscall\"")},
+		"internal/rpc/bare/bare.go": {Data: []byte("package bare")},
 	}
-	found := breaches(readPackages(t, fstest.MapFS{
-		"internal/job/up.go":        source(`package job; import ("~/coordinator"; "~/internal/crowd"; "~/internal/search")`),
-		"internal/job/job_test.go":  source(`package job; import ("os"; "~/internal/jobtest")`),
-		"internal/search/search.go": source("//go:build windows\n\n// Package search asks.\npackage search; import (\"net/http\"; \"net/url\")"),
-		"internal/task/task.go":     source("// Package task cuts.\npackage task; import \"~/storage\""),
-		"internal/novel/novel.go":   source("// Package novel is new.\npackage novel"),
-		"worker/worker.go":          source("// Package worker works.\npackage worker; import (\"os\"; \"~/internal/jobtest\")"),
-	}))
-	const absent = "vote is in a table and does not exist"
-	if !slices.Contains(found, absent) {
-		t.Errorf("it misses that %s", absent)
+	for folder, imports := range map[string]string{
+		"internal/job":             "~/coordinator ~/internal/job/novel ~/storage net/http net/url",
+		"internal/job/novel":       "~/internal/data/sheets",
+		"internal/data/sheets":     "github.com/xuri/excelize/v2",
+		"internal/stray":           "",
+		"internal/learn/forest":    "",
+		"internal/learn/model":     "",
+		"internal/eval/finish":     "~/internal/learn/forest ~/internal/learn/model",
+		"internal/testkit/helpers": "~/coordinator",
+		"storage":                  "os",
+		"worker":                   "os ~/internal/job/novel ~/internal/testkit/helpers",
+		"coordinator":              "",
+	} {
+		text := []byte("// Package p is made up.\npackage p\n")
+		for imported := range strings.FieldsSeq(imports) {
+			text = fmt.Appendf(text, "import %q\n", strings.Replace(imported, "~/", module, 1))
+		}
+		files[folder+"/p.go"] = &fstest.MapFile{Data: text}
 	}
-	found = slices.DeleteFunc(found, func(breach string) bool { return strings.HasSuffix(breach, "does not exist") })
-	if want := []string{
-		"job has no doc comment that starts with its name",
-		"job imports coordinator, which is in no lower layer",
-		"job imports crowd, which is in no lower layer",
-		"novel is in no layer: add it to table_test.go",
-		"search is pure and imports net/http",
-		"task is pure and imports storage",
-		"worker imports jobtest, which is for tests",
-	}; !slices.Equal(found, want) {
-		t.Errorf("got\n%s", strings.Join(found, "\n"))
+	want := []string{
+		"internal/job imports coordinator, which comes later in the order",
+		"internal/job is pure and imports net/http",
+		"internal/job is pure and imports storage",
+		"internal/job is pure and imports syscall",
+		"internal/rpc/bare has no doc comment that starts with its name",
+		"internal/stray is in none of the folders of rules_test.go",
+		"worker imports internal/testkit/helpers, which is for tests",
+	}
+	if got := breaches(readTree(t, files)); !slices.Equal(got, want) {
+		t.Errorf("got\n%s", strings.Join(got, "\n"))
 	}
 }
