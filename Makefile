@@ -19,7 +19,7 @@ override TANDEM_TESTDATA := $(shell cd "$(TANDEM_TESTDATA)" && pwd)
 export TANDEM_TESTDATA
 endif
 
-.PHONY: build demo cluster install dist test test-all test-go test-python race lint cross bench generate testdata
+.PHONY: build demo cluster install dist test test-all test-slow test-python race lint cross bench generate testdata
 
 build:
 	$(GO) build -o bin/tandem ./cmd/tandem
@@ -40,19 +40,29 @@ dist:
 # Some tests build the binary themselves, which Go's cache of results cannot see. Vetting is left to lint.
 TEST = $(GO) test -count=1 -vet=off -timeout 20m
 
+# Runs a command, and fails if it fails or shows a skipped test, which only verbose output does.
+# A pipe loses the exit status, so the filter reads it as a line.
+filtered = { $(1) 2>&1 || echo FAIL; } | awk -f .ci/strict.awk
+
+# The quick tests may skip what a processor lacks, unless STRICT is set.
 test:
-	$(TEST) ./...
-	$(TEST) -tags noasm $(ASSEMBLY)
+	$(call filtered,$(TEST) $(if $(STRICT),-v) ./...)
+	$(call filtered,$(TEST) $(if $(STRICT),-v) -tags noasm $(ASSEMBLY))
 
-test-all: test-go test-python
+test-all: STRICT = 1
+test-all: test test-slow test-python
 
-# Only verbose output shows a skipped test. A pipe loses the exit status, so the filter reads it as a line.
-test-go: testdata
-	{ $(TEST) -tags full -parallel 4 -v ./... 2>&1 || echo FAIL; } | awk -f .ci/strict.awk
+# The tag full adds the slow tests to the quick ones, so they are picked by name.
+SLOW_FILES = $(shell grep -rlE '^//go:build.* full' --include='*_test.go' .)
+SLOW_TESTS = $(shell grep -hoE '^func (Test|Fuzz|Example)[A-Za-z0-9_]*' $(SLOW_FILES) | cut -c6- | paste -s -d '|' -)
+
+test-slow: testdata
+	@$(call filtered,$(TEST) -tags full -parallel 4 -v -run '^($(SLOW_TESTS))$$' $(sort $(dir $(SLOW_FILES))))
 
 test-python: testdata
-	{ OPENBLAS_NUM_THREADS=1 $(PYTHON) -m pytest -q -rs 2>&1 || echo FAIL; } | awk -f .ci/strict.awk
+	$(call filtered,OPENBLAS_NUM_THREADS=1 $(PYTHON) -m pytest -q -rs)
 
+# The end-to-end tests of cmd/tandem follow suit, and build their binary with -race too.
 race:
 	CGO_ENABLED=1 $(TEST) -race -tags "$(TAGS)" ./...
 

@@ -2,11 +2,13 @@ package main_test
 
 import (
 	"bufio"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"sync"
@@ -18,11 +20,25 @@ var buildDir string
 
 func TestMain(m *testing.M) {
 	var err error
-	if buildDir, err = os.MkdirTemp("", "tandem-test"); err != nil {
+	buildDir, err = os.MkdirTemp("", "tandem-test")
+	if err != nil {
 		panic(err)
 	}
-	defer os.RemoveAll(buildDir)
-	m.Run()
+	// Races go to files, since no test looks at the exit status of a process that it kills.
+	// Nor may each command sleep for the detector's usual second before it exits.
+	raceLog := filepath.Join(buildDir, "race")
+	if err := os.Setenv("GORACE", "atexit_sleep_ms=0 log_path="+raceLog); err != nil {
+		panic(err)
+	}
+	code := m.Run()
+	reports, _ := filepath.Glob(raceLog + ".*") // the pattern is sound
+	for _, report := range reports {
+		text, _ := os.ReadFile(report) // that it exists is the failure
+		fmt.Printf("FAIL: a race in the binary under test:\n%s", text)
+		code = 1
+	}
+	os.RemoveAll(buildDir)
+	os.Exit(code)
 }
 
 func must(t *testing.T, err error) {
@@ -32,10 +48,23 @@ func must(t *testing.T, err error) {
 	}
 }
 
+func hasRaceDetector(info *debug.BuildInfo) bool {
+	return slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
+}
+
+// build gives the binary the race detector if the tests have it.
 func build(tags string) (string, error) {
+	info, ok := debug.ReadBuildInfo()
+	if !ok {
+		return "", errors.New("the tests cannot tell how they were built")
+	}
 	path := filepath.Join(buildDir, "tandem"+tags+".exe") // Windows needs the suffix
-	cmd := exec.Command("go", "build", "-buildvcs=false", "-ldflags=-s", "-tags="+tags, "-o", path, ".")
-	cmd.Env = append(os.Environ(), "CGO_ENABLED=0")
+	race, cgo := "-race=false", "CGO_ENABLED=0"
+	if hasRaceDetector(info) {
+		race, cgo = "-race", "CGO_ENABLED=1"
+	}
+	cmd := exec.Command("go", "build", race, "-buildvcs=false", "-ldflags=-s", "-tags="+tags, "-o", path, ".")
+	cmd.Env = append(os.Environ(), cgo)
 	if output, err := cmd.CombinedOutput(); err != nil {
 		return "", fmt.Errorf("%w\n%s", err, output)
 	}
@@ -134,7 +163,8 @@ func writeJob(t *testing.T, rows, columns int, planLines string) string {
 	}
 	dir := t.TempDir()
 	writeFile(t, dir, "table.csv", string(text)+"\n")
-	return writeFile(t, dir, "plan.yaml", "data: {path: table.csv, label: class, id: id}\nlearners: [multinomial-nb]\n"+planLines+"\n")
+	const opening = "data: {path: table.csv, label: class, id: id}\nlearners: [multinomial-nb]\n"
+	return writeFile(t, dir, "plan.yaml", opening+planLines+"\n")
 }
 
 // beside names a file in the folder of a plan.
