@@ -672,7 +672,7 @@ func (x *WatchRequest) GetWait() *durationpb.Duration {
 
 type WatchResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// A ledger.Status.
+	// A job.Status.
 	Status        *Payload `protobuf:"bytes,1,opt,name=status,proto3" json:"status,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -1123,7 +1123,7 @@ func (x *ListRequest) GetStored() bool {
 
 type ListResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// A list of ledger.Summary.
+	// A list of job.Summary.
 	Jobs          *Payload `protobuf:"bytes,1,opt,name=jobs,proto3" json:"jobs,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -1533,7 +1533,7 @@ const file_tandem_proto_rawDesc = "" +
 	"\x0eClusterService\x12I\n" +
 	"\n" +
 	"GetCluster\x12\x1c.tandem.v1.GetClusterRequest\x1a\x1d.tandem.v1.GetClusterResponse\x12R\n" +
-	"\rChangeMembers\x12\x1f.tandem.v1.ChangeMembersRequest\x1a .tandem.v1.ChangeMembersResponseB*Z(github.com/tandem-fs/tandem/internal/apib\x06proto3"
+	"\rChangeMembers\x12\x1f.tandem.v1.ChangeMembersRequest\x1a .tandem.v1.ChangeMembersResponseB.Z,github.com/tandem-fs/tandem/internal/rpc/apib\x06proto3"
 
 var (
 	file_tandem_proto_rawDescOnce sync.Once

@@ -7,6 +7,6 @@ plugins:
     out: .
     opt: [paths=source_relative]
   - protoc_builtin: python
-    out: ../../../python/tandem/plugin
+    out: ../../../../python/tandem/plugin
   - protoc_builtin: pyi
-    out: ../../../python/tandem/plugin
+    out: ../../../../python/tandem/plugin

@@ -669,7 +669,7 @@ const file_tandem_plugin_proto_rawDesc = "" +
 	"\x04Save\x12\x17.tandem.plugin.v1.Empty\x1a\x1c.tandem.plugin.v1.SavedModel\x12>\n" +
 	"\x04Load\x12\x1d.tandem.plugin.v1.LoadRequest\x1a\x17.tandem.plugin.v1.Empty2O\n" +
 	"\tAnnotator\x12B\n" +
-	"\bAnnotate\x12\x17.tandem.plugin.v1.Texts\x1a\x1d.tandem.plugin.v1.AnnotationsB7Z5github.com/tandem-fs/tandem/internal/plugins/protocolb\x06proto3"
+	"\bAnnotate\x12\x17.tandem.plugin.v1.Texts\x1a\x1d.tandem.plugin.v1.AnnotationsB=Z;github.com/tandem-fs/tandem/internal/learn/plugins/protocolb\x06proto3"
 
 var (
 	file_tandem_plugin_proto_rawDescOnce sync.Once
