@@ -19,6 +19,7 @@ import (
 	"time"
 
 	"github.com/tandem-fs/tandem/internal/job"
+	"github.com/tandem-fs/tandem/internal/job/search"
 	"github.com/tandem-fs/tandem/internal/job/task"
 	"github.com/tandem-fs/tandem/internal/rpc/api"
 	"github.com/tandem-fs/tandem/internal/rpc/client"
@@ -76,7 +77,7 @@ func metric(monitor, name string) float64 {
 
 // wideSpec has 200 runs over 200 groups. Each has its own learner, so no two ask the same.
 func wideSpec() *job.Spec {
-	spec := jobtest.Spec(100, slices.Repeat([]string{job.SFFS}, 200)...)
+	spec := jobtest.Spec(100, slices.Repeat([]string{search.SFFS}, 200)...)
 	spec.Learners, spec.MaxSteps = slices.Repeat(spec.Learners, len(spec.Runs)), 0
 	for i := range spec.Runs {
 		spec.Runs[i].Learner, spec.Runs[i].Views[0].Learner = i, i

@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/tandem-fs/tandem/internal/job"
+	"github.com/tandem-fs/tandem/internal/job/search"
 	"github.com/tandem-fs/tandem/internal/rpc/api"
 	"github.com/tandem-fs/tandem/internal/rpc/client"
 	"github.com/tandem-fs/tandem/internal/testkit/jobtest"
@@ -75,7 +75,7 @@ func TestFiveReplicasOutliveTwoLeaders(t *testing.T) {
 	base, ids := newConfig(t), []string{"a", "b", "c", "d", "e"}
 	replicas := newCluster(t, base, ids...)
 	replicas.start(ids...)
-	c, data := patient(t, replicas.all()...), prepare("data", job.SFFS, job.DualSFFS)
+	c, data := patient(t, replicas.all()...), prepare("data", search.SFFS, search.DualSFFS)
 	follower := patient(t, replicas.configs[settle(t, c, ids...)[1]])
 	id := data.send(t, follower, "").Job
 	must(follower.Blobs(id).Get(t.Context(), data.shard))
@@ -95,7 +95,7 @@ func TestEveryAddressMayChangeAtOnce(t *testing.T) {
 	base := newConfig(t)
 	replicas := newCluster(t, base, "a", "b", "c")
 	replicas.start("a", "b", "c")
-	check(t, patient(t, replicas.all()...).Submit(t.Context(), "j", jobtest.Spec(3, job.SFFS)))
+	check(t, patient(t, replicas.all()...).Submit(t.Context(), "j", jobtest.Spec(3, search.SFFS)))
 	for _, stop := range replicas.stop {
 		stop()
 	}
@@ -117,7 +117,7 @@ func TestAWipedReplicaNeitherVotesNorFoundsUntilItHasCaughtUp(t *testing.T) {
 	c := patient(t, replicas.all()...)
 	settle(t, c, "a", "b", "c")
 	replicas.stop["c"]()
-	check(t, c.Submit(t.Context(), "j", jobtest.Spec(3, job.SFFS)))
+	check(t, c.Submit(t.Context(), "j", jobtest.Spec(3, search.SFFS)))
 
 	// Only b has the job now. If a could vote, a and c would go on without it.
 	replicas.stop["b"]()
@@ -145,7 +145,7 @@ func TestMembersAreAddedReplacedAndRemoved(t *testing.T) {
 	replicas.configs["a"] = founder
 	replicas.start("a", "b", "c")
 	c, ctx := patient(t, replicas.all()...), t.Context()
-	check(t, c.Submit(ctx, "j", jobtest.Spec(3, job.SFFS)))
+	check(t, c.Submit(ctx, "j", jobtest.Spec(3, search.SFFS)))
 	checkRefusal(t, c.RemoveMember(ctx, "a"), "no majority")
 	checkRefusal(t, c.ReplaceMember(ctx, "", "d", peers["d"]), `start replica "d" first`)
 	checkRefusal(t, patient(t, founder).RemoveMember(ctx, "z"), "no such replica")

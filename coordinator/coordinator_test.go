@@ -11,7 +11,7 @@ import (
 	"go.uber.org/zap/zaptest/observer"
 
 	"github.com/tandem-fs/tandem/internal/data/blob"
-	"github.com/tandem-fs/tandem/internal/job"
+	"github.com/tandem-fs/tandem/internal/job/search"
 	"github.com/tandem-fs/tandem/internal/rpc/api"
 	"github.com/tandem-fs/tandem/internal/rpc/client"
 	"github.com/tandem-fs/tandem/internal/testkit/jobtest"
@@ -23,7 +23,7 @@ func TestAJobRunsWithinTheProcessAndLeavesNothingBehind(t *testing.T) {
 	config.Listen, config.Logger, config.Local = "", zap.New(core), func(h http.Handler) { handler <- h }
 	stop := start(t, config)
 	c := client.InProcess(<-handler)
-	check(t, c.Submit(t.Context(), "j", jobtest.Spec(5, job.SFFS, job.DualSFFS)))
+	check(t, c.Submit(t.Context(), "j", jobtest.Spec(5, search.SFFS, search.DualSFFS)))
 	finish(t, c, c, config.Store, "j")
 	answers := watch(t, c, "j").Runs[0].Answers
 	stop()
@@ -43,7 +43,7 @@ func TestAJobRunsWithinTheProcessAndLeavesNothingBehind(t *testing.T) {
 
 func TestARestartKeepsEveryReportedStep(t *testing.T) {
 	t.Parallel()
-	config, spec := newConfig(t), jobtest.Spec(5, job.SFFS)
+	config, spec := newConfig(t), jobtest.Spec(5, search.SFFS)
 	stop, c := start(t, config), patient(t, config)
 	check(t, c.Submit(t.Context(), "j", spec))
 	reported := advance(t, c, c, config.Store, "j")
@@ -64,7 +64,7 @@ func TestRefusalsNameTheirCause(t *testing.T) {
 	t.Parallel()
 	config := newConfig(t)
 	start(t, config)
-	c, ctx, spec := patient(t, config), t.Context(), jobtest.Spec(1, job.SFFS)
+	c, ctx, spec := patient(t, config), t.Context(), jobtest.Spec(1, search.SFFS)
 	check(t, c.Submit(ctx, "j", spec))
 	newer, many, long, huge := *spec, *spec, *spec, *spec
 	newer.Numerics, many.Runs = 99, slices.Repeat(spec.Runs, api.MaxRuns+1)
@@ -76,7 +76,7 @@ func TestRefusalsNameTheirCause(t *testing.T) {
 	for want, err := range map[string]error{
 		"worker old has numerics version 99": oldWorker,
 		"the job has numerics version 99":    c.Submit(ctx, "k", &newer),
-		"another plan or other data":         c.Submit(ctx, "j", jobtest.Spec(2, job.SFFS)),
+		"another plan or other data":         c.Submit(ctx, "j", jobtest.Spec(2, search.SFFS)),
 		"lower-case letters":                 c.Submit(ctx, "a/b", spec),
 		"malformed":                          c.Submit(ctx, "k", jobtest.Spec(1)),
 		"10001 runs":                         c.Submit(ctx, "k", &many),
@@ -140,7 +140,7 @@ func TestMetricsFollowTheWork(t *testing.T) {
 			}
 		}
 	}
-	check(t, c.Submit(t.Context(), "j", jobtest.Spec(5, job.SFFS)))
+	check(t, c.Submit(t.Context(), "j", jobtest.Spec(5, search.SFFS)))
 	expect("tandem_leader 1", "tandem_queue_depth 10", "tandem_workers 0", `tandem_jobs{state="running"} 1`)
 	if waiting := watch(t, c, "j").Waiting; waiting != "a worker" {
 		t.Errorf("it waits for %q", waiting)

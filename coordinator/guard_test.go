@@ -15,7 +15,7 @@ import (
 	"go.uber.org/zap"
 	"go.uber.org/zap/zaptest/observer"
 
-	"github.com/tandem-fs/tandem/internal/job"
+	"github.com/tandem-fs/tandem/internal/job/search"
 	"github.com/tandem-fs/tandem/internal/rpc/api"
 	"github.com/tandem-fs/tandem/internal/rpc/client"
 	"github.com/tandem-fs/tandem/internal/rpc/trust"
@@ -113,7 +113,7 @@ func TestEachCallerGetsOnlyWhatItsRoleAllows(t *testing.T) {
 	if greeted(follower.Raft, nil) {
 		t.Error("the Raft port speaks without TLS")
 	}
-	id := prepare("data", job.SFFS).send(t, researcher, "secret-study").Job
+	id := prepare("data", search.SFFS).send(t, researcher, "secret-study").Job
 	finish(t, researcher, dial(t, client.Options{TLS: certificate(authority, trust.Worker)}, follower), base.Store, id)
 	web := &http.Client{Transport: &http.Transport{TLSClientConfig: anonymous.Clone()}}
 	for _, config := range replicas.all() {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/tandem-fs/tandem/internal/data/blob"
 	"github.com/tandem-fs/tandem/internal/job"
+	"github.com/tandem-fs/tandem/internal/job/search"
 	"github.com/tandem-fs/tandem/internal/rpc/api"
 	"github.com/tandem-fs/tandem/internal/rpc/client"
 	"github.com/tandem-fs/tandem/internal/testkit/jobtest"
@@ -38,7 +39,7 @@ func TestSendingAgainUploadsAndStartsNothingTwice(t *testing.T) {
 	t.Parallel()
 	config := newConfig(t)
 	start(t, config)
-	c, ctx, first, second := patient(t, config), t.Context(), prepare("one", job.SFFS), prepare("other", job.SFFS)
+	c, ctx, first, second := patient(t, config), t.Context(), prepare("one", search.SFFS), prepare("other", search.SFFS)
 	sent := first.send(t, c, "")
 	if again := first.send(t, c, ""); sent.Reused != 0 || again != (client.Sent{Job: sent.Job, Reused: sent.Uploaded}) {
 		t.Errorf("sent %+v, then %+v", sent, again)
@@ -71,7 +72,7 @@ func TestBadUploadsAreRefusedAndNotStored(t *testing.T) {
 	t.Parallel()
 	config := newConfig(t)
 	start(t, config)
-	c, spec := patient(t, config), prepare("right", job.SFFS).spec
+	c, spec := patient(t, config), prepare("right", search.SFFS).spec
 	send := func(from wrongBytes, listed ...blob.Ref) error {
 		_, err := c.Send(t.Context(), "", spec, listed, from)
 		return err
@@ -91,7 +92,7 @@ func TestACancelledJobResumesWhereItWas(t *testing.T) {
 	config := newConfig(t)
 	start(t, config)
 	c, ctx := patient(t, config), t.Context()
-	id := prepare("data", job.DualSFFS).send(t, c, "mine").Job
+	id := prepare("data", search.DualSFFS).send(t, c, "mine").Job
 	answers := advance(t, c, c, config.Store, id)
 	check(t, c.Cancel(ctx, id))
 	if status := must(c.Watch(ctx, id, patience)); status.State != job.Cancelled || status.Runs[0].Answers < answers {
@@ -105,7 +106,7 @@ func TestACancelledJobResumesWhereItWas(t *testing.T) {
 
 func TestAnEmptyClusterRevivesAJobFromTheStore(t *testing.T) {
 	t.Parallel()
-	config, data := newConfig(t), prepare("data", job.DualSFFS, job.SFFS)
+	config, data := newConfig(t), prepare("data", search.DualSFFS, search.SFFS)
 	stop, c, ctx := start(t, config), patient(t, config), t.Context()
 	old := data.send(t, c, "").Job
 	answers := advance(t, c, c, config.Store, old)
@@ -136,7 +137,7 @@ func TestAStoreOutagePausesAJob(t *testing.T) {
 	store := &flakyStore{Store: config.Store}
 	config.Store = store
 	start(t, config)
-	c, data := patient(t, config), prepare("data", job.DualSFFS)
+	c, data := patient(t, config), prepare("data", search.DualSFFS)
 	id := data.send(t, c, "").Job
 	store.down.Store(true)
 	for range 20 {

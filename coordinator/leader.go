@@ -191,14 +191,16 @@ func (l *leader) job(id string) (j *ledger.Job) {
 
 func (l *leader) summary(j *ledger.Job) job.Summary {
 	summary := j.Summary()
-	l.read(func(s *schedule.Scheduler) { summary.Waiting = s.Waiting(j.ID) })
+	l.read(func(s *schedule.Scheduler) { summary.Wait = s.Waiting(j.ID) })
+	summary.Waiting = summary.Wait.String()
 	return summary
 }
 
 func (l *leader) status(j *ledger.Job) job.Status {
 	status := j.Status()
 	l.read(func(s *schedule.Scheduler) {
-		status.Waiting = s.Waiting(j.ID)
+		status.Wait = s.Waiting(j.ID)
+		status.Waiting = status.Wait.String()
 		for run := range j.Runs {
 			status.Progress = append(status.Progress, s.Progress(j.ID, run))
 		}

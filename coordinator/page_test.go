@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tandem-fs/tandem/internal/job"
+	"github.com/tandem-fs/tandem/internal/job/search"
 	"github.com/tandem-fs/tandem/internal/rpc/api"
 	"github.com/tandem-fs/tandem/internal/rpc/client"
 	"github.com/tandem-fs/tandem/internal/rpc/trust"
@@ -38,7 +38,7 @@ func TestThePageIsBehindTheTokenOnEveryReplica(t *testing.T) {
 	token, anonymous := must(trust.ReadTokens(base.Tokens))[0], must(trust.ResearcherConfig(filepath.Join(authority, trust.AuthorityFile)))
 	researcher := dial(t, client.Options{TLS: anonymous, Token: token, Patience: patience}, replicas.all()...)
 	leaderFirst := settle(t, researcher, "a", "b", "c")
-	id := prepare("data", job.SFFS).send(t, researcher, "secret-study").Job
+	id := prepare("data", search.SFFS).send(t, researcher, "secret-study").Job
 
 	web := &http.Client{Transport: &http.Transport{TLSClientConfig: anonymous.Clone()}}
 	worker := &http.Client{Transport: &http.Transport{TLSClientConfig: certificate(authority, trust.Worker)}}

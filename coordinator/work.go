@@ -40,7 +40,7 @@ func (s workService) Lease(ctx context.Context, request *api.LeaseRequest) (*api
 	if !ok {
 		return &api.LeaseResponse{}, nil
 	}
-	payload, err := api.Pack(lease)
+	payload, err := api.PackLease(lease)
 	return &api.LeaseResponse{Lease: payload}, err
 }
 

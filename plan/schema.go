@@ -4,12 +4,15 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+
+	"github.com/tandem-fs/tandem/internal/job/search"
+	"github.com/tandem-fs/tandem/internal/numeric/metric"
 )
 
 // choices lists the words that a field may hold, by the noun in its oneof tag.
 var choices = map[string][]string{
-	"strategy":      {"sffs", "dual-sffs", "sbfs", "cbtl", "all"},
-	"metric":        {"mrr", "accuracy", "balanced-accuracy", "macro-f1", "log-loss", "roc-auc"},
+	"strategy":      search.StrategyNames(nil),
+	"metric":        metric.Names(),
 	"floating rule": {"figueroa", "pudil", "mlxtend", "none"},
 	"column type":   {"text", "number"},
 	"format":        {"arff", "arrow", "csv", "jsonl", "libsvm", "parquet", "tsv", "xlsx"},

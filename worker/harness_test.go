@@ -16,6 +16,7 @@ import (
 	"github.com/tandem-fs/tandem/internal/data/dataset"
 	"github.com/tandem-fs/tandem/internal/eval"
 	"github.com/tandem-fs/tandem/internal/job"
+	"github.com/tandem-fs/tandem/internal/job/search"
 	"github.com/tandem-fs/tandem/internal/job/task"
 	"github.com/tandem-fs/tandem/internal/rpc/api"
 	"github.com/tandem-fs/tandem/internal/sys/cache"
@@ -59,7 +60,7 @@ func newStore(t *testing.T) storage.Store {
 }
 
 func newRig(t *testing.T) *rig {
-	r := &rig{t: t, spec: jobtest.Spec(1, job.SFFS), leases: make(chan task.Lease), reports: make(chan task.Report, 10)}
+	r := &rig{t: t, spec: jobtest.Spec(1, search.SFFS), leases: make(chan task.Lease), reports: make(chan task.Report, 10)}
 	core, logs := observer.New(zap.DebugLevel)
 	mux := http.NewServeMux()
 	mux.Handle(api.NewWorkServiceHandler(r))
@@ -121,7 +122,7 @@ func (r *rig) Lease(ctx context.Context, _ *api.LeaseRequest) (*api.LeaseRespons
 	}
 	select {
 	case lease := <-r.leases:
-		payload, err := api.Pack(lease)
+		payload, err := api.PackLease(lease)
 		return &api.LeaseResponse{Lease: payload}, err
 	case <-ctx.Done():
 		return nil, ctx.Err()

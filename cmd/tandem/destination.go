@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bytes"
 	"fmt"
 	"io"
 	"os"
@@ -77,18 +76,5 @@ func (d destination) write(stdout io.Writer, columns []*table.Column, jsonLines 
 	if d.out == "" {
 		return encode(stdout)
 	}
-	return writeOutFile(d.out, encode)
-}
-
-// writeOutFile replaces a file whole or not at all.
-func writeOutFile(path string, encode func(io.Writer) error) error {
-	var file bytes.Buffer
-	if err := encode(&file); err != nil {
-		return err
-	}
-	err := durable.Write(path, path+".part", file.Bytes())
-	if err != nil {
-		_ = os.Remove(path + ".part")
-	}
-	return err
+	return durable.Write(d.out, durable.Options{}, encode)
 }

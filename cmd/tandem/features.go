@@ -16,6 +16,7 @@ import (
 	"github.com/tandem-fs/tandem/internal/data/tablefile"
 	"github.com/tandem-fs/tandem/internal/output/terminal"
 	"github.com/tandem-fs/tandem/internal/prepare"
+	"github.com/tandem-fs/tandem/internal/sys/durable"
 	"github.com/tandem-fs/tandem/internal/text/annotation"
 	"github.com/tandem-fs/tandem/internal/text/features"
 	"github.com/tandem-fs/tandem/plan"
@@ -112,7 +113,7 @@ func writeFeatures(ctx context.Context, planPath string, flags featuresFlags) er
 	for _, warning := range warnings {
 		fmt.Fprintln(os.Stderr, "warning:", terminal.Printable(warning))
 	}
-	if err := writeOutFile(flags.out, func(w io.Writer) error { return tablefile.WriteParquet(w, columns) }); err != nil {
+	if err := durable.Write(flags.out, durable.Options{}, func(w io.Writer) error { return tablefile.WriteParquet(w, columns) }); err != nil {
 		return err
 	}
 	fmt.Fprintf(os.Stderr, "wrote %d rows of %d columns to %s\n", columns[0].Rows(), len(columns), flags.out)

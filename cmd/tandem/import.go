@@ -1,12 +1,10 @@
 package main
 
 import (
-	"bufio"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
 
 	"github.com/spf13/cobra"
@@ -77,17 +75,13 @@ func writeJSONLines(path string, write func(io.Writer) error) error {
 	if filepath.Ext(path) != ".jsonl" {
 		return usageError(fmt.Errorf("--out is %s; end it in .jsonl, since the table is JSON Lines", path))
 	}
-	draft, err := os.Create(path + ".draft")
-	if err != nil {
+	opened := false
+	err := durable.Write(path, durable.Options{}, func(w io.Writer) error {
+		opened = true
+		return write(w)
+	})
+	if !opened {
 		return usageError(fmt.Errorf("--out must be in a folder that can be written: %w", err))
 	}
-	defer os.Remove(draft.Name())
-	buffer := bufio.NewWriter(draft)
-	if err = write(buffer); err == nil {
-		err = errors.Join(buffer.Flush(), draft.Sync())
-	}
-	if err := errors.Join(err, draft.Close()); err != nil {
-		return err
-	}
-	return durable.Rename(draft.Name(), path)
+	return err
 }

@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"fmt"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -26,7 +25,7 @@ func newJobsCommand() *cobra.Command {
 		}
 		rows := [][]string{{"JOB", "NAME", "SUBMITTED", "RUNS ENDED", "STATE"}}
 		for _, j := range jobs {
-			waiting, _, _ := strings.Cut(j.Waiting, ":") // tandem status has the cause
+			waiting := j.Wait.Brief() // tandem status has the cause
 			rows = append(rows, []string{
 				j.ID, j.Name, j.Submitted.Local().Format(time.DateTime), fmt.Sprintf("%d of %d", j.RunsEnded, j.Runs), stateText(j.State, waiting),
 			})

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"net/http"
-	"strings"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -96,9 +95,9 @@ func (l localJob) work(ctx context.Context, servers *errgroup.Group, ready <-cha
 		journal.Note(status, now)
 		display.Update(status, now)
 		// No other worker will ever come.
-		if plugin, lacking := strings.CutPrefix(status.Waiting, "a worker with "); lacking {
+		if status.Wait.For == job.NeedsPlugin {
 			return usageError(fmt.Errorf("the job in %s began with %s, and the one in --plugins differs: "+
-				"put that version back, choose another --out, or delete the folder to start again", l.out, plugin))
+				"put that version back, choose another --out, or delete the folder to start again", l.out, status.Wait.Detail))
 		}
 		return nil
 	})

@@ -24,18 +24,18 @@ type allGroupsKey struct{ spec, views string }
 
 // allGroups scores a run's learner without selection. It returns nil if that model cannot be
 // trained, or is the run's own, whose cards then serve the other runs.
-func (s *session) allGroups(run job.Run, own result.Cards) (*result.Cards, error) {
+func (s *session) allGroups(run job.Run, own result.Predictions) (*result.Predictions, error) {
 	whole := unselected(run)
 	key := allGroupsKey{s.specKey(), fmt.Sprint(whole.Views)}
-	if run.Strategy == job.All && s.memory.Loading(key) {
+	if !run.Method().Selects && s.memory.Loading(key) {
 		return nil, nil
 	}
-	cards, err := cache.Get(s.memory, key, func() (*result.Cards, int64, error) {
+	cards, err := cache.Get(s.memory, key, func() (*result.Predictions, int64, error) {
 		const rowBytes = 16
 		size := int64((len(own.Validation.Rows) + len(own.Test.Rows)) * (rowBytes + 8*s.classes()))
 		if err := s.checkWidth(whole); err != nil {
 			return nil, 0, s.needless(err)
-		} else if run.Strategy == job.All {
+		} else if !run.Method().Selects {
 			return &own, size, nil
 		}
 		cards, err := s.scoreWhole(whole)
@@ -44,7 +44,7 @@ func (s *session) allGroups(run job.Run, own result.Cards) (*result.Cards, error
 		}
 		return cards, size, nil
 	})
-	if run.Strategy == job.All {
+	if !run.Method().Selects {
 		return nil, err
 	}
 	return cards, err
@@ -65,7 +65,7 @@ func unselected(run job.Run) job.Run {
 }
 
 // scoreWhole classifies both splits by every group of a run's views. Two views vote by their best α on validation rows.
-func (s *session) scoreWhole(whole job.Run) (*result.Cards, error) {
+func (s *session) scoreWhole(whole job.Run) (*result.Predictions, error) {
 	var validation poll
 	tests := make([]poll, len(s.spec.Trials))
 	for trial := range tests {
@@ -88,7 +88,7 @@ func (s *session) scoreWhole(whole job.Run) (*result.Cards, error) {
 			return nil, err
 		}
 	}
-	return &result.Cards{Validation: s.cardOf(validation), Test: s.cardOf(tests...)}, nil
+	return &result.Predictions{Validation: s.cardOf(validation), Test: s.cardOf(tests...)}, nil
 }
 
 // checkWidth refuses a model of more than mostWeights. Bayes is summed column by column, and has no such limit.
@@ -122,7 +122,7 @@ func (s *session) predictWide(frames []search.Frame, learner int, groups []int) 
 	}
 	for i, fold := range v.folds {
 		if a, additive := fold.(*adder); additive {
-			v.folds[i] = totaller{a, frames[i].Score.Parts[0] != search.TestPart}
+			v.folds[i] = totaller{a, !frames[i].Score.HasPart(search.TestPart)}
 		}
 	}
 	return v.probabilities(groups)

@@ -100,7 +100,7 @@ func TestNoiseLooksLikeChance(t *testing.T) {
 					claimed++
 				}
 				warned += len(r.Warnings)
-				validation, test = validation+best.Validation.MRR/noiseSeeds, test+best.Test.MRR/noiseSeeds
+				validation, test = validation+best.Validation.Of(metric.MRR)/noiseSeeds, test+best.Test.Of(metric.MRR)/noiseSeeds
 			}
 			t.Logf("of %d seeds, chance is covered in %v and %d claim a difference; MRR is %.3f on validation and %.3f on test", noiseSeeds, covered, claimed, validation, test)
 			if percent := 100 * float64(covered[metric.MRR]) / noiseSeeds; percent < 91 || percent > 99 {

@@ -22,12 +22,12 @@ type committee struct {
 // A poll is how a committee's views voted on some rows of the table.
 type poll struct {
 	rows, labels []int32
-	ballots      []metric.Ballot
+	ballots      []metric.Posterior
 	alpha        int
 }
 
 // cardOf pools the rows of some polls.
-func (s *session) cardOf(polls ...poll) *metric.Card {
+func (s *session) cardOf(polls ...poll) *metric.Predictions {
 	card := s.newCard()
 	for _, p := range polls {
 		card.Add(p.labels, p.ballots, p.alpha)
@@ -73,7 +73,7 @@ func (c committee) poll(frames []search.Frame, predict predictor) (poll, error) 
 			return p, err
 		}
 		for _, expert := range c.found.Experts {
-			own, err := predict(search.TrainingOn(frames, expert.Sources(c.spec.Trials[c.trial].Sources)), view.Learner, expert.Selected)
+			own, err := predict(trainingOn(frames, expert.Sources(c.spec.Trials[c.trial].Sources)), view.Learner, expert.Selected)
 			if err != nil {
 				return p, err
 			}
@@ -83,7 +83,7 @@ func (c committee) poll(frames []search.Frame, predict predictor) (poll, error) 
 				}
 			}
 		}
-		p.ballots = append(p.ballots, metric.NewBallot(probabilities, p.labels, c.classes()))
+		p.ballots = append(p.ballots, metric.NewPosterior(probabilities, p.labels, c.classes()))
 	}
 	return p, nil
 }
@@ -141,4 +141,13 @@ func (c committee) groups() []int {
 		groups = append(groups, expert.Selected...)
 	}
 	return groups
+}
+
+// trainingOn returns the frames with their training rows narrowed to some categories.
+func trainingOn(frames []search.Frame, categories []int) []search.Frame {
+	frames = slices.Clone(frames)
+	for i := range frames {
+		frames[i].Train.Categories = categories
+	}
+	return frames
 }

@@ -18,7 +18,7 @@ type retracing struct {
 }
 
 func (c committee) retrace(frames []search.Frame, last poll) *retracing {
-	selections, _ := c.spec.Replay(c.run, c.found.Steps)
+	selections := c.found.Selections()
 	now := last
 	now.ballots = slices.Clone(last.ballots)
 	return &retracing{c, frames, selections, last, now}
@@ -33,7 +33,7 @@ func (r *retracing) after(step int) (poll, error) {
 		if step > 0 && r.found.Steps[step].Groups[side] == search.Nothing {
 			continue
 		}
-		if slices.Equal(groups, r.found.Selected[side]) {
+		if slices.Equal(groups, r.selections[len(r.selections)-1][side]) {
 			r.now.ballots[side] = r.last.ballots[side]
 			continue
 		}
@@ -41,7 +41,7 @@ func (r *retracing) after(step int) (poll, error) {
 		if err != nil {
 			return poll{}, err
 		}
-		r.now.ballots[side] = metric.NewBallot(probabilities, r.now.labels, r.classes())
+		r.now.ballots[side] = metric.NewPosterior(probabilities, r.now.labels, r.classes())
 	}
 	r.now.alpha = r.found.Steps[step].Alpha
 	return r.now, nil

@@ -6,8 +6,6 @@ import (
 	"github.com/tandem-fs/tandem/internal/data/blob"
 	"github.com/tandem-fs/tandem/internal/data/dataset"
 	"github.com/tandem-fs/tandem/internal/data/table"
-	"github.com/tandem-fs/tandem/internal/numeric/metric"
-	"github.com/tandem-fs/tandem/internal/numeric/vote"
 	"github.com/tandem-fs/tandem/internal/sys/cache"
 )
 
@@ -30,10 +28,11 @@ func (s *session) open() (err error) {
 	if err != nil {
 		return err
 	}
-	if s.metric = (metric.Metric{Name: s.spec.Metric, Positive: s.spec.Positive}); s.metric.SumsRanks() {
-		s.points, err = vote.NewPoints(s.spec.Metric, s.classes())
+	s.metric = s.spec.Scoring()
+	if s.metric.SumsRanks() {
+		s.points = s.metric.RankPoints(s.classes())
 	}
-	return err
+	return nil
 }
 
 func (s *session) classes() int { return len(s.manifest.Header.Classes) }

@@ -3,7 +3,6 @@ package eval
 import (
 	"slices"
 
-	"github.com/tandem-fs/tandem/internal/job"
 	"github.com/tandem-fs/tandem/internal/job/result"
 	"github.com/tandem-fs/tandem/internal/job/search"
 )
@@ -18,7 +17,7 @@ func (e *ending) describe() (findings result.Findings, err error) {
 	if findings.Missing, err = e.countMissing(e.groups()); err != nil {
 		return findings, err
 	}
-	if run.Strategy == job.CbTL {
+	if run.Method().Experts {
 		findings.Experts = e.describeExperts(outcome.Experts)
 		return findings, nil
 	}

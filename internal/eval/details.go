@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/tandem-fs/tandem/internal/data/dataset"
-	"github.com/tandem-fs/tandem/internal/job"
 	"github.com/tandem-fs/tandem/internal/job/result"
 	"github.com/tandem-fs/tandem/internal/numeric/metric"
 	"github.com/tandem-fs/tandem/internal/numeric/stats"
@@ -18,10 +17,12 @@ func (s *session) describeData() result.Data {
 }
 
 // details breaks down the cards of the run's polls.
-func (e *ending) details(cards result.Cards) (d result.RunDetails, err error) {
+func (e *ending) details(cards result.Predictions) (d result.RunDetails, err error) {
 	d.Validation = e.breakDown(cards.Validation, e.validation)
-	if e.run.Strategy != job.CbTL {
-		_, d.Candidates = e.spec.Replay(e.run, e.found.Steps)
+	if !e.run.Method().Experts {
+		for _, step := range e.found.Steps {
+			d.Candidates = append(d.Candidates, step.Candidates)
+		}
 		d.Rounds = e.rounds()
 	}
 	if len(cards.Test.Rows) == 0 {
@@ -36,11 +37,7 @@ func (e *ending) details(cards result.Cards) (d result.RunDetails, err error) {
 
 func (e *ending) rounds() (rounds int) {
 	for _, c := range e.committees {
-		for _, step := range c.found.Steps {
-			if step.Remove == (e.run.Strategy == job.SBFS) {
-				rounds++
-			}
-		}
+		rounds += c.found.Rounds()
 	}
 	return rounds
 }
@@ -58,7 +55,7 @@ func correlate[P any](validation, test []P, figure func(P) (value float64, rows 
 }
 
 // breakDown describes one split: some polls, and their card.
-func (s *session) breakDown(card *metric.Card, polls ...poll) result.Breakdown {
+func (s *session) breakDown(card *metric.Predictions, polls ...poll) result.Breakdown {
 	rows := rowsOf(polls)
 	b := result.Breakdown{Confusion: card.Confusion()}
 	if len(polls[0].ballots) == 2 {
@@ -88,7 +85,7 @@ func (s *session) breakDown(card *metric.Card, polls ...poll) result.Breakdown {
 }
 
 // cut parts a card of some rows of the table by the values of a column, which may be nil.
-func cut(card *metric.Card, rows, column []int32) map[int32]*metric.Card {
+func cut(card *metric.Predictions, rows, column []int32) map[int32]*metric.Predictions {
 	if column == nil {
 		return nil
 	}
@@ -96,14 +93,14 @@ func cut(card *metric.Card, rows, column []int32) map[int32]*metric.Card {
 	for i, row := range rows {
 		positions[column[row]] = append(positions[column[row]], int32(i))
 	}
-	parts := make(map[int32]*metric.Card, len(positions))
+	parts := make(map[int32]*metric.Predictions, len(positions))
 	for value, own := range positions {
-		parts[value] = &metric.Card{Classes: card.Classes}
+		parts[value] = &metric.Predictions{Classes: card.Classes}
 		parts[value].AddFrom(card, own)
 	}
 	return parts
 }
 
-func describePart(card *metric.Card) result.Part {
-	return result.Part{Rows: len(card.Rows), MRR: metric.Metric{Name: metric.MRR}.Of(card), Accuracy: metric.Metric{Name: metric.Accuracy}.Of(card)}
+func describePart(card *metric.Predictions) result.Part {
+	return result.Part{Rows: len(card.Rows), MRR: metric.Named(metric.MRR).Of(card), Accuracy: metric.Named(metric.Accuracy).Of(card)}
 }

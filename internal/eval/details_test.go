@@ -32,7 +32,7 @@ learners: [multinomial-nb]
 func (d *driver) fixed(run job.Run, outcomes ...search.Outcome) *result.Findings {
 	plain, spec := *d, *d.spec
 	plain.spec, plain.memory = &spec, cache.New(1<<30)
-	spec.Runs, spec.Learners = []job.Run{{Strategy: job.All, Views: run.Views}}, slices.Clone(spec.Learners)
+	spec.Runs, spec.Learners = []job.Run{{Strategy: search.All, Views: run.Views}}, slices.Clone(spec.Learners)
 	for i := range spec.Learners {
 		spec.Learners[i].Refits = false
 	}
@@ -112,7 +112,7 @@ func TestCandidatesAreThoseOfTheAsks(t *testing.T) {
 				for _, side := range asked[0].Sides {
 					moves = append(moves, len(side.Moves))
 				}
-				if want = append(want, moves); step.Remove == (d.spec.Runs[i].Strategy == job.SBFS) {
+				if want = append(want, moves); step.Remove == (d.spec.Runs[i].Strategy == search.SBFS) {
 					rounds++
 				}
 			}
@@ -164,7 +164,7 @@ strategies: dual-sffs`
 	d := newDriver(t, writeJob(t, randomRows(rand.New(rand.NewPCG(2, 12)), 5), plan))
 	run := d.spec.Runs[0]
 	var whole search.Search = search.Fixed{Space: search.Space{
-		Frames: d.spec.ValidationFrames(0), Metric: d.spec.Metric, Views: []search.View{run.Views[0].View, run.Views[1].View},
+		Split: d.spec.Validation(0), Metric: d.spec.Metric, Views: []search.View{run.Views[0].View, run.Views[1].View},
 	}}
 	ask := whole.Asks()[0]
 	outcome := whole.Tell(ask.ID(), d.answer(ask)).Outcome()

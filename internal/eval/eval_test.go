@@ -21,7 +21,6 @@ import (
 	"github.com/tandem-fs/tandem/internal/job/task"
 	"github.com/tandem-fs/tandem/internal/learn/model"
 	"github.com/tandem-fs/tandem/internal/numeric/metric"
-	"github.com/tandem-fs/tandem/internal/numeric/vote"
 	"github.com/tandem-fs/tandem/internal/sys/cache"
 )
 
@@ -146,7 +145,7 @@ func (d *driver) plainAnswer(ask search.Ask) []search.Move {
 			d.Fatal(err)
 		}
 	}
-	points, _ := vote.NewPoints(ask.Metric, d.spec.Classes)
+	points := d.spec.Scoring().RankPoints(d.spec.Classes)
 	var moves []search.Move
 	for i, a := range margins[0] {
 		for j, b := range margins[1] {
@@ -169,7 +168,7 @@ func TestTestRowsInfluenceOnlyTheTestFigures(t *testing.T) {
 	}
 	after := newDriver(t, writeJob(t, rows, plan)).result()
 	for i, run := range after.Runs {
-		if run.Test.LogLoss == before.Runs[i].Test.LogLoss {
+		if run.Test.Of(metric.LogLoss) == before.Runs[i].Test.Of(metric.LogLoss) {
 			t.Errorf("%s: the test figures did not move", run.Name)
 		}
 		was := before.Runs[i]
@@ -208,7 +207,7 @@ func TestSavedModelsReproduceTheTestFigures(t *testing.T) {
 			}
 		}
 		test := runs[i].Test
-		if want := int(math.Round(test.Accuracy * float64(test.Rows))); right < want || right > want+test.Ties {
+		if want := int(math.Round(test.Of(metric.Accuracy) * float64(test.Rows))); right < want || right > want+test.Ties {
 			t.Errorf("%s predicts %d test rows, but its figures are %+v", runs[i].Name, right, *test)
 		}
 	}
@@ -222,10 +221,10 @@ func TestBaselineGivesTiesToTheFirstClassAndModelsLoseThem(t *testing.T) {
 		}
 	}
 	r := newDriver(t, writeJob(t, rows, "split: {column: split}\nlearners: [multinomial-nb]")).result()
-	if got := r.Baseline.Validation; got.Accuracy != 0.5 || got.Ties != 3 || math.Abs(got.MRR-(1+1+1.0/2+1.0/3)/4) > 1e-15 {
+	if got := r.Baseline.Validation; got.Of(metric.Accuracy) != 0.5 || got.Ties != 3 || math.Abs(got.Of(metric.MRR)-(1+1+1.0/2+1.0/3)/4) > 1e-15 {
 		t.Errorf("the baseline has %+v", got)
 	}
-	if got := r.Runs[0].Validation; got.Accuracy != 0 || got.Ties != 3 || math.Abs(got.MRR-(1.5+1.0/3)/4) > 1e-15 {
+	if got := r.Runs[0].Validation; got.Of(metric.Accuracy) != 0 || got.Ties != 3 || math.Abs(got.Of(metric.MRR)-(1.5+1.0/3)/4) > 1e-15 {
 		t.Errorf("a lone feature has %+v", got)
 	}
 }
@@ -245,13 +244,13 @@ func TestOverflowNamesLearnerAndGroups(t *testing.T) {
 
 func TestStepScoresAreTheValidationFigures(t *testing.T) {
 	rows := randomRows(rand.New(rand.NewPCG(3, 5)), 4)
-	for _, name := range metric.Names {
+	for _, name := range metric.Names() {
 		r := newDriver(t, writeJob(t, rows, twoViews+"search: {max_steps: 2}\nmetric: "+name)).result()
 		for _, run := range r.Runs {
 			if last := run.Steps[len(run.Steps)-1]; last.Score != run.Validation.Of(name) {
 				t.Errorf("%s ends at %s %v, but its figure is %v", run.Name, name, last.Score, run.Validation.Of(name))
 			}
-			if best, _ := r.Find(""); (metric.Metric{Name: name}).Better(run.Validation.Of(name), r.Runs[best].Validation.Of(name)) {
+			if best, _ := r.Find(""); metric.Named(name).Better(run.Validation.Of(name), r.Runs[best].Validation.Of(name)) {
 				t.Errorf("%s has a better %s than the best run", run.Name, name)
 			}
 		}
@@ -275,7 +274,7 @@ learners: [{type: bernoulli-nb, class_weight: %s}]`
 	}
 	got := newDriver(t, writeJob(t, weighted, withCategories+fmt.Sprintf(rest, "{c1: 3}"))).result().Runs[0].Test
 	want := newDriver(t, writeJob(t, repeated, fmt.Sprintf(rest, "none"))).result().Runs[0].Test
-	if math.Abs(got.LogLoss-want.LogLoss) > 1e-7 {
+	if math.Abs(got.Of(metric.LogLoss)-want.Of(metric.LogLoss)) > 1e-7 {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
 }
@@ -286,7 +285,7 @@ func TestBalancedWeightsEvenOutThePriors(t *testing.T) {
 		rows = append(rows, row{"label": fmt.Sprint(i%5 == 0), "x": 1})
 	}
 	r := newDriver(t, writeJob(t, rows, "learners: [{type: multinomial-nb, class_weight: balanced}]")).result()
-	if got := r.Runs[0].Test.LogLoss; math.Abs(got-math.Ln2) > 1e-7 {
+	if got := r.Runs[0].Test.Of(metric.LogLoss); math.Abs(got-math.Ln2) > 1e-7 {
 		t.Errorf("the log loss is %v, want that of a coin", got)
 	}
 }
@@ -330,7 +329,7 @@ func TestAFlatTaxonomyChangesNothingAndADeepOneReportsEachDepth(t *testing.T) {
 	}
 	want, flat := newDriver(t, writeJob(t, rows, rest)).result(), newDriver(t, flatPlan).result()
 	for i, run := range flat.Runs {
-		if !bytes.Equal(marshal(t, run.Steps), marshal(t, want.Runs[i].Steps)) || !slices.Equal(run.Test.Qacc, []float64{run.Test.Accuracy}) {
+		if !bytes.Equal(marshal(t, run.Steps), marshal(t, want.Runs[i].Steps)) || !slices.Equal(run.Test.Qacc, []float64{run.Test.Of(metric.Accuracy)}) {
 			t.Errorf("got %s", marshal(t, run))
 		}
 	}

@@ -56,7 +56,7 @@ func (e *ending) figures() (*result.Stored, error) {
 		return nil, err
 	}
 	evidence := result.Evidence{
-		Run:      result.Cards{Validation: e.cardOf(e.validation), Test: e.cardOf(e.tests...)},
+		Run:      result.Predictions{Validation: e.cardOf(e.validation), Test: e.cardOf(e.tests...)},
 		Baseline: e.baseline(), Units: e.unitsOf(e.tests),
 	}
 	if evidence.AllGroups, err = e.allGroups(e.run, evidence.Run); err != nil {
@@ -103,9 +103,9 @@ func (e *ending) tryOut(c committee) error {
 }
 
 // baseline ranks the classes by their frequency in training.
-func (s *session) baseline() result.Cards {
-	cards := result.Cards{Validation: s.newCard(), Test: s.newCard()}
-	add := func(card *metric.Card, of search.Frame) {
+func (s *session) baseline() result.Predictions {
+	cards := result.Predictions{Validation: s.newCard(), Test: s.newCard()}
+	add := func(card *metric.Predictions, of search.Frame) {
 		f := s.frame(of, job.Learner{})
 		card.AddBaseline(f.labels, f.problem.Priors())
 	}

@@ -89,7 +89,7 @@ func (v *validator) judgePlainly(parts [][]int32) judge {
 			return err
 		}
 		whole.Reset()
-		whole.Add(v.labels, []metric.Ballot{ballot}, 0)
+		whole.Add(v.labels, []metric.Posterior{ballot}, 0)
 		for i, rows := range parts {
 			part.Reset()
 			part.AddFrom(whole, rows)
@@ -99,7 +99,7 @@ func (v *validator) judgePlainly(parts [][]int32) judge {
 	}
 }
 
-func (s *session) newCard() *metric.Card { return &metric.Card{Classes: s.classes()} }
+func (s *session) newCard() *metric.Predictions { return &metric.Predictions{Classes: s.classes()} }
 
 // storeMargins writes the margins of some candidates to the store as one block.
 func (s *session) storeMargins(ask search.Ask, side int, span task.Range) (*blob.Ref, error) {

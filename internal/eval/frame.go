@@ -50,7 +50,7 @@ func (s *session) frame(of search.Frame, l job.Learner) *frame {
 func (s *session) pick(which search.Rows) []int32 {
 	var rows []int32
 	for row, part := range s.rows.Partitions[which.Partition] {
-		if slices.Contains(which.Parts, int(part)) && (which.Categories == nil || slices.Contains(which.Categories, s.categoryOf(int32(row)))) {
+		if which.HasPart(int(part)) && (which.Categories == nil || slices.Contains(which.Categories, s.categoryOf(int32(row)))) {
 			rows = append(rows, int32(row))
 		}
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/tandem-fs/tandem/internal/data/blob"
 	"github.com/tandem-fs/tandem/internal/job/task"
+	"github.com/tandem-fs/tandem/internal/numeric/metric"
 	"github.com/tandem-fs/tandem/internal/prepare"
 	"github.com/tandem-fs/tandem/internal/sys/cache"
 	"github.com/tandem-fs/tandem/internal/text/features"
@@ -40,7 +41,7 @@ func orderPlan(t *testing.T, lastRow, learner string) string {
 func TestStripsGiveTheSameModel(t *testing.T) {
 	d := newDriver(t, orderPlan(t, "", "hdag-svm"))
 	state := d.finish(0)
-	if got := d.result().Runs[0].Test.Accuracy; got != 1 || d.spec.Learners[0].Strips {
+	if got := d.result().Runs[0].Test.Of(metric.Accuracy); got != 1 || d.spec.Learners[0].Strips {
 		t.Errorf("the accuracy is %v, and strips are %v", got, d.spec.Learners[0].Strips)
 	}
 	d.spec.Learners[0].Strips = true

@@ -56,7 +56,7 @@ func (s *session) sweepPlainly(t task.Task) ([]search.Move, error) {
 }
 
 // ballots refits or fetches some candidates of one side. It also returns the labels of their rows.
-func (s *session) ballots(t task.Task, side int, span task.Range) ([]metric.Ballot, []int32, error) {
+func (s *session) ballots(t task.Task, side int, span task.Range) ([]metric.Posterior, []int32, error) {
 	v, err := s.sideValidator(*t.Ask, side)
 	if err != nil {
 		return nil, nil, err
@@ -65,10 +65,10 @@ func (s *session) ballots(t task.Task, side int, span task.Range) ([]metric.Ball
 	if err != nil {
 		return nil, nil, err
 	}
-	ballots := make([]metric.Ballot, span.Len())
+	ballots := make([]metric.Posterior, span.Len())
 	for i, probabilities := range stored {
 		if len(probabilities) == len(v.labels)*s.classes() {
-			ballots[i] = metric.NewBallot(probabilities, v.labels, s.classes())
+			ballots[i] = metric.NewPosterior(probabilities, v.labels, s.classes())
 		} else if ballots[i], err = v.ballot(t.Ask.Sides[side].Groups(span.From + i)); err != nil {
 			return nil, nil, err
 		}

@@ -45,7 +45,7 @@ func (s *session) newSupplier(t task.Task, side int) *supplier {
 	return &supplier{
 		session: s, ask: ask, side: side, blocks: t.Blocks[side], version: string(ask.SideID(side)),
 		// Group and learner numbers mean something within one spec only.
-		search: fmt.Sprint(s.specKey(), ask.Frames, ask.Sides[0].Learner, ask.Sides[1].Learner, ask.Remove),
+		search: fmt.Sprint(s.specKey(), ask.Split, ask.Sides[0].Learner, ask.Sides[1].Learner, ask.Remove),
 	}
 }
 

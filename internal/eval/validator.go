@@ -55,7 +55,7 @@ func (s *session) newValidator(frames []search.Frame, learner int, base []int) (
 }
 
 func (s *session) sideValidator(ask search.Ask, side int) (*validator, error) {
-	return s.newValidator(ask.Frames, ask.Sides[side].Learner, ask.Sides[side].Base)
+	return s.newValidator(ask.Split.Frames(), ask.Sides[side].Learner, ask.Sides[side].Base)
 }
 
 // size returns the number of margins of a selection.
@@ -70,9 +70,9 @@ func (v *validator) probabilities(groups []int) ([]float64, error) {
 	return dst, eachFold(v, dst, groups, fitter.probabilities)
 }
 
-func (v *validator) ballot(groups []int) (metric.Ballot, error) {
+func (v *validator) ballot(groups []int) (metric.Posterior, error) {
 	probabilities, err := v.probabilities(groups)
-	return metric.NewBallot(probabilities, v.labels, v.classes()), err
+	return metric.NewPosterior(probabilities, v.labels, v.classes()), err
 }
 
 // eachFold lets every fold fill its rows' part of dst.

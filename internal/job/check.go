@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/tandem-fs/tandem/internal/job/search"
 	"github.com/tandem-fs/tandem/internal/numeric/metric"
 )
 
@@ -14,14 +15,12 @@ const maxFolds = 1000
 // MaxCategories is the most categories that CbTL takes. Its work grows with their cube.
 const MaxCategories = 200
 
-var viewsOf = map[string]int{SFFS: 1, DualSFFS: 2, SBFS: 1, CbTL: 1, All: 1}
-
 // check finds what would make a search or a task index out of range.
 func (s *Spec) check() error {
 	if len(s.Runs) == 0 || len(s.Trials) == 0 || s.Classes < 2 {
 		return errors.New("it needs a run, a split and two classes")
 	}
-	if !slices.Contains(metric.Names, s.Metric) {
+	if !metric.Exists(s.Metric) {
 		return fmt.Errorf("there is no metric %q", s.Metric)
 	}
 	if s.Positive != nil && (*s.Positive < 0 || *s.Positive >= s.Classes) {
@@ -49,7 +48,8 @@ func (s *Spec) check() error {
 }
 
 func (s *Spec) checkRun(run Run) error {
-	if views, known := viewsOf[run.Strategy]; !known || views != len(run.Views) {
+	strategy, known := search.StrategyNamed(run.Strategy)
+	if !known || !strategy.Takes(len(run.Views)) || !strategy.Votes() && len(run.Views) != 1 {
 		return fmt.Errorf("no strategy %q takes %d views", run.Strategy, len(run.Views))
 	}
 	for _, view := range run.Views {

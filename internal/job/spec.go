@@ -11,6 +11,7 @@ import (
 	"github.com/tandem-fs/tandem/internal/data/blob"
 	"github.com/tandem-fs/tandem/internal/job/search"
 	"github.com/tandem-fs/tandem/internal/job/taxonomy"
+	"github.com/tandem-fs/tandem/internal/numeric/metric"
 	"github.com/tandem-fs/tandem/internal/sys/versioned"
 )
 
@@ -70,15 +71,6 @@ type Learner struct {
 	Strips bool `json:"strips,omitempty"`
 }
 
-// The strategies of a Run.
-const (
-	SFFS     = "sffs"
-	DualSFFS = "dual-sffs"
-	SBFS     = "sbfs"
-	CbTL     = "cbtl"
-	All      = "all"
-)
-
 // A Run is one strategy with one learner.
 type Run struct {
 	// Name is "<learner>/<strategy>", followed by "/<subset>" if it has one.
@@ -88,8 +80,14 @@ type Run struct {
 	Mixed    string `json:"mixed,omitempty"`
 	Strategy string `json:"strategy"`
 	Subset   string `json:"subset,omitempty"`
-	// Views has two entries for Dual SFFS, and otherwise one without a name.
+	// Views are the plan's if the strategy has them vote, and otherwise one without a name.
 	Views []View `json:"views"`
+}
+
+// Method returns the run's strategy, as the table describes it.
+func (r Run) Method() search.Strategy {
+	strategy, _ := search.StrategyNamed(r.Strategy) // ParseSpec has checked the name
+	return strategy
 }
 
 // A View is a named side of a run.
@@ -127,6 +125,12 @@ func (s *Spec) Digest() string {
 	return hex.EncodeToString(sum[:])
 }
 
+// Scoring returns the metric that the job's searches go by.
+func (s *Spec) Scoring() metric.Metric { return metric.Named(s.Metric).WithPositive(s.Positive) }
+
+// Metrics returns those that the job's results report.
+func (s *Spec) Metrics() []metric.Metric { return metric.For(s.Scoring().Target, s.Positive) }
+
 // ParseSpec decodes a spec and checks that its indices hold together.
 func ParseSpec(text []byte) (*Spec, error) {
 	s, err := versioned.Decode[Spec](text, Format)
@@ -139,33 +143,23 @@ func ParseSpec(text []byte) (*Spec, error) {
 	return s, nil
 }
 
+// Validation returns the split that a trial's search is scored on.
+func (s *Spec) Validation(trial int) search.Split {
+	return search.Split{Kind: search.Validation, Partition: trial, Folds: s.Trials[trial].Folds}
+}
+
 // ValidationFrames returns one frame per validation fold of a trial.
-func (s *Spec) ValidationFrames(trial int) []search.Frame {
-	frames := make([]search.Frame, s.Trials[trial].Folds)
-	for fold := range frames {
-		frames[fold] = s.frame(trial, search.FirstFoldPart+fold)
+func (s *Spec) ValidationFrames(trial int) []search.Frame { return s.Validation(trial).Frames() }
+
+// Test returns the split of a trial's final model, which has one frame. Under cross-validation every
+// fold has been training data, so all of them train, with or without refit.
+func (s *Spec) Test(trial int) search.Split {
+	split := search.Split{Kind: search.Refit, Partition: trial, Folds: s.Trials[trial].Folds}
+	if !s.Refit && split.Folds == 1 {
+		split.Kind = search.Test
 	}
-	return frames
+	return split
 }
 
-// TestFrame returns the frame of a trial's final model. Under cross-validation every fold
-// has been training data, so all of them train, with or without refit.
-func (s *Spec) TestFrame(trial int) search.Frame {
-	frame := s.frame(trial, search.TestPart)
-	if !s.Refit && s.Trials[trial].Folds == 1 {
-		frame.Train.Parts = []int{search.TrainPart}
-		frame.Encode = frame.Train
-	}
-	return frame
-}
-
-// frame scores one part and trains on all the others, test rows aside.
-func (s *Spec) frame(trial, scored int) search.Frame {
-	train := search.Rows{Partition: trial, Parts: []int{search.TrainPart}}
-	for fold := range s.Trials[trial].Folds {
-		if part := search.FirstFoldPart + fold; part != scored {
-			train.Parts = append(train.Parts, part)
-		}
-	}
-	return search.Frame{Encode: train, Train: train, Score: search.Rows{Partition: trial, Parts: []int{scored}}}
-}
+// TestFrame returns the frame of Test.
+func (s *Spec) TestFrame(trial int) search.Frame { return s.Test(trial).Frames()[0] }

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/tandem-fs/tandem/internal/job"
+	"github.com/tandem-fs/tandem/internal/job/search"
 	"github.com/tandem-fs/tandem/internal/testkit/jobtest"
 )
 
@@ -17,12 +18,12 @@ func TestParseSpecRefusesWhatWouldIndexOutOfRange(t *testing.T) {
 		"positive class": func(s *job.Spec) { s.Positive = new(2) },
 		"folds":          func(s *job.Spec) { s.Trials[0].Folds = 0 },
 		"taxonomy":       func(s *job.Spec) { s.Learners[0].Tree = [][]int{{0}} },
-		"takes 1 views":  func(s *job.Spec) { s.Runs[0].Strategy = job.DualSFFS },
+		"takes 1 views":  func(s *job.Spec) { s.Runs[0].Strategy = search.DualSFFS },
 		"a learner":      func(s *job.Spec) { s.Runs[0].Views[0].Learner = 1 },
 		"list groups":    func(s *job.Spec) { s.Groups = s.Groups[:1] },
 		"keep groups":    func(s *job.Spec) { s.Runs[0].Views[0].Keep = []int{9} },
 	} {
-		spec := jobtest.Spec(2, job.SFFS)
+		spec := jobtest.Spec(2, search.SFFS)
 		spoil(spec)
 		text, _ := json.Marshal(spec)
 		if _, err := job.ParseSpec(text); err == nil || !strings.Contains(err.Error(), want) {
@@ -38,7 +39,7 @@ func TestASpecOfAnotherShapeIsRefusedByItsFormat(t *testing.T) {
 }
 
 func TestStopEndsOnlyASearchThatIsUnderWay(t *testing.T) {
-	spec := jobtest.Spec(3, job.SFFS)
+	spec := jobtest.Spec(3, search.SFFS)
 	state := spec.Start()[0]
 	ask := state.Asks()[0]
 	state = state.Tell(ask.ID(), jobtest.Answer(ask))

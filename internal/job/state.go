@@ -28,40 +28,22 @@ func (s *Spec) Start() []RunState {
 	for i, run := range s.Runs {
 		var trials search.Trials
 		for trial := range s.Trials {
-			trials.Searches = append(trials.Searches, search.Stored{Search: s.search(run, trial)})
+			trials.Searches = append(trials.Searches, search.Stored{Search: s.NewSearch(run, trial)})
 		}
 		states[i].Search = search.Stored{Search: trials}
 	}
 	return states
 }
 
-func (s *Spec) search(run Run, trial int) search.Search {
-	split := s.Trials[trial]
-	space := search.Space{Frames: s.ValidationFrames(trial), Views: run.views(), Metric: s.Metric, Rows: split.ValidationRows}
-	switch run.Strategy {
-	case All:
-		return search.Fixed{Space: space}
-	case CbTL:
-		var experts []search.Expert
-		for category, rows := range split.CategoryRows {
-			if rows > 0 {
-				experts = append(experts, search.Expert{Category: category, Rows: rows})
-			}
-		}
-		return search.NewTransfer(space, s.Rules, split.Sources, experts)
+// NewSearch returns a run's search in one trial, before its first answer.
+func (s *Spec) NewSearch(run Run, trial int) search.Search {
+	strategy, rows := run.Method(), s.Trials[trial]
+	setup := search.Setup{
+		Space: search.Space{Split: s.Validation(trial), Views: run.views(), Metric: s.Metric, Rows: rows.ValidationRows},
+		Rules: s.Rules, Sources: rows.Sources, CategoryRows: rows.CategoryRows,
 	}
-	return search.NewFloating(space, s.rulesOf(run))
-}
-
-// Replay is search.Replay for the steps of one of a run's searches.
-func (s *Spec) Replay(run Run, steps []search.Step) (selections [][][]int, candidates [][]int) {
-	return search.Replay(run.views(), s.rulesOf(run), steps)
-}
-
-func (s *Spec) rulesOf(run Run) search.Rules {
-	rules := s.Rules
-	rules.Backward = run.Strategy == SBFS
-	return rules
+	setup.Rules.Backward = strategy.Backward
+	return strategy.Start(setup)
 }
 
 func (r Run) views() (views []search.View) {

@@ -24,6 +24,7 @@ type Summary struct {
 	Name      string    `json:"name"`
 	State     State     `json:"state"`
 	Waiting   string    `json:"waiting,omitempty"`
+	Wait      Wait      `json:"wait,omitzero"`
 	Submitted time.Time `json:"submitted"`
 	Runs      int       `json:"runs"`
 	RunsEnded int       `json:"runs_ended"`
@@ -33,7 +34,8 @@ type Summary struct {
 type Status struct {
 	Submitted time.Time `json:"submitted"`
 	State     State     `json:"state"`
-	// Waiting says what a running job, or some of its runs, cannot go on without.
+	// Wait is what a running job, or some of its runs, cannot go on without, and Waiting the same in words.
+	Wait    Wait   `json:"wait,omitzero"`
 	Waiting string `json:"waiting,omitempty"`
 	// Worked is how long workers have been busy with the job, by the clock.
 	Worked time.Duration `json:"worked,omitempty"`

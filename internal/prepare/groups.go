@@ -8,6 +8,7 @@ import (
 	"github.com/tandem-fs/tandem/internal/data/source"
 	"github.com/tandem-fs/tandem/internal/data/table"
 	"github.com/tandem-fs/tandem/internal/job"
+	"github.com/tandem-fs/tandem/internal/job/search"
 	"github.com/tandem-fs/tandem/plan"
 )
 
@@ -38,7 +39,7 @@ func (c *checker) selection(columns scope) selection {
 	if most := c.plan.Search.MaxGroups; most > 0 && len(s.keep) > most {
 		c.fail("search.keep", "search.keep holds %d groups and search.max_groups is %d: keep fewer, or allow more", len(s.keep), most)
 	}
-	if len(s.subsets) > 0 && slices.Equal(c.plan.Strategies, []string{job.All}) {
+	if len(s.subsets) > 0 && slices.Equal(c.plan.Strategies, []string{search.All}) {
 		s.views, s.union = nil, ascending(append(slices.Concat(s.subsets...), s.keep...))
 	}
 	return s.narrowed()

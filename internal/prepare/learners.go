@@ -9,6 +9,7 @@ import (
 	"github.com/tandem-fs/tandem/internal/data/dataset"
 	"github.com/tandem-fs/tandem/internal/data/table"
 	"github.com/tandem-fs/tandem/internal/job"
+	"github.com/tandem-fs/tandem/internal/job/search"
 	"github.com/tandem-fs/tandem/internal/learn"
 	"github.com/tandem-fs/tandem/plan"
 )
@@ -107,7 +108,7 @@ func (c *checker) vet(s staff, chosen selection, data *dataset.Dataset, place fu
 		}
 	}
 	seen := data.Columns
-	if slices.Equal(c.plan.Strategies, []string{job.DualSFFS}) { // a view with a learner of its own is hidden from the others
+	if slices.Equal(c.plan.Strategies, []string{search.DualSFFS}) { // a view with a learner of its own is hidden from the others
 		seen = nil
 		for i, h := range s.ofView {
 			if h.Name == "" {

@@ -12,6 +12,7 @@ import (
 	"github.com/tandem-fs/tandem/internal/data/dataset"
 	"github.com/tandem-fs/tandem/internal/data/table"
 	"github.com/tandem-fs/tandem/internal/job"
+	"github.com/tandem-fs/tandem/internal/job/search"
 	"github.com/tandem-fs/tandem/internal/text/features"
 	"github.com/tandem-fs/tandem/plan"
 )
@@ -75,7 +76,7 @@ func (c *checker) resolve(ctx context.Context, opts features.Options) (*job.Spec
 		spec.Learners[i].Tree, spec.Learners[i].Refits = tree, l.Refits && tree == nil
 	}
 	for _, trial := range trials {
-		if slices.Contains(p.Strategies, job.CbTL) {
+		if slices.Contains(p.Strategies, search.CbTL) {
 			trial.countCategories(data)
 		}
 		spec.Trials = append(spec.Trials, trial.Trial)

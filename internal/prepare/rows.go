@@ -21,7 +21,7 @@ func (c *checker) describeRows(t *table.Table) *dataset.Dataset {
 	if given.Category != "" {
 		column := t.Column(given.Category)
 		data.Header.Category, data.Header.Categories, data.Rows.Categories = given.Category, column.Keys, codes(column)
-		if len(column.Keys) > job.MaxCategories && slices.Contains(c.plan.Strategies, job.CbTL) {
+		if len(column.Keys) > job.MaxCategories && slices.Contains(c.plan.Strategies, search.CbTL) {
 			c.fail("data.category", "%q has %d different values and cbtl takes %d categories: merge the rare ones", given.Category, len(column.Keys), job.MaxCategories)
 		}
 	}

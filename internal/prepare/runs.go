@@ -25,12 +25,12 @@ func addRuns(spec *job.Spec, p *plan.Plan, s staff, chosen selection) {
 		for _, strategy := range p.Strategies {
 			run := job.Run{Name: h.Name + "/" + strategy, Learner: i, Strategy: strategy}
 			switch {
-			case strategy == job.DualSFFS:
+			case strategy == search.DualSFFS:
 				run = dualRun(run, spec, p, chosen, own)
 				if !slices.ContainsFunc(spec.Runs, func(other job.Run) bool { return other.Name == run.Name }) {
 					spec.Runs = append(spec.Runs, run)
 				}
-			case strategy == job.All && len(chosen.subsets) > 0:
+			case strategy == search.All && len(chosen.subsets) > 0:
 				for j, groups := range chosen.subsets {
 					subset := run
 					subset.Name, subset.Subset = run.Name+"/"+p.Subsets[j].Name, p.Subsets[j].Name

@@ -13,7 +13,7 @@ import (
 
 // Format is the version of log entries and snapshots. It goes up with every new kind of
 // command, so that an older replica stops instead of passing over one.
-const Format = 1
+const Format = 2
 
 // A Command is one decision about a job. Applying it twice is the same as applying it once.
 type Command struct {
@@ -38,6 +38,9 @@ type Command struct {
 	// Pin gives the fingerprints of plugins that had none.
 	Pin   map[string]string `json:"pin,omitempty"`
 	Order Order             `json:"order,omitempty"`
+
+	// format1 says that Ask is an id of format 1.
+	format1 bool
 }
 
 // An Order is a command about a whole job.
@@ -60,7 +63,9 @@ const (
 func EncodeEntry(commands []Command) ([]byte, error) { return encode(commands) }
 
 // DecodeEntry returns the commands of a log entry.
-func DecodeEntry(entry []byte) ([]Command, error) { return decode[[]Command]("log entry", entry) }
+func DecodeEntry(entry []byte) ([]Command, error) {
+	return decode("log entry", entry, commandsFromFormat1)
+}
 
 type envelope[Body any] struct {
 	Format int  `json:"format"`
@@ -69,10 +74,14 @@ type envelope[Body any] struct {
 
 func encode[Body any](body Body) ([]byte, error) { return json.Marshal(envelope[Body]{Format, body}) }
 
-func decode[Body any](what string, text []byte) (body Body, err error) {
+// decode reads any format up to the present one. FromFormat1 brings a body of that format up to date.
+func decode[Body any](what string, text []byte, fromFormat1 func(Body)) (body Body, err error) {
 	e, err := versioned.Decode[envelope[Body]](text, Format)
 	if err != nil {
 		return body, fmt.Errorf("reading a %s: %w", what, err)
+	}
+	if e.Format == 1 {
+		fromFormat1(e.Body)
 	}
 	return e.Body, nil
 }

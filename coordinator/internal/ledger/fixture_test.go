@@ -2,7 +2,6 @@ package ledger_test
 
 import (
 	"bytes"
-	"os"
 	"reflect"
 	"testing"
 	"time"
@@ -35,7 +34,7 @@ func advance(state job.RunState, answers int) job.RunState {
 
 // elaborateJob has the optional parts that history lacks, and a search of each strategy under way.
 func elaborateJob() *ledger.Job {
-	spec := jobtest.Spec(3, job.SFFS, job.DualSFFS, job.SBFS, job.CbTL)
+	spec := jobtest.Spec(3, search.SFFS, search.DualSFFS, search.SBFS, search.CbTL)
 	spec.Data, spec.Split = blob.NewRef(blob.Data, nil), job.Split{Column: "part", By: "site", TestFolds: 2, Repeats: 3}
 	spec.Positive, spec.Refit, spec.Seed, spec.Budget, spec.Warnings = new(1), true, 7, time.Hour, []string{"few rows"}
 	spec.Rules = search.Rules{MaxSteps: 5, MaxGroups: 5, MinGroups: 2, MinGain: 1, Patience: 3, Pudil: true, Strict: true}
@@ -55,18 +54,18 @@ func elaborateJob() *ledger.Job {
 	return j
 }
 
-func TestAnElaborateJobOfFormat1KeepsEveryKeyAndGoesOn(t *testing.T) {
-	const fixture = "testdata/elaborate-1.json"
-	if *update {
-		if err := os.WriteFile(fixture, must(elaborateJob().Encode()), 0o666); err != nil {
-			t.Fatal(err)
+func TestAnElaborateJobOfEveryFormatKeepsEveryKeyAndGoesOn(t *testing.T) {
+	want := must(elaborateJob().Encode())
+	for format := 1; format <= ledger.Format; format++ {
+		j := must(ledger.DecodeJob(fixture(t, "elaborate", format, want)))
+		if got := must(j.Encode()); !bytes.Equal(got, want) {
+			t.Errorf("format %d comes back as\n%s\nwant\n%s", format, got, want)
 		}
+		checkGoesOn(t, j)
 	}
-	text := must(os.ReadFile(fixture))
-	j := must(ledger.DecodeJob(text))
-	if again := must(j.Encode()); !bytes.Equal(again, text) {
-		t.Errorf("%s comes back as\n%s", fixture, again)
-	}
+}
+
+func checkGoesOn(t *testing.T, j *ledger.Job) {
 	if _, named := j.Checkpoints[j.Runs[1].Asks()[0].ID()]; !named {
 		t.Error("the open ask has lost its checkpoint")
 	}

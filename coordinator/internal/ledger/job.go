@@ -68,8 +68,13 @@ func (j *Job) Apply(c Command) *Job {
 	if c.Revision != j.Revision+1 {
 		return j
 	}
+	if c.format1 {
+		c.Ask = j.askFromFormat1(c.Ask, c.Runs)
+	}
 	next := *j
-	next.Revision, next.Worked, next.Runs = c.Revision, max(j.Worked, c.Worked), slices.Clone(j.Runs)
+	next.Revision = c.Revision
+	next.Worked = max(j.Worked, c.Worked)
+	next.Runs = slices.Clone(j.Runs)
 	switch {
 	case c.Order != "":
 		next.obey(c.Order)
@@ -158,4 +163,6 @@ func (j *Job) Revived(id string) *Job {
 func (j *Job) Encode() ([]byte, error) { return encode(j) }
 
 // DecodeJob returns the job in a mirror.
-func DecodeJob(mirror []byte) (*Job, error) { return decode[*Job]("job in the store", mirror) }
+func DecodeJob(mirror []byte) (*Job, error) {
+	return decode("job in the store", mirror, (*Job).fromFormat1)
+}

@@ -2,16 +2,18 @@ package ledger_test
 
 import (
 	"bytes"
-	"errors"
 	"flag"
+	"fmt"
 	"maps"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/tandem-fs/tandem/coordinator/internal/ledger"
 	"github.com/tandem-fs/tandem/internal/job"
+	"github.com/tandem-fs/tandem/internal/job/search"
 	"github.com/tandem-fs/tandem/internal/job/task"
 	"github.com/tandem-fs/tandem/internal/testkit/jobtest"
 )
@@ -20,7 +22,7 @@ var update = flag.Bool("update", false, "write the fixtures of a new format")
 
 // history returns a command of every kind: one run ends, one fails and one stays in mid-step.
 func history() []ledger.Command {
-	spec, at := jobtest.Spec(2, job.All, job.SFFS, job.DualSFFS), time.Date(2026, 1, 2, 3, 4, 5, 0, time.UTC)
+	spec, at := jobtest.Spec(2, search.All, search.SFFS, search.DualSFFS), time.Date(2026, 1, 2, 3, 4, 5, 0, time.UTC)
 	all, dual := spec.Start()[0].Asks()[0], spec.Start()[2].Asks()[0]
 	second := spec.Start()[2].Tell(dual.ID(), jobtest.Answer(dual)).Asks()[0]
 	effort, saved := job.Effort{Tasks: 2, Busy: time.Second}, &task.Checkpoint{Done: task.Set{{To: 1}}}
@@ -105,26 +107,50 @@ func TestApplyLeavesEarlierJobsAlone(t *testing.T) {
 	}
 }
 
-func TestFormat1StillReads(t *testing.T) {
-	const entryFile, snapshotFile, mirrorFile = "testdata/entry-1.json", "testdata/snapshot-1.json", "testdata/mirror-1.json"
-	want := must(replay(history()...).Encode())
-	if *update {
-		if err := errors.Join(os.WriteFile(entryFile, must(ledger.EncodeEntry(history())), 0o666), os.WriteFile(snapshotFile, want, 0o666),
-			os.WriteFile(mirrorFile, must(replay(history()...)["j"].Encode()), 0o666)); err != nil {
+// fixture returns a sample of one format. The flag -update writes that of the present one.
+func fixture(t *testing.T, name string, format int, present []byte) []byte {
+	path := fmt.Sprintf("testdata/%s-%d.json", name, format)
+	if *update && format == ledger.Format {
+		if err := os.WriteFile(path, present, 0o666); err != nil {
 			t.Fatal(err)
 		}
 	}
-	mirror := must(ledger.DecodeJob(must(os.ReadFile(mirrorFile))))
-	if got, want := must(mirror.Encode()), must(replay(history()...)["j"].Encode()); !bytes.Equal(got, want) {
-		t.Errorf("%s gives\n%s\nwant\n%s", mirrorFile, got, want)
-	}
-	for name, l := range map[string]ledger.Ledger{
-		entryFile:    replay(must(ledger.DecodeEntry(must(os.ReadFile(entryFile))))...),
-		snapshotFile: must(ledger.Decode(must(os.ReadFile(snapshotFile)))),
-	} {
-		if got := must(l.Encode()); !bytes.Equal(got, want) {
-			t.Errorf("%s gives\n%s\nwant\n%s", name, got, want)
+	return must(os.ReadFile(path))
+}
+
+func TestEveryFormatStillReads(t *testing.T) {
+	l := replay(history()...)
+	entry, snapshot, mirror := must(ledger.EncodeEntry(history())), must(l.Encode()), must(l["j"].Encode())
+	for format := 1; format <= ledger.Format; format++ {
+		for name, c := range map[string]struct{ got, want []byte }{
+			"entry":    {must(replay(must(ledger.DecodeEntry(fixture(t, "entry", format, entry)))...).Encode()), snapshot},
+			"snapshot": {must(must(ledger.Decode(fixture(t, "snapshot", format, snapshot))).Encode()), snapshot},
+			"mirror":   {must(must(ledger.DecodeJob(fixture(t, "mirror", format, mirror))).Encode()), mirror},
+		} {
+			if !bytes.Equal(c.got, c.want) {
+				t.Errorf("the %s of format %d gives\n%s\nwant\n%s", name, format, c.got, c.want)
+			}
 		}
+	}
+}
+
+func TestAJobsStateDoesNotGrowWithItsValidationFolds(t *testing.T) {
+	const trials = 20
+	measure := func(folds int) (allocations float64, snapshot int) {
+		spec := jobtest.Spec(2, search.SFFS, search.DualSFFS)
+		spec.Trials = slices.Repeat([]job.Trial{{Folds: folds, ValidationRows: 1000}}, trials)
+		first := spec.Start()[0].Asks()[0]
+		commands := []ledger.Command{
+			{Job: "j", Submit: spec},
+			{Job: "j", Revision: 1, Runs: []int{0}, Ask: first.ID(), Answer: new(jobtest.Answer(first))},
+		}
+		return testing.AllocsPerRun(5, func() { replay(commands...) }), len(must(replay(commands...).Encode()))
+	}
+	fewAllocations, fewBytes := measure(200)
+	manyAllocations, manyBytes := measure(800)
+	if manyAllocations > 1.1*fewAllocations || manyBytes != fewBytes {
+		t.Errorf("200 folds take %v allocations and %d bytes, and 800 take %v and %d",
+			fewAllocations, fewBytes, manyAllocations, manyBytes)
 	}
 }
 

@@ -17,7 +17,6 @@ import (
 	"github.com/hashicorp/raft"
 
 	"github.com/tandem-fs/tandem/coordinator/internal/ledger"
-	"github.com/tandem-fs/tandem/internal/sys/versioned"
 )
 
 const (
@@ -137,8 +136,8 @@ func (n *network) call(ctx context.Context, hostPort string) (contact, error) {
 	if err = conn.SetDeadline(deadline); err == nil {
 		err = json.NewDecoder(io.LimitReader(conn, longestGreeting)).Decode(&c.greeting)
 	}
-	if err == nil {
-		err = versioned.Check(c.Format, ledger.Format)
+	if err == nil && c.Format != ledger.Format { // the older would stop at the first entry of the newer
+		err = fmt.Errorf("it writes log format %d and this replica format %d: run one release on all", c.Format, ledger.Format)
 	}
 	if err = errors.Join(err, conn.SetDeadline(time.Time{})); err != nil {
 		conn.Close()

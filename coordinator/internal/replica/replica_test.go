@@ -14,7 +14,7 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/tandem-fs/tandem/coordinator/internal/ledger"
-	"github.com/tandem-fs/tandem/internal/job"
+	"github.com/tandem-fs/tandem/internal/job/search"
 	"github.com/tandem-fs/tandem/internal/testkit/jobtest"
 )
 
@@ -36,7 +36,7 @@ func lead(t *testing.T, dir string) (*Replica, context.Context) {
 }
 
 func submit(id string) []ledger.Command {
-	return []ledger.Command{{Job: id, Submit: jobtest.Spec(1, job.SFFS)}}
+	return []ledger.Command{{Job: id, Submit: jobtest.Spec(1, search.SFFS)}}
 }
 
 func TestJobsOutliveARestartInSnapshotAndLog(t *testing.T) {

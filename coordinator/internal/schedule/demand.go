@@ -7,25 +7,25 @@ import (
 	"github.com/tandem-fs/tandem/internal/job"
 )
 
-// Waiting says what a running job, or some of its runs, cannot go on without. It is empty if nothing is lacking.
-func (s *Scheduler) Waiting(id string) string {
+// Waiting says what a running job, or some of its runs, cannot go on without. It is zero if nothing is lacking.
+func (s *Scheduler) Waiting(id string) job.Wait {
 	j, state := s.jobs[id], s.ledger[id]
 	switch {
 	case !state.Live() || state.State() != job.Running:
-		return ""
+		return job.Wait{}
 	case j == nil:
-		return fmt.Sprintf("a release with numerics version %d", state.Spec.Numerics)
+		return job.Wait{For: job.NeedsRelease, Detail: fmt.Sprint(state.Spec.Numerics)}
 	case len(s.workers) == 0:
-		return "a worker"
+		return job.Wait{For: job.NeedsWorker}
 	case j.outage != "":
-		return "the store: " + j.outage
+		return job.Wait{For: job.NeedsStore, Detail: j.outage}
 	}
 	for _, r := range j.runs {
 		if len(r.boards) > 0 && !s.anyServes(r) {
-			return "a worker with " + r.describePlugins()
+			return job.Wait{For: job.NeedsPlugin, Detail: r.describePlugins()}
 		}
 	}
-	return ""
+	return job.Wait{}
 }
 
 func (s *Scheduler) anyServes(r *run) bool {

@@ -50,7 +50,7 @@ func (s *Scheduler) keepMargins(r *run) {
 		for side, m := range b.margins {
 			if m != nil {
 				m.holders++
-				kept = append(kept, keptMargins{m, slot{fmt.Sprint(b.Ask().Frames), side, b.Ask().Remove}})
+				kept = append(kept, keptMargins{m, slot{fmt.Sprint(b.Ask().Split), side, b.Ask().Remove}})
 			}
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/tandem-fs/tandem/internal/job"
+	"github.com/tandem-fs/tandem/internal/job/search"
 	"github.com/tandem-fs/tandem/internal/job/task"
 	"github.com/tandem-fs/tandem/internal/testkit/jobtest"
 )
@@ -17,7 +18,7 @@ func withPlugin(id, fingerprint string) Worker {
 
 // pluginSpec has a run of a plugin, then one of a built-in learner.
 func pluginSpec() *job.Spec {
-	spec := jobtest.Spec(3, job.SFFS, job.SFFS)
+	spec := jobtest.Spec(3, search.SFFS, search.SFFS)
 	spec.Learners = append(spec.Learners, job.Learner{Name: "trees", Plugin: "forest"})
 	spec.Runs[0].Learner, spec.Runs[0].Views[0].Learner = 1, 1
 	return spec
@@ -27,8 +28,8 @@ func TestAPluginRunWaitsForAWorkerWithThePinnedPlugin(t *testing.T) {
 	h, old, updated := newHarness(t, 1), withPlugin("old", "v1"), withPlugin("updated", "v2")
 	h.submit("j", pluginSpec())
 	h.work(nil)
-	if h.checkSolved("j", 1); h.log["j"].Runs[0].Answers > 0 || h.Waiting("j") != `a worker with plugin "forest"` {
-		t.Fatalf("the plugin's run waits for %q", h.Waiting("j"))
+	if h.checkSolved("j", 1); h.log["j"].Runs[0].Answers > 0 || h.Waiting("j").String() != `a worker with plugin "forest"` {
+		t.Fatalf("the plugin's run waits for %q", h.Waiting("j").String())
 	}
 	if _, ok := h.Lease(old, h.now); !ok {
 		t.Fatal("a worker with the plugin gets no task")
@@ -36,11 +37,11 @@ func TestAPluginRunWaitsForAWorkerWithThePinnedPlugin(t *testing.T) {
 	h.commit()
 	h.elect()
 	h.Greet(updated, h.now)
-	if _, ok := h.Lease(updated, h.now); ok || !strings.Contains(h.Waiting("j"), `"v1"`) {
-		t.Errorf("another fingerprint is served: %v; the job waits for %q", ok, h.Waiting("j"))
+	if _, ok := h.Lease(updated, h.now); ok || !strings.Contains(h.Waiting("j").String(), `"v1"`) {
+		t.Errorf("another fingerprint is served: %v; the job waits for %q", ok, h.Waiting("j").String())
 	}
 	h.Greet(old, h.now)
-	if waiting := h.Waiting("j"); waiting != "" {
+	if waiting := h.Waiting("j").String(); waiting != "" {
 		t.Errorf("it still waits for %q", waiting)
 	}
 	for lease, ok := h.Lease(old, h.now); ok; lease, ok = h.Lease(old, h.now) {
@@ -82,7 +83,7 @@ func TestAResultUnderAPinThatWasLostIsNotUsed(t *testing.T) {
 }
 
 func TestTheBudgetCountsOnlyWorkAndOutlivesALeader(t *testing.T) {
-	h, spec := newHarness(t, 1), jobtest.Spec(5, job.SFFS, job.DualSFFS)
+	h, spec := newHarness(t, 1), jobtest.Spec(5, search.SFFS, search.DualSFFS)
 	spec.Budget = time.Minute
 	h.submit("j", spec)
 	stopped := func() bool { h.commit(); return h.log["j"].Runs[0].Stopped }
@@ -113,7 +114,7 @@ func TestTheBudgetCountsOnlyWorkAndOutlivesALeader(t *testing.T) {
 
 func TestSweepingACancelledJobSparesWhatItsResumptionStores(t *testing.T) {
 	h := newHarness(t, 1)
-	h.submit("j", jobtest.Spec(10, job.DualSFFS))
+	h.submit("j", jobtest.Spec(10, search.DualSFFS))
 	h.answer(h.lease("w"), time.Minute)
 	held := h.lease("w")
 	h.pass(checkpointEvery, held)
@@ -136,7 +137,7 @@ func TestSweepingACancelledJobSparesWhatItsResumptionStores(t *testing.T) {
 
 func TestResumingRetriesAFailedRun(t *testing.T) {
 	h := newHarness(t, 1)
-	h.submit("j", jobtest.Spec(3, job.SFFS, job.DualSFFS))
+	h.submit("j", jobtest.Spec(3, search.SFFS, search.DualSFFS))
 	h.Report(Worker{}, task.Report{Ticket: h.lease("w").Ticket, Failure: "out of memory"}, h.now)
 	if h.work(nil); h.log["j"].State() != job.Failed {
 		t.Fatalf("the job is %s", h.log["j"].State())

@@ -9,7 +9,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/tandem-fs/tandem/internal/job"
 	"github.com/tandem-fs/tandem/internal/job/search"
 	"github.com/tandem-fs/tandem/internal/job/task"
 	"github.com/tandem-fs/tandem/internal/testkit/jobtest"
@@ -19,8 +18,8 @@ const pastLease = task.LeaseTime + time.Second
 
 func TestWorkersAreSharedByJobThenByRun(t *testing.T) {
 	h := newHarness(t, 12)
-	h.submit("large", jobtest.Spec(50, job.SFFS, job.DualSFFS))
-	h.submit("small", jobtest.Spec(10, job.SFFS))
+	h.submit("large", jobtest.Spec(50, search.SFFS, search.DualSFFS))
+	h.submit("small", jobtest.Spec(10, search.SFFS))
 	held := map[string]int{}
 	for range 12 {
 		lease := h.lease("w")
@@ -43,7 +42,7 @@ func TestTaskSizeFollowsCostAndThreads(t *testing.T) {
 		{"a large cluster gets no crumbs", time.Millisecond, 1000, 100},
 	} {
 		h := newHarness(t, c.threads)
-		h.submit("j", jobtest.Spec(500, job.SFFS))
+		h.submit("j", jobtest.Spec(500, search.SFFS))
 		h.answer(h.lease("w"), c.perUnit)
 		if got := h.lease("w").Task.Range.Len(); got != c.want {
 			t.Errorf("%s: %d units, want %d", c.name, got, c.want)
@@ -59,14 +58,14 @@ func TestEqualAsksAreAnsweredOnce(t *testing.T) {
 		h.checkSolved("j", 0, len(strategies)-1)
 		return n
 	}
-	if one, two := tasks(job.DualSFFS), tasks(job.DualSFFS, job.DualSFFS); two != one+1 {
+	if one, two := tasks(search.DualSFFS), tasks(search.DualSFFS, search.DualSFFS); two != one+1 {
 		t.Errorf("one run takes %d tasks and two take %d: only finishing should be added", one, two)
 	}
 }
 
 func TestOnlyRenewedLeasesLast(t *testing.T) {
 	h := newHarness(t, 2)
-	h.submit("j", jobtest.Spec(1, job.SFFS))
+	h.submit("j", jobtest.Spec(1, search.SFFS))
 	alive, dead := h.lease("w"), h.lease("w")
 	h.pass(pastLease, alive)
 	if again := h.leaseAll("w"); len(again) != 1 || again[0].Task.Range != dead.Task.Range {
@@ -76,7 +75,7 @@ func TestOnlyRenewedLeasesLast(t *testing.T) {
 
 func TestALeavingWorkerKeepsOnlyTheLeasesThatItKnows(t *testing.T) {
 	h := newHarness(t, 3)
-	h.submit("j", jobtest.Spec(2, job.SFFS))
+	h.submit("j", jobtest.Spec(2, search.SFFS))
 	held, unheard := h.lease("w"), h.lease("w")
 	h.leaseAll("other")
 	h.Dismiss(Worker{ID: "w"}, []task.Ticket{held.Ticket}, h.now)
@@ -90,7 +89,7 @@ func TestALeavingWorkerKeepsOnlyTheLeasesThatItKnows(t *testing.T) {
 
 func TestALeaderThatSleptBlamesNobody(t *testing.T) {
 	h := newHarness(t, 1)
-	h.submit("j", jobtest.Spec(1, job.All))
+	h.submit("j", jobtest.Spec(1, search.All))
 	h.lease("w")
 	h.now = h.now.Add(time.Hour)
 	h.Tick(h.now)
@@ -102,7 +101,7 @@ func TestALeaderThatSleptBlamesNobody(t *testing.T) {
 func TestLateAnswersAreStillGood(t *testing.T) {
 	for name, delay := range map[string]func(*harness){"expiry": func(h *harness) { h.pass(pastLease) }, "election": (*harness).elect} {
 		h := newHarness(t, 1)
-		h.submit("j", jobtest.Spec(1, job.All))
+		h.submit("j", jobtest.Spec(1, search.All))
 		late := h.lease("w")
 		delay(h)
 		h.answer(late, time.Second)
@@ -114,7 +113,7 @@ func TestLateAnswersAreStillGood(t *testing.T) {
 
 func TestAStragglerGoesOnceToAnotherWorker(t *testing.T) {
 	h := newHarness(t, 1)
-	h.submit("j", jobtest.Spec(1, job.All))
+	h.submit("j", jobtest.Spec(1, search.All))
 	slow := h.lease("w")
 	if h.pass(straggleGrace/2, slow); h.leaseAll("idle") != nil {
 		t.Fatal("offered too early")
@@ -134,7 +133,7 @@ func TestAStragglerGoesOnceToAnotherWorker(t *testing.T) {
 
 func TestATaskThatKillsWorkersFailsItsRunByName(t *testing.T) {
 	h := newHarness(t, 1)
-	h.submit("j", jobtest.Spec(20, job.SFFS, job.DualSFFS))
+	h.submit("j", jobtest.Spec(20, search.SFFS, search.DualSFFS))
 	deaths := 0
 	for range task.MaxAttempts + 2 {
 		h.work(func(l task.Lease) bool {
@@ -154,7 +153,7 @@ func TestATaskThatKillsWorkersFailsItsRunByName(t *testing.T) {
 
 func TestHandingBackIsNoFailedAttempt(t *testing.T) {
 	h := newHarness(t, 1)
-	h.submit("j", jobtest.Spec(1, job.All))
+	h.submit("j", jobtest.Spec(1, search.All))
 	for range 2 * task.MaxAttempts {
 		h.Report(Worker{}, task.Report{Ticket: h.lease("w").Ticket}, h.now)
 	}
@@ -165,7 +164,7 @@ func TestHandingBackIsNoFailedAttempt(t *testing.T) {
 func TestAFailedOrEmptyResultEndsOnlyItsRun(t *testing.T) {
 	for _, report := range []task.Report{{Failure: "not finite"}, {Result: &task.Result{}}} {
 		h := newHarness(t, 1)
-		h.submit("j", jobtest.Spec(3, job.All, job.DualSFFS))
+		h.submit("j", jobtest.Spec(3, search.All, search.DualSFFS))
 		report.Ticket = h.lease("w").Ticket
 		h.Report(Worker{}, report, h.now)
 		h.work(nil)
@@ -176,7 +175,7 @@ func TestAFailedOrEmptyResultEndsOnlyItsRun(t *testing.T) {
 }
 
 func TestASlowStepResumesFromItsCheckpoint(t *testing.T) {
-	for _, strategy := range []string{job.SFFS, job.DualSFFS} {
+	for _, strategy := range []string{search.SFFS, search.DualSFFS} {
 		h := newHarness(t, 1)
 		h.submit("j", jobtest.Spec(10, strategy))
 		for range 3 {
@@ -197,7 +196,7 @@ func TestASlowStepResumesFromItsCheckpoint(t *testing.T) {
 }
 
 func TestAnUnchangedViewKeepsItsMargins(t *testing.T) {
-	spec := jobtest.Spec(30, job.DualSFFS)
+	spec := jobtest.Spec(30, search.DualSFFS)
 	spec.Runs[0].Views[1].Groups = []int{30} // so it soon stops changing
 	h := newHarness(t, 1)
 	h.submit("j", spec)
@@ -227,7 +226,7 @@ func TestAnUnchangedViewKeepsItsMargins(t *testing.T) {
 func TestAnyScheduleGivesThePlainResult(t *testing.T) {
 	for seed := range uint64(12) {
 		random, h := rand.New(rand.NewPCG(seed, 0)), newHarness(t, 4)
-		spec := jobtest.Spec(3+random.IntN(35), job.SFFS, job.DualSFFS, job.DualSFFS, job.All)
+		spec := jobtest.Spec(3+random.IntN(35), search.SFFS, search.DualSFFS, search.DualSFFS, search.All)
 		spec.Learners[0].Refits = seed%3 == 0
 		spec.Trials = slices.Repeat(spec.Trials, 1+int(seed%2))
 		h.submit("j", spec)
@@ -279,7 +278,7 @@ func BenchmarkLease(b *testing.B) {
 		b.Run(fmt.Sprint(jobs, "-jobs"), func(b *testing.B) {
 			h := newHarness(b, jobs)
 			for id := range jobs {
-				h.submit(fmt.Sprint(id), jobtest.Spec(10, job.SFFS))
+				h.submit(fmt.Sprint(id), jobtest.Spec(10, search.SFFS))
 				h.lease("w")
 			}
 			for b.Loop() {

@@ -3,13 +3,13 @@ package schedule
 import (
 	"testing"
 
-	"github.com/tandem-fs/tandem/internal/job"
+	"github.com/tandem-fs/tandem/internal/job/search"
 	"github.com/tandem-fs/tandem/internal/job/task"
 	"github.com/tandem-fs/tandem/internal/testkit/jobtest"
 )
 
 func TestStripsAreSharedAndOutliveAWorkerAndALeader(t *testing.T) {
-	h, spec := newHarness(t, 4), jobtest.Spec(2, job.All)
+	h, spec := newHarness(t, 4), jobtest.Spec(2, search.All)
 	spec.Learners[0].Strips, spec.Trials[0].TrainRows = true, 1000
 	h.submit("j", spec)
 	strips := h.leaseAll("w")

@@ -4,7 +4,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/tandem-fs/tandem/internal/job"
+	"github.com/tandem-fs/tandem/internal/job/search"
 	"github.com/tandem-fs/tandem/internal/testkit/jobtest"
 )
 
@@ -12,7 +12,7 @@ func TestAWorkerMeetsTheSameGroupsAtEveryStep(t *testing.T) {
 	const groups = 300
 	h := newHarness(t, 1)
 	h.Greet(Worker{ID: "x", Threads: 1}, h.now)
-	h.submit("j", jobtest.Spec(groups/2, job.SFFS))
+	h.submit("j", jobtest.Spec(groups/2, search.SFFS))
 	met := map[string]map[int]bool{"w": {}, "x": {}}
 	for turn := 0; ; turn++ {
 		worker := []string{"w", "x"}[turn%2]

@@ -98,7 +98,7 @@ func (j Job) stepsOf(run job.Run) []int {
 			later = min(later, limit)
 		}
 	}
-	if later < 2 || run.Strategy == job.All || run.Strategy == job.SBFS {
+	if later < 2 || !run.Method().Selects || run.Method().Backward {
 		return []int{1}
 	}
 	return []int{1, later}
@@ -106,7 +106,7 @@ func (j Job) stepsOf(run job.Run) []int {
 
 // ask returns the like of a run's ask at some step, with favourites standing in for what it would have selected.
 func (j Job) ask(run job.Run, number int, favourites []int) search.Ask {
-	ask := search.Ask{Frames: j.Spec.ValidationFrames(len(j.Spec.Trials) - 1), Metric: j.Spec.Metric, Remove: run.Strategy == job.SBFS}
+	ask := search.Ask{Split: j.Spec.Validation(len(j.Spec.Trials) - 1), Metric: j.Spec.Metric, Remove: run.Method().Backward}
 	for _, view := range run.Views {
 		side := search.Side{Learner: view.Learner, Base: slices.Clone(view.Keep)}
 		for _, group := range slices.Concat(favourites, shuffled(view.Groups)) {
@@ -115,10 +115,10 @@ func (j Job) ask(run job.Run, number int, favourites []int) search.Ask {
 			}
 		}
 		slices.Sort(side.Base)
-		if run.Strategy != job.All {
+		if run.Method().Selects {
 			side.Moves = slices.DeleteFunc(slices.Clone(view.Groups), func(group int) bool { return has(side.Base, group) })
 		}
-		if run.Strategy == job.All || ask.Remove {
+		if !run.Method().Selects || ask.Remove {
 			side.Base = view.Groups
 		}
 		ask.Sides = append(ask.Sides, side)

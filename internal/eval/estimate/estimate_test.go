@@ -42,7 +42,7 @@ func pricedJob(t *testing.T, strategy string, views, trials int) estimate.Job {
 		Manifest: new(dataset.Manifest),
 		Clock:    func() time.Duration { return now },
 		Runner: runner(func(_ context.Context, k task.Task) error {
-			if k.Kind == task.Finish || slices.Contains(k.Ask.Frames[0].Score.Parts, search.TestPart) {
+			if k.Kind == task.Finish || k.Ask.Split.Kind != search.Validation {
 				t.Fatal("test rows are scored")
 			}
 			if k.Kind == task.Pair {
@@ -62,11 +62,11 @@ func TestStepsCostWhatTheirTasksDo(t *testing.T) {
 		views, trials int
 		want          []float64
 	}{
-		{job.SFFS, 1, 1, []float64{40, 400}},
-		{job.SFFS, 1, 3, []float64{120, 1200}},
-		{job.DualSFFS, 2, 1, []float64{80 + 41*41e-3, 800 + 32*32e-3}},
-		{job.SBFS, 1, 1, []float64{40 * 39}},
-		{job.All, 1, 1, []float64{40}},
+		{search.SFFS, 1, 1, []float64{40, 400}},
+		{search.SFFS, 1, 3, []float64{120, 1200}},
+		{search.DualSFFS, 2, 1, []float64{80 + 41*41e-3, 800 + 32*32e-3}},
+		{search.SBFS, 1, 1, []float64{40 * 39}},
+		{search.All, 1, 1, []float64{40}},
 	} {
 		runs, err := pricedJob(t, c.strategy, c.views, c.trials).Runs(t.Context(), time.Hour)
 		if err != nil || !slices.EqualFunc(runs[0].Steps, c.want, func(s estimate.Step, want float64) bool { return math.Abs(s.Seconds-want) < 1e-6 }) {
@@ -76,7 +76,7 @@ func TestStepsCostWhatTheirTasksDo(t *testing.T) {
 }
 
 func TestASlowTaskIsCutOffAndAFailureIsReported(t *testing.T) {
-	j, broken := pricedJob(t, job.SFFS, 1, 1), errors.New("broken")
+	j, broken := pricedJob(t, search.SFFS, 1, 1), errors.New("broken")
 	j.Runner = runner(func(ctx context.Context, _ task.Task) error {
 		<-ctx.Done()
 		return ctx.Err()

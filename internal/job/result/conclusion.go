@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-
-	"github.com/tandem-fs/tandem/internal/job"
 )
 
 // Conclusion says, a sentence to a line, how the run that is best on validation fares on the test rows.
@@ -86,7 +84,7 @@ func (r *Result) Caveats() (caveats []Caveat) {
 	note("Stopped by the time budget", func(run Run) bool { return run.Stopped != "" })
 	note("Test figures pool searches that were cut short, or never begun", func(run Run) bool { return run.Stopped != "" && run.Trials != nil })
 	note("Did not converge (allow more passes, or scale the features)", func(run Run) bool { return run.Unconverged })
-	note("No baseline of all groups, whose model was too large, failed or timed out", func(run Run) bool { return run.AllGroups == nil && run.Strategy != job.All })
+	note("No baseline of all groups, whose model was too large, failed or timed out", func(run Run) bool { return run.AllGroups == nil && run.Selects() })
 	note("In over 5% of the rows the true class ties with another, which counts against the model", func(run Run) bool { return 20*run.Final().Ties > run.Final().Rows })
 	return caveats
 }

@@ -61,7 +61,7 @@ func Assemble(ctx context.Context, spec *job.Spec, states []job.RunState, blobs 
 			}
 			all[i], entry.Findings, r.Baseline = stored, &stored.Findings, &stored.Baseline
 			entry.Stability = newStability(spec, run, entry.Trials)
-			if score := entry.Validation.Of(spec.Metric); r.Best == "" || (metric.Metric{Name: spec.Metric}).Better(score, bestScore) {
+			if score := entry.Validation.Of(spec.Metric); r.Best == "" || metric.Named(spec.Metric).Better(score, bestScore) {
 				r.Best, bestScore = run.Name, score
 			}
 		}
@@ -115,7 +115,13 @@ func Write(ctx context.Context, dir string, spec *job.Spec, states []job.RunStat
 }
 
 // Load reads the result in dir.
-func Load(dir string) (*Result, error) { return load[Result](filepath.Join(dir, File)) }
+func Load(dir string) (*Result, error) {
+	r, err := load[Result](filepath.Join(dir, File))
+	if err == nil && !metric.Exists(r.Metric) {
+		return nil, fmt.Errorf("%s has the metric %q, which this Tandem lacks: use the release that wrote it", dir, r.Metric)
+	}
+	return r, err
+}
 
 // LoadDetails reads the details in dir.
 func LoadDetails(dir string) (*Details, error) { return load[Details](filepath.Join(dir, DetailsFile)) }

@@ -35,7 +35,7 @@ func (r *Result) judge(stored []*Stored) {
 	for i := range r.Comparisons {
 		gains = append(gains, &r.Comparisons[i].Gain)
 	}
-	correct(slices.DeleteFunc(gains, func(g *Gain) bool { return g == nil }), metric.Metric{Name: r.Metric})
+	correct(slices.DeleteFunc(gains, func(g *Gain) bool { return g == nil }), metric.Named(r.Metric))
 }
 
 // correct adjusts the p-values of a family of tests, and gives their verdicts.
@@ -60,7 +60,7 @@ func correct(gains []*Gain, m metric.Metric) {
 // newStability returns nil for a run that did not search several times. A group that
 // the plan keeps is listed, but was no choice and so has no part in the index.
 func newStability(spec *job.Spec, run job.Run, trials []Trial) *Stability {
-	if len(trials) < 2 || run.Strategy == job.All {
+	if len(trials) < 2 || !run.Method().Selects {
 		return nil
 	}
 	counts := map[string]int{}

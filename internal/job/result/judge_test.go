@@ -17,7 +17,7 @@ func judged(metric string, baseline float64, scores ...float64) *Result {
 		pulls[2*block], pulls[2*block+1] = 0.5, -0.5
 		return &stats.Estimate{Value: value, Influence: pulls}
 	}
-	r := &Result{Metric: metric, Best: "a/sffs", Baseline: &Splits{Test: &Figures{MRR: baseline}}}
+	r := &Result{Metric: metric, Best: "a/sffs", Baseline: &Splits{Test: &Figures{Scores: map[string]float64{"mrr": baseline}}}}
 	var stored []*Stored
 	for i, score := range scores {
 		r.Runs = append(r.Runs, finished(string(rune('a'+i)), "sffs", score))
@@ -53,7 +53,7 @@ func TestAComparisonReadsBothWays(t *testing.T) {
 
 func TestPrintSetsBaselinesBesideAScore(t *testing.T) {
 	r := judged("mrr", 0.4, 0.7)
-	r.Runs[0].Test.Intervals, r.Runs[0].AllGroups = map[string]stats.Interval{"mrr": {Low: 0.6, High: 0.8}}, &Splits{Test: &Figures{MRR: 0.75}}
+	r.Runs[0].Test.Intervals, r.Runs[0].AllGroups = map[string]stats.Interval{"mrr": {Low: 0.6, High: 0.8}}, &Splits{Test: &Figures{Scores: map[string]float64{"mrr": 0.75}}}
 	if got := printed(t, r); !strings.Contains(got, "a/sffs 0.7000 0.6000 to 0.8000 0.7500 (-0.0500) 0.4000 (+0.3000*)") {
 		t.Errorf("got %q", got)
 	}
@@ -67,7 +67,7 @@ func TestStabilityCountsOnlyChoices(t *testing.T) {
 	spec := &job.Spec{Groups: []job.Group{{Name: "kept"}, {Name: "a"}, {Name: "b"}, {Name: "c"}, {Name: "elsewhere"}}}
 	run := finished("a", "sffs", 0)
 	run.Trials = []Trial{{Selected: []string{"kept", "b", "b"}}, {Selected: []string{"kept", "b", "a"}}}
-	run.Stability = newStability(spec, job.Run{Views: []job.View{{View: search.View{Groups: []int{0, 1, 2, 3}, Keep: []int{0}}}}}, run.Trials)
+	run.Stability = newStability(spec, job.Run{Strategy: search.SFFS, Views: []job.View{{View: search.View{Groups: []int{0, 1, 2, 3}, Keep: []int{0}}}}}, run.Trials)
 	if got := fmt.Sprint(run.Stability.Groups); got != "[{kept 2 1} {b 2 1} {a 1 0.5}]" {
 		t.Errorf("got %s", got)
 	}

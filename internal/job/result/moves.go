@@ -48,5 +48,5 @@ func Alpha(run job.Run, hundredths int) *float64 {
 
 // Score turns the points of a job's final search into its metric.
 func Score(spec *job.Spec, points int64) float64 {
-	return metric.Metric{Name: spec.Metric}.Value(points, spec.Trials[len(spec.Trials)-1].ValidationRows)
+	return metric.Named(spec.Metric).Value(points, spec.Trials[len(spec.Trials)-1].ValidationRows)
 }

@@ -10,7 +10,6 @@ import (
 	"text/tabwriter"
 	"unicode"
 
-	"github.com/tandem-fs/tandem/internal/job"
 	"github.com/tandem-fs/tandem/internal/numeric/metric"
 )
 
@@ -68,7 +67,7 @@ func (r *Result) details(run Run) (tables []string) {
 	}
 	if len(run.Experts) > 0 {
 		tables = append(tables, align(r.expertRows(run)))
-	} else if run.Strategy != job.All && !stepsShowSelection(run) {
+	} else if run.Selects() && !stepsShowSelection(run) {
 		tables = append(tables, align([][]string{{"", "selected: " + list(run.Selected)}}))
 	}
 	if run.Stability != nil {
@@ -179,11 +178,11 @@ func (r *Result) figureRows() [][]string {
 }
 
 func (s Splits) cells(first string) []string {
-	cells := []string{figure(s.Validation.Of(first)), figure(s.Validation.Accuracy)}
+	cells := []string{figure(s.Validation.Of(first)), figure(s.Validation.Of(metric.Accuracy))}
 	if s.Test == nil {
 		return append(cells, "-", "-")
 	}
-	return append(cells, figure(s.Test.Of(first)), figure(s.Test.Accuracy))
+	return append(cells, figure(s.Test.Of(first)), figure(s.Test.Of(metric.Accuracy)))
 }
 
 func figure(x float64) string { return fmt.Sprintf("%.4f", x) }

@@ -14,7 +14,7 @@ func printed(t *testing.T, r *Result) string {
 }
 
 func finished(learner, strategy string, test float64) Run {
-	splits := Splits{Validation: Figures{MRR: 0.9}, Test: &Figures{MRR: test}}
+	splits := Splits{Validation: Figures{Scores: map[string]float64{"mrr": 0.9}}, Test: &Figures{Scores: map[string]float64{"mrr": test}}}
 	return Run{Name: learner + "/" + strategy, Learner: learner, Strategy: strategy, Findings: &Findings{Splits: splits}}
 }
 

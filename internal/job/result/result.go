@@ -7,10 +7,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/tandem-fs/tandem/internal/job"
-	"github.com/tandem-fs/tandem/internal/job/taxonomy"
-	"github.com/tandem-fs/tandem/internal/numeric/metric"
-	"github.com/tandem-fs/tandem/internal/numeric/stats"
+	"github.com/tandem-fs/tandem/internal/job/search"
 )
 
 // Format is the version of result.json.
@@ -60,6 +57,12 @@ type Run struct {
 	// Stopped is "time" if the time budget cut the search short.
 	Stopped string `json:"stopped,omitempty"`
 	*Findings
+}
+
+// Selects reports whether the run chose its groups. Otherwise it scored those that it was given.
+func (r Run) Selects() bool {
+	strategy, known := search.StrategyNamed(r.Strategy)
+	return !known || strategy.Selects
 }
 
 // Findings are a run's selection and how it scores.
@@ -116,65 +119,6 @@ type Splits struct {
 
 // Final returns the test figures or, without test rows, the validation figures.
 func (s *Splits) Final() *Figures { return cmp.Or(s.Test, &s.Validation) }
-
-// Figures score some rows. A tie counts against the model.
-type Figures struct {
-	MRR              float64 `json:"mrr"`
-	Accuracy         float64 `json:"accuracy"`
-	BalancedAccuracy float64 `json:"balanced-accuracy"`
-	MacroF1          float64 `json:"macro-f1"`
-	LogLoss          float64 `json:"log-loss"`
-	ROCAUC           float64 `json:"roc-auc"`
-	Rows             int     `json:"rows"`
-	// Ties counts the rows in which a rival is exactly level with the true class.
-	Ties int `json:"ties"`
-	// Intervals holds a 95% bootstrap interval for each metric, by name. Only the test figures of a run
-	// or a baseline have them, and only with two Units or more.
-	Intervals map[string]stats.Interval `json:"intervals,omitempty"`
-	// Units counts the independent draws behind Intervals: the distinct rows, or values of split.by.
-	Units int `json:"units,omitempty"`
-	// Figures is there if the classes form a tree.
-	*taxonomy.Figures
-}
-
-// NewFigures scores a card by every metric. It returns nil if the card is empty.
-func NewFigures(card *metric.Card, spec *job.Spec) *Figures {
-	if len(card.Rows) == 0 {
-		return nil
-	}
-	f := &Figures{Rows: len(card.Rows)}
-	for _, name := range metric.Names {
-		*f.field(name) = metric.Metric{Name: name, Positive: spec.Positive}.Of(card)
-	}
-	if tree := spec.Learners[0].Tree; tree != nil {
-		f.Figures = tree.Measure(card)
-	}
-	for _, row := range card.Rows {
-		if row.Tied {
-			f.Ties++
-		}
-	}
-	return f
-}
-
-// Of returns one metric.
-func (f *Figures) Of(name string) float64 { return *f.field(name) }
-
-func (f *Figures) field(name string) *float64 {
-	switch name {
-	case metric.Accuracy:
-		return &f.Accuracy
-	case metric.BalancedAccuracy:
-		return &f.BalancedAccuracy
-	case metric.MacroF1:
-		return &f.MacroF1
-	case metric.LogLoss:
-		return &f.LogLoss
-	case metric.ROCAUC:
-		return &f.ROCAUC
-	}
-	return &f.MRR
-}
 
 // A Move is some groups, and the validation score with them added or removed.
 type Move struct {

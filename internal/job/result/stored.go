@@ -25,28 +25,28 @@ type Estimates struct {
 	AllGroups *stats.Estimate `json:"all_groups,omitempty"`
 }
 
-// Cards are how one model classified the validation rows, and the test rows of all trials in turn.
+// Predictions are how one model classified the validation rows, and the test rows of all trials in turn.
 // Test is empty if there are none.
-type Cards struct{ Validation, Test *metric.Card }
+type Predictions struct{ Validation, Test *metric.Predictions }
 
-// Evidence is what a run's figures are made of. All its test cards list the same rows in the same order.
+// Evidence is what a run's figures are made of. All its test predictions list the same rows in the same order.
 type Evidence struct {
-	Run, Baseline Cards
+	Run, Baseline Predictions
 	// AllGroups is nil if the run has no such baseline.
-	AllGroups *Cards
+	AllGroups *Predictions
 	// Units gives each test row its value of split.by, or without one its number in the table.
 	Units []int32
 }
 
 // NewStored completes findings with the figures of the run and its baselines.
 func NewStored(spec *job.Spec, findings Findings, e Evidence) Stored {
-	score := func(c Cards) Splits { return Splits{*NewFigures(c.Validation, spec), NewFigures(c.Test, spec)} }
+	score := func(c Predictions) Splits { return Splits{*NewFigures(c.Validation, spec), NewFigures(c.Test, spec)} }
 	s := Stored{Format: Format, Findings: findings, Baseline: score(e.Baseline)}
 	s.Findings.Splits = score(e.Run)
-	models := []tested{{e.Run.Test, s.Findings.Test, &s.Estimates.Run}, {e.Baseline.Test, s.Baseline.Test, &s.Estimates.Baseline}}
+	models := []testedModel{{e.Run.Test, s.Findings.Test, &s.Estimates.Run}, {e.Baseline.Test, s.Baseline.Test, &s.Estimates.Baseline}}
 	if e.AllGroups != nil {
 		s.Findings.AllGroups = new(score(*e.AllGroups))
-		models = append(models, tested{e.AllGroups.Test, s.Findings.AllGroups.Test, &s.Estimates.AllGroups})
+		models = append(models, testedModel{e.AllGroups.Test, s.Findings.AllGroups.Test, &s.Estimates.AllGroups})
 	}
 	if sample := stats.NewSample(e.Units, overlap(spec), spec.Seed); sample != nil {
 		addIntervals(models, sample, spec)
@@ -62,27 +62,30 @@ func overlap(spec *job.Spec) float64 {
 	return stats.Overlap(spec.Split.TestFolds, spec.Split.Repeats, float64(t.TestRows)/float64(t.TrainRows+t.ValidationRows+t.TestRows))
 }
 
-// A tested is a model's test card, with the places of its intervals and its estimate of the job's metric.
-type tested struct {
-	card     *metric.Card
-	figures  *Figures
-	estimate **stats.Estimate
+// A testedModel is a model's test predictions, with the places of its intervals and its estimate of the job's metric.
+type testedModel struct {
+	predictions *metric.Predictions
+	figures     *Figures
+	estimate    **stats.Estimate
 }
 
 // addIntervals serves all the models at once, since drawing the resamples is much of the cost.
-func addIntervals(models []tested, sample *stats.Sample, spec *job.Spec) {
+func addIntervals(models []testedModel, sample *stats.Sample, spec *job.Spec) {
+	metrics := spec.Metrics()
 	var estimates []stats.Estimate
-	for _, m := range models {
-		m.figures.Units, m.figures.Intervals = sample.Units, map[string]stats.Interval{}
-		for _, name := range metric.Names {
-			influence := sample.Influence(metric.Metric{Name: name, Positive: spec.Positive}, m.card)
-			estimates = append(estimates, stats.Estimate{Metric: name, Value: m.figures.Of(name), Influence: influence})
+	for _, model := range models {
+		model.figures.Units = sample.Units
+		model.figures.Intervals = map[string]stats.Interval{}
+		for _, m := range metrics {
+			influence := sample.Influence(m, model.predictions)
+			estimates = append(estimates, stats.Estimate{Metric: m.Name, Value: model.figures.Of(m.Name), Influence: influence})
 		}
 	}
 	for i, interval := range sample.Intervals(estimates) {
-		m, name := models[i/len(metric.Names)], estimates[i].Metric
-		if m.figures.Intervals[name] = interval; name == spec.Metric {
-			*m.estimate = &estimates[i]
+		model, name := models[i/len(metrics)], estimates[i].Metric
+		model.figures.Intervals[name] = interval
+		if name == spec.Metric {
+			*model.estimate = &estimates[i]
 		}
 	}
 }

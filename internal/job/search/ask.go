@@ -20,9 +20,9 @@ type ID string
 // An Ask is one step's question: which of these moves scores best?
 // With two sides every pair of candidates is a move, and so is tried at every α.
 type Ask struct {
-	Frames []Frame `json:"frames"`
-	Sides  []Side  `json:"sides"`
-	Metric string  `json:"metric"`
+	Split  Split  `json:"split"`
+	Sides  []Side `json:"sides"`
+	Metric string `json:"metric"`
 	// Remove makes the moves take groups out of the bases instead of adding them.
 	Remove bool `json:"remove,omitempty"`
 	// OneGroup rules out the moves that change both sides.
@@ -55,13 +55,15 @@ type Answer struct {
 }
 
 // ID returns the ask's digest.
-func (a Ask) ID() ID { return digest(a) }
+func (a Ask) ID() ID {
+	text, _ := json.Marshal(a) // plain integers and strings always encode
+	return digest(text)
+}
 
 // SideID returns a digest of all that the fits of one side depend on.
-func (a Ask) SideID(side int) ID { return digest(Ask{Frames: a.Frames, Sides: a.Sides[side : side+1]}) }
+func (a Ask) SideID(side int) ID { return Ask{Split: a.Split, Sides: a.Sides[side : side+1]}.ID() }
 
-func digest(a Ask) ID {
-	text, _ := json.Marshal(a) // plain integers and strings always encode
+func digest(text []byte) ID {
 	sum := sha256.Sum256(text)
 	return ID(hex.EncodeToString(sum[:16]))
 }
@@ -70,6 +72,15 @@ func digest(a Ask) ID {
 // In any other ask, leaving every side as it is does not count as a move.
 func (a Ask) ScoresBase() bool {
 	return !slices.ContainsFunc(a.Sides, func(s Side) bool { return len(s.Moves) > 0 })
+}
+
+// moveCounts returns the number of moves on each side.
+func (a Ask) moveCounts() []int {
+	counts := make([]int, len(a.Sides))
+	for i, side := range a.Sides {
+		counts[i] = len(side.Moves)
+	}
+	return counts
 }
 
 // Allows reports whether a candidate of each side makes a move.

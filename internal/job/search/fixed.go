@@ -6,6 +6,8 @@ type Fixed struct {
 	Scored *Move `json:"scored,omitempty"`
 }
 
+func startFixed(s Setup) Search { return Fixed{Space: s.Space} }
+
 func (Fixed) kind() string { return "fixed" }
 
 // Asks implements Search.
@@ -13,7 +15,7 @@ func (f Fixed) Asks() []Ask {
 	if f.Scored != nil {
 		return nil
 	}
-	ask := Ask{Frames: f.Space.Frames, Metric: f.Space.Metric}
+	ask := Ask{Split: f.Space.Split, Metric: f.Space.Metric}
 	for _, view := range f.Space.Views {
 		ask.Sides = append(ask.Sides, Side{Learner: view.Learner, Base: view.Groups})
 	}
@@ -38,7 +40,8 @@ func (f Fixed) Outcome() Outcome {
 		outcome.Selected = append(outcome.Selected, view.Groups)
 	}
 	if f.Scored != nil {
-		outcome.Score, outcome.Alpha = f.Scored.Score, f.Scored.Alpha
+		outcome.Score = f.Scored.Score
+		outcome.Alpha = f.Scored.Alpha
 	}
 	return outcome
 }

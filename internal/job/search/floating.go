@@ -1,5 +1,7 @@
 package search
 
+import "math"
+
 // A View is the groups that one learner may choose from, in group order.
 type View struct {
 	Learner int   `json:"learner"`
@@ -10,12 +12,15 @@ type View struct {
 
 // A Space is what a search chooses from and how its choices are scored.
 type Space struct {
-	Frames []Frame `json:"frames"`
-	Views  []View  `json:"views"`
-	Metric string  `json:"metric"`
+	Split  Split  `json:"split"`
+	Views  []View `json:"views"`
+	Metric string `json:"metric"`
 	// Rows counts the scored rows.
 	Rows int `json:"rows"`
 }
+
+// Endless is the patience of a search that visits every size.
+const Endless = math.MaxInt32
 
 // Rules vary a floating search. Their zero value is the search of Figueroa et al. 2018.
 type Rules struct {
@@ -24,7 +29,7 @@ type Rules struct {
 	MaxGroups int `json:"max_groups,omitempty"`
 	// MinGain is what more groups must be worth, in points per row.
 	MinGain int64 `json:"min_gain,omitempty"`
-	// Patience is how many rounds in a row may fail to improve on the best selection.
+	// Patience is how many rounds in a row may fail to improve on the best selection, or Endless.
 	Patience int `json:"patience,omitempty"`
 	// Pudil floats by the best score of each size (Pudil et al. 1994), not by the current score.
 	Pudil bool `json:"pudil,omitempty"`
@@ -47,6 +52,8 @@ type Floating struct {
 	Rules Rules `json:"rules"`
 	Walk  Walk  `json:"walk"`
 }
+
+func startFloating(s Setup) Search { return NewFloating(s.Space, s.Rules) }
 
 // NewFloating starts a floating search.
 func NewFloating(space Space, rules Rules) Floating {

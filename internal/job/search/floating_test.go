@@ -155,7 +155,7 @@ func TestTrialsFindWhatEachSearchFindsAlone(t *testing.T) {
 	var trials Trials
 	var want []Outcome
 	for i := range aliveTrials + 4 {
-		space := Space{Frames: []Frame{{Score: Rows{Partition: i}}}, Views: []View{{Groups: []int{i, i + 1, i + 2, i + 3}}}}
+		space := Space{Split: Split{Partition: i}, Views: []View{{Groups: []int{i, i + 1, i + 2, i + 3}}}}
 		s := []Search{NewFloating(space, Rules{}), Fixed{Space: space}}[i%2]
 		trials.Searches, want = append(trials.Searches, Stored{s}), append(want, l.run(t, s))
 	}
@@ -169,5 +169,33 @@ func TestTrialsFindWhatEachSearchFindsAlone(t *testing.T) {
 func TestUnknownKindOfSearchIsRefusedByName(t *testing.T) {
 	if err := json.Unmarshal([]byte(`{"kind": "annealing"}`), new(Stored)); err == nil || !strings.Contains(err.Error(), `"annealing"`) {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestAnOutcomeRetracesItsSelections(t *testing.T) {
+	floats := 0
+	for seed := range uint64(30) {
+		rules := Rules{Backward: seed%2 == 1, Patience: 2}
+		space := oneView(7)
+		outcome := landscape{seed, 50}.run(t, NewFloating(space, rules))
+		selected := NewFloating(space, rules).Outcome().Selected
+		for i, got := range outcome.Selections() {
+			step := outcome.Steps[i]
+			movable := 7 - len(selected[0])
+			if step.Remove {
+				movable = len(selected[0])
+			}
+			if step.Floats {
+				movable-- // the round's own move is spared
+				floats++
+			}
+			selected = step.Apply(selected)
+			if !slices.Equal(got[0], slices.Sorted(slices.Values(selected[0]))) || step.Candidates[0] != movable {
+				t.Fatalf("seed %d, step %d: %v of %v candidates, want %v of %d", seed, i, got, step.Candidates, selected, movable)
+			}
+		}
+	}
+	if floats == 0 {
+		t.Error("no search floated")
 	}
 }

@@ -10,12 +10,25 @@ const (
 	FirstFoldPart = 2
 )
 
-// Rows picks the rows that a partition assigns to any of Parts.
+// A Span is the parts from From up to, and without, To.
+type Span struct {
+	From int `json:"from"`
+	To   int `json:"to"`
+}
+
+func only(part int) Span { return Span{part, part + 1} }
+
+// Rows picks the rows that a partition assigns to some parts. Its size does not grow with their number.
 type Rows struct {
-	Partition int   `json:"partition"`
-	Parts     []int `json:"parts"`
+	Partition int    `json:"partition"`
+	Parts     []Span `json:"parts"`
 	// Categories, unless empty, narrows the rows to those of these categories. It ascends.
 	Categories []int `json:"categories,omitempty"`
+}
+
+// HasPart reports whether the rows of a part are among those picked.
+func (r Rows) HasPart(part int) bool {
+	return slices.ContainsFunc(r.Parts, func(s Span) bool { return s.From <= part && part < s.To })
 }
 
 // A Frame says which rows fit the encoding, which train and which are scored.
@@ -23,13 +36,4 @@ type Frame struct {
 	Encode Rows `json:"encode"`
 	Train  Rows `json:"train"`
 	Score  Rows `json:"score"`
-}
-
-// TrainingOn returns the frames with their training rows narrowed to some categories.
-func TrainingOn(frames []Frame, categories []int) []Frame {
-	frames = slices.Clone(frames)
-	for i := range frames {
-		frames[i].Train.Categories = categories
-	}
-	return frames
 }

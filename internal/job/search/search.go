@@ -2,12 +2,10 @@
 // for scores and is told answers; it never sees a matrix, a worker or a clock.
 package search
 
-import (
-	"encoding/json"
-	"fmt"
-)
+import "slices"
 
 // A Search is an immutable value, so a snapshot may be written while the job moves on.
+// Its exported fields are its state, which must survive JSON.
 type Search interface {
 	// Asks lists the open asks.
 	Asks() []Ask
@@ -18,6 +16,7 @@ type Search interface {
 	// Outcome returns what the search has found so far.
 	Outcome() Outcome
 
+	// kind names the type in the log.
 	kind() string
 }
 
@@ -39,8 +38,36 @@ type Outcome struct {
 // A Step is a move that was taken, and the moves that came closest to it.
 type Step struct {
 	Move
-	Remove    bool   `json:"remove,omitempty"`
-	RunnersUp []Move `json:"runners_up,omitempty"`
+	Remove bool `json:"remove,omitempty"`
+	// Floats says that the step went against the search's own direction.
+	Floats bool `json:"floats,omitempty"`
+	// Candidates counts, for each view, the groups that the step could have moved.
+	Candidates []int  `json:"candidates,omitempty"`
+	RunnersUp  []Move `json:"runners_up,omitempty"`
+}
+
+// Selections returns each view's groups after each step, in group order.
+func (o Outcome) Selections() [][][]int {
+	selections := make([][][]int, len(o.Steps))
+	selected := o.Selected
+	for i, step := range slices.Backward(o.Steps) {
+		for _, groups := range selected {
+			selections[i] = append(selections[i], slices.Sorted(slices.Values(groups)))
+		}
+		selected = step.Apply(selected) // a step undoes itself
+	}
+	return selections
+}
+
+// Rounds counts the steps in the search's own direction.
+func (o Outcome) Rounds() int {
+	rounds := 0
+	for _, step := range o.Steps {
+		if !step.Floats {
+			rounds++
+		}
+	}
+	return rounds
 }
 
 // Apply returns the selection after the step.
@@ -50,46 +77,4 @@ func (s Step) Apply(selected [][]int) [][]int {
 		next[side] = toggle(groups, s.Groups[side])
 	}
 	return next
-}
-
-// Stored wraps a search so that it keeps its kind through JSON.
-type Stored struct{ Search }
-
-type envelope[State any] struct {
-	Kind  string `json:"kind"`
-	State State  `json:"state"`
-}
-
-var decoders = map[string]func([]byte) (Search, error){
-	Floating{}.kind(): decode[Floating],
-	Fixed{}.kind():    decode[Fixed],
-	Transfer{}.kind(): decode[Transfer],
-	Summary{}.kind():  decode[Summary],
-	Trials{}.kind():   decode[Trials],
-}
-
-func decode[S Search](state []byte) (Search, error) {
-	var s S
-	err := json.Unmarshal(state, &s)
-	return s, err
-}
-
-// MarshalJSON implements json.Marshaler.
-func (s Stored) MarshalJSON() ([]byte, error) {
-	return json.Marshal(envelope[Search]{s.kind(), s.Search})
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (s *Stored) UnmarshalJSON(data []byte) error {
-	var e envelope[json.RawMessage]
-	if err := json.Unmarshal(data, &e); err != nil {
-		return err
-	}
-	decode, ok := decoders[e.Kind]
-	if !ok {
-		return fmt.Errorf("unknown kind of search %q: a newer Tandem wrote it", e.Kind)
-	}
-	var err error
-	s.Search, err = decode(e.State)
-	return err
 }

@@ -22,10 +22,11 @@ type Transfer struct {
 	// Plain is SFFS on all rows. It serves the rows that have no expert.
 	Plain Floating `json:"plain"`
 	// Sources are the categories that have training rows, ascending.
-	Sources []int    `json:"sources"`
-	Pupils  []pupil  `json:"pupils"`
-	Alive   []cohort `json:"alive,omitempty"`
-	Waiting []cohort `json:"waiting,omitempty"`
+	Sources []int `json:"sources"`
+	// States has an entry for each expert.
+	States  []expertState `json:"pupils"`
+	Alive   []cohort      `json:"alive,omitempty"`
+	Waiting []cohort      `json:"waiting,omitempty"`
 }
 
 // An Expert is a category's model: a selection, trained without some categories.
@@ -39,11 +40,11 @@ type Expert struct {
 	Score    int64 `json:"score"`
 }
 
-// A pupil is an expert in the making.
-type pupil struct {
+// An expertState is an expert while it is searched for.
+type expertState struct {
 	Expert
-	// Schooled says that the search on all categories has ended.
-	Schooled bool `json:"schooled,omitempty"`
+	// Started says that Expert holds a result: that of the search on all categories, or a better one.
+	Started bool `json:"schooled,omitempty"`
 	// Best is the best of this round's searches that have ended.
 	Best *Expert `json:"best,omitempty"`
 }
@@ -54,12 +55,24 @@ type cohort struct {
 	Members []member `json:"members"`
 }
 
+// A member is one expert's search without one more category.
 type member struct {
-	Pupil int `json:"pupil"`
-	Drops int `json:"drops"`
+	// Expert indexes Transfer.States.
+	Expert int `json:"pupil"`
+	Drops  int `json:"drops"`
 	// Walk and Asking are set once the cohort is alive. The digest is kept since it is slow to work out.
 	Walk   Walk `json:"walk,omitzero"`
 	Asking ID   `json:"asking,omitempty"`
+}
+
+func startTransfer(s Setup) Search {
+	var experts []Expert
+	for category, rows := range s.CategoryRows {
+		if rows > 0 {
+			experts = append(experts, Expert{Category: category, Rows: rows})
+		}
+	}
+	return NewTransfer(s.Space, s.Rules, s.Sources, experts)
 }
 
 // NewTransfer starts the experts of some categories, which need only Category and Rows.
@@ -70,8 +83,8 @@ func NewTransfer(space Space, rules Rules, sources []int, experts []Expert) Tran
 	}
 	everyone := cohort{}
 	for i, expert := range experts {
-		t.Pupils = append(t.Pupils, pupil{Expert: expert})
-		everyone.Members = append(everyone.Members, member{Pupil: i, Drops: noCategory})
+		t.States = append(t.States, expertState{Expert: expert})
+		everyone.Members = append(everyone.Members, member{Expert: i, Drops: noCategory})
 	}
 	if len(experts) > 0 {
 		t.Waiting = []cohort{everyone}
@@ -84,9 +97,9 @@ func (Transfer) kind() string { return "transfer" }
 // Outcome implements Search.
 func (t Transfer) Outcome() Outcome {
 	outcome := t.Plain.Outcome()
-	for _, p := range t.Pupils {
-		if p.Schooled {
-			outcome.Experts = append(outcome.Experts, p.Expert)
+	for _, state := range t.States {
+		if state.Started {
+			outcome.Experts = append(outcome.Experts, state.Expert)
 		}
 	}
 	return outcome
@@ -111,7 +124,8 @@ func (t Transfer) Finished() bool { return t.Plain.Finished() && len(t.Alive) ==
 // Tell implements Search.
 func (t Transfer) Tell(id ID, answer Answer) Search {
 	t.Plain = t.Plain.Tell(id, answer).(Floating)
-	t.Pupils, t.Alive = slices.Clone(t.Pupils), slices.Clone(t.Alive)
+	t.States = slices.Clone(t.States)
+	t.Alive = slices.Clone(t.Alive)
 	for i, c := range t.Alive {
 		var members []member
 		for _, m := range c.Members {
@@ -134,7 +148,8 @@ func (t Transfer) Tell(id ID, answer Answer) Search {
 // search returns a member's SFFS.
 func (t Transfer) search(c cohort, m member) Floating {
 	space := t.Plain.Space
-	space.Frames, space.Rows = TrainingOn(space.Frames, without(t.Sources, c.Dropped)), t.Pupils[m.Pupil].Rows
+	space.Split = space.Split.TrainingOn(without(t.Sources, c.Dropped))
+	space.Rows = t.States[m.Expert].Rows
 	if m.Walk.Phase == "" {
 		return NewFloating(space, t.Plain.Rules)
 	}
@@ -147,53 +162,73 @@ func askByCategory(f Floating) Ask {
 	return ask
 }
 
-// tellMember advances a member and, if that ends its search, shows its pupil what it found.
+// tellMember advances a member and, if that ends its search, offers its expert what it found.
 func (t Transfer) tellMember(c cohort, m member, answer Answer) member {
-	p := &t.Pupils[m.Pupil]
-	own := slices.IndexFunc(answer.Best, func(move Move) bool { return move.Category == p.Category })
+	state := &t.States[m.Expert]
+	own := slices.IndexFunc(answer.Best, func(move Move) bool { return move.Category == state.Category })
 	if own < 0 {
 		return m
 	}
 	f := t.search(c, m).advance(Answer{answer.Best[own : own+1]})
-	f.Walk.Found.Steps = nil
-	if m.Walk = f.Walk; m.Walk.Phase != finished {
+	m.Walk = f.Walk.withoutSteps()
+	if !f.Finished() {
 		m.Asking = askByCategory(f).ID()
 		return m
 	}
-	tried := p.Expert
-	tried.Selected, tried.Score = f.Walk.Found.Selected[0], f.Walk.Found.Score
+	tried := state.Expert
+	tried.Selected = f.Walk.Found.Selected[0]
+	tried.Score = f.Walk.Found.Score
 	if m.Drops != noCategory {
 		tried.Dropped = append(slices.Clip(tried.Dropped), m.Drops)
 	}
-	if p.Best == nil || tried.Score > p.Best.Score || tried.Score == p.Best.Score && slices.Compare(tried.Dropped, p.Best.Dropped) < 0 {
-		p.Best = &tried
+	if state.Best == nil || tried.beats(*state.Best) {
+		state.Best = &tried
 	}
 	return m
 }
 
-// nextRound lets each pupil adopt its best search if that strictly gains, and lists what those try next.
+// withoutSteps keeps the state small: an expert reports its selection alone.
+func (w Walk) withoutSteps() Walk {
+	w.Found.Steps = nil
+	if w.Detour != nil {
+		detour := *w.Detour
+		detour.Steps = nil
+		w.Detour = &detour
+	}
+	return w
+}
+
+// beats gives a tie to the category that is first by name, so that the order of answers makes no difference.
+func (e Expert) beats(other Expert) bool {
+	return e.Score > other.Score || e.Score == other.Score && slices.Compare(e.Dropped, other.Dropped) < 0
+}
+
+// nextRound lets each expert adopt its best search if that strictly gains, and lists what those try next.
 func (t Transfer) nextRound() []cohort {
 	var cohorts []cohort
 	places := map[string]int{}
-	for i := range t.Pupils {
-		p := &t.Pupils[i]
-		best := p.Best
-		if p.Best = nil; best == nil || p.Schooled && best.Score <= p.Score {
+	for i := range t.States {
+		state := &t.States[i]
+		best := state.Best
+		state.Best = nil
+		if best == nil || state.Started && best.Score <= state.Score {
 			continue
 		}
-		p.Expert, p.Schooled = *best, true
-		left := p.Sources(t.Sources)
+		state.Expert = *best
+		state.Started = true
+		left := state.Sources(t.Sources)
 		if len(left) == 1 {
 			continue
 		}
 		for _, category := range left {
-			dropped := slices.Sorted(slices.Values(append(slices.Clip(p.Dropped), category)))
+			dropped := slices.Sorted(slices.Values(append(slices.Clip(state.Dropped), category)))
 			key := fmt.Sprint(dropped)
 			if _, formed := places[key]; !formed {
-				places[key], cohorts = len(cohorts), append(cohorts, cohort{Dropped: dropped})
+				places[key] = len(cohorts)
+				cohorts = append(cohorts, cohort{Dropped: dropped})
 			}
 			c := &cohorts[places[key]]
-			c.Members = append(c.Members, member{Pupil: i, Drops: category})
+			c.Members = append(c.Members, member{Expert: i, Drops: category})
 		}
 	}
 	return cohorts
@@ -206,7 +241,8 @@ func (t Transfer) admit() Transfer {
 		c.Members = slices.Clone(c.Members)
 		for i, m := range c.Members {
 			f := t.search(c, m)
-			c.Members[i].Walk, c.Members[i].Asking = f.Walk, askByCategory(f).ID()
+			c.Members[i].Walk = f.Walk
+			c.Members[i].Asking = askByCategory(f).ID()
 		}
 		t.Alive = append(t.Alive, c)
 	}

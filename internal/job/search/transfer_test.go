@@ -23,7 +23,7 @@ func (l landscape) answerByCategory(ask Ask) Answer {
 	plain := ask
 	plain.ByCategory = false
 	for category := range mostCategories {
-		move := l.seenBy(category, ask.Frames[0].Train.Categories).answer(plain).Best[0]
+		move := l.seenBy(category, ask.Split.Categories).answer(plain).Best[0]
 		move.Category = category
 		best = ask.Merge(best, move)
 	}
@@ -32,7 +32,6 @@ func (l landscape) answerByCategory(ask Ask) Answer {
 
 func newTransfer(categories, groups int) Transfer {
 	space := oneView(groups)
-	space.Frames = []Frame{{}}
 	var sources []int
 	var experts []Expert
 	for category := range categories {
@@ -85,8 +84,8 @@ func TestTransferSharesFitsAndStaysSmall(t *testing.T) {
 	answers, largest := 0, 0
 	for ; !s.Finished(); answers++ {
 		ask := s.Asks()[0]
-		if asked[ask.ID()]++; ask.Sides[0].Base == nil && asked[ask.ID()] > 1 && len(ask.Frames[0].Train.Categories) >= mostCategories-1 {
-			t.Fatalf("the experts did not share the first step on %v", ask.Frames[0].Train.Categories)
+		if asked[ask.ID()]++; ask.Sides[0].Base == nil && asked[ask.ID()] > 1 && len(ask.Split.Categories) >= mostCategories-1 {
+			t.Fatalf("the experts did not share the first step on %v", ask.Split.Categories)
 		}
 		if s = s.Tell(ask.ID(), l.answer(ask)); answers%20 == 0 {
 			text, err := json.Marshal(Stored{s})

@@ -2,7 +2,8 @@ package search
 
 import "slices"
 
-// A round of a floating search leads with one step, then floats the other way for as long as that pays.
+// A round of a floating search leads with one step in its own direction (an addition, unless it runs
+// backward), then floats the other way for as long as that pays.
 type phase string
 
 const (
@@ -15,10 +16,12 @@ const (
 // A Walk is how far a floating search has come.
 type Walk struct {
 	Phase phase `json:"phase"`
-	// Found is the best selection. Detour is where the search stands, if that is somewhere else.
+	// Found is the best selection. Detour is where the search stands, if that is somewhere else:
+	// with patience it goes on past steps that gain nothing, in the hope of a later gain.
 	Found  Outcome  `json:"found"`
 	Detour *Outcome `json:"detour,omitempty"`
-	// Peak is the highest score that Found has had since it fitted MaxGroups.
+	// Peak is the highest score that Found has had since it fitted MaxGroups. A backward search measures
+	// its losses from there, or many removals that each lose less than MinGain could lose a lot.
 	Peak   int64 `json:"peak,omitempty"`
 	Rounds int   `json:"rounds,omitempty"`
 	// Misses counts the rounds since Found was reached.
@@ -50,58 +53,92 @@ func (w Walk) findRecord(size int) (int, bool) {
 
 func (f Floating) ask() Ask {
 	here := f.Walk.here()
-	ask := Ask{Frames: f.Space.Frames, Metric: f.Space.Metric}
+	ask := Ask{Split: f.Space.Split, Metric: f.Space.Metric}
 	ask.Remove = f.Walk.Phase != starting && (f.Walk.Phase == leading) == f.Rules.Backward
 	for side, view := range f.Space.Views {
 		base := slices.Sorted(slices.Values(here.Selected[side]))
 		var moves []int
 		switch {
-		case f.Walk.Phase == starting:
+		case f.Walk.Phase == starting: // it wants the base alone scored
 		case ask.Remove:
 			moves = without(base, view.Keep)
 		default:
 			moves = without(view.Groups, base)
 		}
+		// Undoing the round's own move would only return to where the round began. Pudil's rule needs no such
+		// ban, since that selection cannot beat its own record.
 		if f.Walk.Phase == floating && (!f.Rules.Pudil || f.Rules.Strict) {
 			moves = without(moves, f.Walk.Led[side:side+1])
 		}
 		ask.Sides = append(ask.Sides, Side{Learner: view.Learner, Base: base, Moves: moves})
 	}
+	// With room for one more group, a pair would be one too many.
 	ask.OneGroup = len(ask.Sides) == 2 && !ask.Remove && f.Rules.MaxGroups == here.size()+1
 	return ask
 }
 
 // advance returns the search after the answer to its ask.
 func (f Floating) advance(answer Answer) Floating {
-	w, best := &f.Walk, answer.Best[0]
-	switch w.Phase {
+	switch f.Walk.Phase {
 	case starting:
-		w.Found.Score, w.Found.Alpha, w.Phase = best.Score, best.Alpha, leading
-		f.arrive(w.Found, true)
+		start := f.Walk.Found
+		start.Score = answer.Best[0].Score
+		start.Alpha = answer.Best[0].Alpha
+		f.Walk.Phase = leading
+		f.moveTo(start, true)
 	case leading:
-		next := w.here().take(answer, f.Rules.Backward)
-		improves := f.improves(next)
-		if !improves && w.Misses >= f.Rules.Patience {
-			w.Phase = finished
-			break
-		}
-		w.Phase, w.Led, w.Rounds, w.Misses = floating, best.Groups, w.Rounds+1, w.Misses+1
-		f.arrive(next, improves)
-	default:
-		if next := w.here().take(answer, !f.Rules.Backward); f.floatsTo(next) {
-			f.arrive(next, f.improves(next))
-		} else {
-			w.Phase = leading
-		}
+		f.lead(f.after(answer))
+	case floating:
+		f.float(f.after(answer))
 	}
 	return f.settle()
 }
 
-// improves reports whether a selection replaces the best one.
+// lead opens a round with a step, unless the step gains nothing and patience has run out.
+func (f *Floating) lead(next Outcome) {
+	w, improves := &f.Walk, f.improves(next)
+	if !improves && w.Misses >= f.Rules.Patience {
+		w.Phase = finished
+		return
+	}
+	w.Phase = floating
+	w.Led = next.Steps[len(next.Steps)-1].Groups
+	w.Rounds++
+	w.Misses++ // until moveTo finds that it was none
+	f.moveTo(next, improves)
+}
+
+// float takes a step against the search's direction, or else ends the round.
+func (f *Floating) float(next Outcome) {
+	if !f.floatsTo(next) {
+		f.Walk.Phase = leading
+		return
+	}
+	f.moveTo(next, f.improves(next))
+}
+
+// after returns where the best move of an answer would lead.
+func (f Floating) after(answer Answer) Outcome {
+	here, ask := f.Walk.here(), f.ask()
+	step := Step{
+		Move: answer.Best[0], RunnersUp: answer.Best[1:],
+		Remove: ask.Remove, Floats: f.Walk.Phase == floating, Candidates: ask.moveCounts(),
+	}
+	return Outcome{
+		Selected: step.Apply(here.Selected),
+		Alpha:    step.Alpha,
+		Score:    step.Score,
+		Steps:    append(slices.Clip(here.Steps), step), // clipped, since earlier states share the steps
+	}
+}
+
+// improves reports whether a selection replaces the best one. A larger one must gain MinGain, one of
+// the same size must gain at all, and a smaller one need only lose nothing. So each replacement raises the
+// score, or keeps it and shrinks the selection, and a forward search cannot go round in circles.
 func (f Floating) improves(next Outcome) bool {
 	found, gain := f.Walk.Found, max(f.Rules.MinGain*int64(f.Space.Rows), 1)
 	switch {
-	case !f.fits(found):
+	case !f.fits(found): // a backward search is still above MaxGroups
 		return true
 	case !f.fits(next):
 		return false
@@ -135,25 +172,36 @@ func (f Floating) floatsTo(next Outcome) bool {
 	return next.Score >= here.Score
 }
 
-// arrive moves the walk to a selection.
-func (f *Floating) arrive(next Outcome, best bool) {
+// moveTo takes the walk to a selection, which may be the best so far.
+func (f *Floating) moveTo(next Outcome, best bool) {
 	w := &f.Walk
-	if w.Detour = &next; best {
-		w.Found, w.Detour, w.Misses = next, nil, 0
+	if best {
+		w.Found = next
+		w.Detour = nil
+		w.Misses = 0
+	} else {
+		w.Detour = &next
 	}
 	if best && f.fits(next) {
 		w.Peak = max(w.Peak, next.Score)
 	}
-	if !f.Rules.Pudil && !f.Rules.Backward {
-		return
+	if f.Rules.Pudil || f.Rules.Backward {
+		f.record(next)
 	}
-	record := Record{Size: next.size(), Alpha: next.Alpha, Score: next.Score}
-	if f.Rules.Pudil {
-		record.Selected = next.Selected
+}
+
+// record notes a selection if it is the best of its size. It copies the records, which earlier states share.
+func (f *Floating) record(o Outcome) {
+	w := &f.Walk
+	record := Record{Size: o.size(), Alpha: o.Alpha, Score: o.Score}
+	if f.Rules.Pudil { // only then does the result list them
+		record.Selected = o.Selected
 	}
-	if i, recorded := w.findRecord(record.Size); !recorded {
+	i, recorded := w.findRecord(record.Size)
+	switch {
+	case !recorded:
 		w.Records = slices.Concat(w.Records[:i], []Record{record}, w.Records[i:])
-	} else if record.Score > w.Records[i].Score {
+	case record.Score > w.Records[i].Score:
 		w.Records = slices.Concat(w.Records[:i], []Record{record}, w.Records[i+1:])
 	}
 }
@@ -191,17 +239,6 @@ func (f Floating) atItsLimit() bool {
 		return size <= max(f.Rules.MinGroups, 1)
 	}
 	return f.Rules.MaxGroups > 0 && size >= f.Rules.MaxGroups
-}
-
-// take returns the outcome after the answer's best move.
-func (o Outcome) take(answer Answer, remove bool) Outcome {
-	step := Step{Move: answer.Best[0], Remove: remove, RunnersUp: answer.Best[1:]}
-	return Outcome{
-		Selected: step.Apply(o.Selected),
-		Alpha:    step.Alpha,
-		Score:    step.Score,
-		Steps:    append(slices.Clip(o.Steps), step),
-	}
 }
 
 func (o Outcome) size() int {

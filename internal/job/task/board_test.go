@@ -6,7 +6,6 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/tandem-fs/tandem/internal/job"
 	"github.com/tandem-fs/tandem/internal/job/search"
 	"github.com/tandem-fs/tandem/internal/job/task"
 	"github.com/tandem-fs/tandem/internal/testkit/jobtest"
@@ -71,7 +70,7 @@ func checkBlocks(t *testing.T, pair task.Task) {
 func TestAnswerSurvivesLateRepeatedAndLostTasks(t *testing.T) {
 	for seed := range uint64(20) {
 		random := rand.New(rand.NewPCG(seed, 0))
-		ask := jobtest.Spec(70, job.SFFS, job.DualSFFS).Start()[seed%2].Asks()[0]
+		ask := jobtest.Spec(70, search.SFFS, search.DualSFFS).Start()[seed%2].Asks()[0]
 		board := newBoard(ask, task.Checkpoint{})
 		var out []task.Piece
 		for !board.Complete() {
@@ -102,7 +101,7 @@ func TestAnswerSurvivesLateRepeatedAndLostTasks(t *testing.T) {
 }
 
 func TestBoardWantsNoForeignPiece(t *testing.T) {
-	board := newBoard(jobtest.Spec(3, job.DualSFFS).Start()[0].Asks()[0], task.Checkpoint{})
+	board := newBoard(jobtest.Spec(3, search.DualSFFS).Start()[0].Asks()[0], task.Checkpoint{})
 	fit, one := task.Stage{Kind: task.Fit}, task.Range{To: 1}
 	for _, piece := range []task.Piece{
 		{Stage: fit, Range: task.Range{To: 5}},

@@ -42,7 +42,7 @@ type Grams []Gram
 func GramsOfAsk(spec *job.Spec, ask search.Ask) (grams Grams) {
 	for _, side := range ask.Sides {
 		if ask.ScoresBase() {
-			grams = grams.with(spec, ask.Frames, side.Learner, side.Base)
+			grams = grams.with(spec, ask.Split.Frames(), side.Learner, side.Base)
 		}
 	}
 	return grams

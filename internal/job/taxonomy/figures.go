@@ -15,7 +15,7 @@ type Figures struct {
 }
 
 // Measure judges the descent of a card's rows. A node's choice is the way under which most probability lies.
-func (t Tree) Measure(card *metric.Card) *Figures {
+func (t Tree) Measure(card *metric.Predictions) *Figures {
 	depth := 0
 	for _, path := range t {
 		depth = max(depth, len(path))

@@ -51,8 +51,8 @@ func TestProbabilitiesMultiplyAlongPaths(t *testing.T) {
 
 func TestFiguresFollowTheDescent(t *testing.T) {
 	labels := []int32{1, 2, 3, 0}
-	card := &metric.Card{Classes: 4}
-	card.Add(labels, []metric.Ballot{metric.NewBallot([]float64{
+	card := &metric.Predictions{Classes: 4}
+	card.Add(labels, []metric.Posterior{metric.NewPosterior([]float64{
 		0.1, 0.3, 0.2, 0.4, // right by descent, though the date is likeliest
 		0.0, 0.1, 0.2, 0.7, // wrong at the root and right below it
 		0.1, 0.1, 0.1, 0.7, // right

@@ -4,19 +4,17 @@ import (
 	"math"
 	"math/rand/v2"
 	"testing"
-
-	"github.com/tandem-fs/tandem/internal/numeric/vote"
 )
 
-func cardOf(classes int, labels []int32, probabilities ...float64) *Card {
-	c := &Card{Classes: classes}
-	c.Add(labels, []Ballot{NewBallot(probabilities, labels, classes)}, 0)
+func predictionsOf(classes int, labels []int32, probabilities ...float64) *Predictions {
+	c := &Predictions{Classes: classes}
+	c.Add(labels, []Posterior{NewPosterior(probabilities, labels, classes)}, 0)
 	return c
 }
 
 func TestMetricsOnAWorkedExample(t *testing.T) {
 	// The predictions are 0, 1, 1, 0 (a lost tie) and 2, at the ranks 1, 2, 1, 2 and 1. Class 3 never occurs.
-	card := cardOf(4, []int32{0, 0, 1, 1, 2},
+	p := predictionsOf(4, []int32{0, 0, 1, 1, 2},
 		0.7, 0.2, 0.1, 0,
 		0.3, 0.5, 0.2, 0,
 		0.1, 0.8, 0.1, 0,
@@ -30,21 +28,21 @@ func TestMetricsOnAWorkedExample(t *testing.T) {
 		LogLoss:          -math.Log(0.7*0.3*0.8*0.4*0.6) / 5,
 		ROCAUC:           (4.5/6 + 5.0/6 + 1) / 3,
 	} {
-		if got := (Metric{Name: name}).Of(card); math.Abs(got-want) > 1e-7 {
+		if got := Named(name).Of(p); math.Abs(got-want) > 1e-7 {
 			t.Errorf("%s is %v, want %v", name, got, want)
 		}
 	}
-	if got := (Metric{ROCAUC, new(0)}).Of(card); math.Abs(got-4.5/6) > 1e-7 {
+	if got := Named(ROCAUC).WithPositive(new(0)).Of(p); math.Abs(got-4.5/6) > 1e-7 {
 		t.Errorf("the area of class 0 is %v", got)
 	}
 }
 
 func TestMetricsOfARowThatWasRuledOut(t *testing.T) {
-	card := cardOf(2, []int32{0}, 0, 1)
-	if loss := (Metric{Name: LogLoss}); loss.Points(card) <= 0 || math.Abs(loss.Of(card)-15*math.Ln10) > 1e-6 {
-		t.Errorf("the log loss is %v", loss.Of(card))
+	p := predictionsOf(2, []int32{0}, 0, 1)
+	if loss := Named(LogLoss); loss.Points(p) <= 0 || math.Abs(loss.Of(p)-15*math.Ln10) > 1e-6 {
+		t.Errorf("the log loss is %v", loss.Of(p))
 	}
-	if got := (Metric{Name: ROCAUC}).Of(card); got != 0.5 {
+	if got := Named(ROCAUC).Of(p); got != 0.5 {
 		t.Errorf("the area of one class alone is %v", got)
 	}
 }
@@ -56,19 +54,63 @@ func TestThePlainSweepAgreesWithTheVote(t *testing.T) {
 		for row := range labels {
 			labels[row] = r.Int32N(int32(classes))
 		}
-		var ballots [2]Ballot
-		for i := range ballots {
+		var views [2]Posterior
+		for i := range views {
 			probabilities := make([]float64, len(labels)*classes)
 			for j := range probabilities {
 				probabilities[j] = float64(r.IntN(8)) / 8
 			}
-			ballots[i] = NewBallot(probabilities, labels, classes)
+			views[i] = NewPosterior(probabilities, labels, classes)
 		}
-		m := Metric{Name: Names[seed%2]}
-		points, _ := vote.NewPoints(m.Name, classes)
-		wantScore, wantAlpha := points.Reference(ballots[0].margins, ballots[1].margins)
-		if score, alpha := m.Sweep(&Card{Classes: classes}, labels, ballots[0], ballots[1]); score != wantScore || alpha != wantAlpha {
+		m := Named(Names()[seed%2])
+		points := m.RankPoints(classes)
+		wantScore, wantAlpha := points.Reference(views[0].margins, views[1].margins)
+		if score, alpha := m.Sweep(&Predictions{Classes: classes}, labels, views[0], views[1]); score != wantScore || alpha != wantAlpha {
 			t.Fatalf("seed %d: got %d at %d, want %d at %d", seed, score, alpha, wantScore, wantAlpha)
+		}
+	}
+}
+
+func randomPredictions(r *rand.Rand, rows, classes int) *Predictions {
+	labels := make([]int32, rows)
+	for row := range labels {
+		labels[row] = r.Int32N(int32(classes))
+	}
+	probabilities := make([]float64, rows*classes)
+	for i := range probabilities {
+		probabilities[i] = float64(r.IntN(6)) / 5 // few values, so that many tie
+	}
+	return predictionsOf(classes, labels, probabilities...)
+}
+
+// This is the conformance suite of the table: a new entry meets it without a test of its own.
+func TestEveryDefinitionKeepsItsPromises(t *testing.T) {
+	shapes := []struct{ rows, blocks, classes int }{{2, 2, 2}, {40, 40, 2}, {60, 7, 3}, {30, 11, 25}, {300, 250, 3}}
+	for _, m := range append(For(Classes, nil), For(Classes, new(0))...) {
+		ways := 0
+		for _, set := range []bool{m.ByRank != nil, m.ByRow != nil, m.Overall != nil} {
+			if set {
+				ways++
+			}
+		}
+		if ways != 1 || m.Title == "" || Named(m.Name).Definition != m.Definition {
+			t.Fatalf("%s needs a title, a name of its own and exactly one of ByRank, ByRow and Overall", m.Name)
+		}
+		for seed, shape := range shapes {
+			p := randomPredictions(rand.New(rand.NewPCG(uint64(seed), 0)), shape.rows, shape.classes)
+			if value := m.Of(p); !(value >= m.Low && value <= m.High) || m.IsLoss() && value >= m.Ceiling {
+				t.Errorf("%+v: %s is %v, outside its bounds", shape, m.Name, value)
+			}
+			blocks := Blocks{Count: shape.blocks}
+			for row := range shape.rows {
+				blocks.Of = append(blocks.Of, int32(row%shape.blocks))
+			}
+			want := m.rescoreWithoutEach(p, blocks)
+			for block, got := range m.WithoutEach(p, blocks) {
+				if !(math.Abs(got-want[block]) <= 1e-8) {
+					t.Fatalf("%+v: %s without block %d is %v, want %v", shape, m.Name, block, got, want[block])
+				}
+			}
 		}
 	}
 }

@@ -74,17 +74,17 @@ func (s *Sample) resample(estimates []Estimate) [][resamples]float64 {
 	return sums
 }
 
-// bound keeps an interval within its metric's range. No resample can move a figure of 0 or 1, so that takes
+// bound keeps an interval within its metric's range. No resample can move a figure at an end of it, so that takes
 // the bound of Clopper and Pearson on the share of units that could differ without one being drawn.
 func (s *Sample) bound(e Estimate, low, high float64) Interval {
 	sure := numeric.Exp(numeric.Log(Level/2) / float64(s.Units))
+	m := metric.Named(e.Metric)
+	bounded, width := !math.IsInf(m.High-m.Low, 0), m.High-m.Low
 	switch {
-	case e.Metric == metric.LogLoss:
-		return Interval{max(low, 0), high}
-	case e.Value == 1:
-		return Interval{sure, 1}
-	case e.Value == 0:
-		return Interval{0, 1 - sure}
+	case bounded && e.Value == m.High:
+		return Interval{m.Low + float64(width*sure), m.High}
+	case bounded && e.Value == m.Low:
+		return Interval{m.Low, m.High - float64(width*sure)}
 	}
-	return Interval{max(low, 0), min(high, 1)}
+	return Interval{max(low, m.Low), min(high, m.High)}
 }

@@ -4,6 +4,8 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+
+	"github.com/tandem-fs/tandem/internal/numeric/metric"
 )
 
 // maxBlocks bounds the cost of resampling, and what a run must store to be compared.
@@ -30,7 +32,9 @@ func NewSample(units []int32, overlap float64, seed uint64) *Sample {
 		}
 		s.blockOf[row] = numbers[unit]
 	}
-	if s.Units, s.blocks = len(numbers), min(len(numbers), maxBlocks); s.Units < 2 {
+	s.Units = len(numbers)
+	s.blocks = min(s.Units, maxBlocks)
+	if s.Units < 2 {
 		return nil
 	}
 	if s.Units > maxBlocks {
@@ -67,8 +71,9 @@ func Overlap(folds, repeats int, fraction float64) float64 {
 // to a block, these are the rows' own deviations.
 type Influence []float64
 
-// influence takes the figure without each block in turn.
-func (s *Sample) influence(without []float64) Influence {
+// Influence returns the pull of each block on a metric of some predictions, which list the sample's rows.
+func (s *Sample) Influence(m metric.Metric, p *metric.Predictions) Influence {
+	without := m.WithoutEach(p, metric.Blocks{Count: s.blocks, Of: s.blockOf})
 	if slices.Min(without) == slices.Max(without) {
 		return make(Influence, s.blocks)
 	}

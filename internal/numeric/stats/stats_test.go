@@ -12,7 +12,7 @@ import (
 )
 
 // randomCard scores rows somewhat better than chance, in steps coarse enough to tie. Its labels owe nothing to the seed.
-func randomCard(seed uint64, rows, classes, steps int) *metric.Card {
+func randomCard(seed uint64, rows, classes, steps int) *metric.Predictions {
 	truth, random := rand.New(rand.NewPCG(0, 0)), rand.New(rand.NewPCG(seed, 1))
 	labels, probabilities := make([]int32, rows), make([]float64, rows*classes)
 	for r := range labels {
@@ -27,8 +27,8 @@ func randomCard(seed uint64, rows, classes, steps int) *metric.Card {
 			row[class] /= sum
 		}
 	}
-	card := &metric.Card{Classes: classes}
-	card.Add(labels, []metric.Ballot{metric.NewBallot(probabilities, labels, classes)}, 0)
+	card := &metric.Predictions{Classes: classes}
+	card.Add(labels, []metric.Posterior{metric.NewPosterior(probabilities, labels, classes)}, 0)
 	return card
 }
 
@@ -40,9 +40,9 @@ func sampleOf(rows, units int) *Sample {
 	return NewSample(unitOf, 0, 1)
 }
 
-func estimates(s *Sample, card *metric.Card) (all []Estimate) {
-	for _, name := range metric.Names {
-		m := metric.Metric{Name: name}
+func estimates(s *Sample, card *metric.Predictions) (all []Estimate) {
+	for _, name := range metric.Names() {
+		m := metric.Named(name)
 		all = append(all, Estimate{name, m.Of(card), s.Influence(m, card)})
 	}
 	return all
@@ -50,38 +50,15 @@ func estimates(s *Sample, card *metric.Card) (all []Estimate) {
 
 func near(x, y, tolerance float64) bool { return math.Abs(x-y) <= tolerance }
 
-func TestTheJackknifeEqualsScoringWithoutEachBlock(t *testing.T) {
-	for seed, c := range []struct{ rows, units, classes int }{{2, 2, 2}, {40, 40, 2}, {60, 7, 3}, {30, 11, 25}, {1100, 1050, 3}} {
-		card, s := randomCard(uint64(seed), c.rows, c.classes, 5), sampleOf(c.rows, c.units)
-		metrics := []metric.Metric{{Name: metric.ROCAUC, Positive: new(0)}}
-		for _, name := range metric.Names {
-			metrics = append(metrics, metric.Metric{Name: name})
-		}
-		for _, m := range metrics {
-			for block, got := range s.withoutEach(m, card)[:min(s.blocks, 50)] {
-				rest := &metric.Card{Classes: c.classes}
-				for row, own := range s.blockOf {
-					if int(own) != block {
-						rest.AddFrom(card, []int32{int32(row)})
-					}
-				}
-				if want := m.Of(rest); !near(got, want, 1e-8) {
-					t.Fatalf("%+v: %s without block %d is %v, want %v", c, m.Name, block, got, want)
-				}
-			}
-		}
-	}
-}
-
 func TestARowHeldOutAgainAddsNothing(t *testing.T) {
 	for _, rows := range []int{100, 1500} {
 		once := randomCard(1, rows, 3, 20)
-		thrice := &metric.Card{Classes: 3, Rows: slices.Repeat(once.Rows, 3), Probabilities: slices.Repeat(once.Probabilities, 3)}
+		thrice := &metric.Predictions{Classes: 3, Rows: slices.Repeat(once.Rows, 3), Probabilities: slices.Repeat(once.Probabilities, 3)}
 		a, b := sampleOf(rows, rows), sampleOf(3*rows, rows)
 		want := a.Intervals(estimates(a, once))
 		for i, got := range b.Intervals(estimates(b, thrice)) {
 			if !near(got.Low, want[i].Low, 1e-7) || !near(got.High, want[i].High, 1e-7) || got.Low >= got.High {
-				t.Errorf("%s of %d rows: got %v, want %v", metric.Names[i], rows, got, want[i])
+				t.Errorf("%s of %d rows: got %v, want %v", metric.Names()[i], rows, got, want[i])
 			}
 		}
 	}
@@ -158,8 +135,8 @@ func BenchmarkIntervals(b *testing.B) {
 		var values [6]float64
 		b.Run(name+"figures", func(b *testing.B) {
 			for b.Loop() {
-				for i, name := range metric.Names {
-					values[i] = metric.Metric{Name: name}.Of(card)
+				for i, name := range metric.Names() {
+					values[i] = metric.Named(name).Of(card)
 				}
 			}
 		})

@@ -5,8 +5,6 @@
 // reference.go says this in plain loops; everything else here is a faster way to the same integers.
 package vote
 
-import "fmt"
-
 // Unit is what a row earns at rank 1. Every rank up to 22 divides it.
 const Unit = 232792560
 
@@ -15,28 +13,6 @@ const Steps = 100
 
 // Points gives what a row earns with 0, 1, … rivals ahead. It never rises, and has one entry per class.
 type Points []int64
-
-// The metrics that are sums of row points.
-const (
-	MRR      = "mrr"
-	Accuracy = "accuracy"
-)
-
-// NewPoints returns a metric's points.
-func NewPoints(metric string, classes int) (Points, error) {
-	points := make(Points, classes)
-	switch metric {
-	case MRR:
-		for ahead := range points {
-			points[ahead] = Unit / int64(ahead+1)
-		}
-	case Accuracy:
-		points[0] = Unit
-	default:
-		return nil, fmt.Errorf("unknown metric %q", metric)
-	}
-	return points, nil
-}
 
 // Mean turns the points of some rows into the metric as people read it.
 func Mean(score int64, rows int) float64 { return float64(score) / (Unit * float64(rows)) }

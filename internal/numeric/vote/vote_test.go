@@ -33,10 +33,7 @@ type trial struct {
 func newTrial(t *testing.T, r *rand.Rand) trial {
 	classes := []int{2, 2, 3, 6, 7, 9, 17, 2 + r.IntN(99)}[r.IntN(8)]
 	rows := 1 + r.IntN(max(3, 700/classes))
-	points, err := NewPoints([]string{MRR, MRR, Accuracy}[r.IntN(3)], classes)
-	if err != nil {
-		t.Fatal(err)
-	}
+	points := []Points{mrr(classes), mrr(classes), accuracy(classes)}[r.IntN(3)]
 	styles := [2]int{r.IntN(len(marginStyles)), r.IntN(len(marginStyles))}
 	draw := func(like []float32, share float64) []float32 {
 		margins := make([]float32, rows*(classes-1))
@@ -70,7 +67,7 @@ func TestReferenceOnAWorkedExample(t *testing.T) {
 	// Row 1 is right from α = 0.26 on, as 0.25 is a tie; row 2 until 0.49; row 3 is always last.
 	a := []float32{-0.75, -1, 0.5, -1, 0, 1}
 	b := []float32{0.25, -1, -0.5, -1, 0, 1}
-	points, _ := NewPoints(MRR, 3)
+	points := mrr(3)
 	if score, step := points.Reference(a, b); score != 2*Unit+Unit/3 || step != 26 {
 		t.Errorf("got score %d at step %d", score, step)
 	}
@@ -115,7 +112,7 @@ func TestScreenKeepsEveryPairThatReachesTheFloor(t *testing.T) {
 
 func TestScreenRulesOutPairsJustBelowTheFloor(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 2))
-	points, _ := NewPoints(MRR, 6)
+	points := mrr(6)
 	voters := make([]Voter, Lanes+1)
 	for i := range voters {
 		margins := make([]float32, 5*600)
@@ -178,3 +175,13 @@ func TestMarginKeepsTheSignOfATinyLead(t *testing.T) {
 		t.Errorf("a tie gives %g", got)
 	}
 }
+
+func mrr(classes int) Points {
+	points := make(Points, classes)
+	for ahead := range points {
+		points[ahead] = Unit / int64(ahead+1)
+	}
+	return points
+}
+
+func accuracy(classes int) Points { return append(Points{Unit}, make(Points, classes-1)...) }

@@ -170,5 +170,5 @@ func (d *Dir) writeJSON(path string, value any) error {
 	if err != nil {
 		return err
 	}
-	return durable.Write(path, d.state(draftFile), append(text, '\n'))
+	return durable.Write(path, durable.Options{Draft: d.state(draftFile)}, durable.Bytes(append(text, '\n')))
 }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/tandem-fs/tandem/internal/job"
+	"github.com/tandem-fs/tandem/internal/sys/durable"
 	"github.com/tandem-fs/tandem/internal/sys/versioned"
 )
 
@@ -59,9 +60,10 @@ func (j *Journal) Flush() {
 	if j.seen == j.noted {
 		return
 	}
-	began, draft := time.Now(), j.dir.state(draftFile)
+	began := time.Now()
+	unsynced := durable.Options{Draft: j.dir.state(draftFile), Unsynced: true}
 	text, err := json.Marshal(j.latest)
-	if err == nil && os.WriteFile(draft, text, 0o666) == nil && os.Rename(draft, j.dir.state(progressFile)) == nil {
+	if err == nil && durable.Write(j.dir.state(progressFile), unsynced, durable.Bytes(text)) == nil {
 		j.noted = j.seen
 	}
 	// One slow write must not hold the next back for long.

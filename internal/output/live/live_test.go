@@ -8,12 +8,13 @@ import (
 	"testing"
 
 	"github.com/tandem-fs/tandem/internal/job"
+	"github.com/tandem-fs/tandem/internal/job/search"
 	"github.com/tandem-fs/tandem/internal/rpc/api"
 	"github.com/tandem-fs/tandem/internal/testkit/jobtest"
 )
 
 func TestACurveLeadsToItsRunsSelectionAndScore(t *testing.T) {
-	spec := jobtest.Spec(5, job.SFFS, job.DualSFFS)
+	spec := jobtest.Spec(5, search.SFFS, search.DualSFFS)
 	status := job.Status{State: job.Running, Progress: make([]job.Progress, len(spec.Runs))}
 	for _, solved := range jobtest.Solve(spec) {
 		status.Runs = append(status.Runs, job.RunStatus{RunState: solved.Brief()})

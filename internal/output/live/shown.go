@@ -32,7 +32,7 @@ type step struct {
 func show(id string, spec *job.Spec, status job.Status) *shownJob {
 	shown := &shownJob{
 		Job: NewJob(id, spec, status), Seconds: status.Worked.Seconds(), Warnings: spec.Warnings,
-		LowerIsBetter: metric.Metric{Name: spec.Metric}.Better(0, 1),
+		LowerIsBetter: metric.Named(spec.Metric).IsLoss(),
 	}
 	for i, run := range shown.Job.Runs {
 		shown.Runs = append(shown.Runs, shownRun{run, spec.Runs[i].Strategy, run.Note(), curve(spec, status.Runs[i].Search.Outcome().Steps)})

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/tandem-fs/tandem/internal/job/result"
-	"github.com/tandem-fs/tandem/internal/numeric/metric"
 )
 
 // splitNames go with run.breakdowns.
@@ -15,8 +14,8 @@ var splitNames = [2]string{"validation", "test"}
 // figures gives a run's score by every metric.
 func figures(r *run) table {
 	t := table{name: "figures", title: "Every metric", columns: append(texts("figure"), scoreColumns()...)}
-	for _, name := range metric.Names {
-		t.rows = append(t.rows, append([]cell{text(metricNames[name])}, stripOf(&r.Splits, name).cells()...))
+	for _, m := range r.Validation.Metrics() {
+		t.rows = append(t.rows, append([]cell{text(m.Title)}, stripOf(&r.Splits, m.Name).cells()...))
 	}
 	add := func(name string, of func(*result.Figures) cell) {
 		row := []cell{text(name), of(&r.Validation), {}, {}}

@@ -5,8 +5,8 @@ import (
 	"math"
 	"slices"
 
-	"github.com/tandem-fs/tandem/internal/job"
 	"github.com/tandem-fs/tandem/internal/job/result"
+	"github.com/tandem-fs/tandem/internal/job/search"
 )
 
 // The marks that follow a figure.
@@ -34,7 +34,7 @@ func (v *view) grid(split string, figures func(*run) *result.Figures) table {
 	for _, r := range v.runs {
 		byName[r.Name] = r
 	}
-	reference := layout.Strategies[max(0, slices.Index(layout.Strategies, job.SFFS))]
+	reference := layout.Strategies[max(0, slices.Index(layout.Strategies, search.SFFS))]
 	t := table{
 		name: "grid-" + split, title: capital(split) + " " + v.metric, note: markWinner + " is best on validation.",
 		columns: append(texts("learner"), numbers(layout.Strategies...)...),

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/tandem-fs/tandem/internal/job"
 	"github.com/tandem-fs/tandem/internal/job/result"
 )
 
@@ -165,7 +164,7 @@ func (v *view) costs() table {
 // conclusion words what the test rows say of the winner.
 func (v *view) conclusion() []string {
 	lines := v.Result.Conclusion()
-	if n := len(v.winner.Trials); n > 0 && v.winner.Strategy == job.All {
+	if n := len(v.winner.Trials); n > 0 && !v.winner.Selects() {
 		lines = append(lines, fmt.Sprintf("The test figures pool %d models, each on its own split.", n))
 	} else if n > 0 {
 		lines = append(lines, fmt.Sprintf("The test figures pool %d searches, each on its own split. The groups above come from one more.", n))

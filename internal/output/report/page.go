@@ -10,7 +10,6 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/tandem-fs/tandem/internal/job"
 	"github.com/tandem-fs/tandem/internal/output/theme"
 )
 
@@ -167,7 +166,7 @@ func (r run) selections() (all []chips) {
 		switch {
 		case r.pending != nil:
 			c.Label = "so far"
-		case r.Strategy == job.CbTL:
+		case len(r.Experts) > 0:
 			c.Label = "groups for other rows"
 		case len(r.Views) == 2 && r.Alpha != nil:
 			c.Label = fmt.Sprintf("%s, weight %.2f", side.Name, []float64{*r.Alpha, 1 - *r.Alpha}[i])

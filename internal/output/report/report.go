@@ -90,13 +90,8 @@ type run struct {
 	parts   []table
 }
 
-var metricNames = map[string]string{
-	metric.MRR: "MRR", metric.Accuracy: "accuracy", metric.BalancedAccuracy: "balanced accuracy",
-	metric.MacroF1: "macro F1", metric.LogLoss: "log loss", metric.ROCAUC: "ROC AUC",
-}
-
 func newView(j Job, release string) *view {
-	v := &view{Job: j, release: release, metric: metricNames[j.Result.Metric]}
+	v := &view{Job: j, release: release, metric: metric.Named(j.Result.Metric).Title}
 	for i, entry := range j.Result.Runs {
 		r := &run{Run: entry, index: i, details: j.Details.Runs[i]}
 		if pending, ok := j.Pending[i]; ok {
@@ -132,7 +127,7 @@ func (v *view) ahead(a, b *run) bool {
 	return a.finished() && (!b.finished() || v.better(v.score(&a.Validation), v.score(&b.Validation)))
 }
 
-func (v *view) better(x, y float64) bool { return metric.Metric{Name: v.Result.Metric}.Better(x, y) }
+func (v *view) better(x, y float64) bool { return metric.Named(v.Result.Metric).Better(x, y) }
 
 func (v *view) score(f *result.Figures) float64 { return f.Of(v.Result.Metric) }
 

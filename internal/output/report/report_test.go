@@ -15,7 +15,9 @@ import (
 
 // sample makes up a job in which each run beats the one before on validation, and loses to it on test.
 func sample(learners, classes int) Job {
-	figures := func(x float64) result.Figures { return result.Figures{MRR: x, LogLoss: x, Rows: 50} }
+	figures := func(x float64) result.Figures {
+		return result.Figures{Scores: map[string]float64{"mrr": x, "log-loss": x}, Rows: 50}
+	}
 	splits := func(validation, test float64) result.Splits {
 		s := result.Splits{Validation: figures(validation), Test: new(figures(test))}
 		s.Test.Intervals = map[string]stats.Interval{"mrr": {Low: test - 0.05, High: test + 0.05}}

@@ -34,7 +34,7 @@ const (
 
 func newDisplay(terminal bool) (*Display, *strings.Builder) {
 	out := new(strings.Builder)
-	return New(out, terminal, jobtest.Spec(2, job.DualSFFS), func(points int64) float64 { return float64(points) / 100 }), out
+	return New(out, terminal, jobtest.Spec(2, search.DualSFFS), func(points int64) float64 { return float64(points) / 100 }), out
 }
 
 func after(n int, ended bool) job.Status {
@@ -62,7 +62,7 @@ func TestPlainLinesSayEachStepOnceAndBreakLongSilences(t *testing.T) {
 
 func TestCbTLTellsItsExpertsFromItsPlainSearch(t *testing.T) {
 	out, status := new(strings.Builder), after(0, false)
-	d := New(out, false, jobtest.Spec(2, job.CbTL), func(int64) float64 { return 0.5 })
+	d := New(out, false, jobtest.Spec(2, search.CbTL), func(int64) float64 { return 0.5 })
 	status.Runs[0].Search.Search = search.Summary{Steps: steps[:1], Experts: []search.Expert{{Dropped: []int{1}}, {}}}
 	d.Update(status, start)
 	d.Update(status, start.Add(quietLimit))

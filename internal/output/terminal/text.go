@@ -45,7 +45,7 @@ func (d *Display) stepLine(run, number int, step search.Step) string {
 	if len(d.spec.Runs[run].Views) == 2 {
 		line += fmt.Sprintf(" at α %.2f", float64(step.Alpha)/100)
 	}
-	if d.spec.Runs[run].Strategy == job.CbTL {
+	if d.spec.Runs[run].Method().Experts {
 		return "plain SFFS, " + line
 	}
 	return line
@@ -68,7 +68,7 @@ func (d *Display) stage(run, steps int) string {
 	switch {
 	case len(d.spec.Trials) > 1:
 		return fmt.Sprint(len(d.spec.Trials), " searches")
-	case d.spec.Runs[run].Strategy == job.CbTL:
+	case d.spec.Runs[run].Method().Experts:
 		return "experts"
 	case d.spec.Patience > 0 && steps > 0:
 		return fmt.Sprint("beyond step ", steps)
@@ -85,7 +85,7 @@ func (d *Display) activity(run int, outcome search.Outcome, p job.Progress) stri
 	if p.Left >= time.Second {
 		line += fmt.Sprintf(", %s left", p.Left.Round(time.Second))
 	}
-	if len(outcome.Steps) > 0 && d.spec.Runs[run].Strategy != job.CbTL {
+	if len(outcome.Steps) > 0 && !d.spec.Runs[run].Method().Experts {
 		line += fmt.Sprintf(", best %s %.6f", d.spec.Metric, d.score(outcome.Score))
 	}
 	return line

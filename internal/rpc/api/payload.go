@@ -8,22 +8,37 @@ import (
 	"fmt"
 
 	"github.com/tandem-fs/tandem/internal/job"
+	"github.com/tandem-fs/tandem/internal/job/task"
 )
 
-// format is the version of the JSON in a Payload.
-const format = 1
+// The versions of the JSON in a Payload. That of a lease stands apart, since researchers' programs never see one.
+const (
+	format      = 1
+	leaseFormat = 2
+)
 
 // Pack wraps a value for a message.
-func Pack(value any) (*Payload, error) {
+func Pack(value any) (*Payload, error) { return pack(value, format) }
+
+// Unpack returns the value that a message carries.
+func Unpack[T any](p *Payload) (T, error) { return unpack[T](p, format) }
+
+// PackLease is Pack for a lease.
+func PackLease(lease task.Lease) (*Payload, error) { return pack(lease, leaseFormat) }
+
+// UnpackLease is Unpack for a lease.
+func UnpackLease(p *Payload) (*task.Lease, error) { return unpack[*task.Lease](p, leaseFormat) }
+
+func pack(value any, format uint32) (*Payload, error) {
 	text, err := json.Marshal(value)
 	return &Payload{Format: format, Json: text}, err
 }
 
-// Unpack returns the value that a message carries.
-func Unpack[T any](p *Payload) (T, error) {
+func unpack[T any](p *Payload, format uint32) (T, error) {
 	var value T
 	if p.GetFormat() != format {
-		return value, fmt.Errorf("the message has format %d and this Tandem reads format %d: run the same release on both sides", p.GetFormat(), format)
+		return value, fmt.Errorf("the message has format %d and this Tandem reads format %d: "+
+			"run the same release on both sides", p.GetFormat(), format)
 	}
 	err := json.Unmarshal(p.GetJson(), &value)
 	return value, err

@@ -23,7 +23,7 @@ func (c *Client) Lease(ctx context.Context, worker *api.Worker) (*task.Lease, er
 	if err != nil || response.GetLease() == nil {
 		return nil, err
 	}
-	return api.Unpack[*task.Lease](response.GetLease())
+	return api.UnpackLease(response.GetLease())
 }
 
 // Renew extends leases, and returns those whose results are no longer needed.

@@ -2,7 +2,8 @@
 package durable
 
 import (
-	"bytes"
+	"bufio"
+	"crypto/rand"
 	"errors"
 	"io"
 	"os"
@@ -10,27 +11,73 @@ import (
 	"runtime"
 )
 
-// Write makes path hold data, by way of the file draft, which must be on the same file system.
-func Write(path, draft string, data []byte) error {
-	if err := Draft(draft, bytes.NewReader(data)); err != nil {
-		return err
-	}
-	return Rename(draft, path)
+// Options vary a write. The zero value suits a file that a user has named.
+type Options struct {
+	// Draft is where the file is written first, on the same file system. It is overwritten, so it must be
+	// a name of Tandem's own. By default it is a new hidden file beside the target.
+	Draft string
+	// Unsynced does not wait for the disk. It is for files that a power cut may spoil at no cost.
+	Unsynced bool
+	// Private lets only its owner read the file.
+	Private bool
 }
 
-// Draft writes all of source to a file and syncs it, ready to be renamed.
+// Write makes path hold all that fill writes or, on any error, leaves it as it was.
+func Write(path string, o Options, fill func(io.Writer) error) error {
+	if o.Draft == "" {
+		o.Draft = filepath.Join(filepath.Dir(path), ".tandem-"+rand.Text())
+	}
+	err := o.writeDraft(fill)
+	if err == nil {
+		err = os.Rename(o.Draft, path)
+	}
+	if err != nil {
+		_ = os.Remove(o.Draft) // it may never have been made
+		return err
+	}
+	if o.Unsynced {
+		return nil
+	}
+	return SyncFolder(filepath.Dir(path))
+}
+
+// Bytes is the fill of a file whose contents are at hand.
+func Bytes(data []byte) func(io.Writer) error {
+	return func(w io.Writer) error {
+		_, err := w.Write(data)
+		return err
+	}
+}
+
+// Draft is the first half of Write, for a caller that renames the file itself.
 func Draft(path string, source io.Reader) error {
-	file, err := os.Create(path)
+	return Options{Draft: path}.writeDraft(func(w io.Writer) error {
+		_, err := io.Copy(w, source)
+		return err
+	})
+}
+
+func (o Options) writeDraft(fill func(io.Writer) error) error {
+	mode := os.FileMode(0o666)
+	if o.Private {
+		mode = 0o600
+	}
+	file, err := os.OpenFile(o.Draft, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, mode)
 	if err != nil {
 		return err
 	}
-	if _, err = io.Copy(file, source); err == nil {
+	buffered := bufio.NewWriterSize(file, 64<<10)
+	err = fill(buffered)
+	if err == nil {
+		err = buffered.Flush()
+	}
+	if err == nil && !o.Unsynced {
 		err = file.Sync()
 	}
 	return errors.Join(err, file.Close())
 }
 
-// Rename moves a file that has been synced, and syncs its new name.
+// Rename is the second half of Write, for a file that another library has written and synced.
 func Rename(from, to string) error {
 	if err := os.Rename(from, to); err != nil {
 		return err

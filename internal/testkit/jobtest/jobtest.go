@@ -26,7 +26,7 @@ func Spec(groups int, strategies ...string) *job.Spec {
 	}
 	for _, strategy := range strategies {
 		views := []job.View{{View: search.View{Groups: all}}}
-		if strategy == job.DualSFFS {
+		if strategy == search.DualSFFS {
 			views = []job.View{{Name: "a", View: search.View{Groups: all[:groups]}}, {Name: "b", View: search.View{Groups: all[groups:]}}}
 		}
 		spec.Runs = append(spec.Runs, job.Run{Name: "made-up/" + strategy, Strategy: strategy, Views: views})

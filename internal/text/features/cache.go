@@ -6,7 +6,10 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"errors"
+	"fmt"
+	"io"
 	"maps"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -17,6 +20,7 @@ import (
 	"github.com/klauspost/compress/s2"
 
 	"github.com/tandem-fs/tandem/internal/data/table"
+	"github.com/tandem-fs/tandem/internal/sys/durable"
 	"github.com/tandem-fs/tandem/plan"
 )
 
@@ -66,15 +70,13 @@ func (c cache) save(key string, value any) {
 	if c == "" || os.MkdirAll(string(c), 0o700) != nil {
 		return
 	}
-	draft, err := os.CreateTemp(string(c), key)
-	if err != nil {
-		return
-	}
-	w := s2.NewWriter(draft, s2.WriterConcurrency(1))
-	if errors.Join(gob.NewEncoder(w).Encode(value), w.Close(), draft.Close()) != nil ||
-		os.Rename(draft.Name(), filepath.Join(string(c), key)) != nil {
-		_ = os.Remove(draft.Name())
-	}
+	// The draft's name is one that sweep removes. A cache that cannot be written only costs time.
+	path := filepath.Join(string(c), key)
+	options := durable.Options{Draft: fmt.Sprint(path, rand.Uint32()), Unsynced: true, Private: true}
+	_ = durable.Write(path, options, func(file io.Writer) error {
+		w := s2.NewWriter(file, s2.WriterConcurrency(1))
+		return errors.Join(gob.NewEncoder(w).Encode(value), w.Close())
+	})
 }
 
 // sweep removes what has long been unused.

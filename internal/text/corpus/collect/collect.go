@@ -127,7 +127,7 @@ func lookUp[T any](ctx context.Context, c *Collector, l lookup[T], keys []string
 			report.Missing++
 		} else {
 			answer, err := l.parse(text)
-			if err := errors.Join(err, durable.Write(path, fmt.Sprint(path, ".", os.Getpid()), text)); err != nil {
+			if err := errors.Join(err, durable.Write(path, durable.Options{}, durable.Bytes(text))); err != nil {
 				return nil, report, err
 			}
 			answers[key] = answer

@@ -1,0 +1,132 @@
+package metric
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/tandem-fs/tandem/internal/numeric/vote"
+)
+
+// A Posterior is one view's class probabilities for some rows, with their margins.
+type Posterior struct {
+	probabilities []float64
+	margins       []float32
+}
+
+// NewPosterior keeps probabilities, which lie row after row.
+func NewPosterior(probabilities []float64, labels []int32, classes int) Posterior {
+	p := Posterior{probabilities, make([]float32, len(labels)*(classes-1))}
+	vote.FromRows(p.margins, probabilities, labels, classes)
+	return p
+}
+
+// Voter returns the margins as package vote reads them.
+func (p Posterior) Voter() vote.Voter { return vote.NewVoter(p.margins) }
+
+// Predictions list how some rows were classified. They are all that any metric reads.
+type Predictions struct {
+	Classes int
+	Rows    []Row
+	// Probabilities lie row after row.
+	Probabilities []float64
+}
+
+// A Row is the prediction for one row. A tie counts against the model.
+type Row struct {
+	Label, Predicted int32
+	// Ahead counts the rivals that rank above the true class.
+	Ahead int32
+	// Tied says that a rival is exactly level with it.
+	Tied bool
+}
+
+// Probability returns that of one class in one row.
+func (p *Predictions) Probability(row, class int) float64 {
+	return p.Probabilities[row*p.Classes+class]
+}
+
+// Reset empties the list and keeps its memory.
+func (p *Predictions) Reset() {
+	p.Rows = p.Rows[:0]
+	p.Probabilities = p.Probabilities[:0]
+}
+
+// grow makes room for so many more rows.
+func (p *Predictions) grow(rows int) {
+	p.Rows = slices.Grow(p.Rows, rows)
+	p.Probabilities = slices.Grow(p.Probabilities, rows*p.Classes)
+}
+
+// Add lists rows as one view decides them, or as two do with alpha hundredths on the first.
+func (p *Predictions) Add(labels []int32, views []Posterior, alpha int) {
+	p.grow(len(labels))
+	a, b := views[0], views[len(views)-1]
+	if len(views) == 1 {
+		alpha = vote.Steps
+	}
+	start, weight := len(p.Probabilities), float64(alpha)/vote.Steps
+	for i, x := range a.probabilities {
+		// The conversions round each product, so that no processor fuses it with the sum.
+		p.Probabilities = append(p.Probabilities, float64(weight*x)+float64((1-weight)*b.probabilities[i]))
+	}
+	rivals := p.Classes - 1
+	for r, label := range labels {
+		row := Row{Label: label, Predicted: label}
+		mixed := p.Probabilities[start+r*p.Classes:]
+		for rival := range rivals {
+			margin := vote.Mix(a.margins[r*rivals+rival], b.margins[r*rivals+rival], alpha)
+			if margin < 0 {
+				continue
+			}
+			class := int32(rival)
+			if class >= label {
+				class++ // the margins leave out the true class
+			}
+			if row.Ahead == 0 || mixed[class] > mixed[row.Predicted] {
+				row.Predicted = class
+			}
+			row.Ahead++
+			row.Tied = row.Tied || margin == 0
+		}
+		p.Rows = append(p.Rows, row)
+	}
+}
+
+// AddBaseline lists rows as the class frequencies rank them. Here a tie goes to the first class by name.
+func (p *Predictions) AddBaseline(labels []int32, priors []float64) {
+	p.grow(len(labels))
+	commonest := int32(slices.Index(priors, slices.Max(priors)))
+	for _, label := range labels {
+		row := Row{Label: label, Predicted: commonest}
+		for rival, prior := range priors {
+			level := prior == priors[label] && rival != int(label)
+			if prior > priors[label] || level && rival < int(label) {
+				row.Ahead++
+			}
+			row.Tied = row.Tied || level
+		}
+		p.Rows = append(p.Rows, row)
+		p.Probabilities = append(p.Probabilities, priors...)
+	}
+}
+
+// AddFrom lists some rows of other predictions.
+func (p *Predictions) AddFrom(other *Predictions, rows []int32) {
+	p.grow(len(rows))
+	for _, row := range rows {
+		p.Rows = append(p.Rows, other.Rows[row])
+		p.Probabilities = append(p.Probabilities, other.Probabilities[int(row)*p.Classes:][:p.Classes]...)
+	}
+}
+
+// Confusion lists each true class and predicted class that some rows share, and their number, in ascending order.
+func (p *Predictions) Confusion() (cells [][3]int) {
+	counts := map[int]int{}
+	for _, row := range p.Rows {
+		counts[int(row.Label)*p.Classes+int(row.Predicted)]++
+	}
+	for _, cell := range slices.Sorted(maps.Keys(counts)) {
+		cells = append(cells, [3]int{cell / p.Classes, cell % p.Classes, counts[cell]})
+	}
+	return cells
+}

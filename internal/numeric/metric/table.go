@@ -1,0 +1,118 @@
+package metric
+
+import (
+	"math"
+	"slices"
+
+	"github.com/tandem-fs/tandem/internal/numeric/vote"
+)
+
+// The names of the metrics that other code asks for by name.
+const (
+	MRR              = "mrr"
+	Accuracy         = "accuracy"
+	BalancedAccuracy = "balanced-accuracy"
+	MacroF1          = "macro-f1"
+	LogLoss          = "log-loss"
+	ROCAUC           = "roc-auc"
+)
+
+// definitions is the one list of metrics. Plans, searches, results, intervals and reports all read it,
+// and results list their figures in this order.
+var definitions = []*Definition{
+	{
+		Name: MRR, Title: "MRR", Target: Classes, High: 1,
+		ByRank: func(rank int) int64 { return vote.Unit / int64(rank) },
+	},
+	{
+		Name: Accuracy, Title: "accuracy", Target: Classes, High: 1,
+		ByRank: firstRankOnly,
+	},
+	{
+		Name: BalancedAccuracy, Title: "balanced accuracy", Target: Classes, High: 1,
+		Overall: meanOverClasses(recall), LeaveOut: meanOverClassesWithout(recall),
+	},
+	{
+		Name: MacroF1, Title: "macro F1", Target: Classes, High: 1,
+		Overall: meanOverClasses(f1), LeaveOut: meanOverClassesWithout(f1),
+	},
+	{
+		Name: LogLoss, Title: "log loss", Target: Classes, High: math.Inf(1),
+		Ceiling: logLossCeiling, ByRow: logLoss,
+	},
+	{
+		Name: ROCAUC, Title: "ROC AUC", Target: Classes, High: 1,
+		Overall: rocAUC, LeaveOut: rocAUCWithout,
+	},
+}
+
+// A Target is the kind of value that a model predicts.
+type Target string
+
+// The kinds of target.
+const (
+	Classes Target = "classes"
+	Numbers Target = "numbers"
+)
+
+// A Definition says all that there is to know of a metric.
+type Definition struct {
+	// Name is the word in plans and results, and Title the one in reports.
+	Name, Title string
+	Target      Target
+	// Low and High bound its values, and so its intervals.
+	Low, High float64
+	// Ceiling makes the metric a loss, of which less is better. It lies above every value, and a row
+	// earns the difference, since a search wants points that are positive and grow with quality.
+	Ceiling float64
+
+	// Exactly one of these three computes it.
+	//
+	// ByRank gives a row's points from the rank of its true class, counted from 1. They must never rise with the rank.
+	// Package vote then sweeps α in one pass.
+	ByRank func(rank int) int64
+	// ByRow gives one row's value. The metric is their mean.
+	ByRow func(p *Predictions, row int) float64
+	// Overall gives the value of all rows together. Positive is Metric.Positive.
+	Overall func(p *Predictions, positive *int) float64
+
+	// These two are optional shortcuts, which must agree with the plain loops that serve without them.
+	//
+	// LeaveOut gives Overall without each block of rows in turn, for the intervals.
+	LeaveOut func(p *Predictions, positive *int, blocks Blocks) []float64
+	// FastSweep is Metric.Sweep.
+	FastSweep func(m Metric, labels []int32, a, b Posterior) (points int64, alpha int)
+}
+
+// Names lists every metric.
+func Names() []string {
+	names := make([]string, len(definitions))
+	for i, d := range definitions {
+		names[i] = d.Name
+	}
+	return names
+}
+
+// For lists the metrics of one kind of target.
+func For(target Target, positive *int) []Metric {
+	var metrics []Metric
+	for _, d := range definitions {
+		if d.Target == target {
+			metrics = append(metrics, Metric{d, positive})
+		}
+	}
+	return metrics
+}
+
+// Exists reports whether a metric has this name.
+func Exists(name string) bool { return slices.Contains(Names(), name) }
+
+// Named returns a metric, and panics if there is none: a name from outside is checked where it is read.
+func Named(name string) Metric {
+	for _, d := range definitions {
+		if d.Name == name {
+			return Metric{Definition: d}
+		}
+	}
+	panic("metric: there is none named " + name)
+}
