@@ -18,11 +18,15 @@ const (
 	snapshotEntries = 1024
 )
 
+// firstStep never gets beyond its first task. Later steps are so quick that one task does all of each,
+// so this is the job whose status shows the work in a checkpoint.
+var firstStep = scenario{"first-step", "learners: pa1\nsplit: {validation_folds: 3}\nsearch: {max_steps: 3}"}
+
 func testClusterFromLog(t *testing.T, release, present program) {
 	f := submitSearches(t, release)
 	f.startWorker(t)
 	f.advance(t, 1.0/2)
-	f.awaitCheckpoint(t)
+	f.awaitCheckpoints(t)
 	f.crash()
 	if f.hasSnapshot(t) {
 		t.Fatal("the state was meant to come from the log alone")
@@ -35,7 +39,7 @@ func testClusterFromSnapshot(t *testing.T, release, present program) {
 	f := submitSearches(t, release)
 	f.startWorker(t)
 	f.advance(t, 1.0/3)
-	f.awaitCheckpoint(t)
+	f.awaitCheckpoints(t)
 	// The log is filled by a job that no worker will take.
 	kill(f.worker)
 	spare := f.do(t, "submit", searches[0].write(t, 60).plan)
@@ -69,7 +73,7 @@ type flyingJob struct {
 
 func submitSearches(t *testing.T, release program) *flight {
 	f := new(flight)
-	for _, s := range searches {
+	for _, s := range append([]scenario{firstStep}, searches...) {
 		j := s.write(t, 300)
 		dir := release.finish(t, j)
 		f.jobs = append(f.jobs, flyingJob{
@@ -89,32 +93,34 @@ func (f *flight) startWorker(t *testing.T) {
 	f.worker, _ = f.start(t, "worker", "--coordinators", f.gate.address, "--threads", strconv.Itoa(gatedThreads))
 }
 
-// advance takes every job through a share of its asks, and waits until the store's mirror says so.
+// advance takes every search through a share of its asks, and waits until the store's mirror says so.
 func (f *flight) advance(t *testing.T, share float64) {
 	t.Helper()
-	target := func(j flyingJob) int { return int(share * float64(j.asks)) }
+	targets := map[string]int{}
 	for _, j := range f.jobs {
-		if target(j) < 1 || target(j)+1 >= j.asks {
+		if j.name == firstStep.name {
+			continue
+		}
+		target := int(share * float64(j.asks))
+		if target < 1 || target+1 >= j.asks {
 			t.Fatalf("%s has %d asks, too few to stop among", j.name, j.asks)
 		}
-		f.gate.allow(j.id, target(j))
+		f.gate.allow(j.id, target)
+		targets[j.id] = target
 	}
 	for _, j := range f.jobs {
-		eventually(t, "the steps of "+j.name, func() bool { return f.mirror(t, j.id).answers() >= target(j) })
+		eventually(t, "the steps of "+j.name, func() bool { return f.mirror(t, j.id).answers() >= targets[j.id] })
 	}
 }
 
-// awaitCheckpoint waits for the one of a step that has stored margin blocks, which takes ten seconds.
-// The other jobs stopped at about the same time, and write theirs alongside.
-func (f *flight) awaitCheckpoint(t *testing.T) {
+// awaitCheckpoints waits, for ten seconds or so, until the jobs that stand within a step have saved its work.
+func (f *flight) awaitCheckpoints(t *testing.T) {
 	t.Helper()
 	for _, j := range f.jobs {
-		if j.name == "margin-blocks" {
-			eventually(t, "a checkpoint", func() bool { return len(f.mirror(t, j.id).Checkpoints) > 0 })
-			return
+		if j.name == marginBlocks.name || j.name == firstStep.name {
+			eventually(t, "a checkpoint of "+j.name, func() bool { return len(f.mirror(t, j.id).Checkpoints) > 0 })
 		}
 	}
-	t.Fatal("no job stores margin blocks")
 }
 
 func (f *flight) crash() {
@@ -207,6 +213,9 @@ func (f *flight) expectFinish(t *testing.T, present program, takeOver takeover) 
 		want := before.standing(t, idsBefore[i])
 		if want.State != "running" {
 			t.Fatalf("%s was meant to be in flight, and is %s", j.name, want.State)
+		}
+		if j.name == firstStep.name && want.Runs[0].Progress.Done == 0 {
+			t.Fatalf("%s was meant to show the work in its checkpoint", j.name)
 		}
 		expectEqual(t, "the status before any work", after.standing(t, ids[i]), want)
 	}

@@ -21,12 +21,18 @@ type scenario struct {
 
 const twoViews = `views: [{name: left, groups: ["a*"]}, {name: right, groups: ["b*"]}]` + "\n"
 
+// marginBlocks has a learner whose candidates' margins go through the store.
+var marginBlocks = scenario{
+	"margin-blocks",
+	twoViews + "learners: arow\nstrategies: dual-sffs\nsplit: {validation_folds: 2}\nsearch: {patience: 2}",
+}
+
 // searches has a job of one run for each kind of search state that is stored.
 var searches = []scenario{
 	{"validation-folds", "learners: multinomial-nb\nsplit: {validation_folds: 4}\nsearch: {patience: 2}"},
 	{"test-folds", twoViews + "learners: multinomial-nb\nstrategies: dual-sffs\nsplit: {test_folds: 3}"},
 	{"repeats", "learners: pa1\nsplit: {repeats: 2, validation_folds: 2}\nsearch: {max_steps: 4}"},
-	{"margin-blocks", twoViews + "learners: arow\nstrategies: dual-sffs\nsplit: {validation_folds: 2}\nsearch: {patience: 2}"},
+	marginBlocks,
 	{"cbtl", "learners: multinomial-nb\nstrategies: cbtl\nsplit: {validation_folds: 2}\nsearch: {max_steps: 4}"},
 	{"sbfs", "learners: pa1\nstrategies: sbfs\nsearch: {max_groups: 4}"},
 	{"pudil", "learners: arow\nsearch: {floating: pudil, max_groups: 8}"},
@@ -35,7 +41,8 @@ var searches = []scenario{
 // models has a job for each kind of model that the searches leave out.
 var models = []scenario{
 	{"learners", "learners: [paper, gaussian-nb, poly-svm, snow]\nstrategies: all"},
-	{"text", "features: [{text: note, families: [words, graph], graph: {links: order}}]\nlearners: [hdag-svm, multinomial-nb]\nstrategies: all"},
+	{"text", "features: [{text: note, families: [words, graph], graph: {links: order}}]\n" +
+		"learners: [hdag-svm, multinomial-nb]\nstrategies: all"},
 }
 
 // A job is a plan and its table.
