@@ -47,7 +47,8 @@ func TestTheChartsPodsRunAJob(t *testing.T) {
 				t.Errorf("SIGTERM ends a pod with exit code %d", code)
 			}
 		}
-		if guarded := k.kubectl("get poddisruptionbudget tandem-coordinator --output=jsonpath={.status.expectedPods}"); guarded != "3" {
+		guarded := k.kubectl("get poddisruptionbudget tandem-coordinator --output=jsonpath={.status.expectedPods}")
+		if guarded != "3" {
 			t.Errorf("the disruption budget covers %s pods, want 3", guarded)
 		}
 		checkOtherValues(k)
@@ -59,11 +60,13 @@ func installChart(k controlPlane) []string {
 	certs, researcher := makeCerts(k.t, k.lab)
 	_, env := k.lab.StartStore()
 	endpoint := strings.TrimPrefix(env[0], "AWS_ENDPOINT_URL=")
-	k.kubectl("create secret generic tandem-coordinator --from-file=" + certs + "/coordinator --from-file=" + certs + "/tokens")
+	k.kubectl("create secret generic tandem-coordinator" +
+		" --from-file=" + certs + "/coordinator --from-file=" + certs + "/tokens")
 	k.kubectl("create secret generic tandem-worker --from-file=" + certs + "/worker")
 	k.kubectl("create secret generic tandem-store --from-literal=AWS_ACCESS_KEY_ID=" + minio.AccessKey +
 		" --from-literal=AWS_SECRET_ACCESS_KEY=" + minio.SecretKey)
-	k.lab.Command("helm", "install", "tandem", chart, "--set", required+",store.region="+minio.Region+",store.endpoint="+endpoint)
+	k.lab.Command("helm", "install", "tandem", chart,
+		"--set", required+",store.region="+minio.Region+",store.endpoint="+endpoint)
 	return researcher
 }
 

@@ -25,16 +25,20 @@ type controlPlane struct {
 
 // startControlPlane points kubectl and helm at a namespace that enforces restricted Pod Security.
 func startControlPlane(t *testing.T, lab *netlab.Lab) controlPlane {
-	k, dir, token := controlPlane{t, lab}, t.TempDir(), rand.Text()
+	k := controlPlane{t, lab}
+	dir := t.TempDir()
+	token := rand.Text()
 	key, err := rsa.GenerateKey(rand.Reader, 2048)
 	netlab.Check(t, err)
 	signingKey := dir + "/accounts.key"
-	lab.WriteFile(signingKey, pem.EncodeToMemory(&pem.Block{Type: "RSA PRIVATE KEY", Bytes: x509.MarshalPKCS1PrivateKey(key)}))
+	block := pem.Block{Type: "RSA PRIVATE KEY", Bytes: x509.MarshalPKCS1PrivateKey(key)}
+	lab.WriteFile(signingKey, pem.EncodeToMemory(&block))
 	lab.WriteFile(dir+"/users", []byte(token+",admin,admin,system:masters\n"))
 	lab.Start(nil, "etcd", "--data-dir=/run/etcd")
 	lab.Start(nil, "kube-apiserver", "--etcd-servers=http://127.0.0.1:2379", "--cert-dir="+dir,
 		"--bind-address=127.0.0.1", "--advertise-address=127.0.0.1", "--endpoint-reconciler-type=none",
-		"--service-cluster-ip-range=10.96.0.0/24", "--token-auth-file="+dir+"/users", "--service-account-issuer=https://localhost",
+		"--service-cluster-ip-range=10.96.0.0/24", "--token-auth-file="+dir+"/users",
+		"--service-account-issuer=https://localhost",
 		"--service-account-key-file="+signingKey, "--service-account-signing-key-file="+signingKey)
 
 	t.Setenv("KUBECONFIG", dir+"/config")

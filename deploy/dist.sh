@@ -34,7 +34,8 @@ debian() (
 	done
 	install -m 600 deploy/systemd/tandem.env "$root/etc/tandem/"
 	chmod 700 "$root/etc/tandem"
-	for completion in bash:bash-completion/completions/tandem zsh:zsh/vendor-completions/_tandem fish:fish/vendor_completions.d/tandem.fish; do
+	for completion in bash:bash-completion/completions/tandem zsh:zsh/vendor-completions/_tandem \
+		fish:fish/vendor_completions.d/tandem.fish; do
 		"$work/tandem" completion "${completion%:*}" | install -D -m 644 /dev/stdin "$root/usr/share/${completion#*:}"
 	done
 	echo /etc/tandem/tandem.env >"$root/DEBIAN/conffiles"

@@ -24,7 +24,8 @@ func submitExample(t *testing.T, lab *netlab.Lab, flags ...string) {
 	t.Helper()
 	local, submitted := filepath.Join(t.TempDir(), "out"), filepath.Join(t.TempDir(), "out")
 	lab.Command(netlab.Binary(), "run", examplePlan, "--out", local)
-	lab.Command(slices.Concat([]string{"timeout", "120", netlab.Binary(), "submit", examplePlan, "--wait", "--out", submitted}, flags)...)
+	submit := []string{"timeout", "120", netlab.Binary(), "submit", examplePlan, "--wait", "--out", submitted}
+	lab.Command(slices.Concat(submit, flags)...)
 	got, want := netlab.ReadFile(t, submitted+"/result.json"), netlab.ReadFile(t, local+"/result.json")
 	if !bytes.Equal(got, want) {
 		t.Errorf("the cluster's result is\n%s\nand the local one is\n%s", got, want)
@@ -51,7 +52,8 @@ func TestLaptopClusterRunsAJobAndStops(t *testing.T) {
 
 		second := exec.Command("timeout", "60", "./laptop.sh", t.TempDir())
 		second.Env = append(os.Environ(), "TANDEM="+netlab.Binary())
-		if output, err := second.CombinedOutput(); err == nil || !strings.Contains(string(output), "address already in use") {
+		output, err := second.CombinedOutput()
+		if err == nil || !strings.Contains(string(output), "address already in use") {
 			t.Errorf("a second cluster on the same ports ends with %v after\n%s", err, output)
 		}
 		if n := countRunning(t); n != 5 {

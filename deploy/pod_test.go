@@ -99,7 +99,9 @@ func (p pod) passes(check probe) bool {
 
 // start does a kubelet's part: the process sees the image's files, which it cannot write, and the pod's volumes.
 func (k controlPlane) start(p pod, built image, host *netlab.Host) *netlab.Process {
-	root, c, security := filepath.Join(k.t.TempDir(), "root"), p.Spec.Containers[0], p.Spec.SecurityContext
+	root := filepath.Join(k.t.TempDir(), "root")
+	c := p.Spec.Containers[0]
+	security := p.Spec.SecurityContext
 	k.lab.Command("cp", "--archive", "--link", built.root, root)
 	k.lab.WriteFile(root+"/etc/hosts", netlab.ReadFile(k.t, "/etc/hosts"))
 	for _, mount := range c.VolumeMounts {
@@ -134,7 +136,8 @@ func (k controlPlane) fill(dir string, v volume, group int) {
 }
 
 func (k controlPlane) environment(p pod) map[string]string {
-	env, c := map[string]string{}, p.Spec.Containers[0]
+	env := map[string]string{}
+	c := p.Spec.Containers[0]
 	for _, source := range c.EnvFrom {
 		for name, value := range k.secret(source.SecretRef.Name) {
 			env[name] = string(value)

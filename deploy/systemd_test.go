@@ -36,7 +36,8 @@ func TestSystemdAcceptsTheUnits(t *testing.T) {
 				t.Errorf("%s: %v\n%s", unit, err, output)
 			}
 			misspelt := filepath.Join(t.TempDir(), filepath.Base(unit))
-			lab.WriteFile(misspelt, []byte(strings.Replace(string(netlab.ReadFile(t, unit)), "RestartSec", "RestartSecs", 1)))
+			text := strings.Replace(string(netlab.ReadFile(t, unit)), "RestartSec", "RestartSecs", 1)
+			lab.WriteFile(misspelt, []byte(text))
 			if _, err := verify(misspelt); err == nil {
 				t.Errorf("a wrong key in %s passes too", unit)
 			}
@@ -90,7 +91,8 @@ func commandOf(t *testing.T, lab *netlab.Lab, unit, certs string) (command []str
 			lab.Command("mkdir", filepath.Join(cache, value))
 		case "LoadCredential":
 			name, source, _ := strings.Cut(value, ":")
-			lab.Command("install", "-m", "400", strings.Replace(source, "/etc/tandem", certs, 1), filepath.Join(credentials, name))
+			lab.Command("install", "-m", "400",
+				strings.Replace(source, "/etc/tandem", certs, 1), filepath.Join(credentials, name))
 		}
 	}
 	return command

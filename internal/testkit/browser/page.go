@@ -39,7 +39,8 @@ func Open(t testing.TB, options ...chromedp.ExecAllocatorOption) *Page {
 		t.Fatal("install Chromium: ", err)
 	}
 	options = slices.Concat(chromedp.DefaultExecAllocatorOptions[:], options, []chromedp.ExecAllocatorOption{
-		chromedp.ExecPath(program), chromedp.DisableGPU, chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true),
+		chromedp.ExecPath(program), chromedp.DisableGPU,
+		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true),
 	})
 	p := &Page{t: t}
 	browser, closeBrowser := chromedp.NewExecAllocator(context.Background(), options...)
@@ -136,10 +137,12 @@ func (p *Page) Text() string {
 // Await waits until a JavaScript expression is truthy.
 func (p *Page) Await(expression string) {
 	p.t.Helper()
-	for deadline := time.Now().Add(patience); !Eval[bool](p, "Boolean("+expression+")"); time.Sleep(100 * time.Millisecond) {
+	deadline := time.Now().Add(patience)
+	for !Eval[bool](p, "Boolean("+expression+")") {
 		if time.Now().After(deadline) {
 			p.check(fmt.Errorf("gave up waiting for %s on a page that reads:\n%s", expression, p.Text()))
 		}
+		time.Sleep(100 * time.Millisecond)
 	}
 }
 

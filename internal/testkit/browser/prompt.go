@@ -26,10 +26,11 @@ func (p *Page) SignIn(url, password string) int {
 				_, _ = chromedp.Call(ctx, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: e.RequestID})
 			}()
 		case *fetch.EventAuthRequired:
-			answer := fetch.ContinueWithAuthParams{RequestID: e.RequestID, AuthChallengeResponse: &fetch.AuthChallengeResponse{Response: "CancelAuth"}}
+			response := &fetch.AuthChallengeResponse{Response: "CancelAuth"}
 			if prompts.Add(1) == 1 {
-				answer.AuthChallengeResponse = &fetch.AuthChallengeResponse{Response: "ProvideCredentials", Password: password}
+				response = &fetch.AuthChallengeResponse{Response: "ProvideCredentials", Password: password}
 			}
+			answer := fetch.ContinueWithAuthParams{RequestID: e.RequestID, AuthChallengeResponse: response}
 			go func() { _, _ = chromedp.Call(ctx, fetch.ContinueWithAuth, answer) }()
 		}
 	}))

@@ -23,8 +23,9 @@ const (
 	apiAddresses = "c0:7400,c1:7400,c2:7400"
 	raftPeers    = "c0=c0:7401,c1=c1:7401,c2=c2:7401"
 	// pacedRate, in bytes a second from each worker, makes the job last without costing CPU.
-	pacedRate, fullRate = 5_000, 100_000_000
-	callLimit           = 3 * time.Second
+	pacedRate = 5_000
+	fullRate  = 100_000_000
+	callLimit = 3 * time.Second
 )
 
 // A node is a host and the one tandem process that it runs, time after time.
@@ -95,13 +96,17 @@ func startCluster(t *testing.T, lab *netlab.Lab, random *rand.Rand) *cluster {
 // newNode takes flags whose last wants the node's folder.
 func (c *cluster) newNode(name, role string, flags ...string) *node {
 	n := &node{Host: c.lab.AddHost(name), dir: c.t.TempDir(), env: c.env}
-	common := []string{netlab.Binary(), role, "--store", c.store.URL("faults"), "--metrics=:7402", "--certs", filepath.Join(c.certs, role)}
+	common := []string{
+		netlab.Binary(), role, "--store", c.store.URL("faults"),
+		"--metrics=:7402", "--certs", filepath.Join(c.certs, role),
+	}
 	n.args = slices.Concat(common, flags, []string{n.dir})
 	return n
 }
 
 func (c *cluster) newCoordinator(name, peers string) *node {
-	n := c.newNode(name, "coordinator", "--id", name, "--listen=:7400", "--raft=:7401", "--peers", peers, "--tokens", c.certs+"/tokens", "--dir")
+	n := c.newNode(name, "coordinator", "--id", name, "--listen=:7400", "--raft=:7401",
+		"--peers", peers, "--tokens", c.certs+"/tokens", "--dir")
 	n.client = c.dial(name + ":7400")
 	return n
 }

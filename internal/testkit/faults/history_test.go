@@ -126,7 +126,8 @@ func (c *cluster) finish(ref reference) {
 	}
 	seen := map[commit]bool{}
 	for _, entry := range c.commits(c.coordinators) {
-		if entry.Time = (time.Time{}); seen[entry] {
+		entry.Time = time.Time{}
+		if seen[entry] {
 			c.t.Errorf("step %d of %s was committed twice", entry.Step, entry.Run)
 		}
 		seen[entry] = true

@@ -16,7 +16,9 @@ import (
 
 // The job has many steps that cost next to nothing. Bayes refits where pa1 passes margins through the store.
 const (
-	rows, classes, columnsPerView = 150, 3, 5
+	rows           = 150
+	classes        = 3
+	columnsPerView = 5
 
 	planText = `
 data: {path: data.csv, label: label}
@@ -43,7 +45,8 @@ type reference struct {
 // newReference makes a job of some twenty steps for each of rounds.
 func newReference(t *testing.T, lab *netlab.Lab, random *rand.Rand, rounds int) reference {
 	dir := t.TempDir()
-	ref, out := reference{plan: filepath.Join(dir, "plan.yaml")}, filepath.Join(dir, "out")
+	ref := reference{plan: filepath.Join(dir, "plan.yaml")}
+	out := filepath.Join(dir, "out")
 	lab.WriteFile(filepath.Join(dir, "data.csv"), generateTable(random))
 	lab.WriteFile(ref.plan, fmt.Appendf(nil, planText, rounds))
 	lab.Command(netlab.Binary(), "run", ref.plan, "--out", out, "--threads", "1")

@@ -46,7 +46,8 @@ func (c *cluster) reviveFromStore() {
 	c.awaitHealth()
 	lost := c.steps()
 	// The store's copy trails the log, so the revived job may take its last steps again.
-	c.job, c.latest = c.tandem("resume", c.job), job.Status{}
+	c.job = c.tandem("resume", c.job)
+	c.latest = job.Status{}
 	c.lab.Await("the revived job's status", func() bool { return c.observe(c.answering()) })
 	c.t.Logf("lost at step %d, revived at step %d", lost, c.steps())
 }

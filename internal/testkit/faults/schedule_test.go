@@ -36,13 +36,15 @@ var fixedSchedules = []string{
 func randomSchedule(seed int) string {
 	random := rand.New(rand.NewPCG(uint64(seed), 1))
 	names := slices.Concat(slices.Sorted(maps.Keys(coordinatorFaults)), slices.Sorted(maps.Keys(workerFaults)))
-	schedule, last := "", ""
+	var schedule, last string
 	for range 3 {
-		name, joint := names[random.IntN(len(names))], ","
+		name := names[random.IntN(len(names))]
+		joint := ","
 		if coordinatorFaults[last] != nil && workerFaults[name] != nil && random.IntN(2) == 0 {
 			joint = "+"
 		}
-		schedule, last = schedule+joint+name, name
+		schedule += joint + name
+		last = name
 	}
 	return schedule[1:]
 }

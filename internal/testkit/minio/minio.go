@@ -101,7 +101,8 @@ func (s *Server) Restart() {
 	ctx, cancel := context.WithTimeout(context.Background(), startLimit)
 	defer cancel()
 	exited := make(chan struct{})
-	s.process, s.exited = cmd.Process, exited
+	s.process = cmd.Process
+	s.exited = exited
 	go func() {
 		_ = cmd.Wait()
 		cancel()

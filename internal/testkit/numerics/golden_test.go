@@ -56,7 +56,7 @@ func compare(recorded, computed digests, version int, updating bool) (problems [
 			"numerics %d is released, and these runs have moved or gone: %s\nundo that, or raise job.Numerics and -update",
 			version, some(moved)))
 	case !updating:
-		problems = append(problems, fmt.Sprintf("these runs have moved or gone: %s\nif that is meant, -update", some(moved)))
+		problems = append(problems, "these runs have moved or gone: "+some(moved)+"\nif that is meant, -update")
 	}
 	if len(added) > 0 && !updating {
 		problems = append(problems, fmt.Sprintf("these runs are new: %s\nrecord them with -update", some(added)))

@@ -78,7 +78,8 @@ func writeTable(t *testing.T, dir string) {
 			[]string{"pet:cat", "pet:dog", "wild:emu"}[class], below(2), row/2, 1+below(3),
 			[]string{"big", "old", "wet"}[hint()], []string{"runs", "sits", "eats"}[hint()])
 		for range 2 {
-			table = fmt.Appendf(table, ",%d.%02d,%s,%c", hint(), below(100), []string{"0", "1", "4", ""}[hint()+below(2)], "xyz"[hint()])
+			table = fmt.Appendf(table, ",%d.%02d,%s,%c", hint(), below(100),
+				[]string{"0", "1", "4", ""}[hint()+below(2)], "xyz"[hint()])
 		}
 		table = append(table, '\n')
 	}

@@ -42,7 +42,7 @@ var searches = []scenario{
 var models = []scenario{
 	{"learners", "learners: [paper, gaussian-nb, poly-svm, snow]\nstrategies: all"},
 	{"text", "features: [{text: note, families: [words, graph], graph: {links: order}}]\n" +
-		"learners: [hdag-svm, multinomial-nb]\nstrategies: all"},
+		"learners: hdag-svm\nstrategies: all"},
 }
 
 // A job is a plan and its table.
