@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/tandem-fs/tandem/internal/data/advice"
 	"github.com/tandem-fs/tandem/internal/data/source"
 	"github.com/tandem-fs/tandem/internal/data/table"
 	"github.com/tandem-fs/tandem/internal/data/tablefile"
@@ -83,3 +84,18 @@ var flagsForKeys = func() *strings.Replacer {
 	}
 	return strings.NewReplacer(pairs...)
 }()
+
+// readingFlagNames are the settings for which readingFlags has a flag.
+var readingFlagNames = []string{
+	"format", "sheet", "encoding", "delimiter", "decimal", "header", "subheader", "footer", "missing",
+}
+
+// withReadingFlags words a reader's advice for a command that has readingFlags and no plan.
+func withReadingFlags(err error) error { return advice.Wording{Setting: readingFlag}.Apply(err) }
+
+func readingFlag(s advice.Setting) string {
+	if slices.Contains(readingFlagNames, s.Name) {
+		return s.Flag()
+	}
+	return s.String()
+}

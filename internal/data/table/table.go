@@ -7,6 +7,7 @@ import (
 	"context"
 	"fmt"
 	"runtime"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -76,6 +77,7 @@ type Table struct {
 }
 
 // Column returns the named column, or nil if it was skipped or is absent.
+// It goes through the columns, so a loop over many names should use ByName.
 func (t *Table) Column(name string) *Column {
 	for _, c := range t.Columns {
 		if c.Name == name {
@@ -83,6 +85,15 @@ func (t *Table) Column(name string) *Column {
 		}
 	}
 	return nil
+}
+
+// ByName returns a map of the columns as they are now, which gives what Column would.
+func (t *Table) ByName() map[string]*Column {
+	columns := make(map[string]*Column, len(t.Columns))
+	for _, c := range slices.Backward(t.Columns) {
+		columns[c.Name] = c
+	}
+	return columns
 }
 
 // Place tells a user where to find a row: "data.csv line 12" or "data.parquet row 11".
