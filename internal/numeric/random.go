@@ -1,15 +1,26 @@
 package numeric
 
-// A Random is the SplitMix64 generator (Steele, Lea and Flood 2014), and its value is the
-// seed. Results depend on its sequence, so it is spelled out here.
+// A Random is the SplitMix64 generator (Steele, Lea and Flood 2014), and its value is the seed.
+// It shuffles rows in the learners' inner loops; all other code uses a Stream.
+// Results depend on its sequence, so it is spelled out here.
 type Random uint64
 
-func (r *Random) next() uint64 {
-	*r += 0x9e3779b97f4a7c15
-	z := uint64(*r)
+// goldenGamma is SplitMix64's step: 2⁶⁴ divided by the golden ratio.
+const goldenGamma = 0x9e3779b97f4a7c15
+
+// Mix returns what SplitMix64 draws from a state. As a hash it spreads each bit over all 64 and,
+// unlike hash/maphash, it is the same in every process.
+func Mix(state uint64) uint64 {
+	z := state + goldenGamma
 	z = (z ^ z>>30) * 0xbf58476d1ce4e5b9
 	z = (z ^ z>>27) * 0x94d049bb133111eb
 	return z ^ z>>31
+}
+
+func (r *Random) next() uint64 {
+	drawn := Mix(uint64(*r))
+	*r += goldenGamma
+	return drawn
 }
 
 // Below returns a number from 0 up to n, for n below 2³².
