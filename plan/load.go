@@ -86,13 +86,13 @@ type loader struct {
 // failAt records that a key could not be decoded.
 func (l *loader) failAt(line int, key, format string, args ...any) {
 	l.broken[key] = true
-	l.problems = append(l.problems, &problem{l.file, line, fmt.Sprintf(format, args...)})
+	l.problems = append(l.problems, problemAt(l.file, line, format, args...))
 }
 
 // fail records a wrong value, unless that only echoes a failure to decode it.
 func (l *loader) fail(key, format string, args ...any) {
 	if l.Decoded(key) {
-		l.problems = append(l.problems, &problem{l.file, l.line(key), fmt.Sprintf(format, args...)})
+		l.problems = append(l.problems, problemAt(l.file, l.line(key), format, args...))
 		l.wrong = append(l.wrong, key)
 	}
 }

@@ -6,7 +6,6 @@
 package plan
 
 import (
-	"fmt"
 	"time"
 )
 
@@ -94,8 +93,9 @@ func (p *Plan) Has(key string) bool { return p.lines[key] > 0 }
 
 // Errorf returns an error that starts with the plan's file and the line of a key.
 // A key that the file leaves out has the line of the nearest key around it.
+// The format is that of fmt.Errorf, so %w keeps a cause.
 func (p *Plan) Errorf(key, format string, args ...any) error {
-	return &problem{p.file, p.line(key), fmt.Sprintf(format, args...)}
+	return problemAt(p.file, p.line(key), format, args...)
 }
 
 // Decoded reports whether a key, and every key around it, was understood and accepted. If Load

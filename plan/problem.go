@@ -14,17 +14,27 @@ const maxProblems = 20
 
 // A problem is one mistake in a plan. Its line is 0 if it has none.
 type problem struct {
-	file string
-	line int
-	text string
+	file  string
+	line  int
+	cause error
+}
+
+func problemAt(file string, line int, format string, args ...any) *problem {
+	return &problem{file, line, fmt.Errorf(format, args...)}
 }
 
 func (p *problem) Error() string {
 	if p.line == 0 {
-		return fmt.Sprintf("%s: %s", p.file, p.text)
+		return fmt.Sprintf("%s: %v", p.file, p.cause)
 	}
-	return fmt.Sprintf("%s line %d: %s", p.file, p.line, p.text)
+	return fmt.Sprintf("%s line %d: %v", p.file, p.line, p.cause)
 }
+
+// Unwrap returns the mistake without its file and line.
+func (p *problem) Unwrap() error { return p.cause }
+
+// PlanLine lets a command whose plan the user never saw tell such an error from others.
+func (p *problem) PlanLine() int { return p.line }
 
 // join lists problems in the order of the file, one a line.
 func join(problems []*problem) error {

@@ -32,16 +32,16 @@ func document(path string, text []byte) (*yaml.Node, error) {
 		err := decoder.Decode(&doc)
 		switch {
 		case errors.Is(err, io.EOF) && root == nil:
-			return nil, &problem{path, 0, "the plan is empty; the smallest is " + smallestPlan}
+			return nil, problemAt(path, 0, "the plan is empty; the smallest is %s", smallestPlan)
 		case errors.Is(err, io.EOF):
 			return root, unquote(path, root)
 		case err != nil:
 			return nil, syntaxProblem(path, text, err)
 		case isNull(doc.Content[0]):
 		case root != nil:
-			return nil, &problem{path, doc.Line, "a second document starts here: keep one plan to a file"}
+			return nil, problemAt(path, doc.Line, "a second document starts here: keep one plan to a file")
 		case doc.Content[0].Kind != yaml.MappingNode:
-			return nil, &problem{path, doc.Line, "this is not a plan, which is a map such as " + smallestPlan}
+			return nil, problemAt(path, doc.Line, "this is not a plan, which is a map such as %s", smallestPlan)
 		default:
 			root = doc.Content[0]
 		}
@@ -54,7 +54,7 @@ var curlyQuoted = regexp.MustCompile(`(?s)^[“”„‘’](?:(.*)[“”‘’
 func unquote(path string, node *yaml.Node) error {
 	if m := curlyQuoted.FindStringSubmatch(node.Value); m != nil && node.Style == 0 {
 		if m[1] == "" {
-			return &problem{path, node.Line, curlyFix}
+			return problemAt(path, node.Line, curlyFix)
 		}
 		node.Value = m[1]
 	}
@@ -117,12 +117,12 @@ func syntaxProblem(path string, text []byte, err error) error {
 		}
 		for n := range lines { // from the reported line on, then from the top
 			if i := (max(0, line-1) + n) % len(lines); pitfall.line.MatchString(lines[i]) {
-				return &problem{path, i + 1, pitfall.fix}
+				return problemAt(path, i+1, "%s", pitfall.fix)
 			}
 		}
 	}
 	if strings.Contains(cause, "UTF-8") || strings.Contains(cause, "control characters") {
-		return &problem{path, 0, "this is not UTF-8 text: give the plan file, saved as UTF-8"}
+		return problemAt(path, 0, "this is not UTF-8 text: give the plan file, saved as UTF-8")
 	}
 	switch {
 	case blockError.MatchString(cause):
@@ -134,5 +134,6 @@ func syntaxProblem(path string, text []byte, err error) error {
 	case flowError.MatchString(cause):
 		line++ // these alone count from 0
 	}
-	return &problem{path, max(line, 1), "this is not valid YAML or JSON (" + cause + "): check the indentation, quotes and brackets from here on"}
+	return problemAt(path, max(line, 1),
+		"this is not valid YAML or JSON (%s): check the indentation, quotes and brackets from here on", cause)
 }
