@@ -6,6 +6,7 @@ package layers
 var order = []string{
 	"internal/sys",
 	"internal/numeric",
+	"internal/job/search", // a plan names strategies from its table
 	"learner",
 	"plan",
 	"storage",

@@ -13,7 +13,6 @@ from typing import Any
 from sklearn.datasets import load_wine
 from sklearn.naive_bayes import GaussianNB
 from sklearn.tree import DecisionTreeClassifier
-
 from tandem import Selector, SequentialFeatureSelector
 
 X, y = load_wine(return_X_y=True, as_frame=True)
