@@ -1,6 +1,7 @@
 package main_test
 
 import (
+	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -104,13 +105,51 @@ func TestTheManualHasEveryCommandAndOnlyRealFlags(t *testing.T) {
 	}
 }
 
-func TestTheArchitecturePageHasEveryPackage(t *testing.T) {
-	page := readPage(t, checkout, "docs", "architecture.md")
-	folders, err := os.ReadDir(filepath.Join(checkout, "internal"))
-	must(t, err)
-	for _, folder := range folders {
-		if !regexp.MustCompile("(?m)^\\|.*`" + folder.Name() + "`").MatchString(page) {
-			t.Errorf("docs/architecture.md has no row with internal/%s", folder.Name())
+// repositoryPath matches a path that starts at one of the repository's source folders.
+var repositoryPath = regexp.MustCompile("(?m)(?:^|[` ])(?:\\./)?" +
+	`((?:\.ci|bench|cmd|coordinator|deploy|docs|examples|internal|learner|plan|python|storage|worker)/[\w./-]*\w)`)
+
+func TestEveryRepositoryPathInTheManualExists(t *testing.T) {
+	for path, page := range manual(t) {
+		if filepath.Base(path) == "CHANGELOG.md" {
+			continue // it may name what is gone
+		}
+		for _, match := range repositoryPath.FindAllStringSubmatch(page, -1) {
+			if _, err := os.Stat(filepath.Join(checkout, match[1])); err != nil {
+				t.Errorf("%s: %v", path, err)
+			}
 		}
 	}
+}
+
+// TestTheArchitecturePageHasEveryPackage wants each folder of Go code under internal in backquotes,
+// by its name alone or as part of a path.
+func TestTheArchitecturePageHasEveryPackage(t *testing.T) {
+	named := map[string]bool{}
+	for _, code := range inlineCode.FindAllStringSubmatch(prose(readPage(t, checkout, "docs", "architecture.md")), -1) {
+		for name := range strings.SplitSeq(code[1], "/") {
+			named[name] = true
+		}
+	}
+	must(t, fs.WalkDir(os.DirFS(checkout), "internal", func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || !entry.IsDir() {
+			return err
+		}
+		if entry.Name() == "testdata" {
+			return fs.SkipDir
+		}
+		if !named[entry.Name()] && holdsGoCode(t, path) {
+			t.Errorf("docs/architecture.md does not name %s", path)
+		}
+		return nil
+	}))
+}
+
+// holdsGoCode reports whether a folder is a package, or has packages directly under it.
+func holdsGoCode(t *testing.T, folder string) bool {
+	return slices.ContainsFunc([]string{"*.go", "*/*.go"}, func(pattern string) bool {
+		files, err := filepath.Glob(filepath.Join(checkout, folder, pattern))
+		must(t, err)
+		return len(files) > 0
+	})
 }
