@@ -66,7 +66,7 @@ func examine(ctx context.Context, planPath string, flags checkFlags) (*findings,
 	if err != nil {
 		return nil, err
 	}
-	if err := flags.admit(j); err != nil {
+	if err := flags.admit(j.spec, j.manifest); err != nil {
 		return nil, usageError(err)
 	}
 	found, err := describe(ctx, j)

@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/tandem-fs/tandem/internal/data/tablefile"
-	"github.com/tandem-fs/tandem/internal/job/result"
+	"github.com/tandem-fs/tandem/internal/output/jobdir"
 )
 
 // flagWords are the usual values of flags, by name.
@@ -62,7 +62,7 @@ func completerOf(placeholder string) cobra.CompletionFunc {
 	switch word := strings.TrimSuffix(placeholder, "..."); {
 	case word == "PLAN":
 		return completePlans
-	case word == "DIR":
+	case word == "DIR" || word == "DIR|JOB":
 		return completeFolders
 	case slices.Contains([]string{"FILE", "DATA", "VOTES", "URL"}, word): // a store's URL may be a folder
 		return completeFiles
@@ -86,7 +86,7 @@ func completeRun(_ *cobra.Command, args []string, _ string) (names []string, _ c
 	if len(args) == 0 {
 		return nil, cobra.ShellCompDirectiveNoFileComp
 	}
-	if loaded, err := result.Load(args[0]); err == nil {
+	if loaded, err := jobdir.LoadResult(args[0]); err == nil {
 		for _, run := range loaded.Runs {
 			if !run.Failed {
 				names = append(names, run.Name)

@@ -9,7 +9,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tandem-fs/tandem/internal/job"
-	"github.com/tandem-fs/tandem/internal/job/result"
 	"github.com/tandem-fs/tandem/internal/output/jobdir"
 	"github.com/tandem-fs/tandem/internal/rpc/client"
 )
@@ -97,10 +96,10 @@ func fetch(ctx context.Context, r remote, id string, spec *job.Spec, status job.
 		if err := dir.WriteStats(stats); err != nil {
 			return err
 		}
-		if _, err := result.Write(ctx, out, spec, status.States(), r.Blobs(id)); err != nil || !kept {
+		if err := dir.WriteResult(ctx, spec, status.States(), r.Blobs(id)); err != nil || !kept {
 			return err
 		}
-		return deliverReport(ctx, dir, out)
+		return deliverReport(ctx, dir)
 	})
 	if err != nil {
 		return err

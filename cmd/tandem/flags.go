@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"os"
 	"strconv"
 	"strings"
 
@@ -76,3 +77,25 @@ func exactly(n int, what string) cobra.PositionalArgs {
 		return fmt.Errorf("name %s, as in: %s", what, example)
 	}
 }
+
+// fromVariable is the annotation of a flag that readEnvironment has filled.
+const fromVariable = "from variable"
+
+// readEnvironment fills each flag that was not given from TANDEM_<FLAG>.
+func readEnvironment(flags *pflag.FlagSet) (err error) {
+	flags.VisitAll(func(flag *pflag.Flag) {
+		name := "TANDEM_" + strings.ToUpper(strings.ReplaceAll(flag.Name, "-", "_"))
+		value := os.Getenv(name)
+		if value == "" || flag.Changed {
+			return
+		}
+		if bad := flags.Set(flag.Name, value); bad != nil {
+			err = errors.Join(err, fmt.Errorf("%s: %w", name, bad))
+		}
+		cobra.CheckErr(flags.SetAnnotation(flag.Name, fromVariable, []string{name}))
+	})
+	return err
+}
+
+// wasTyped reports whether a flag is on the command line.
+func wasTyped(flag *pflag.Flag) bool { return flag.Changed && flag.Annotations[fromVariable] == nil }

@@ -43,26 +43,33 @@ func stateText(state job.State, waiting string) string {
 	return fmt.Sprintf("%s, waiting for %s", state, waiting)
 }
 
-// newJobCommand returns a command that acts on one job and prints the id that the job then has.
-func newJobCommand(name, short string, act func(r remote, ctx context.Context, id string) (string, error)) *cobra.Command {
-	cmd := &cobra.Command{Use: name + " JOB", Short: short, Example: "  tandem " + name + " JOB", Args: exactly(1, "one job")}
-	onCluster(cmd, func(ctx context.Context, r remote, args []string) error {
-		id, err := act(r, ctx, args[0])
+// A jobOrder acts on one job, and returns the id that the job then has.
+type jobOrder func(r remote, ctx context.Context, id string) (string, error)
+
+func printingID(order jobOrder) func(context.Context, remote, []string) error {
+	return func(ctx context.Context, r remote, args []string) error {
+		id, err := order(r, ctx, args[0])
 		if err != nil {
 			return err
 		}
 		return r.print(map[string]string{"job": id}, id)
-	})
+	}
+}
+
+func newJobCommand(name, short string, order jobOrder) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     name + " JOB",
+		Short:   short,
+		Example: "  tandem " + name + " JOB",
+		Args:    exactly(1, "one job"),
+	}
+	onCluster(cmd, printingID(order))
 	return cmd
 }
 
 func newCancelCommand() *cobra.Command {
 	return newJobCommand("cancel", "Stop work on a job, and keep its steps",
 		func(r remote, ctx context.Context, id string) (string, error) { return id, r.Cancel(ctx, id) })
-}
-
-func newResumeCommand() *cobra.Command {
-	return newJobCommand("resume", "Continue a cancelled or failed job, or revive one from the store under a new id", remote.Resume)
 }
 
 func newDeleteCommand() *cobra.Command {

@@ -3,18 +3,23 @@ package main
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"io"
 	"net/http"
 	"time"
 
+	"connectrpc.com/connect"
+	"github.com/spf13/cobra"
 	"golang.org/x/sync/errgroup"
 
 	"github.com/tandem-fs/tandem/coordinator"
 	"github.com/tandem-fs/tandem/internal/data/blob"
+	"github.com/tandem-fs/tandem/internal/data/dataset"
 	"github.com/tandem-fs/tandem/internal/job"
-	"github.com/tandem-fs/tandem/internal/job/result"
 	"github.com/tandem-fs/tandem/internal/output/jobdir"
 	"github.com/tandem-fs/tandem/internal/output/live"
+	"github.com/tandem-fs/tandem/internal/output/terminal"
 	"github.com/tandem-fs/tandem/internal/rpc/client"
 	"github.com/tandem-fs/tandem/storage"
 	"github.com/tandem-fs/tandem/worker"
@@ -27,66 +32,178 @@ const (
 	parallelUploads = 8
 )
 
+// localFlags belong to the commands that run a job in this process.
+type localFlags struct {
+	computeFlags
+	ui   uiFlag
+	json bool
+}
+
+// addTo leaves out --json, which resume shares with its form for a cluster.
+func (f *localFlags) addTo(cmd *cobra.Command) {
+	f.computeFlags.addTo(cmd)
+	f.ui.addTo(cmd)
+}
+
 // A localJob runs on a coordinator and a worker in this process.
 type localJob struct {
-	runFlags
-	preparedJob
-	dir       *jobdir.Dir
-	page      *live.Local
+	localFlags
+	dir  *jobdir.Dir
+	page *live.Local
+	// prepared is nil if the job goes on from its folder alone.
+	prepared  *preparedJob
 	started   time.Time
 	preparing time.Duration
+
+	// spec is set once the log is known to hold the job. From then on it needs neither plan nor table.
+	spec *job.Spec
+}
+
+// complete takes the job to its end, unless its results are there, and prints them.
+func (l *localJob) complete(ctx context.Context, stdout io.Writer) error {
+	var failures error
+	if !l.dir.Delivered() {
+		status, err := l.run(ctx)
+		if err != nil {
+			return l.explain(ctx, err)
+		}
+		failures = runFailures(l.spec, status)
+		if failures == nil {
+			_ = l.dir.MarkDelivered() // it only saves the next command some work
+		}
+	}
+	defer announceReport(l.dir.Path())
+	return errors.Join(printResult(stdout, l.dir.Path(), l.json), failures)
+}
+
+// explain adds the way on to what has stopped the job.
+func (l *localJob) explain(ctx context.Context, err error) error {
+	path := l.dir.Path()
+	switch resume := jobdir.ResumeCommand(path); {
+	case l.spec != nil && ctx.Err() != nil:
+		return interruption{advice: resume + " continues the job"}
+	case l.spec != nil && l.prepared != nil && jobdir.DiskFull(err):
+		return fmt.Errorf("%w\n%s does so too, without the plan or the table", explainFolderError(path, err), resume)
+	case errors.Is(err, blob.ErrLost) && l.prepared == nil:
+		return usageError(fmt.Errorf("%s has lost some of what it stored: %w\n"+
+			"Restore the folder, or use tandem run with its plan and table, which stores the data again", path, err))
+	}
+	return explainFolderError(path, err)
 }
 
 // run takes the job to its end and writes the results.
-func (l localJob) run(ctx context.Context) (job.Status, error) {
+func (l *localJob) run(ctx context.Context) (job.Status, error) {
 	store, err := storage.Open(l.dir.Store())
 	if err != nil {
 		return job.Status{}, err
 	}
-	stored := blob.InStore(store, localJobID)
 	servers, serving := errgroup.WithContext(ctx)
 	serving, shutDown := context.WithCancel(serving)
 	defer shutDown()
 
 	ready := make(chan http.Handler, 1)
-	servers.Go(func() error {
-		return coordinator.Run(serving, coordinator.Config{Dir: l.dir.Log(), Store: store, Local: func(api http.Handler) { ready <- api }})
-	})
-	// A resumed job stores its data again, which mends whatever has happened to the copy.
-	var status job.Status
-	if err = l.moveTo(serving, stored); err == nil {
-		status, err = l.work(serving, servers, ready, store)
-	}
+	config := coordinator.Config{Dir: l.dir.Log(), Store: store, Local: func(api http.Handler) { ready <- api }}
+	servers.Go(func() error { return coordinator.Run(serving, config) })
+	status, err := l.work(serving, servers, ready, store)
 	shutDown()
 	if err == nil {
-		err = l.deliver(ctx, status, stored)
+		err = l.deliver(ctx, status, blob.InStore(store, localJobID))
 	}
+	// A server's failure comes first: it is why the work was cancelled.
 	return status, cmp.Or(servers.Wait(), err)
 }
 
 // work adds a worker to the servers, and follows the job until it ends or a server fails.
-func (l localJob) work(ctx context.Context, servers *errgroup.Group, ready <-chan http.Handler, store storage.Store) (job.Status, error) {
+func (l *localJob) work(
+	ctx context.Context, servers *errgroup.Group, ready <-chan http.Handler, store storage.Store,
+) (job.Status, error) {
+	stored := blob.InStore(store, localJobID)
+	if l.prepared != nil {
+		// The data goes first, so a job in the log has all of it. Storing it again mends a damaged copy.
+		if err := l.prepared.moveTo(ctx, stored); err != nil {
+			return job.Status{}, err
+		}
+	}
 	config := l.applyTo(worker.Config{Store: store, StopOnOutage: true})
 	select {
 	case config.Local = <-ready:
 	case <-ctx.Done():
 		return job.Status{}, ctx.Err()
 	}
-	if !usesPlugins(l.spec) {
-		config.Plugins = "" // they take seconds to start
-	}
-	c, display := client.InProcess(config.Local), newDisplay(l.spec)
-	defer display.Close()
-	if earlier, err := c.Watch(ctx, localJobID, 0); err == nil {
-		if earlier, err = l.retryFailures(ctx, c, earlier); err != nil {
-			return job.Status{}, err
-		}
-		display.Resume(earlier, time.Now())
-	}
-	servers.Go(func() error { return worker.Run(ctx, config) })
-	if err := c.Submit(ctx, localJobID, l.spec); err != nil {
+	c := client.InProcess(config.Local)
+	spec, earlier, err := l.find(ctx, c, stored)
+	if err != nil {
 		return job.Status{}, err
 	}
+	display := newDisplay(spec)
+	defer display.Close()
+	if earlier != nil {
+		l.spec = spec
+		status, err := l.retryFailures(ctx, c, *earlier)
+		if err != nil {
+			return job.Status{}, err
+		}
+		display.Resume(status, time.Now())
+	}
+	if !usesPlugins(spec) || earlier != nil && earlier.State == job.Done {
+		config.Plugins = "" // they take seconds to start
+	}
+	servers.Go(func() error { return worker.Run(ctx, config) })
+	if l.prepared != nil {
+		if err := c.Submit(ctx, localJobID, spec); err != nil {
+			return job.Status{}, err
+		}
+		l.spec = spec
+	}
+	return l.follow(ctx, c, display)
+}
+
+// find returns the job's spec and, if the log holds the job, its status.
+func (l *localJob) find(ctx context.Context, c *client.Client, stored blob.Getter) (*job.Spec, *job.Status, error) {
+	status, err := c.Watch(ctx, localJobID, 0)
+	unknown := connect.CodeOf(err) == connect.CodeNotFound
+	switch {
+	case unknown && l.prepared != nil:
+		return l.prepared.spec, nil, nil
+	case unknown:
+		return nil, nil, usageError(fmt.Errorf("the job in %s was stopped before its settings and data were stored, "+
+			"so no work is lost: repeat its tandem run command, or delete the folder to start another", l.dir.Path()))
+	case err != nil:
+		return nil, nil, err
+	case l.prepared != nil:
+		return l.prepared.spec, &status, nil
+	}
+	spec, err := c.Describe(ctx, localJobID)
+	if err == nil && status.State != job.Done {
+		err = l.admitStored(ctx, spec, stored)
+	}
+	return spec, &status, err
+}
+
+// admitStored refuses a job that cannot go on from its folder, before any of its runs fails for it.
+func (l *localJob) admitStored(ctx context.Context, spec *job.Spec, stored blob.Getter) error {
+	if spec.Numerics != job.Numerics {
+		return usageError(fmt.Errorf("the job in %s began with numerics version %d, and this Tandem has %d: "+
+			"finish it with the release that began it, or run its plan with another --out",
+			l.dir.Path(), spec.Numerics, job.Numerics))
+	}
+	manifest, err := dataset.ReadManifest(ctx, stored, spec.Data)
+	if err != nil {
+		return err
+	}
+	if err := l.admit(spec, manifest); err != nil {
+		return usageError(err)
+	}
+	for _, ref := range manifest.Refs() {
+		if _, err := stored.Get(ctx, ref); err != nil { // which checks its digest
+			return err
+		}
+	}
+	return nil
+}
+
+// follow shows the job on the terminal, the page and the folder's journal until it ends.
+func (l *localJob) follow(ctx context.Context, c *client.Client, display *terminal.Display) (job.Status, error) {
 	ended := l.page.Show(ctx, c)
 	defer ended()
 	journal := l.dir.Journal(l.spec)
@@ -94,17 +211,17 @@ func (l localJob) work(ctx context.Context, servers *errgroup.Group, ready <-cha
 	return follow(ctx, c, localJobID, func(status job.Status, now time.Time) error {
 		journal.Note(status, now)
 		display.Update(status, now)
-		// No other worker will ever come.
-		if status.Wait.For == job.NeedsPlugin {
+		if status.Wait.For == job.NeedsPlugin { // no other worker will ever come
 			return usageError(fmt.Errorf("the job in %s began with %s, and the one in --plugins differs: "+
-				"put that version back, choose another --out, or delete the folder to start again", l.out, status.Wait.Detail))
+				"put that version back, run the plan with another --out, or delete the folder to start again",
+				l.dir.Path(), status.Wait.Detail))
 		}
 		return nil
 	})
 }
 
 // retryFailures continues the runs that an earlier command gave up, and returns the new status.
-func (l localJob) retryFailures(ctx context.Context, c *client.Client, earlier job.Status) (job.Status, error) {
+func (l *localJob) retryFailures(ctx context.Context, c *client.Client, earlier job.Status) (job.Status, error) {
 	if runFailures(l.spec, earlier) == nil {
 		return earlier, nil
 	}
@@ -134,14 +251,16 @@ func (j preparedJob) moveTo(ctx context.Context, store blob.Store) error {
 	return group.Wait()
 }
 
-func (l localJob) deliver(ctx context.Context, status job.Status, stored blob.Getter) error {
+func (l *localJob) deliver(ctx context.Context, status job.Status, stored blob.Getter) error {
 	stats := jobdir.NewStats(l.spec, status)
-	stats.Threads, stats.PrepareSeconds, stats.Seconds = int(l.threads), l.preparing.Seconds(), time.Since(l.started).Seconds()
+	stats.Threads = int(l.threads)
+	stats.PrepareSeconds = l.preparing.Seconds()
+	stats.Seconds = time.Since(l.started).Seconds()
 	if err := l.dir.WriteStats(stats); err != nil {
 		return err
 	}
-	if _, err := result.Write(ctx, l.out, l.spec, status.States(), stored); err != nil {
+	if err := l.dir.WriteResult(ctx, l.spec, status.States(), stored); err != nil {
 		return err
 	}
-	return deliverReport(ctx, l.dir, l.out)
+	return deliverReport(ctx, l.dir)
 }

@@ -7,12 +7,10 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
-	"strings"
 	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
 
 	"github.com/tandem-fs/tandem/internal/output/terminal"
 	"github.com/tandem-fs/tandem/internal/sys/memory"
@@ -40,10 +38,11 @@ func newRootCommand() *cobra.Command {
 	}
 	cobra.EnableCommandSorting = false
 	addGroup(root, "To begin", newExampleCommand(), newInitCommand(), newCheckCommand(), newSchemaCommand())
-	addGroup(root, "On this machine", newRunCommand(), newReportCommand(), newPredictCommand(), newTransformCommand(), newFeaturesCommand())
+	addGroup(root, "On this machine", newRunCommand(), newResumeCommand(), newReportCommand(),
+		newPredictCommand(), newTransformCommand(), newFeaturesCommand())
 	addGroup(root, "For a corpus of questions", newImportCommand(), newCollectCommand(), newLabelsCommand())
 	addGroup(root, "On a cluster", newSubmitCommand(), newJobsCommand(), newStatusCommand(), newWatchCommand(),
-		newFetchCommand(), newCancelCommand(), newResumeCommand(), newDeleteCommand())
+		newFetchCommand(), newCancelCommand(), newDeleteCommand())
 	addGroup(root, "For operators", newCertsCommand(), newCoordinatorCommand(), newWorkerCommand(), newClusterCommand())
 	root.AddCommand(newVersionCommand())
 	addCompletion(root)
@@ -81,6 +80,8 @@ func execute() int {
 	switch {
 	case err == nil:
 		return 0
+	case errors.As(err, new(interruption)):
+		return complain(exitInterrupted, err.Error())
 	case ctx.Err() != nil:
 		return complain(exitInterrupted, "interrupted")
 	case !understood:
@@ -96,18 +97,10 @@ func complain(code int, message string) int {
 	return code
 }
 
-// readEnvironment fills each flag that was not given from TANDEM_<FLAG>.
-func readEnvironment(flags *pflag.FlagSet) (err error) {
-	flags.VisitAll(func(flag *pflag.Flag) {
-		name := "TANDEM_" + strings.ToUpper(strings.ReplaceAll(flag.Name, "-", "_"))
-		if value := os.Getenv(name); value != "" && !flag.Changed {
-			if bad := flags.Set(flag.Name, value); bad != nil {
-				err = errors.Join(err, fmt.Errorf("%s: %w", name, bad))
-			}
-		}
-	})
-	return err
-}
+// An interruption says how to go on after a signal.
+type interruption struct{ advice string }
+
+func (e interruption) Error() string { return "interrupted: " + e.advice }
 
 type badUsage struct{ error }
 

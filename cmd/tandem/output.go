@@ -9,7 +9,7 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"github.com/tandem-fs/tandem/internal/job/result"
+	"github.com/tandem-fs/tandem/internal/output/jobdir"
 	"github.com/tandem-fs/tandem/internal/output/terminal"
 )
 
@@ -21,17 +21,17 @@ func printJSON(out io.Writer, value any) error {
 
 func printResult(stdout io.Writer, dir string, asJSON bool) error {
 	if asJSON {
-		text, err := os.ReadFile(filepath.Join(dir, result.File))
+		text, err := os.ReadFile(filepath.Join(dir, jobdir.ResultFile))
 		if err == nil {
 			_, err = stdout.Write(text)
 		}
 		return err
 	}
-	loaded, err := result.Load(dir)
+	loaded, err := jobdir.LoadResult(dir)
 	if err != nil {
 		return err
 	}
-	return loaded.Print(stdout)
+	return terminal.PrintResult(stdout, loaded)
 }
 
 // tabulate aligns tables, with an empty line between them. Cells may hold anybody's text.

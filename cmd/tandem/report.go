@@ -51,7 +51,7 @@ func rewriteReport(ctx context.Context, dir string) error {
 	if err != nil {
 		return unreportable(dir, err)
 	}
-	return ended.Write(ctx, dir, release())
+	return ended.Write(dir, release())
 }
 
 func reportProgress(ctx context.Context, dir string, noted *jobdir.Progress) error {
@@ -63,7 +63,7 @@ func reportProgress(ctx context.Context, dir string, noted *jobdir.Progress) err
 	if err != nil {
 		return err
 	}
-	return unfinished.Write(ctx, dir, release())
+	return unfinished.Write(dir, release())
 }
 
 func unreportable(dir string, err error) error {
@@ -78,9 +78,9 @@ func announceReport(dir string) {
 }
 
 // deliverReport follows the writing of a result.
-func deliverReport(ctx context.Context, dir *jobdir.Dir, path string) error {
+func deliverReport(ctx context.Context, dir *jobdir.Dir) error {
 	if err := dir.DropProgress(); err != nil {
 		return err
 	}
-	return rewriteReport(ctx, path)
+	return rewriteReport(ctx, dir.Path())
 }

@@ -103,3 +103,25 @@ func TestAJobIsReportedWhileItRunsAndAfterItWasStopped(t *testing.T) {
 	wantIn(t, report(), "This job has not ended", "MRR by step")
 	wantIn(t, readFile(t, out, "tables", "steps.csv"), "multinomial-nb/dual-sffs,1,add,")
 }
+
+func TestASearchThatVisitsEverySizeShowsNoPatience(t *testing.T) {
+	const endless = "2147483647"
+	for _, floating := range []string{"pudil", "mlxtend", "none"} {
+		plan, out := writeJob(t, 60, 4, "search: {floating: "+floating+"}"), t.TempDir()
+		ran := tandem(t, "run", plan, "--out", out).expect(t, 0)
+		checked := tandem(t, "check", plan, "--budget", "0", "--json").expect(t, 0)
+		details, page := readFile(t, out, "details.json"), readFile(t, out, "report.html")
+		if strings.Contains(ran.stdout+ran.stderr+checked.stdout+details+page, endless) {
+			t.Errorf("%s: the patience is shown as %s", floating, endless)
+		}
+		wantIn(t, details, `"patience":null`)
+		wantIn(t, page, "patience: none")
+
+		// The first release wrote the number.
+		for stored, shown := range map[string]string{endless: "none", "0": "0", "3": "3"} {
+			writeFile(t, out, "details.json", strings.Replace(details, `"patience":null`, `"patience":`+stored, 1))
+			tandem(t, "report", out).expect(t, 0)
+			wantIn(t, readFile(t, out, "report.html"), "patience: "+shown+",")
+		}
+	}
+}

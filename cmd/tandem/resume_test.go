@@ -4,6 +4,7 @@ package main_test
 
 import (
 	"os"
+	"path/filepath"
 	"strings"
 	"syscall"
 	"testing"
@@ -58,4 +59,97 @@ func TestAJobHoldsItsFolderAndResumesAfterCtrlC(t *testing.T) {
 		tandem(t, "predict", out, beside(plan, "table.csv")).expect(t, 2, "no finished job")
 	})
 	interruptAt("resuming after step", func() {})
+}
+
+// stopAt interrupts a command once it has printed some text.
+func stopAt(t *testing.T, text string, args ...string) outcome {
+	t.Helper()
+	cmd := command(t, args...)
+	signalled := false
+	return watch(t, cmd, func(line string) {
+		if !signalled && strings.Contains(line, text) {
+			signalled = true
+			must(t, cmd.Process.Signal(os.Interrupt))
+		}
+	})
+}
+
+func TestResumeNeedsNeitherPlanNorTable(t *testing.T) {
+	const long = "\nstrategies: [dual-sffs]\nsplit: {validation_folds: 10}\nsearch: {max_steps: 12, patience: 12}"
+	plan, out := writeJob(t, 3000, 100, twoViews+long), t.TempDir()
+	want := resultOf(t, plan)
+	stopAt(t, "step 1: add", "run", plan, "--out", out, "--threads", "1").expect(t, 130, "tandem resume "+out)
+	must(t, os.RemoveAll(filepath.Dir(plan)))
+
+	// Lost data is refused before it fails a run.
+	objects, err := filepath.Glob(filepath.Join(out, "state/store/jobs/local/data/*"))
+	must(t, err)
+	for _, object := range objects[:2] {
+		whole := readFile(t, object)
+		writeFile(t, object, "", whole[1:])
+		tandem(t, "resume", out).expect(t, 2, "has lost", "tandem run")
+		writeFile(t, object, "", whole)
+	}
+
+	got := tandem(t, "resume", out, "--threads", "2", "--memory", "1GiB", "--json", "--ui")
+	if got.expect(t, 0, "resuming after step", "live page").stdout != want {
+		t.Errorf("got the result\n%s\nwant\n%s", got.stdout, want)
+	}
+}
+
+func TestResumePrintsAFinishedJobAndRestoresLostFiles(t *testing.T) {
+	plan, out := writeJob(t, 60, 4, twoViews), t.TempDir()
+	want := tandem(t, "run", plan, "--out", out).expect(t, 0).stdout
+	must(t, os.RemoveAll(filepath.Dir(plan)))
+	for _, name := range []string{"result.json", "details.json", "models/1-multinomial-nb.sffs.json", "report.html"} {
+		whole := readFile(t, out, name)
+		must(t, os.Remove(filepath.Join(out, name)))
+		if got := tandem(t, "resume", out).expect(t, 0); got.stdout != want || readFile(t, out, name) != whole {
+			t.Errorf("without %s, resume wrote another or printed:\n%s", name, got.stdout)
+		}
+	}
+}
+
+func TestResumeFinishesAJobThatWasKilledAtAnyMomentOrSaysWhyNot(t *testing.T) {
+	plan := writeJob(t, 600, 30, twoViews)
+	want := resultOf(t, plan)
+	resumed := 0
+	for life, killed := time.Millisecond, true; killed; life += life / 3 {
+		out := filepath.Join(t.TempDir(), "out")
+		cmd := command(t, "run", plan, "--out", out)
+		must(t, cmd.Start())
+		timer := time.AfterFunc(life, func() { _ = cmd.Process.Kill() })
+		killed = cmd.Wait() != nil
+		timer.Stop()
+		if !killed || cmd.ProcessState.Exited() {
+			outcome{code: cmd.ProcessState.ExitCode()}.expect(t, 0)
+		}
+		if got := tandem(t, "resume", out); got.code == 0 {
+			resumed++
+		} else {
+			got.expect(t, 2, "repeat", "tandem run")
+			tandem(t, "run", plan, "--out", out).expect(t, 0)
+		}
+		drafts, err := filepath.Glob(filepath.Join(out, "state", "*draft*"))
+		must(t, err)
+		if readFile(t, out, "result.json") != want || drafts != nil {
+			t.Errorf("a kill after %v changed the result, or left %q", life, drafts)
+		}
+	}
+	if resumed == 0 {
+		t.Error("no folder was resumed")
+	}
+}
+
+func TestResumeNamesTheWayOnIfTheJobWasNeverStored(t *testing.T) {
+	plan, out := writeJob(t, 60, 4, ""), t.TempDir()
+	tandem(t, "resume", out).expect(t, 2, "holds no job", "tandem run")
+	tandem(t, "run", plan, "--out", out).expect(t, 0)
+	log := filepath.Join(out, "state", "raft")
+	must(t, os.Remove(filepath.Join(out, "result.json")))
+	must(t, os.RemoveAll(log))
+	tandem(t, "resume", out).expect(t, 2, "no settings or data", "tandem run")
+	must(t, os.Mkdir(log, 0o700))
+	tandem(t, "resume", out).expect(t, 2, "before its settings and data were stored", "tandem run")
+	tandem(t, "run", plan, "--out", out).expect(t, 0)
 }

@@ -24,11 +24,9 @@ import (
 )
 
 type runFlags struct {
-	computeFlags
+	localFlags
 	out   string
-	json  bool
 	cache featureCache
-	ui    uiFlag
 }
 
 func newRunCommand() *cobra.Command {
@@ -44,7 +42,6 @@ func newRunCommand() *cobra.Command {
 	}
 	flags.addTo(cmd)
 	flags.cache.addTo(cmd)
-	flags.ui.addTo(cmd)
 	cmd.Flags().StringVar(&flags.out, "out", "", "write results to `DIR`, and resume from it")
 	cmd.Flags().BoolVar(&flags.json, "json", false, "print result.json instead of tables")
 	require(cmd, "out")
@@ -52,42 +49,35 @@ func newRunCommand() *cobra.Command {
 }
 
 func runPlan(ctx context.Context, planPath string, flags runFlags, stdout io.Writer) (err error) {
-	local := localJob{runFlags: flags, started: time.Now()}
+	local := localJob{localFlags: flags.localFlags, started: time.Now()}
 	p, err := prepare.Load(ctx, planPath)
 	if err != nil {
 		return usageError(err)
 	}
-	if local.page, err = flags.ui.open(); err != nil {
+	local.page, err = flags.ui.open()
+	if err != nil {
 		return err
 	}
 	defer local.page.Close()
-	if local.dir, err = jobdir.Open(flags.out); err != nil {
+	local.dir, err = jobdir.Open(flags.out)
+	if err != nil {
 		return explainFolderError(flags.out, err)
 	}
 	defer func() { err = errors.Join(err, local.dir.Close()) }()
 
-	if local.preparedJob, err = prepareJob(ctx, p, int(flags.threads), flags.plugins, flags.cache); err != nil {
+	prepared, err := prepareJob(ctx, p, int(flags.threads), flags.plugins, flags.cache)
+	if err != nil {
 		return err
 	}
+	local.prepared = &prepared
 	local.preparing = time.Since(local.started)
-	if err := flags.admit(local.preparedJob); err != nil {
+	if err := flags.admit(prepared.spec, prepared.manifest); err != nil {
 		return usageError(err)
 	}
-	if err := local.dir.Claim(local.spec.Digest()); err != nil {
+	if err := local.dir.Claim(prepared.spec.Digest()); err != nil {
 		return explainFolderError(flags.out, err)
 	}
-	var failures error
-	if !local.dir.Delivered() {
-		status, err := local.run(ctx)
-		if err != nil {
-			return explainFolderError(flags.out, err)
-		}
-		if failures = runFailures(local.spec, status); failures == nil {
-			_ = local.dir.MarkDelivered() // it only saves the next command some work
-		}
-	}
-	defer announceReport(flags.out)
-	return errors.Join(printResult(stdout, flags.out, flags.json), failures)
+	return local.complete(ctx, stdout)
 }
 
 // A preparedJob is held in memory, so that bad input leaves nothing behind.
@@ -117,11 +107,11 @@ func prepareJob(ctx context.Context, p *plan.Plan, threads int, pluginDir string
 }
 
 // admit refuses a job that a worker with these flags could not run.
-func (f computeFlags) admit(j preparedJob) error {
-	if err := estimate.CheckMemory(j.spec, j.manifest, f.cacheBudget()); err != nil {
+func (f computeFlags) admit(spec *job.Spec, manifest *dataset.Manifest) error {
+	if err := estimate.CheckMemory(spec, manifest, f.cacheBudget()); err != nil {
 		return err
 	}
-	if !usesPlugins(j.spec) {
+	if !usesPlugins(spec) {
 		return nil
 	}
 	host, err := plugins.Open(f.plugins)
@@ -129,7 +119,7 @@ func (f computeFlags) admit(j preparedJob) error {
 		return err
 	}
 	defer host.Close()
-	for _, l := range j.spec.Learners {
+	for _, l := range spec.Learners {
 		if l.Plugin == "" {
 			continue
 		}
@@ -149,7 +139,8 @@ func explainFolderError(dir string, err error) error {
 	case errors.As(err, new(*jobdir.RefusedError)):
 		return usageError(err)
 	case jobdir.DiskFull(err):
-		return fmt.Errorf("the disk that holds %s is full: free some space, and the same command resumes the job\n(%w)", dir, err)
+		return fmt.Errorf("the disk that holds %s is full: "+
+			"free some space, and the same command resumes the job\n(%w)", dir, err)
 	}
 	return err
 }

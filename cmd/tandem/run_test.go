@@ -52,7 +52,7 @@ func TestAChangedPlanOrTableIsRefusedUntilItIsUndone(t *testing.T) {
 	for name, edit := range map[string][2]string{"plan.yaml": {"views:", "seed: 2\nviews:"}, "table.csv": {",x", ",y"}} {
 		text := readFile(t, beside(plan, name))
 		writeFile(t, filepath.Dir(plan), name, strings.Replace(text, edit[0], edit[1], 1))
-		tandem(t, "run", plan, "--out", out).expect(t, 2, "undo the change", "another --out")
+		tandem(t, "run", plan, "--out", out).expect(t, 2, "tandem resume "+out, "undo the change", "another --out")
 		writeFile(t, filepath.Dir(plan), name, text)
 	}
 	if got := tandem(t, "run", plan, "--out", out).expect(t, 0).stdout; got != want {
@@ -107,5 +107,6 @@ func TestAFailedRunExits1AndLeavesTheOthersUsable(t *testing.T) {
 	table := writeFile(t, dir, "t.csv", "class,x,y\n"+strings.Repeat("a,1e308,0\nb,1e308,1\n", 10))
 	plan := writeFile(t, dir, "plan.yaml", "data: {path: t.csv, label: class}\nlearners: [multinomial-nb, bernoulli-nb]")
 	tandem(t, "run", plan, "--out", out).expect(t, 1, "multinomial-nb/sffs failed", "bernoulli-nb/sffs: done")
+	tandem(t, "resume", out).expect(t, 1, "multinomial-nb/sffs: failed") // so it was tried again
 	tandem(t, "predict", out, table).expect(t, 0)
 }

@@ -2,7 +2,6 @@ package result
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 )
 
@@ -50,7 +49,7 @@ func (r *Result) rivals(run Run, verdict string) string {
 		names = append(names, "its learner on all groups")
 	}
 	if has(run.OverBaseline) {
-		names = append(names, "the class frequencies")
+		names = append(names, "the "+r.BaselineName())
 	}
 	if len(names) < 2 {
 		return strings.Join(names, "")
@@ -87,54 +86,4 @@ func (r *Result) Caveats() (caveats []Caveat) {
 	note("No baseline of all groups, whose model was too large, failed or timed out", func(run Run) bool { return run.AllGroups == nil && run.Selects() })
 	note("In over 5% of the rows the true class ties with another, which counts against the model", func(run Run) bool { return 20*run.Final().Ties > run.Final().Rows })
 	return caveats
-}
-
-// gainTable sets each run's final score beside its interval and its baselines.
-func (r *Result) gainTable() string {
-	rows := [][]string{{"run", r.Grid().Split + " " + r.Metric, "95% interval", "all groups", "class frequencies"}}
-	var legend string
-	for _, run := range r.Runs {
-		if run.Failed {
-			continue
-		}
-		score, interval := run.Final().Of(r.Metric), "-"
-		if bounds, ok := run.Final().Intervals[r.Metric]; ok {
-			interval = figure(bounds.Low) + " to " + figure(bounds.High)
-			legend = "; * marks a significant one (paired t-test, Holm's correction, 5%)"
-		}
-		beside := func(baseline *Splits, gain *Gain) string {
-			if baseline == nil {
-				return "-"
-			}
-			other, mark := baseline.Final().Of(r.Metric), ""
-			if gain != nil && gain.Verdict != Unclear {
-				mark = "*"
-			}
-			return fmt.Sprintf("%s (%+.4f%s)", figure(other), score-other, mark)
-		}
-		rows = append(rows, []string{run.Name, figure(score), interval, beside(run.AllGroups, run.OverAllGroups), beside(r.Baseline, run.OverBaseline)})
-	}
-	if legend == "" { // no run has an interval
-		for i, row := range rows {
-			rows[i] = slices.Delete(row, 2, 3)
-		}
-	}
-	return fmt.Sprintf("%sIn brackets is the run's difference%s.\n", align(rows), legend)
-}
-
-// stabilityRows lists the groups that most trials selected.
-func stabilityRows(run Run) [][]string {
-	rows := [][]string{{"", fmt.Sprintf("of %d trials", len(run.Trials)), "groups"}}
-	for groups := run.Stability.Groups; len(groups) > 0; {
-		var names []string
-		trials := groups[0].Trials
-		for ; len(groups) > 0 && groups[0].Trials == trials; groups = groups[1:] {
-			names = append(names, groups[0].Group)
-		}
-		rows = append(rows, []string{"", fmt.Sprint(trials), list(names)})
-	}
-	if index := run.Stability.Index; index != nil {
-		rows = append(rows, []string{"", "stability", fmt.Sprintf("%.2f (1 if the trials agree, 0 if only by chance)", *index)})
-	}
-	return rows
 }

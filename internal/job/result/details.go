@@ -84,11 +84,11 @@ type SplitSize struct {
 
 // PlanSearch holds the keys under the plan's search. A limit of 0 is none.
 type PlanSearch struct {
-	MaxSteps  int     `json:"max_steps"`
-	MaxGroups int     `json:"max_groups"`
-	MinGroups int     `json:"min_groups"`
-	MinGain   float64 `json:"min_gain"`
-	Patience  int     `json:"patience"`
+	MaxSteps  int      `json:"max_steps"`
+	MaxGroups int      `json:"max_groups"`
+	MinGroups int      `json:"min_groups"`
+	MinGain   float64  `json:"min_gain"`
+	Patience  Patience `json:"patience"`
 	// Floating is "figueroa", "pudil", "mlxtend" or "none".
 	Floating   string `json:"floating"`
 	TimeBudget string `json:"time_budget,omitempty"`

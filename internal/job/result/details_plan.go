@@ -57,7 +57,10 @@ func (p *Plan) addRun(run job.Run) {
 }
 
 func newPlanSearch(spec *job.Spec) PlanSearch {
-	s := PlanSearch{MaxSteps: spec.MaxSteps, MaxGroups: spec.MaxGroups, MinGroups: spec.MinGroups, Patience: spec.Patience, Floating: "figueroa"}
+	s := PlanSearch{
+		MaxSteps: spec.MaxSteps, MaxGroups: spec.MaxGroups, MinGroups: spec.MinGroups,
+		Patience: Patience(spec.Patience), Floating: "figueroa",
+	}
 	s.MinGain = math.Round(vote.Mean(spec.MinGain, 1)*1e8) / 1e8 // points are finer than eight decimals
 	switch {
 	case spec.Straight:

@@ -18,6 +18,9 @@ const (
 	Unclear = "unclear"
 )
 
+// Significant reports whether a test was made, and found a difference.
+func (g *Gain) Significant() bool { return g != nil && g.Verdict != Unclear }
+
 // A Comparison is the gain of one run over another.
 type Comparison struct {
 	Run   string `json:"run"`

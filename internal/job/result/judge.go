@@ -9,9 +9,9 @@ import (
 	"github.com/tandem-fs/tandem/internal/numeric/stats"
 )
 
-// judge tests each run against its baselines and every other run, as one family.
+// testGains tests each run against its baselines and every other run, as one family.
 // Stored is parallel to r.Runs, with nil for a run that failed.
-func (r *Result) judge(stored []*Stored) {
+func (r *Result) testGains(stored []*Stored) {
 	var gains []*Gain
 	test := func(a, b *stats.Estimate) *Gain {
 		if b == nil {

@@ -10,6 +10,13 @@ import (
 	"github.com/tandem-fs/tandem/internal/numeric/stats"
 )
 
+func mrr(score float64) *Figures { return &Figures{Scores: map[string]float64{"mrr": score}} }
+
+func finished(learner, strategy string, test float64) Run {
+	found := &Findings{Splits: Splits{Validation: *mrr(0.9), Test: mrr(test)}}
+	return Run{Name: learner + "/" + strategy, Learner: learner, Strategy: strategy, Findings: found}
+}
+
 // judged returns a result whose first run is best on validation. Any difference has a standard error of about 0.01.
 func judged(metric string, baseline float64, scores ...float64) *Result {
 	estimate := func(value float64, block int) *stats.Estimate {
@@ -17,14 +24,14 @@ func judged(metric string, baseline float64, scores ...float64) *Result {
 		pulls[2*block], pulls[2*block+1] = 0.5, -0.5
 		return &stats.Estimate{Value: value, Influence: pulls}
 	}
-	r := &Result{Metric: metric, Best: "a/sffs", Baseline: &Splits{Test: &Figures{Scores: map[string]float64{"mrr": baseline}}}}
+	r := &Result{Metric: metric, Best: "a/sffs", Baseline: &Splits{Test: mrr(baseline)}}
 	var stored []*Stored
 	for i, score := range scores {
 		r.Runs = append(r.Runs, finished(string(rune('a'+i)), "sffs", score))
 		stored = append(stored, &Stored{Estimates: Estimates{Run: estimate(score, i), Baseline: estimate(baseline, 49)}})
 	}
 	r.Runs = append(r.Runs, Run{Name: "z/sffs", Failed: true})
-	r.judge(append(stored, nil))
+	r.testGains(append(stored, nil))
 	return r
 }
 
@@ -51,14 +58,10 @@ func TestAComparisonReadsBothWays(t *testing.T) {
 	}
 }
 
-func TestPrintSetsBaselinesBesideAScore(t *testing.T) {
+func TestWithoutTestRowsTheConclusionSaysSo(t *testing.T) {
 	r := judged("mrr", 0.4, 0.7)
-	r.Runs[0].Test.Intervals, r.Runs[0].AllGroups = map[string]stats.Interval{"mrr": {Low: 0.6, High: 0.8}}, &Splits{Test: &Figures{Scores: map[string]float64{"mrr": 0.75}}}
-	if got := printed(t, r); !strings.Contains(got, "a/sffs 0.7000 0.6000 to 0.8000 0.7500 (-0.0500) 0.4000 (+0.3000*)") {
-		t.Errorf("got %q", got)
-	}
-	r.Runs[0].Test, r.Baseline.Test = nil, nil
-	if got := printed(t, r); !strings.Contains(got, "no test rows") {
+	r.Runs[0].Test = nil
+	if got := strings.Join(r.Conclusion(), " "); !strings.Contains(got, "no test rows") {
 		t.Errorf("got %q", got)
 	}
 }
@@ -71,7 +74,7 @@ func TestStabilityCountsOnlyChoices(t *testing.T) {
 	if got := fmt.Sprint(run.Stability.Groups); got != "[{kept 2 1} {b 2 1} {a 1 0.5}]" {
 		t.Errorf("got %s", got)
 	}
-	if got := printed(t, &Result{Metric: "mrr", Runs: []Run{run}}); !strings.Contains(got, "of 2 trials groups 2 kept, b 1 a stability 0.33") {
-		t.Errorf("got %q", got)
+	if got := fmt.Sprintf("%.2f", *run.Stability.Index); got != "0.33" {
+		t.Errorf("got the index %s", got)
 	}
 }

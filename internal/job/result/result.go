@@ -1,4 +1,4 @@
-// Package result is what a job reports: result.json, the models beside it, and the closing tables.
+// Package result is what a job reports: the values in result.json and details.json, and what follows from them.
 package result
 
 import (
@@ -27,6 +27,9 @@ type Result struct {
 	// Comparisons test every pair of finished runs, in the order of Runs, if there are test rows.
 	Comparisons []Comparison `json:"comparisons,omitempty"`
 }
+
+// BaselineName says what Baseline predicts from, for tables and sentences.
+func (r *Result) BaselineName() string { return "class frequencies" }
 
 // Find returns the index of the run with a name, or of the best if name is empty.
 func (r *Result) Find(name string) (int, error) {

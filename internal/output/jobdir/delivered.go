@@ -14,7 +14,7 @@ func (d *Dir) MarkDelivered() error {
 	if err != nil {
 		return err
 	}
-	return os.WriteFile(d.state(listFile), []byte(list), 0o666)
+	return d.writeUnsynced(d.state(listFile), []byte(list))
 }
 
 // Delivered reports whether the result files are still those of MarkDelivered.

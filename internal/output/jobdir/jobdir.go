@@ -1,4 +1,5 @@
-// Package jobdir guards the folder of a local run: one job, one process, and nobody else's files.
+// Package jobdir reads and writes a job's folder, and guards it: one job, one process, and nobody else's files.
+// No other package writes there, but for the coordinator's log and store in the places that this one gives them.
 package jobdir
 
 import (
@@ -11,24 +12,24 @@ import (
 	"strings"
 
 	"github.com/gofrs/flock"
-
-	"github.com/tandem-fs/tandem/internal/job/result"
-	"github.com/tandem-fs/tandem/internal/sys/durable"
 )
 
 // Format is the version of the folder's layout.
 const Format = 1
 
-// What a run leaves in its folder, beside what package result writes.
+// What a job leaves in its folder.
 const (
-	ReportFile = "report.html"
-	tablesDir  = "tables"
-	statsFile  = "stats.json"
-	stateDir   = "state"
+	ResultFile  = "result.json"
+	DetailsFile = "details.json"
+	ReportFile  = "report.html"
+	modelsDir   = "models"
+	tablesDir   = "tables"
+	statsFile   = "stats.json"
+	stateDir    = "state"
 )
 
 // results are all the files and folders of a job but its state.
-var results = []string{result.File, result.DetailsFile, statsFile, ReportFile, tablesDir, result.ModelsDir}
+var results = []string{ResultFile, DetailsFile, statsFile, ReportFile, tablesDir, modelsDir}
 
 // The files in stateDir. Their names tell a folder that was cut short from a stranger's.
 const (
@@ -38,6 +39,9 @@ const (
 	draftFile    = ownPrefix + "draft"
 	progressFile = ownPrefix + "progress"
 	listFile     = ownPrefix + "delivered"
+
+	reportLockFile  = ownPrefix + "report-lock"
+	reportDraftFile = ownPrefix + "report-draft"
 )
 
 // A RefusedError says why a folder cannot be used, and what to do instead.
@@ -84,11 +88,24 @@ func (d *Dir) Claim(digest string) error {
 	case found == nil:
 		return d.writeJSON(d.state(markerFile), marker{Format, digest})
 	case found.Digest != digest:
-		return d.refuse("holds a job with another plan, other data or another release's arithmetic: " +
-			"undo the change to resume it, choose another --out, or delete the folder to start again")
+		return d.refuseOtherJob()
 	}
 	return nil
 }
+
+func (d *Dir) refuseOtherJob() error {
+	const (
+		reason = "holds a job with another plan, other data or another release's settings"
+		ways   = "undo the change, choose another --out, or delete the folder to start again"
+	)
+	if !HasLog(d.path) {
+		return d.refuse("%s: %s", reason, ways)
+	}
+	return d.refuse("%s: %s continues that job as it began.\nOr %s", reason, ResumeCommand(d.path), ways)
+}
+
+// Path returns the folder's name, as it was given.
+func (d *Dir) Path() string { return d.path }
 
 // Close unlocks the folder. So does the death of the process.
 func (d *Dir) Close() error { return d.lock.Unlock() }
@@ -99,6 +116,8 @@ func (d *Dir) Log() string { return d.state("raft") }
 // Store returns the folder of the object store.
 func (d *Dir) Store() string { return d.state("store") }
 
+func (d *Dir) file(name string) string { return filepath.Join(d.path, name) }
+
 func (d *Dir) state(name string) string { return filepath.Join(d.path, stateDir, name) }
 
 func (d *Dir) refuse(format string, args ...any) error {
@@ -107,10 +126,14 @@ func (d *Dir) refuse(format string, args ...any) error {
 
 func (d *Dir) acquire() error {
 	locked, err := d.lock.TryLock()
-	if err == nil && !locked {
+	if err != nil {
+		return err
+	}
+	if !locked {
 		return d.refuse("is in use by another tandem run: wait for it, stop it, or choose another --out")
 	}
-	return err
+	d.removeDrafts()
+	return nil
 }
 
 // inspect returns the folder's marker, or nil if the folder is free for a new job.
@@ -133,7 +156,8 @@ func (d *Dir) inspect() (*marker, error) {
 		return nil, d.refuse("has a damaged %s: choose another --out, or delete the folder to start again", markerFile)
 	}
 	if found.Format != Format {
-		return nil, d.refuse("has format %d and this Tandem reads format %d: use the release that wrote it, or choose another --out", found.Format, Format)
+		return nil, d.refuse("has format %d and this Tandem reads format %d: "+
+			"use the release that wrote it, or choose another --out", found.Format, Format)
 	}
 	return &found, nil
 }
@@ -148,8 +172,9 @@ func couldBeFolder(path string) bool {
 
 func (d *Dir) checkUnused() error {
 	for _, name := range append([]string{stateDir}, results...) {
-		if _, err := os.Lstat(filepath.Join(d.path, name)); err == nil && (name != stateDir || !d.stateIsOwn()) {
-			return d.refuse("holds %s but no job to resume, and a run would write over it: move it away or choose another --out", name)
+		if _, err := os.Lstat(d.file(name)); err == nil && (name != stateDir || !d.stateIsOwn()) {
+			return d.refuse("holds %s but no job to resume, and a run would write over it: "+
+				"move it away or choose another --out", name)
 		}
 	}
 	return nil
@@ -163,12 +188,4 @@ func (d *Dir) stateIsOwn() bool {
 		}
 	}
 	return err == nil
-}
-
-func (d *Dir) writeJSON(path string, value any) error {
-	text, err := json.MarshalIndent(value, "", "  ")
-	if err != nil {
-		return err
-	}
-	return durable.Write(path, durable.Options{Draft: d.state(draftFile)}, durable.Bytes(append(text, '\n')))
 }

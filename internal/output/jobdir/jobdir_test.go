@@ -100,7 +100,7 @@ func TestResultsCountAsDeliveredUntilOneChanges(t *testing.T) {
 	put(t, path, "result.json", "{}")
 	put(t, path, "details.json", "{}")
 	put(t, path, "models/1.json", "{}")
-	must(t, WriteReport(t.Context(), path, []byte("page"), map[string][]byte{"runs.csv": nil}))
+	must(t, WriteReport(path, []byte("page"), map[string][]byte{"runs.csv": nil}))
 	must(t, d.WriteStats(Stats{Threads: 3}))
 	before := d.Delivered()
 	must(t, d.MarkDelivered())
@@ -109,5 +109,29 @@ func TestResultsCountAsDeliveredUntilOneChanges(t *testing.T) {
 	must(t, os.Remove(filepath.Join(path, "models", "1.json")))
 	if after := d.Delivered(); before || !marked || after {
 		t.Errorf("delivered: %v before the mark, %v with it, %v without the model", before, marked, after)
+	}
+}
+
+func TestTakingAFolderClearsTheDraftsOfAKilledProcess(t *testing.T) {
+	path := t.TempDir()
+	must(t, claim(path, "a"))
+	for _, name := range []string{draftFile, draftFile + "-3", reportDraftFile} {
+		put(t, path, "state/"+name, "half")
+	}
+	must(t, claim(path, "a"))
+	if left, _ := filepath.Glob(filepath.Join(path, "state", "*draft*")); left != nil {
+		t.Errorf("left %q", left)
+	}
+}
+
+func TestTheCommandToResumeCanBePasted(t *testing.T) {
+	for path, want := range map[string]string{
+		"results":    "." + string(filepath.Separator) + "results",
+		"a/b":        "a/b",
+		"a/my Bob's": `'a/my Bob'\''s'`,
+	} {
+		if got := ResumeCommand(path); got != "tandem resume "+want {
+			t.Errorf("%q gives %s", path, got)
+		}
 	}
 }

@@ -2,15 +2,10 @@ package jobdir
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
-	"io/fs"
-	"os"
 	"time"
 
 	"github.com/tandem-fs/tandem/internal/job"
-	"github.com/tandem-fs/tandem/internal/sys/durable"
-	"github.com/tandem-fs/tandem/internal/sys/versioned"
 )
 
 // Progress is where an unfinished job stands. The log cannot be read while a run holds it,
@@ -44,9 +39,11 @@ func (j *Journal) Note(status job.Status, now time.Time) {
 		j.seen = j.noted // the result is about to be written
 		return
 	}
-	j.latest.Status, j.seen = status, 1
+	j.latest.Status = status
+	j.seen = 1
 	for _, run := range status.Runs {
-		if j.seen += run.Answers; run.Ended() {
+		j.seen += run.Answers
+		if run.Ended() {
 			j.seen++
 		}
 	}
@@ -61,9 +58,8 @@ func (j *Journal) Flush() {
 		return
 	}
 	began := time.Now()
-	unsynced := durable.Options{Draft: j.dir.state(draftFile), Unsynced: true}
 	text, err := json.Marshal(j.latest)
-	if err == nil && durable.Write(j.dir.state(progressFile), unsynced, durable.Bytes(text)) == nil {
+	if err == nil && j.dir.writeUnsynced(j.dir.state(progressFile), text) == nil {
 		j.noted = j.seen
 	}
 	// One slow write must not hold the next back for long.
@@ -76,7 +72,7 @@ func (d *Dir) DropProgress() error { return remove(d.state(progressFile)) }
 // LoadProgress returns the note in a folder, or nil if there is none. It needs no lock.
 func LoadProgress(path string) (*Progress, error) {
 	file := (&Dir{path: path}).state(progressFile)
-	p, err := load[Progress](file, Format)
+	p, err := loadOptional[Progress](file, Format)
 	if p != nil && (p.Spec == nil || len(p.Status.Runs) != len(p.Spec.Runs)) {
 		return nil, fmt.Errorf("%s is damaged", file)
 	}
@@ -85,26 +81,3 @@ func LoadProgress(path string) (*Progress, error) {
 
 // StoreOf returns the folder of the object store in a job's folder.
 func StoreOf(path string) string { return (&Dir{path: path}).Store() }
-
-// load returns the JSON in a file, or nil if there is no file.
-func load[T any](path string, format int) (*T, error) {
-	text, err := os.ReadFile(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	}
-	if err != nil {
-		return nil, err
-	}
-	value, err := versioned.Decode[T](text, format)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	return value, nil
-}
-
-func remove(path string) error {
-	if err := os.Remove(path); !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	return nil
-}

@@ -1,28 +1,36 @@
 package jobdir
 
 import (
-	"bytes"
-	"context"
 	"os"
 	"path/filepath"
 
-	"github.com/tandem-fs/tandem/storage"
+	"github.com/gofrs/flock"
+
+	"github.com/tandem-fs/tandem/internal/sys/durable"
 )
 
-// WriteReport puts the tables in a job's folder, and then the page. It needs no lock. The tables are many
-// and are not synced: if a crash cuts one short, the results do not count as delivered.
-func WriteReport(ctx context.Context, path string, page []byte, tables map[string][]byte) error {
-	if err := os.MkdirAll(filepath.Join(path, tablesDir), 0o777); err != nil {
-		return err
-	}
-	for name, text := range tables {
-		if err := os.WriteFile(filepath.Join(path, tablesDir, name), text, 0o666); err != nil {
+// WriteReport puts the tables in a job's folder, and then the page. A job may be running there,
+// so it takes a lock and a draft of its own.
+func WriteReport(path string, page []byte, tables map[string][]byte) error {
+	d := &Dir{path: path}
+	for _, folder := range []string{tablesDir, stateDir} {
+		if err := os.MkdirAll(d.file(folder), 0o777); err != nil {
 			return err
 		}
 	}
-	folder, err := storage.Open(path)
-	if err != nil {
+	// Whoever may write in the folder may write its report, and so must be able to open the lock.
+	lock := flock.New(d.state(reportLockFile), flock.SetPermissions(0o666))
+	if err := lock.Lock(); err != nil {
 		return err
 	}
-	return folder.Put(ctx, ReportFile, bytes.NewReader(page), int64(len(page)))
+	defer lock.Close()
+
+	// The tables are many, and tandem report writes them again, so they do not wait for the disk.
+	unsynced := durable.Options{Draft: d.state(reportDraftFile), Unsynced: true}
+	for name, text := range tables {
+		if err := durable.Write(filepath.Join(d.file(tablesDir), name), unsynced, durable.Bytes(text)); err != nil {
+			return err
+		}
+	}
+	return durable.Write(d.file(ReportFile), durable.Options{Draft: unsynced.Draft}, durable.Bytes(page))
 }

@@ -47,7 +47,7 @@ func NewStats(spec *job.Spec, status job.Status) Stats {
 
 // WriteStats writes stats.json, unless the command that ended the job has done so.
 func (d *Dir) WriteStats(stats Stats) error {
-	path := filepath.Join(d.path, statsFile)
+	path := d.file(statsFile)
 	if _, err := os.Stat(path); err == nil {
 		return nil
 	}
@@ -55,9 +55,9 @@ func (d *Dir) WriteStats(stats Stats) error {
 }
 
 // DropStats makes way for the statistics of a job that goes on after it had ended.
-func (d *Dir) DropStats() error { return remove(filepath.Join(d.path, statsFile)) }
+func (d *Dir) DropStats() error { return remove(d.file(statsFile)) }
 
 // LoadStats returns the statistics in a job's folder, or nil if it has none.
 func LoadStats(path string) (*Stats, error) {
-	return load[Stats](filepath.Join(path, statsFile), StatsFormat)
+	return loadOptional[Stats](filepath.Join(path, statsFile), StatsFormat)
 }

@@ -13,10 +13,10 @@ import (
 
 // Load reads the files of a job that has ended.
 func Load(dir string) (j Job, err error) {
-	if j.Result, err = result.Load(dir); err != nil {
+	if j.Result, err = jobdir.LoadResult(dir); err != nil {
 		return j, err
 	}
-	if j.Details, err = result.LoadDetails(dir); err != nil {
+	if j.Details, err = jobdir.LoadDetails(dir); err != nil {
 		return j, err
 	}
 	if j.Stats, err = jobdir.LoadStats(dir); err == nil && !j.holdsTogether() {
@@ -27,7 +27,7 @@ func Load(dir string) (j Job, err error) {
 
 // Gather tells of a job that has not ended: all of the runs that have, and the steps of the others.
 func Gather(ctx context.Context, spec *job.Spec, status job.Status, blobs blob.Getter) (j Job, err error) {
-	if j.Result, j.Details, err = result.Assemble(ctx, spec, status.States(), blobs); err != nil {
+	if j.Result, j.Details, err = jobdir.Assemble(ctx, spec, status.States(), blobs); err != nil {
 		return j, err
 	}
 	j.Stats, j.Pending = new(jobdir.NewStats(spec, status)), map[int]Pending{}
@@ -41,10 +41,10 @@ func Gather(ctx context.Context, spec *job.Spec, status job.Status, blobs blob.G
 }
 
 // Write puts the page and the tables in dir.
-func (j Job) Write(ctx context.Context, dir, release string) error {
+func (j Job) Write(dir, release string) error {
 	page, tables, err := j.render(release)
 	if err != nil {
 		return err
 	}
-	return jobdir.WriteReport(ctx, dir, page, tables)
+	return jobdir.WriteReport(dir, page, tables)
 }

@@ -49,7 +49,7 @@ func (v *view) facts() (facts []fact) {
 		add("Positive class", "%s", plan.Positive)
 	}
 	s := plan.Search
-	add("Search", "floating: %s, max_steps: %s, min_groups: %d, max_groups: %s, min_gain: %v, patience: %d, time_budget: %s",
+	add("Search", "floating: %s, max_steps: %s, min_groups: %d, max_groups: %s, min_gain: %v, patience: %s, time_budget: %s",
 		s.Floating, limit(s.MaxSteps), s.MinGroups, limit(s.MaxGroups), s.MinGain, s.Patience, cmp.Or(s.TimeBudget, "none"))
 	add("Refit", "%t", plan.Refit)
 	add("Seed", "%d", plan.Seed)

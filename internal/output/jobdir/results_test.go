@@ -1,4 +1,4 @@
-package result_test
+package jobdir
 
 import (
 	"encoding/json"
@@ -6,17 +6,15 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-
-	"github.com/tandem-fs/tandem/internal/job/result"
 )
 
 func TestDetailsOfFormat1AreReadWhole(t *testing.T) {
 	const dir = "../../../cmd/tandem/testdata/job-1"
-	details, err := result.LoadDetails(dir)
+	details, err := LoadDetails(dir)
 	if err != nil {
 		t.Fatal(err)
 	}
-	want, _ := os.ReadFile(filepath.Join(dir, result.DetailsFile))
+	want, _ := os.ReadFile(filepath.Join(dir, DetailsFile))
 	if got, _ := json.Marshal(details); string(got)+"\n" != string(want) {
 		t.Errorf("got %s\nwant %s", got, want)
 	}
@@ -24,10 +22,10 @@ func TestDetailsOfFormat1AreReadWhole(t *testing.T) {
 
 func TestDetailsOfALaterFormatAreRefused(t *testing.T) {
 	dir := t.TempDir()
-	if err := os.WriteFile(filepath.Join(dir, result.DetailsFile), []byte(`{"format": 99, "runs": {}}`), 0o600); err != nil {
+	if err := os.WriteFile(filepath.Join(dir, DetailsFile), []byte(`{"format": 99, "runs": {}}`), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	if _, err := result.LoadDetails(dir); err == nil || !strings.Contains(err.Error(), "details.json: it has format 99") {
+	if _, err := LoadDetails(dir); err == nil || !strings.Contains(err.Error(), "details.json: it has format 99") {
 		t.Errorf("got %v", err)
 	}
 }

@@ -1,0 +1,104 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tandem-fs/tandem/internal/output/jobdir"
+)
+
+// The flags that suit only one of the two things that resume takes.
+var (
+	folderFlagNames  = []string{"threads", "memory", "plugins", "ui"}
+	clusterFlagNames = []string{"coordinators", "ca", "token-file", "patience"}
+)
+
+func newResumeCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "resume DIR|JOB",
+		Short: "Continue the job in a folder, without its plan or table, or a cluster's job",
+		Long: `Continue the job in a folder, from the settings and the data that are stored in it.
+On a cluster, continue a cancelled or failed job, or revive one from the store under a new id.
+
+A path such as ./results is a folder. A bare name is a folder if tandem run has
+worked in it and no coordinators are named, and otherwise a cluster's job.`,
+		Example: "  tandem resume results\n  tandem resume JOB --coordinators host-a:7400",
+		Args:    exactly(1, "one folder or job"),
+	}
+	var flags localFlags
+	flags.addTo(cmd)
+	cluster := onCluster(cmd, printingID(remote.Resume))
+	resumeOnCluster := cmd.RunE
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		name := args[0]
+		folder, err := meansFolder(cmd, name)
+		if err != nil {
+			return usageError(err)
+		}
+		if folder {
+			flags.json = cluster.json
+			return resumeFolder(cmd.Context(), name, flags, cmd.OutOrStdout())
+		}
+		if err := resumeOnCluster(cmd, args); err != nil {
+			return fmt.Errorf("%w%s", err, folderAdvice(cmd, name))
+		}
+		return nil
+	}
+	return cmd
+}
+
+// meansFolder tells a folder from a cluster's job. Flags from the environment are there for every
+// command, so they never overrule a path or a typed flag.
+func meansFolder(cmd *cobra.Command, name string) (bool, error) {
+	typed := func(flag string) bool { return wasTyped(cmd.Flag(flag)) }
+	folder := jobdir.IsPath(name) || slices.ContainsFunc(folderFlagNames, typed)
+	cluster := slices.IndexFunc(clusterFlagNames, typed)
+	switch {
+	case folder && cluster >= 0:
+		return false, fmt.Errorf("--%s is for a cluster's job, but a path, --threads, --memory, --plugins "+
+			"and --ui are for a folder: leave out one or the other", clusterFlagNames[cluster])
+	case folder:
+		return true, nil
+	case cluster >= 0 || cmd.Flag("coordinators").Changed:
+		return false, nil
+	}
+	return jobdir.HasLog(name), nil
+}
+
+// folderAdvice follows a cluster's error, for a user who may have meant a folder.
+func folderAdvice(cmd *cobra.Command, name string) string {
+	if wasTyped(cmd.Flag("coordinators")) {
+		return ""
+	}
+	if info, err := os.Stat(name); err == nil && info.IsDir() {
+		return fmt.Sprintf("\n%s was taken for a cluster's job. For the folder, use %s", name, jobdir.ResumeCommand(name))
+	}
+	return fmt.Sprintf("\n%s was taken for a cluster's job, and no folder here has that name", name)
+}
+
+func resumeFolder(ctx context.Context, path string, flags localFlags, stdout io.Writer) (err error) {
+	local := localJob{localFlags: flags, started: time.Now()}
+	local.dir, err = jobdir.Reopen(path)
+	if err != nil {
+		return explainFolderError(path, err)
+	}
+	defer func() { err = errors.Join(err, local.dir.Close()) }()
+	// A coordinator would begin a log, and a fetched folder would from then on pass for a local job's.
+	if !jobdir.HasLog(path) && !local.dir.Delivered() {
+		return usageError(fmt.Errorf("%s holds no settings or data to continue from: "+
+			"repeat the tandem run or tandem fetch that made it", path))
+	}
+	local.page, err = flags.ui.open()
+	if err != nil {
+		return err
+	}
+	defer local.page.Close()
+	return local.complete(ctx, stdout)
+}

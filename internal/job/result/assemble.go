@@ -1,0 +1,46 @@
+package result
+
+import (
+	"github.com/tandem-fs/tandem/internal/job"
+)
+
+// New gathers what the runs of a job have stored. A run whose entry is nil counts as failed.
+func New(spec *job.Spec, states []job.RunState, stored []*Stored) (*Result, *Details) {
+	r := &Result{Format: Format, Name: spec.Name, Metric: spec.Metric, Warnings: spec.Warnings}
+	var bestScore float64
+	for i, run := range spec.Runs {
+		entry := newRun(spec, run, states[i], stored[i])
+		r.Runs = append(r.Runs, entry)
+		if entry.Failed {
+			continue
+		}
+		r.Baseline = &stored[i].Baseline // it is the same for every run
+		score := entry.Validation.Of(spec.Metric)
+		if r.Best == "" || spec.Scoring().Better(score, bestScore) {
+			r.Best = run.Name
+			bestScore = score
+		}
+	}
+	r.testGains(stored)
+	return r, newDetails(spec, stored)
+}
+
+func newRun(spec *job.Spec, run job.Run, state job.RunState, stored *Stored) Run {
+	learner := spec.Learners[run.Learner]
+	entry := Run{
+		Name: run.Name, Learner: learner.Name, Strategy: run.Strategy, Subset: run.Subset,
+		Params: learner.Params, Failed: stored == nil,
+	}
+	if run.Mixed != "" {
+		entry.Learner = run.Mixed
+		entry.Params = map[string]any{} // each view lists its own
+	}
+	if state.Stopped {
+		entry.Stopped = "time"
+	}
+	if stored != nil {
+		entry.Findings = &stored.Findings
+		entry.Stability = newStability(spec, run, entry.Trials)
+	}
+	return entry
+}

@@ -1,0 +1,112 @@
+package jobdir
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/tandem-fs/tandem/internal/data/blob"
+	"github.com/tandem-fs/tandem/internal/job"
+	"github.com/tandem-fs/tandem/internal/job/result"
+	"github.com/tandem-fs/tandem/internal/numeric/metric"
+	"github.com/tandem-fs/tandem/internal/sys/durable"
+	"github.com/tandem-fs/tandem/internal/sys/versioned"
+)
+
+// parallelModels overlaps the waits for the store and the disk.
+const parallelModels = 4
+
+var unsafeInFileNames = regexp.MustCompile(`[^A-Za-z0-9_-]+`)
+
+// ModelFile returns where a run's model lies in a job's folder, with forward slashes.
+// The number keeps apart runs whose names differ only in case or punctuation.
+func ModelFile(r *result.Result, run int) string {
+	name := unsafeInFileNames.ReplaceAllString(r.Runs[run].Name, ".")
+	return fmt.Sprintf("%s/%d-%.80s.json", modelsDir, run+1, name)
+}
+
+// Assemble reads the outputs of a job's runs from its store. A run without one counts as failed.
+func Assemble(
+	ctx context.Context, spec *job.Spec, states []job.RunState, blobs blob.Getter,
+) (*result.Result, *result.Details, error) {
+	stored := make([]*result.Stored, len(states))
+	for i, state := range states {
+		if state.Output == nil {
+			continue
+		}
+		text, err := blobs.Get(ctx, state.Output.Figures)
+		if err != nil {
+			return nil, nil, err
+		}
+		stored[i], err = versioned.Decode[result.Stored](text, result.Format)
+		if err != nil {
+			return nil, nil, fmt.Errorf("the figures of %s: %w", spec.Runs[i].Name, err)
+		}
+	}
+	r, details := result.New(spec, states, stored)
+	return r, details, nil
+}
+
+// WriteResult writes the models, the details and last result.json, so that whoever finds it finds the others.
+func (d *Dir) WriteResult(ctx context.Context, spec *job.Spec, states []job.RunState, blobs blob.Getter) error {
+	r, details, err := Assemble(ctx, spec, states, blobs)
+	if err != nil {
+		return err
+	}
+	if err := d.writeModels(ctx, r, states, blobs); err != nil {
+		return err
+	}
+	text, err := json.Marshal(details)
+	if err != nil {
+		return err
+	}
+	if err := d.write(d.file(DetailsFile), append(text, '\n')); err != nil {
+		return err
+	}
+	return d.writeJSON(d.file(ResultFile), r)
+}
+
+func (d *Dir) writeModels(ctx context.Context, r *result.Result, states []job.RunState, blobs blob.Getter) error {
+	if err := os.MkdirAll(d.file(modelsDir), 0o777); err != nil {
+		return err
+	}
+	var models errgroup.Group
+	models.SetLimit(parallelModels)
+	for run, state := range states {
+		if state.Output == nil {
+			continue
+		}
+		models.Go(func() error {
+			model, err := blobs.Get(ctx, state.Output.Model)
+			if err != nil {
+				return err
+			}
+			ownDraft := durable.Options{Draft: d.state(fmt.Sprint(draftFile, "-", run))}
+			return durable.Write(d.file(ModelFile(r, run)), ownDraft, durable.Bytes(model))
+		})
+	}
+	return models.Wait()
+}
+
+// LoadResult reads the result in a job's folder. If there is none, the error is fs.ErrNotExist.
+func LoadResult(path string) (*result.Result, error) {
+	r, err := load[result.Result](filepath.Join(path, ResultFile), result.Format)
+	if err != nil {
+		return nil, err
+	}
+	if !metric.Exists(r.Metric) {
+		return nil, fmt.Errorf("%s has the metric %q, which this Tandem lacks: use the release that wrote it",
+			path, r.Metric)
+	}
+	return r, nil
+}
+
+// LoadDetails reads the details in a job's folder.
+func LoadDetails(path string) (*result.Details, error) {
+	return load[result.Details](filepath.Join(path, DetailsFile), result.Format)
+}

@@ -1,0 +1,125 @@
+package terminal
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/tandem-fs/tandem/internal/job/result"
+	"github.com/tandem-fs/tandem/internal/numeric/stats"
+)
+
+func printed(t *testing.T, r *result.Result) string {
+	var text strings.Builder
+	if err := PrintResult(&text, r); err != nil {
+		t.Fatal(err)
+	}
+	return strings.Join(strings.Fields(text.String()), " ")
+}
+
+func finished(learner, strategy string, test float64) result.Run {
+	splits := result.Splits{Validation: result.Figures{Scores: map[string]float64{"mrr": 0.9}}, Test: &result.Figures{Scores: map[string]float64{"mrr": test}}}
+	return result.Run{Name: learner + "/" + strategy, Learner: learner, Strategy: strategy, Findings: &result.Findings{Splits: splits}}
+}
+
+func TestPrintSetsLearnersAgainstStrategies(t *testing.T) {
+	r := &result.Result{Metric: "mrr", Baseline: &result.Splits{Test: &result.Figures{}}, Runs: []result.Run{
+		finished("a", "sffs", 0.1), finished("a", "cbtl", 0.2), finished("b", "sffs", 0.3),
+		{Name: "b/cbtl", Learner: "b", Strategy: "cbtl", Failed: true},
+	}}
+	r.Runs[0].Unconverged, r.Runs[2].Stopped = true, "time"
+	r.Runs[1].Experts = []result.Expert{{Category: "red\x1b[31m", Dropped: []string{"x", "y"}, Selected: []string{"g"}, Score: 0.5, Rows: 7}}
+	r.Runs[1].Selected, r.Runs[2].Trials = []string{"h"}, []result.Trial{{}}
+	got := printed(t, r)
+	for _, want := range []string{
+		"test mrr sffs cbtl a 0.1000 0.2000 b 0.3000 -",
+		`"red\x1b[31m" 7 0.5000 x, y g (any other) - - - h`,
+		"or never begun: b/sffs",
+		"Stopped by the time budget: b/sffs",
+		"scale the features): a/sffs",
+	} {
+		if !strings.Contains(got, want) {
+			t.Errorf("%q lacks %q", got, want)
+		}
+	}
+}
+
+func TestPrintNamesASelectionThatItsStepsDoNotShow(t *testing.T) {
+	step := func(action, group string) result.Step {
+		return result.Step{Action: action, Move: result.Move{Groups: []string{group}}}
+	}
+	for name, c := range map[string]struct {
+		steps []result.Step
+		named bool
+	}{
+		"added":    {[]result.Step{step("add", "g"), step("add", "h")}, false},
+		"kept":     {[]result.Step{step("add", "h")}, true},
+		"backward": {[]result.Step{step("remove", "i"), step("remove", "j")}, true},
+		"no steps": {nil, true},
+	} {
+		run := finished("a", "sffs", 0)
+		run.Selected, run.Steps = []string{"g", "h"}, c.steps
+		if got := printed(t, &result.Result{Metric: "mrr", Runs: []result.Run{run}}); strings.Contains(got, "selected: g, h") != c.named {
+			t.Errorf("%s: got %q", name, got)
+		}
+	}
+}
+
+func TestPrintListsTheBestOfEachSize(t *testing.T) {
+	run := finished("a", "sffs", 0)
+	run.Sizes = []result.Move{{Groups: []string{"g"}, Score: 0.5}, {Groups: strings.Split("abcdefghijklmnopqrstuv", ""), Score: 0.25}}
+	got := printed(t, &result.Result{Metric: "mrr", Runs: []result.Run{run}})
+	if !strings.Contains(got, "size best mrr groups 1 0.5000 g 22 0.2500 a, b,") || !strings.Contains(got, "s, t and 2 more") {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestPrintEndsWithWhatWeakensTheFigures(t *testing.T) {
+	r := &result.Result{Metric: "mrr", Warnings: []string{"x leaks"}, Runs: []result.Run{finished("a", "sffs", 0), finished("a", "all", 0), finished("b", "sffs", 0)}}
+	r.Runs[2].AllGroups = &result.Splits{}
+	r.Runs[1].Test, r.Runs[2].Test = &result.Figures{Rows: 100, Ties: 5}, &result.Figures{Rows: 100, Ties: 6}
+	if got := printed(t, r); !strings.Contains(got, "timed out: a/sffs In over") || !strings.HasSuffix(got, "against the model: b/sffs Warning: x leaks") {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestPrintQuotesOnlyTheNameThatNeedsIt(t *testing.T) {
+	run := finished("a", "sffs", 0)
+	run.Selected = []string{"g", "h\ni"}
+	if got := printed(t, &result.Result{Metric: "mrr", Runs: []result.Run{run}}); !strings.Contains(got, `selected: g, "h\ni"`) {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestPrintSetsBaselinesBesideAScore(t *testing.T) {
+	run := finished("a", "sffs", 0.7)
+	run.Test.Intervals = map[string]stats.Interval{"mrr": {Low: 0.6, High: 0.8}}
+	run.AllGroups = &finished("a", "all", 0.75).Splits
+	run.OverBaseline = &result.Gain{Verdict: result.Better}
+	r := &result.Result{Metric: "mrr", Baseline: &finished("", "", 0.4).Splits, Runs: []result.Run{run}}
+	if got := printed(t, r); !strings.Contains(got, "a/sffs 0.7000 0.6000 to 0.8000 0.7500 (-0.0500) 0.4000 (+0.3000*)") {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestPrintGroupsWhatEquallyManyTrialsSelected(t *testing.T) {
+	run := finished("a", "sffs", 0)
+	run.Trials = make([]result.Trial, 2)
+	groups := []result.Frequency{{Group: "kept", Trials: 2}, {Group: "b", Trials: 2}, {Group: "a", Trials: 1}}
+	run.Stability = &result.Stability{Index: new(1.0 / 3), Groups: groups}
+	got := printed(t, &result.Result{Metric: "mrr", Runs: []result.Run{run}})
+	if !strings.Contains(got, "of 2 trials groups 2 kept, b 1 a stability 0.33") {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestTheTableOfRunsHasTheJobsMetricAndOneMore(t *testing.T) {
+	for name, want := range map[string]string{
+		"mrr":      "validation mrr accuracy test mrr accuracy",
+		"accuracy": "validation mrr accuracy test mrr accuracy",
+		"log-loss": "validation log-loss accuracy test log-loss accuracy",
+	} {
+		if got := printed(t, &result.Result{Metric: name}); got != "run groups α "+want {
+			t.Errorf("%s: got %q", name, got)
+		}
+	}
+}
