@@ -131,6 +131,15 @@ func (s *Spec) Scoring() metric.Metric { return metric.Named(s.Metric).WithPosit
 // Metrics returns those that the job's results report.
 func (s *Spec) Metrics() []metric.Metric { return metric.For(s.Scoring().Target, s.Positive) }
 
+// BlockRowBytes returns what a stored block takes for one candidate and one validation row.
+func (s *Spec) BlockRowBytes() int {
+	const float32Bytes, float64Bytes = 4, 8
+	if s.Scoring().SumsRanks() {
+		return float32Bytes * (s.Classes - 1) // a margin for each rival of the true class
+	}
+	return float64Bytes * s.Classes // a probability for each class
+}
+
 // ParseSpec decodes a spec and checks that its indices hold together.
 func ParseSpec(text []byte) (*Spec, error) {
 	s, err := versioned.Decode[Spec](text, Format)

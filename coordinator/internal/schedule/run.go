@@ -148,7 +148,7 @@ func (r *run) take(threads int, home float64) (*board, task.Piece, bool) {
 			}
 			size := taskSize(backlog, r.costs[keyOf(b.Board, backlog.Stage)], threads, len(r.job.ready))
 			if backlog.Kind == task.Fit && b.margins[backlog.Side] != nil {
-				size = min(size, blockLimit(r.job.state.Spec))
+				size = min(size, blockLimit(r.job.state.Spec, b.Ask()))
 			}
 			return b, b.Take(backlog.Stage, size, home), true
 		}

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/tandem-fs/tandem/internal/job"
+	"github.com/tandem-fs/tandem/internal/job/search"
 	"github.com/tandem-fs/tandem/internal/job/task"
 )
 
@@ -17,8 +18,11 @@ const (
 	finestCut = 16
 	// manyRuns is how many runs with tasks to give keep the threads busy while one of them ends a step.
 	manyRuns = 8
-	// maxBlockBytes bounds the margins of one Fit task.
+	// maxBlockBytes bounds the block of one Fit task, unless a single candidate needs more.
 	maxBlockBytes = 32 << 20
+	// Arrow writes less than this around the values of a block, and of each candidate in it.
+	blockFraming     = 4 << 10
+	candidateFraming = 256
 )
 
 // A costKey tells apart the units of one run that cost differently.
@@ -65,14 +69,10 @@ func taskSize(backlog task.Backlog, c cost, threads, runs int) int {
 	return max(1, min(max(even, shortest), c.unitsIn(longTask)))
 }
 
-// blockLimit returns how many candidates' margins fit in one block.
-func blockLimit(spec *job.Spec) int {
-	rows := 1
-	for _, trial := range spec.Trials {
-		rows = max(rows, trial.ValidationRows)
-	}
-	const float32Bytes = 4
-	return max(1, maxBlockBytes/float32Bytes/rows/spec.Classes)
+// blockLimit returns how many candidates of an ask fit in one block.
+func blockLimit(spec *job.Spec, ask *search.Ask) int {
+	values := spec.BlockRowBytes() * spec.Trials[ask.Split.Partition].ValidationRows
+	return max(1, (maxBlockBytes-blockFraming)/(values+candidateFraming))
 }
 
 func ceilDiv(a, b int) int { return (a + b - 1) / b }
