@@ -153,7 +153,7 @@ func BenchmarkSimulatedWorkers(b *testing.B) {
 			for i, c := range clients {
 				workers.Go(func() {
 					time.Sleep(task.RenewEvery * time.Duration(i) / time.Duration(len(clients)))
-					f.work(ctx, c, &api.Worker{Id: fmt.Sprint(i), Threads: 1, Numerics: job.Numerics})
+					f.work(ctx, c, &api.Worker{Id: fmt.Sprint(i), Threads: 1, Numerics: api.WorkerVersion})
 				})
 			}
 			time.Sleep(time.Until(f.from))

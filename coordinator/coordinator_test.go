@@ -11,6 +11,7 @@ import (
 	"go.uber.org/zap/zaptest/observer"
 
 	"github.com/tandem-fs/tandem/internal/data/blob"
+	"github.com/tandem-fs/tandem/internal/job"
 	"github.com/tandem-fs/tandem/internal/job/search"
 	"github.com/tandem-fs/tandem/internal/rpc/api"
 	"github.com/tandem-fs/tandem/internal/rpc/client"
@@ -70,11 +71,13 @@ func TestRefusalsNameTheirCause(t *testing.T) {
 	newer.Numerics, many.Runs = 99, slices.Repeat(spec.Runs, api.MaxRuns+1)
 	long.Name, huge.Name = strings.Repeat("x", api.MaxSpecBytes), strings.Repeat("x", api.MaxMessageBytes)
 	_, oldWorker := c.Lease(ctx, &api.Worker{Id: "1", Name: "old", Numerics: 99})
+	_, lastRelease := c.Lease(ctx, &api.Worker{Id: "2", Name: "old", Numerics: job.Numerics})
 	_, noJob := c.Watch(ctx, "other", 0)
 	_, noCopy := c.Resume(ctx, "lost")
 	_, newFormat := c.Work.Report(ctx, &api.ReportRequest{Worker: testWorker, Report: &api.Payload{Format: 7}})
 	for want, err := range map[string]error{
 		"worker old has numerics version 99": oldWorker,
+		"worker old reads tasks of format 1": lastRelease,
 		"the job has numerics version 99":    c.Submit(ctx, "k", &newer),
 		"another plan or other data":         c.Submit(ctx, "j", jobtest.Spec(2, search.SFFS)),
 		"lower-case letters":                 c.Submit(ctx, "a/b", spec),

@@ -34,8 +34,12 @@ func takenID(id, why string) error {
 	return connect.NewError(connect.CodeAlreadyExists, fmt.Errorf("job %q %s: choose another id", id, why))
 }
 
+func overLimit(format string, args ...any) error {
+	return connect.NewError(connect.CodeResourceExhausted, fmt.Errorf(format, args...))
+}
+
 func tooLarge(what string, size, limit int64) error {
-	return connect.NewError(connect.CodeResourceExhausted, fmt.Errorf("%s has %d bytes, and the limit is %d MiB", what, size, limit>>20))
+	return overLimit("%s has %d bytes, and the limit is %d MiB", what, size, limit>>20)
 }
 
 func checkJobID(id string) error {
@@ -50,6 +54,7 @@ func checkNumerics(who string, numerics int) error {
 		return nil
 	}
 	return connect.NewError(connect.CodeFailedPrecondition, fmt.Errorf(
-		"%s has numerics version %d and the coordinator has version %d, so results could differ: use the same release for both",
+		"%s has numerics version %d and the coordinator has version %d, so results could differ: "+
+			"use the same release for both",
 		who, numerics, job.Numerics))
 }

@@ -25,7 +25,7 @@ import (
 
 const patience = time.Minute
 
-var testWorker = &api.Worker{Id: "w", Name: "bench-7", Threads: 4, Numerics: job.Numerics}
+var testWorker = &api.Worker{Id: "w", Name: "bench-7", Threads: 4, Numerics: api.WorkerVersion}
 
 func check(t testing.TB, err error) {
 	t.Helper()

@@ -7,7 +7,6 @@ import (
 	"path"
 	"slices"
 
-	"connectrpc.com/connect"
 	"golang.org/x/sync/errgroup"
 
 	"github.com/tandem-fs/tandem/coordinator/internal/ledger"
@@ -51,14 +50,15 @@ func (s jobService) Offer(ctx context.Context, request *api.OfferRequest) (*api.
 
 func acceptObjects(objects []*api.Object) (refs []blob.Ref, err error) {
 	if len(objects) == 0 || len(objects) > api.MaxObjects {
-		return nil, connect.NewError(connect.CodeResourceExhausted, fmt.Errorf("a job has 1 to %d objects, not %d", api.MaxObjects, len(objects)))
+		return nil, overLimit("a job has 1 to %d objects, not %d", api.MaxObjects, len(objects))
 	}
 	var total int64
 	for _, object := range objects {
 		if err := checkUpload(object.Ref()); err != nil {
 			return nil, err
 		}
-		refs, total = append(refs, object.Ref()), total+object.GetSize()
+		refs = append(refs, object.Ref())
+		total += object.GetSize()
 	}
 	if total > api.MaxDataBytes {
 		return nil, tooLarge("the prepared data", total, api.MaxDataBytes)

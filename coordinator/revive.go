@@ -17,6 +17,7 @@ import (
 	"github.com/tandem-fs/tandem/coordinator/internal/schedule"
 	"github.com/tandem-fs/tandem/internal/data/blob"
 	"github.com/tandem-fs/tandem/internal/job"
+	"github.com/tandem-fs/tandem/internal/rpc/api"
 	"github.com/tandem-fs/tandem/storage"
 )
 
@@ -58,7 +59,8 @@ func readCopy(ctx context.Context, store storage.Store, id string) (*ledger.Job,
 			return nil, err
 		}
 		text, err := io.ReadAll(body)
-		if body.Close(); err != nil {
+		body.Close()
+		if err != nil {
 			return nil, err
 		}
 		if strings.HasSuffix(object.Key, fmt.Sprintf("-%x", sha256.Sum256(text))) {
@@ -87,7 +89,7 @@ func (l *leader) revive(ctx context.Context, old string) (id string, err error) 
 	case !j.Live():
 		return "", unknownJob(old)
 	}
-	if err := checkNumerics("job "+old, j.Spec.Numerics); err != nil {
+	if err := checkRevivable(j); err != nil {
 		return "", err
 	}
 	for _, folder := range []string{blob.Data, blob.Outputs} {
@@ -104,6 +106,19 @@ func (l *leader) revive(ctx context.Context, old string) (id string, err error) 
 		}
 	}
 	return id, l.decide(ctx, func(s *schedule.Scheduler, now time.Time) { s.Revive(j.Revived(id), now) })
+}
+
+// checkRevivable refuses a job that this release cannot continue, or that is too large for one entry of the log.
+func checkRevivable(j *ledger.Job) error {
+	text, err := j.Encode()
+	if err != nil {
+		return err
+	}
+	if len(text) > api.MaxRevivedBytes {
+		return overLimit("the steps of job %s take %d MiB, and the limit for reviving a job is %d MiB: "+
+			"start its own coordinators again, or submit its plan anew", j.ID, len(text)>>20, api.MaxRevivedBytes>>20)
+	}
+	return checkNumerics("job "+j.ID, j.Spec.Numerics)
 }
 
 // strangers lists the jobs in the store that the log does not know, oldest first.

@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"time"
 
+	"connectrpc.com/connect"
+
 	"github.com/tandem-fs/tandem/coordinator/internal/schedule"
 	"github.com/tandem-fs/tandem/internal/job/task"
 	"github.com/tandem-fs/tandem/internal/rpc/api"
@@ -21,7 +23,7 @@ type workService struct{ *coordinator }
 // admit returns the leader if it may take work from a worker.
 func (s workService) admit(w *api.Worker) (*leader, schedule.Worker, error) {
 	worker := schedule.Worker{ID: w.GetId(), Name: w.GetName(), Threads: int(w.GetThreads()), Plugins: w.GetPlugins()}
-	if err := checkNumerics(fmt.Sprintf("worker %.80s", cmp.Or(worker.Name, worker.ID)), int(w.GetNumerics())); err != nil {
+	if err := checkRelease(w); err != nil {
 		return nil, worker, err
 	}
 	if worker.ID == "" {
@@ -29,6 +31,21 @@ func (s workService) admit(w *api.Worker) (*leader, schedule.Worker, error) {
 	}
 	l, err := s.leading()
 	return l, worker, err
+}
+
+// checkRelease refuses a worker that could not read its tasks, or might score them differently.
+func checkRelease(w *api.Worker) error {
+	who := fmt.Sprintf("worker %.80s", cmp.Or(w.GetName(), w.GetId()))
+	leases, numerics := api.SplitWorkerVersion(w.GetNumerics())
+	if err := checkNumerics(who, numerics); err != nil {
+		return err
+	}
+	if own, _ := api.SplitWorkerVersion(api.WorkerVersion); leases != own {
+		return connect.NewError(connect.CodeFailedPrecondition, fmt.Errorf(
+			"%s reads tasks of format %d and the coordinator writes format %d: use the same release for both",
+			who, leases, own))
+	}
+	return nil
 }
 
 func (s workService) Lease(ctx context.Context, request *api.LeaseRequest) (*api.LeaseResponse, error) {

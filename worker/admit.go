@@ -26,7 +26,8 @@ func (w *worker) admit(ctx context.Context, id string) (*job.Spec, error) {
 		}
 		manifest, err := dataset.ReadManifest(ctx, blob.InStore(w.Store, id), spec.Data)
 		if errors.Is(err, storage.ErrNotFound) { // one worker's wrong flag must not fail everybody's jobs
-			return nil, 0, fmt.Errorf("%w: is the --store of worker %s that of the coordinators? %v", blob.ErrUnavailable, w.Name, err)
+			cause := fmt.Errorf("is the --store of worker %s that of the coordinators? %v", w.Name, err)
+			return nil, 0, fmt.Errorf("%w: %w", blob.ErrUnavailable, cause)
 		}
 		if err != nil {
 			return nil, 0, err
@@ -34,7 +35,21 @@ func (w *worker) admit(ctx context.Context, id string) (*job.Spec, error) {
 		if err := estimate.CheckMemory(spec, manifest, w.Memory); err != nil {
 			return nil, 0, fmt.Errorf("on worker %s, %w", w.Name, err)
 		}
-		const bytesPerGroup = 128 // a name, a few columns and its place in the views
-		return spec, int64(len(spec.Groups)) * bytesPerGroup, nil
+		return spec, specBytes(spec), nil
 	})
+}
+
+// specBytes counts the parts of a spec that grow with the data.
+func specBytes(spec *job.Spec) int64 {
+	const intBytes, groupBytes = 8, 40
+	size := 0
+	for _, group := range spec.Groups {
+		size += groupBytes + len(group.Name) + intBytes*len(group.Columns)
+	}
+	for _, run := range spec.Runs {
+		for _, view := range run.Views {
+			size += intBytes * (len(view.Groups) + len(view.Keep))
+		}
+	}
+	return int64(size)
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 	"time"
 
 	"go.uber.org/zap"
@@ -44,11 +43,29 @@ func (w *worker) attempt(ctx context.Context, lease task.Lease) (report task.Rep
 		w.Logger.Warn("handing back a task", append(describe(lease), zap.Error(err))...)
 		_ = pause(ctx, electionPause) // the task goes back either way
 	case errors.Is(err, blob.ErrUnavailable):
-		report.Outage, outage = strings.TrimPrefix(err.Error(), blob.ErrUnavailable.Error()+": "), err
+		report.Outage = causeOfOutage(err).Error()
+		outage = err
 	default:
 		report.Failure = err.Error()
 	}
 	return report, outage
+}
+
+// causeOfOutage returns the store's own error, which is wrapped together with blob.ErrUnavailable.
+// Whoever shows it says that the job waits for the store.
+func causeOfOutage(err error) error {
+	type multiple interface {
+		error
+		Unwrap() []error
+	}
+	if wrapper, ok := errors.AsType[multiple](err); ok {
+		for _, cause := range wrapper.Unwrap() {
+			if !errors.Is(cause, blob.ErrUnavailable) {
+				return cause
+			}
+		}
+	}
+	return err
 }
 
 // evaluateSafely lets a bug in one learner fail its run and no other.

@@ -96,7 +96,7 @@ func (w *worker) open() (err error) {
 		return err
 	}
 	w.memory = cache.New(w.Memory)
-	w.self = &api.Worker{Id: rand.Text(), Name: w.Name, Threads: uint32(w.Threads), Numerics: job.Numerics, Plugins: w.plugins.Fingerprints()}
+	w.self = &api.Worker{Id: rand.Text(), Name: w.Name, Threads: uint32(w.Threads), Numerics: api.WorkerVersion, Plugins: w.plugins.Fingerprints()}
 	return nil
 }
 

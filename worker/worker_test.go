@@ -140,7 +140,7 @@ func TestAStoreOutagePausesWork(t *testing.T) {
 		for _, down := range []bool{true, false, true, true, false} {
 			store.down.Store(down)
 			report := r.try()
-			if report.Failure != "" || (report.Result == nil) != down || strings.Contains(report.Outage, "connection refused") != down {
+			if report.Failure != "" || (report.Result == nil) != down || (report.Outage == "connection refused") != down {
 				t.Errorf("with the store down = %t: %+v", down, report)
 			}
 		}

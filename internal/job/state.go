@@ -1,6 +1,8 @@
 package job
 
 import (
+	"encoding/json"
+
 	"github.com/tandem-fs/tandem/internal/data/blob"
 	"github.com/tandem-fs/tandem/internal/job/search"
 )
@@ -33,6 +35,36 @@ func (s *Spec) Start() []RunState {
 		states[i].Search = search.Stored{Search: trials}
 	}
 	return states
+}
+
+// StartBytes estimates the size of what Start builds, as JSON. It builds one search of each run, not one per trial.
+func (s *Spec) StartBytes() int64 {
+	largest, experts := 0, 0
+	for i, trial := range s.Trials {
+		if count := trial.scoredCategories(); count > experts {
+			largest, experts = i, count
+		}
+	}
+	var size int64
+	for _, run := range s.Runs {
+		text, _ := json.Marshal(search.Stored{Search: s.NewSearch(run, largest)}) // every search survives JSON
+		size += int64(len(text))
+		if run.Method().Experts {
+			const bytesPerGroup = 6 // each expert's first ask lists them all, to be digested
+			size += int64(experts) * int64(len(run.Views[0].Groups)) * bytesPerGroup
+		}
+	}
+	return size * int64(len(s.Trials))
+}
+
+func (t Trial) scoredCategories() int {
+	count := 0
+	for _, rows := range t.CategoryRows {
+		if rows > 0 {
+			count++
+		}
+	}
+	return count
 }
 
 // NewSearch returns a run's search in one trial, before its first answer.

@@ -59,8 +59,34 @@ const (
 	Sweep Order = "sweep"
 )
 
-// EncodeEntry returns the log entry of a batch of commands.
-func EncodeEntry(commands []Command) ([]byte, error) { return encode(commands) }
+// EncodeEntries spreads commands, in order, over log entries that hold at most limit bytes of them.
+// A larger command gets an entry of its own.
+func EncodeEntries(commands []Command, limit int) ([][]byte, error) {
+	var batches [][]json.RawMessage
+	room := 0
+	for _, c := range commands {
+		text, err := json.Marshal(c)
+		if err != nil {
+			return nil, err
+		}
+		if len(text) > room {
+			batches = append(batches, nil)
+			room = limit
+		}
+		last := len(batches) - 1
+		batches[last] = append(batches[last], text)
+		room -= len(text)
+	}
+	var entries [][]byte
+	for _, batch := range batches {
+		entry, err := encode(batch)
+		if err != nil {
+			return nil, err
+		}
+		entries = append(entries, entry)
+	}
+	return entries, nil
+}
 
 // DecodeEntry returns the commands of a log entry.
 func DecodeEntry(entry []byte) ([]Command, error) {

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/tandem-fs/tandem/internal/job/search"
-	"github.com/tandem-fs/tandem/internal/job/task"
 )
 
 // Format 1 stored searches and named asks differently (see search.Ask.Format1ID). This file brings what was
@@ -32,28 +31,32 @@ func (j *Job) fromFormat1() {
 			j.Runs[i].Search = search.Stored{Search: trials.FromFormat1(j.Spec.Validation)}
 		}
 	}
-	if j.Checkpoints == nil {
+	if len(j.Checkpoints) == 0 {
 		return
 	}
-	checkpoints := map[search.ID]task.Checkpoint{}
-	for id, saved := range j.Checkpoints {
-		checkpoints[j.askFromFormat1(id, nil)] = saved
+	for _, run := range j.Runs {
+		for _, ask := range run.Asks() {
+			old := ask.Format1ID()
+			if saved, found := j.Checkpoints[old]; found {
+				delete(j.Checkpoints, old)
+				j.Checkpoints[ask.ID()] = saved
+			}
+		}
 	}
-	j.Checkpoints = checkpoints
 }
 
-// askFromFormat1 returns the present id of an open ask of some runs, or of any if runs is empty.
-// An id that names no open ask stays as it is.
-func (j *Job) askFromFormat1(id search.ID, runs []int) search.ID {
+// askFromFormat1 returns the present id of the ask that a command is about.
+// An id that names no open ask of the command's runs stays as it is.
+func (j *Job) askFromFormat1(c Command) search.ID {
 	for i, run := range j.Runs {
-		if id == "" || len(runs) > 0 && !slices.Contains(runs, i) {
+		if !slices.Contains(c.Runs, i) {
 			continue
 		}
 		for _, ask := range run.Asks() {
-			if ask.Format1ID() == id {
+			if ask.Format1ID() == c.Ask {
 				return ask.ID()
 			}
 		}
 	}
-	return id
+	return c.Ask
 }

@@ -69,7 +69,7 @@ func (j *Job) Apply(c Command) *Job {
 		return j
 	}
 	if c.format1 {
-		c.Ask = j.askFromFormat1(c.Ask, c.Runs)
+		c.Ask = j.askFromFormat1(c)
 	}
 	next := *j
 	next.Revision = c.Revision

@@ -120,7 +120,7 @@ func fixture(t *testing.T, name string, format int, present []byte) []byte {
 
 func TestEveryFormatStillReads(t *testing.T) {
 	l := replay(history()...)
-	entry, snapshot, mirror := must(ledger.EncodeEntry(history())), must(l.Encode()), must(l["j"].Encode())
+	entry, snapshot, mirror := must(ledger.EncodeEntries(history(), 1<<20))[0], must(l.Encode()), must(l["j"].Encode())
 	for format := 1; format <= ledger.Format; format++ {
 		for name, c := range map[string]struct{ got, want []byte }{
 			"entry":    {must(replay(must(ledger.DecodeEntry(fixture(t, "entry", format, entry)))...).Encode()), snapshot},

@@ -10,7 +10,11 @@ import (
 	"go.uber.org/zap"
 )
 
-const foundPause = 100 * time.Millisecond
+const (
+	probePause = 100 * time.Millisecond
+	// remindEvery is how often a replica that waits for its peers says why.
+	remindEvery = 5 * time.Second
+)
 
 // founders returns the members of a new cluster if this replica, whose log is empty, is to start one.
 // Only the first by name ever does, and only once it has seen that every peer's log is empty too.
@@ -20,17 +24,18 @@ func (n *network) founders(ctx context.Context) ([]raft.Server, error) {
 		n.Logger.Info("waiting to be taken in: by a leader, or by the first peer once all have started", zap.String("first", first))
 		return nil, nil
 	}
-	for said := ""; ; {
+	var logged time.Time
+	for {
 		servers, err := n.census(ctx)
 		if err == nil {
 			return servers, nil
 		}
-		if err.Error() != said {
-			said = err.Error()
+		if time.Since(logged) >= remindEvery {
+			logged = time.Now()
 			n.Logger.Info("waiting for every peer before starting a cluster", zap.Error(err))
 		}
 		select {
-		case <-time.After(foundPause):
+		case <-time.After(probePause):
 		case <-ctx.Done():
 			return nil, ctx.Err()
 		}

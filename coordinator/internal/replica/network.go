@@ -123,7 +123,6 @@ type contact struct {
 
 // call connects to whichever replica is at an address. The caller must close the contact.
 func (n *network) call(ctx context.Context, hostPort string) (contact, error) {
-	const longestGreeting = 64 << 10
 	deadline := time.Now().Add(dialTimeout)
 	conn, err := (&net.Dialer{Deadline: deadline}).DialContext(ctx, "tcp", hostPort)
 	if err != nil {
@@ -133,17 +132,30 @@ func (n *network) call(ctx context.Context, hostPort string) (contact, error) {
 		conn = tls.Client(conn, n.ClientTLS)
 	}
 	c := contact{Conn: conn, hostPort: hostPort}
-	if err = conn.SetDeadline(deadline); err == nil {
-		err = json.NewDecoder(io.LimitReader(conn, longestGreeting)).Decode(&c.greeting)
+	c.greeting, err = readGreeting(conn, deadline)
+	switch {
+	case err != nil:
+		err = fmt.Errorf("no greeting from %s (is it a Raft port, with the same certificates?): %w", hostPort, err)
+	case c.Format != ledger.Format: // the older would stop at the first entry of the newer
+		err = fmt.Errorf("the replica at %s writes log format %d and this one format %d: run one release on all",
+			hostPort, c.Format, ledger.Format)
+	default:
+		return c, nil
 	}
-	if err == nil && c.Format != ledger.Format { // the older would stop at the first entry of the newer
-		err = fmt.Errorf("it writes log format %d and this replica format %d: run one release on all", c.Format, ledger.Format)
+	conn.Close()
+	return contact{}, err
+}
+
+func readGreeting(conn net.Conn, deadline time.Time) (greeting, error) {
+	const longest = 64 << 10
+	var g greeting
+	if err := conn.SetDeadline(deadline); err != nil {
+		return g, err
 	}
-	if err = errors.Join(err, conn.SetDeadline(time.Time{})); err != nil {
-		conn.Close()
-		return contact{}, fmt.Errorf("no greeting from %s (is it a Raft port, with the same certificates?): %w", hostPort, err)
+	if err := json.NewDecoder(io.LimitReader(conn, longest)).Decode(&g); err != nil {
+		return g, err
 	}
-	return c, nil
+	return g, conn.SetDeadline(time.Time{})
 }
 
 // find connects to the replica of a name: at the address given, or else where the settings say that it is.

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"net"
 	"regexp"
-	"slices"
 	"strconv"
 	"sync"
 	"sync/atomic"
@@ -26,8 +25,8 @@ const (
 	keptSnapshots = 2
 	// keptEntries bounds the log, and with it the time that a restart takes.
 	keptEntries = 1024
-	// entryCommands keeps an entry small when steps come by the thousand.
-	entryCommands = 512
+	// entryBytes keeps an entry to the size that Raft advises, when steps come by the thousand.
+	entryBytes = raft.SuggestedMaxDataSize
 	// electionTimeout is the silence that starts an election. Raft notices it within three times as long.
 	electionTimeout = 700 * time.Millisecond
 )
@@ -182,11 +181,11 @@ func (r *Replica) Verify(ctx context.Context) error { return await(ctx, r.raft.V
 // Commit appends commands and waits until they are applied.
 // After an error, any first part of them may have been committed.
 func (r *Replica) Commit(ctx context.Context, commands []ledger.Command) error {
-	for batch := range slices.Chunk(commands, entryCommands) {
-		entry, err := ledger.EncodeEntry(batch)
-		if err != nil {
-			return err
-		}
+	entries, err := ledger.EncodeEntries(commands, entryBytes)
+	if err != nil {
+		return err
+	}
+	for _, entry := range entries {
 		if err := await(ctx, r.raft.Apply(entry, 0)); err != nil {
 			return err
 		}

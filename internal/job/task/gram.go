@@ -11,6 +11,10 @@ const (
 	// stripValues is about a second's work, where the kernel is costly enough for strips.
 	stripValues = 1 << 18
 	maxStrips   = 1024
+	// Every task of a board lists its matrices, and every checkpoint its strips. So a board takes no more
+	// matrices once it has this many of either. A fit computes the rows of any other matrix itself.
+	maxBoardGrams  = 1024
+	maxBoardStrips = 1 << 16
 )
 
 // A Gram is the kernel matrix of a frame's training rows. Part tasks compute it in strips of rows.
@@ -52,8 +56,9 @@ func GramsOfAsk(spec *job.Spec, ask search.Ask) (grams Grams) {
 func GramsOfFinish(spec *job.Spec, run int, outcome search.Outcome) (grams Grams) {
 	for trial, found := range append(slices.Clone(outcome.Trials), outcome) {
 		for side, view := range spec.Runs[run].Views {
-			if spec.Learners[view.Learner].Strips {
-				grams = grams.with(spec, append(spec.ValidationFrames(trial), spec.TestFrame(trial)), view.Learner, found.Selected[side])
+			if spec.Learners[view.Learner].Strips && !grams.full() {
+				frames := append(spec.ValidationFrames(trial), spec.TestFrame(trial))
+				grams = grams.with(spec, frames, view.Learner, found.Selected[side])
 			}
 		}
 	}
@@ -65,11 +70,20 @@ func (grams Grams) with(spec *job.Spec, frames []search.Frame, learner int, grou
 		return grams
 	}
 	for _, frame := range frames {
-		trial, from := spec.Trials[frame.Train.Partition], grams.units().To
+		if grams.full() {
+			break
+		}
+		trial := spec.Trials[frame.Train.Partition]
 		rows := trial.TrainRows + trial.ValidationRows
-		grams = append(grams, Gram{frame, learner, groups, Range{from, from + min(1+rows*rows/stripValues, maxStrips)}})
+		strips := min(1+rows*rows/stripValues, maxStrips)
+		from := grams.units().To
+		grams = append(grams, Gram{frame, learner, groups, Range{from, from + strips}})
 	}
 	return grams
+}
+
+func (grams Grams) full() bool {
+	return len(grams) >= maxBoardGrams || grams.units().Len() >= maxBoardStrips
 }
 
 func (grams Grams) units() Range {
@@ -81,6 +95,7 @@ func (grams Grams) units() Range {
 
 // Await makes the board start with the strips of some matrices, less those that are stored already.
 func (b *Board) Await(grams Grams, saved SavedMargins) *Margins {
-	b.template.Grams, b.strips = grams, newMargins(grams.units(), saved)
+	b.template.Grams = grams
+	b.strips = newMargins(grams.units(), saved)
 	return b.strips
 }

@@ -9,6 +9,10 @@ const (
 	// MaxRuns bounds the runs of a job, and MaxSearches its runs times its splits.
 	MaxRuns     = 10_000
 	MaxSearches = 100_000
+	// MaxStartBytes bounds job.Spec.StartBytes, which every replica must hold and write to its snapshots.
+	MaxStartBytes = 512 << 20
+	// MaxRevivedBytes bounds a job that is revived from the store, since all its state becomes one entry of the log.
+	MaxRevivedBytes = 64 << 20
 	// MaxObjectBytes bounds one uploaded object. S3 copies no larger one in a single request.
 	MaxObjectBytes = 4 << 30
 	// MaxDataBytes and MaxObjects bound the prepared data of one job.

@@ -17,6 +17,16 @@ const (
 	leaseFormat = 2
 )
 
+// WorkerVersion is what a worker sends as Worker.Numerics. Coordinators of every release check that field
+// before they grant a lease, so its thousands carry the format of leases too. A worker that was granted a
+// lease and could not read it would count as lost, and in the end fail the run.
+const WorkerVersion = 1000*(leaseFormat-1) + job.Numerics
+
+// SplitWorkerVersion returns the two versions in a WorkerVersion.
+func SplitWorkerVersion(version uint32) (leases, numerics int) {
+	return int(version/1000) + 1, int(version % 1000)
+}
+
 // Pack wraps a value for a message.
 func Pack(value any) (*Payload, error) { return pack(value, format) }
 
