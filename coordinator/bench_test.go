@@ -29,7 +29,8 @@ import (
 )
 
 const (
-	warmUp, window = 5 * time.Second, 15 * time.Second
+	warmUp = 5 * time.Second
+	window = 15 * time.Second
 	// replicaVariable makes the test binary a replica, so that its memory and CPU time are its own.
 	replicaVariable = "TANDEM_BENCH_REPLICA"
 )
@@ -59,13 +60,17 @@ func TestMain(m *testing.M) {
 func spawnReplicas(b *testing.B, authority string) (addresses, monitors []string) {
 	store, peers := b.TempDir(), map[string]string{"a": freeAddress(), "b": freeAddress(), "c": freeAddress()}
 	for id := range peers {
-		s := replicaSettings{id, b.TempDir(), store, freeAddress(), freeAddress(), filepath.Join(authority, "coordinator"), peers}
+		s := replicaSettings{
+			id, b.TempDir(), store, freeAddress(), freeAddress(), filepath.Join(authority, "coordinator"), peers,
+		}
 		process := exec.Command(must(os.Executable()))
-		process.Env, process.Stderr = append(os.Environ(), replicaVariable+"="+string(must(json.Marshal(s)))), os.Stderr
+		process.Env = append(os.Environ(), replicaVariable+"="+string(must(json.Marshal(s))))
+		process.Stderr = os.Stderr
 		lifeline := must(process.StdinPipe())
 		check(b, process.Start())
 		b.Cleanup(func() { lifeline.Close(); check(b, process.Wait()) })
-		addresses, monitors = append(addresses, s.Listen), append(monitors, s.Metrics)
+		addresses = append(addresses, s.Listen)
+		monitors = append(monitors, s.Metrics)
 	}
 	return addresses, monitors
 }
@@ -78,9 +83,11 @@ func metric(monitor, name string) float64 {
 // wideSpec has 200 runs over 200 groups. Each has its own learner, so no two ask the same.
 func wideSpec() *job.Spec {
 	spec := jobtest.Spec(100, slices.Repeat([]string{search.SFFS}, 200)...)
-	spec.Learners, spec.MaxSteps = slices.Repeat(spec.Learners, len(spec.Runs)), 0
+	spec.Learners = slices.Repeat(spec.Learners, len(spec.Runs))
+	spec.MaxSteps = 0
 	for i := range spec.Runs {
-		spec.Runs[i].Learner, spec.Runs[i].Views[0].Learner = i, i
+		spec.Runs[i].Learner = i
+		spec.Runs[i].Views[0].Learner = i
 	}
 	return spec
 }
@@ -141,7 +148,9 @@ func BenchmarkSimulatedWorkers(b *testing.B) {
 		b.Run(fmt.Sprint("fit-", fit), func(b *testing.B) {
 			authority := newAuthority(b)
 			addresses, monitors := spawnReplicas(b, authority)
-			operator := dial(b, client.Options{Addresses: addresses, TLS: certificate(authority, trust.Coordinator), Patience: patience})
+			operator := dial(b, client.Options{
+				Addresses: addresses, TLS: certificate(authority, trust.Coordinator), Patience: patience,
+			})
 			check(b, operator.Submit(b.Context(), "wide", wideSpec()))
 			leader := monitors[slices.IndexFunc(monitors, func(m string) bool { return metric(m, "tandem_leader") == 1 })]
 

@@ -22,19 +22,25 @@ func (s clusterService) GetCluster(ctx context.Context, _ *api.GetClusterRequest
 	}
 	cluster := api.Cluster{Workers: []api.WorkerStatus{}} // scripts get a list, never null
 	for _, m := range l.log.Members(ctx) {
-		cluster.Members = append(cluster.Members, api.Member{ID: m.Name, Address: m.Address, Leader: m.Leader, Voter: m.Voter, Reachable: m.Reachable})
+		cluster.Members = append(cluster.Members, api.Member{
+			ID: m.Name, Address: m.Address, Leader: m.Leader, Voter: m.Voter, Reachable: m.Reachable,
+		})
 	}
 	l.read(func(s *schedule.Scheduler) {
 		workers, leases := s.Workers()
 		for _, w := range workers {
-			cluster.Workers = append(cluster.Workers, api.WorkerStatus{ID: w.ID, Name: w.Name, Threads: w.Threads, Tasks: leases[w.ID], Plugins: w.Plugins})
+			cluster.Workers = append(cluster.Workers, api.WorkerStatus{
+				ID: w.ID, Name: w.Name, Threads: w.Threads, Tasks: leases[w.ID], Plugins: w.Plugins,
+			})
 		}
 	})
 	payload, err := api.Pack(cluster)
 	return &api.GetClusterResponse{Cluster: payload}, err
 }
 
-func (s clusterService) ChangeMembers(ctx context.Context, request *api.ChangeMembersRequest) (*api.ChangeMembersResponse, error) {
+func (s clusterService) ChangeMembers(
+	ctx context.Context, request *api.ChangeMembersRequest,
+) (*api.ChangeMembersResponse, error) {
 	l, err := s.verified(ctx)
 	if err != nil {
 		return nil, err

@@ -25,7 +25,8 @@ type cluster struct {
 func newCluster(t *testing.T, base Config, ids ...string) *cluster {
 	c := &cluster{t: t, configs: map[string]Config{}, stop: map[string]func(){}}
 	for _, id := range ids {
-		base.ID, base.Dir = id, t.TempDir()
+		base.ID = id
+		base.Dir = t.TempDir()
 		c.configs[id] = base
 	}
 	c.move()
@@ -36,8 +37,11 @@ func newCluster(t *testing.T, base Config, ids ...string) *cluster {
 func (c *cluster) move() {
 	peers := map[string]string{}
 	for id, config := range c.configs {
-		config.Listen, config.Raft, config.Peers = freeAddress(), freeAddress(), peers
-		peers[id], c.configs[id] = strings.Replace(config.Raft, "127.0.0.1", "localhost", 1), config
+		config.Listen = freeAddress()
+		config.Raft = freeAddress()
+		config.Peers = peers
+		peers[id] = strings.Replace(config.Raft, "127.0.0.1", "localhost", 1)
+		c.configs[id] = config
 	}
 }
 
@@ -63,9 +67,12 @@ func settle(t *testing.T, c *client.Client, ids ...string) (leaderFirst []string
 		members := must(c.GetCluster(t.Context())).Members
 		leaderFirst = slices.Clone(ids)
 		if i := slices.IndexFunc(members, func(m api.Member) bool { return m.Leader }); i > 0 && i < len(ids) {
-			leaderFirst[0], leaderFirst[i] = ids[i], ids[0]
+			leaderFirst[0] = ids[i]
+			leaderFirst[i] = ids[0]
 		}
-		return slices.EqualFunc(members, ids, func(m api.Member, id string) bool { return m.ID == id && m.Voter && m.Reachable })
+		return slices.EqualFunc(members, ids, func(m api.Member, id string) bool {
+			return m.ID == id && m.Voter && m.Reachable
+		})
 	})
 	return leaderFirst
 }
@@ -123,7 +130,8 @@ func TestAWipedReplicaNeitherVotesNorFoundsUntilItHasCaughtUp(t *testing.T) {
 	replicas.stop["b"]()
 	replicas.wipe("a")
 	replicas.start("a", "c")
-	if jobs, err := dial(t, client.Options{Patience: 4 * time.Second}, replicas.all()...).List(t.Context(), false); !client.Transient(err) {
+	impatient := dial(t, client.Options{Patience: 4 * time.Second}, replicas.all()...)
+	if jobs, err := impatient.List(t.Context(), false); !client.Transient(err) {
 		t.Fatalf("they answer %v, %v", jobs, err)
 	}
 	for path, want := range map[string]int{"/healthz": http.StatusOK, "/readyz": http.StatusServiceUnavailable} {

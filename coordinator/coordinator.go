@@ -57,7 +57,8 @@ func serve(ctx context.Context, config Config, fail func(error)) (err error) {
 	defer stopMonitor()
 	own := c.services()
 	routed := c.toLeader(own)
-	defer c.serveHTTP(ports.api, c.public(routed), c.guard.serverTLS(), fail)()
+	stopAPI := c.serveHTTP(ports.api, c.public(routed), c.guard.serverTLS(), fail)
+	defer stopAPI()
 
 	log, err := replica.Open(ctx, c.replicaConfig(ports.raft, fail))
 	if errors.Is(err, replica.ErrForeign) {
@@ -67,7 +68,8 @@ func serve(ctx context.Context, config Config, fail func(error)) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, log.Close()) }()
-	defer c.serveHTTP(log.Forwarded(), own, nil, fail)()
+	stopForwarded := c.serveHTTP(log.Forwarded(), own, nil, fail)
+	defer stopForwarded()
 	c.log.Store(log)
 	c.followLeadership(ctx, sync.OnceFunc(func() {
 		if c.Local != nil {
@@ -131,10 +133,10 @@ func (c *coordinator) lead(ctx context.Context, announce func()) {
 	if err == nil {
 		c.leader.Store(l)
 		announce()
-		var chores sync.WaitGroup
-		defer chores.Wait()
-		for _, chore := range []func(context.Context){l.keepTime, l.sweeper.run, l.mirror.run, l.log.Tend} {
-			chores.Go(func() { chore(ctx) })
+		var loops sync.WaitGroup
+		defer loops.Wait()
+		for _, loop := range []func(context.Context){l.keepTicking, l.sweeper.run, l.mirror.run, l.log.ReconcileMembers} {
+			loops.Go(func() { loop(ctx) })
 		}
 		err = l.keepCommitting(ctx)
 		c.leader.Store(nil)

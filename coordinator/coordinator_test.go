@@ -21,7 +21,9 @@ import (
 func TestAJobRunsWithinTheProcessAndLeavesNothingBehind(t *testing.T) {
 	config, handler := newConfig(t), make(chan http.Handler, 1)
 	core, logs := observer.New(zap.InfoLevel)
-	config.Listen, config.Logger, config.Local = "", zap.New(core), func(h http.Handler) { handler <- h }
+	config.Listen = ""
+	config.Logger = zap.New(core)
+	config.Local = func(h http.Handler) { handler <- h }
 	stop := start(t, config)
 	c := client.InProcess(<-handler)
 	check(t, c.Submit(t.Context(), "j", jobtest.Spec(5, search.SFFS, search.DualSFFS)))
@@ -31,7 +33,8 @@ func TestAJobRunsWithinTheProcessAndLeavesNothingBehind(t *testing.T) {
 	if left := must(config.Store.List(t.Context(), blob.Prefix("j"))); len(left) > 0 {
 		t.Errorf("left in the store: %v", left)
 	}
-	steps := logs.FilterMessage("step committed").FilterField(zap.String("job", "j")).FilterField(zap.String("run", "made-up/sffs")).All()
+	steps := logs.FilterMessage("step committed").FilterField(zap.String("job", "j")).
+		FilterField(zap.String("run", "made-up/sffs")).All()
 	for i, line := range steps {
 		if step := line.ContextMap()["step"]; step != int64(i+1) {
 			t.Errorf("step %d is logged as %v", i+1, step)
@@ -68,8 +71,10 @@ func TestRefusalsNameTheirCause(t *testing.T) {
 	c, ctx, spec := patient(t, config), t.Context(), jobtest.Spec(1, search.SFFS)
 	check(t, c.Submit(ctx, "j", spec))
 	newer, many, long, huge := *spec, *spec, *spec, *spec
-	newer.Numerics, many.Runs = 99, slices.Repeat(spec.Runs, api.MaxRuns+1)
-	long.Name, huge.Name = strings.Repeat("x", api.MaxSpecBytes), strings.Repeat("x", api.MaxMessageBytes)
+	newer.Numerics = 99
+	many.Runs = slices.Repeat(spec.Runs, api.MaxRuns+1)
+	long.Name = strings.Repeat("x", api.MaxSpecBytes)
+	huge.Name = strings.Repeat("x", api.MaxMessageBytes)
 	_, oldWorker := c.Lease(ctx, &api.Worker{Id: "1", Name: "old", Numerics: 99})
 	_, lastRelease := c.Lease(ctx, &api.Worker{Id: "2", Name: "old", Numerics: job.Numerics})
 	_, noJob := c.Watch(ctx, "other", 0)
@@ -106,9 +111,14 @@ func TestBadSettingsAreRefusedBeforeListening(t *testing.T) {
 		"cannot use the certificates": func(c *Config) { c.Certs = c.Dir },
 		"as host:port":                func(c *Config) { c.Listen = "7400" },
 		"needs a Raft address":        func(c *Config) { c.Peers = map[string]string{"a": "127.0.0.1:1"} },
-		"not among the peers":         func(c *Config) { c.ID, c.Raft, c.Peers = "b", freeAddress(), map[string]string{"a": "127.0.0.1:1"} },
+		"not among the peers": func(c *Config) {
+			c.ID = "b"
+			c.Raft = freeAddress()
+			c.Peers = map[string]string{"a": "127.0.0.1:1"}
+		},
 		"the same address": func(c *Config) {
-			c.ID, c.Raft = "a", freeAddress()
+			c.ID = "a"
+			c.Raft = freeAddress()
 			c.Peers = map[string]string{"a": c.Raft, "b": c.Raft}
 		},
 		"belongs to a coordinator without": func(c *Config) {

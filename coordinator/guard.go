@@ -51,7 +51,8 @@ func rolesFor(procedure string) []trust.Role {
 	switch {
 	case strings.HasPrefix(procedure, "/"+api.WorkServiceName+"/"):
 		return []trust.Role{trust.Worker}
-	case strings.HasPrefix(procedure, "/"+api.JobServiceName+"/"), procedure == api.ClusterServiceGetClusterProcedure, live.Serves(procedure):
+	case strings.HasPrefix(procedure, "/"+api.JobServiceName+"/"), procedure == api.ClusterServiceGetClusterProcedure,
+		live.Serves(procedure):
 		return []trust.Role{researcher, trust.Coordinator}
 	}
 	return []trust.Role{trust.Coordinator}
@@ -77,7 +78,8 @@ func (g guard) admit(r *http.Request) error {
 	case role == "":
 		return connect.NewError(connect.CodeUnauthenticated, fmt.Errorf("this call needs %s", need))
 	case !slices.Contains(allowed, role):
-		return connect.NewError(connect.CodePermissionDenied, fmt.Errorf("a %s may not make this call: it needs %s", role, need))
+		return connect.NewError(connect.CodePermissionDenied,
+			fmt.Errorf("a %s may not make this call: it needs %s", role, need))
 	}
 	return nil
 }

@@ -36,7 +36,8 @@ func procedures() (paths []string) {
 	services := api.File_tandem_proto.Services()
 	for i := range services.Len() {
 		for m := range services.Get(i).Methods().Len() {
-			paths = append(paths, fmt.Sprintf("/%s/%s", services.Get(i).FullName(), services.Get(i).Methods().Get(m).Name()))
+			paths = append(paths, fmt.Sprintf("/%s/%s",
+				services.Get(i).FullName(), services.Get(i).Methods().Get(m).Name()))
 		}
 	}
 	return paths
@@ -72,10 +73,13 @@ func TestEachCallerGetsOnlyWhatItsRoleAllows(t *testing.T) {
 	t.Parallel()
 	authority, base := newAuthority(t), newConfig(t)
 	core, logs := observer.New(zap.DebugLevel)
-	base.Certs, base.Tokens, base.Logger = filepath.Join(authority, "coordinator"), filepath.Join(authority, trust.TokensFile), zap.New(core)
+	base.Certs = filepath.Join(authority, "coordinator")
+	base.Tokens = filepath.Join(authority, trust.TokensFile)
+	base.Logger = zap.New(core)
 	replicas := newCluster(t, base, "a", "b", "c")
 	replicas.start("a", "b", "c")
-	token, anonymous := must(trust.ReadTokens(base.Tokens))[0], must(trust.ResearcherConfig(filepath.Join(authority, trust.AuthorityFile)))
+	token := must(trust.ReadTokens(base.Tokens))[0]
+	anonymous := must(trust.ResearcherConfig(filepath.Join(authority, trust.AuthorityFile)))
 	researcher := dial(t, client.Options{TLS: anonymous, Token: token, Patience: patience}, replicas.all()...)
 	leaderFirst := settle(t, researcher, "a", "b", "c")
 
@@ -98,7 +102,8 @@ func TestEachCallerGetsOnlyWhatItsRoleAllows(t *testing.T) {
 			config := replicas.configs[id]
 			for _, path := range procedures() {
 				want := slices.ContainsFunc(caller.may, func(part string) bool { return strings.Contains(path, part) })
-				if got := admitted(web, "https://"+config.Listen+path, http.Header{"Authorization": {"Bearer " + caller.token}}); got != want {
+				if got := admitted(web, "https://"+config.Listen+path,
+					http.Header{"Authorization": {"Bearer " + caller.token}}); got != want {
 					t.Errorf("%s calls %s on %s: admitted is %v", name, path, id, got)
 				}
 			}
@@ -117,7 +122,8 @@ func TestEachCallerGetsOnlyWhatItsRoleAllows(t *testing.T) {
 	finish(t, researcher, dial(t, client.Options{TLS: certificate(authority, trust.Worker)}, follower), base.Store, id)
 	web := &http.Client{Transport: &http.Transport{TLSClientConfig: anonymous.Clone()}}
 	for _, config := range replicas.all() {
-		for path, want := range map[string]int{"/healthz": 200, "/readyz": 200, "/metrics": 200, "/": 401, "/debug/pprof/": 401} {
+		for path, want := range map[string]int{"/healthz": 200, "/readyz": 200, "/metrics": 200, "/": 401,
+			"/debug/pprof/": 401} {
 			eventually(t, fmt.Sprint(path, " answers ", want, " and names no job"), func() bool {
 				status, body := get(web, "https://"+config.Listen+path)
 				return status == want && !strings.Contains(body, id)
@@ -127,7 +133,8 @@ func TestEachCallerGetsOnlyWhatItsRoleAllows(t *testing.T) {
 	if text := fmt.Sprint(logs.All()); strings.Contains(text, token) {
 		t.Error("the token is in the log")
 	}
-	_, err := dial(t, client.Options{TLS: certificate(newAuthority(t), trust.Worker)}, follower).Lease(t.Context(), testWorker)
+	outsider := dial(t, client.Options{TLS: certificate(newAuthority(t), trust.Worker)}, follower)
+	_, err := outsider.Lease(t.Context(), testWorker)
 	checkRefusal(t, err, "no coordinator of this cluster")
 }
 
@@ -137,7 +144,8 @@ func TestAnOpenCoordinatorTakesNoCallFromAWebPage(t *testing.T) {
 	start(t, config)
 	must(patient(t, config).List(t.Context(), false))
 	url := "http://" + config.Listen + api.JobServiceListProcedure
-	if !admitted(http.DefaultClient, url, http.Header{}) || admitted(http.DefaultClient, url, http.Header{"Origin": {"http://page.test"}}) {
+	if !admitted(http.DefaultClient, url, http.Header{}) ||
+		admitted(http.DefaultClient, url, http.Header{"Origin": {"http://page.test"}}) {
 		t.Error("only the call without an origin should be admitted")
 	}
 }

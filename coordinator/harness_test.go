@@ -143,8 +143,11 @@ func serveOne(ctx context.Context, c *client.Client, store storage.Store) error 
 	}
 	report := task.Report{Ticket: lease.Ticket, Result: new(jobtest.Evaluate(lease.Task)), Took: time.Microsecond}
 	if block := report.Result.Block; block != nil {
-		if *block, err = blob.InScratch(store, lease.Ticket.Job, lease.Ticket.Folder).Put(ctx, blob.Margins, []byte("margins")); err != nil {
-			report.Result, report.Outage = nil, err.Error()
+		scratch := blob.InScratch(store, lease.Ticket.Job, lease.Ticket.Folder)
+		*block, err = scratch.Put(ctx, blob.Margins, []byte("margins"))
+		if err != nil {
+			report.Result = nil
+			report.Outage = err.Error()
 		}
 	}
 	return c.Report(ctx, testWorker, report)
@@ -193,7 +196,8 @@ func finish(t *testing.T, researcher, worker *client.Client, store storage.Store
 		return status.State == job.Done
 	})
 	for i, solved := range jobtest.Solve(must(researcher.Describe(ctx, id))) {
-		if got, want := must(json.Marshal(status.Runs[i].RunState)), must(json.Marshal(solved.Brief())); string(got) != string(want) {
+		got, want := must(json.Marshal(status.Runs[i].RunState)), must(json.Marshal(solved.Brief()))
+		if string(got) != string(want) {
 			t.Errorf("run %d is\n%s\nwant\n%s", i, got, want)
 		}
 	}

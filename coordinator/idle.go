@@ -54,7 +54,7 @@ func (l *leader) lease(ctx context.Context, worker schedule.Worker) (task.Lease,
 	var queue *list.List
 	var place *list.Element
 	l.update(func(s *schedule.Scheduler, now time.Time) {
-		s.Greet(worker, now)
+		s.Heartbeat(worker, now)
 		queue = l.idle.queueFor(worker)
 		place = queue.PushBack(thread)
 	})

@@ -74,7 +74,8 @@ func (s jobService) List(ctx context.Context, request *api.ListRequest) (*api.Li
 	}
 	summaries := []job.Summary{} // scripts get a list, never null
 	if request.GetStored() {
-		if summaries, err = l.mirror.strangers(ctx); err != nil {
+		summaries, err = l.mirror.foreignJobs(ctx)
+		if err != nil {
 			return nil, outage(err)
 		}
 	} else {
@@ -100,8 +101,9 @@ func (s jobService) Watch(ctx context.Context, request *api.WatchRequest) (*api.
 	if err != nil {
 		return nil, err
 	}
-	l.awaitRest(ctx, request.GetJob(), min(request.GetWait().AsDuration(), longestWait))
-	if l, err = s.verified(ctx); err != nil {
+	l.awaitNotRunning(ctx, request.GetJob(), min(request.GetWait().AsDuration(), longestWait))
+	l, err = s.verified(ctx)
+	if err != nil {
 		return nil, err
 	}
 	j := l.log.Job(request.GetJob())
@@ -123,7 +125,8 @@ func (s jobService) Resume(ctx context.Context, request *api.JobRequest) (*api.J
 	}
 	id := request.GetJob()
 	if l.job(id) == nil && checkJobID(id) == nil {
-		if id, err = l.revive(ctx, id); err != nil {
+		id, err = l.revive(ctx, id)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -131,7 +134,9 @@ func (s jobService) Resume(ctx context.Context, request *api.JobRequest) (*api.J
 }
 
 // order commits a decision about a live job.
-func (s jobService) order(ctx context.Context, id string, give func(*schedule.Scheduler, string, time.Time)) (*api.JobResponse, error) {
+func (s jobService) order(
+	ctx context.Context, id string, give func(*schedule.Scheduler, string, time.Time),
+) (*api.JobResponse, error) {
 	l, err := s.verified(ctx)
 	if err == nil {
 		err = l.decide(ctx, func(s *schedule.Scheduler, now time.Time) { give(s, id, now) })

@@ -35,8 +35,8 @@ type leader struct {
 	idle      idleThreads
 	// committed is closed once all that has been decided by now is in the log.
 	committed chan struct{}
-	// milestone is closed and replaced when the log says that a job has begun or come to rest.
-	milestone chan struct{}
+	// stateChanged is closed and replaced when the log says that a job has started or stopped running.
+	stateChanged chan struct{}
 }
 
 // A signal wakes one goroutine, now or when it next waits.
@@ -60,8 +60,10 @@ func newLeader(ctx context.Context, log *replica.Replica, config Config, metrics
 	l := &leader{
 		log: log, store: config.Store, logger: config.Logger, metrics: metrics, deposed: ctx.Done(),
 		sweeper: &sweeper{store: config.Store, logger: config.Logger, added: newSignal()},
-		mirror:  &mirror{log: log, store: config.Store, logger: config.Logger, copies: config.Listen != "", due: newSignal()},
-		decided: newSignal(), awaited: newSignal(), committed: make(chan struct{}), milestone: make(chan struct{}),
+		mirror: &mirror{
+			log: log, store: config.Store, logger: config.Logger, copies: config.Listen != "", due: newSignal(),
+		},
+		decided: newSignal(), awaited: newSignal(), committed: make(chan struct{}), stateChanged: make(chan struct{}),
 		scheduler: schedule.New(term, jobs, time.Now()), idle: idleThreads{},
 	}
 	l.mirror.swept = func(id string) { l.update(func(s *schedule.Scheduler, now time.Time) { s.Swept(id, now) }) }
@@ -109,7 +111,7 @@ func (l *leader) decide(ctx context.Context, change func(s *schedule.Scheduler, 
 	}
 }
 
-func (l *leader) keepTime(ctx context.Context) {
+func (l *leader) keepTicking(ctx context.Context) {
 	for ticks := time.Tick(schedule.TickEvery); ; {
 		select {
 		case <-ticks:
@@ -157,23 +159,23 @@ func (l *leader) commit(ctx context.Context) error {
 		l.mirror.due.raise()
 		l.mu.Lock()
 		defer l.mu.Unlock()
-		close(l.milestone)
-		l.milestone = make(chan struct{})
+		close(l.stateChanged)
+		l.stateChanged = make(chan struct{})
 	}
 	return nil
 }
 
-// awaitRest waits until the log says that a job is not running, but no longer than wait.
-func (l *leader) awaitRest(ctx context.Context, id string, wait time.Duration) {
+// awaitNotRunning waits until the log says that a job is not running, but no longer than wait.
+func (l *leader) awaitNotRunning(ctx context.Context, id string, wait time.Duration) {
 	for over := time.After(wait); ; {
 		l.mu.Lock()
-		milestone := l.milestone
+		stateChanged := l.stateChanged
 		l.mu.Unlock()
 		if j := l.log.Job(id); !j.Live() || j.State() != job.Running {
 			return
 		}
 		select {
-		case <-milestone:
+		case <-stateChanged:
 			continue
 		case <-over:
 		case <-ctx.Done():

@@ -68,7 +68,8 @@ func TestAThousandTestFoldsOfAThousandValidationFoldsAreSmall(t *testing.T) {
 	runtime.ReadMemStats(&after)
 	allocated := after.TotalAlloc - before.TotalAlloc
 	entry, snapshot := must(ledger.EncodeEntries([]ledger.Command{submit}, 0))[0], must(l.Encode())
-	t.Logf("the entry has %d bytes, applying it allocates %d, and the snapshot has %d", len(entry), allocated, len(snapshot))
+	t.Logf("the entry has %d bytes, applying it allocates %d, and the snapshot has %d", len(entry), allocated,
+		len(snapshot))
 	if len(entry) > 128<<10 || allocated > 4<<20 || len(snapshot) > 1<<20 {
 		t.Error("that is too much")
 	}

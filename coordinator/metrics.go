@@ -10,8 +10,9 @@ import (
 
 // The gauges are 0 on a follower, so their sum over the replicas is the cluster's.
 var (
-	leaderGauge  = prometheus.NewDesc("tandem_leader", "1 if this replica leads.", nil, nil)
-	queueGauge   = prometheus.NewDesc("tandem_queue_depth", "Tasks of about half a second that wait for a worker's thread.", nil, nil)
+	leaderGauge = prometheus.NewDesc("tandem_leader", "1 if this replica leads.", nil, nil)
+	queueGauge  = prometheus.NewDesc("tandem_queue_depth",
+		"Tasks of about half a second that wait for a worker's thread.", nil, nil)
 	workersGauge = prometheus.NewDesc("tandem_workers", "Workers that have called lately.", nil, nil)
 	threadsGauge = prometheus.NewDesc("tandem_worker_threads", "Threads of those workers.", nil, nil)
 	runningGauge = prometheus.NewDesc("tandem_tasks_running", "Tasks under lease.", nil, nil)
@@ -28,8 +29,12 @@ type metrics struct {
 func newMetrics(leader func() *leader) *metrics {
 	m := &metrics{
 		leader: leader,
-		steps:  prometheus.NewCounter(prometheus.CounterOpts{Name: "tandem_steps_total", Help: "Steps that this replica has committed as leader."}),
-		tasks:  prometheus.NewCounterVec(prometheus.CounterOpts{Name: "tandem_tasks_total", Help: "Tasks that workers have reported on."}, []string{"outcome"}),
+		steps: prometheus.NewCounter(prometheus.CounterOpts{
+			Name: "tandem_steps_total", Help: "Steps that this replica has committed as leader.",
+		}),
+		tasks: prometheus.NewCounterVec(prometheus.CounterOpts{
+			Name: "tandem_tasks_total", Help: "Tasks that workers have reported on.",
+		}, []string{"outcome"}),
 	}
 	for _, outcome := range []string{"done", "failed", "returned"} {
 		m.tasks.WithLabelValues(outcome)
@@ -55,7 +60,9 @@ func (m *metrics) Collect(out chan<- prometheus.Metric) {
 	if l := m.leader(); l != nil {
 		l.read(func(s *schedule.Scheduler) {
 			workers, leases := s.Workers()
-			gauges[leaderGauge], gauges[queueGauge], gauges[workersGauge] = 1, s.QueueDepth(), len(workers)
+			gauges[leaderGauge] = 1
+			gauges[queueGauge] = s.QueueDepth()
+			gauges[workersGauge] = len(workers)
 			for _, w := range workers {
 				gauges[threadsGauge] += w.Threads
 				gauges[runningGauge] += leases[w.ID]

@@ -50,7 +50,8 @@ type savedCopy struct {
 func (m *mirror) run(term context.Context) {
 	ctx, cancel := withGrace(term)
 	defer cancel()
-	m.saved, m.deleted = map[string]savedCopy{}, map[string]time.Time{}
+	m.saved = map[string]savedCopy{}
+	m.deleted = map[string]time.Time{}
 	for failing := false; term.Err() == nil; {
 		select {
 		case <-time.After(mirrorEvery):

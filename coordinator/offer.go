@@ -16,8 +16,8 @@ import (
 )
 
 const (
-	// maxDonors is how many jobs are searched for data that a new one can copy.
-	maxDonors = 32
+	// maxCopySources is how many jobs are searched for data that a new one can copy.
+	maxCopySources = 32
 	// parallelRequests overlaps the waits for the store.
 	parallelRequests = 8
 )
@@ -33,14 +33,16 @@ func (s jobService) Offer(ctx context.Context, request *api.OfferRequest) (*api.
 	}
 	id := request.GetJob()
 	if id == "" {
-		id, err = l.deriveID(ctx, request.GetDigest(), func(j *ledger.Job) bool { return !j.Cancelled && !j.HasFailure() })
+		id, err = l.deriveID(ctx, request.GetDigest(), func(j *ledger.Job) bool {
+			return !j.Cancelled && !j.HasFailure()
+		})
 	} else {
 		err = l.checkChosenID(ctx, id, request.GetDigest())
 	}
 	if err != nil {
 		return nil, err
 	}
-	missing, err := l.gather(ctx, id, refs)
+	missing, err := l.copyKnownObjects(ctx, id, refs)
 	response := &api.OfferResponse{Job: id}
 	for _, ref := range missing {
 		response.Missing = append(response.Missing, api.NewObject(ref))
@@ -78,11 +80,11 @@ func checkUpload(ref blob.Ref) error {
 
 // deriveID returns the first id that follows from a seed and is free, or is that of a job which will do.
 // A repeated call thus finds the job, or the upload, that an earlier one began.
-func (l *leader) deriveID(ctx context.Context, seed string, willDo func(*ledger.Job) bool) (string, error) {
+func (l *leader) deriveID(ctx context.Context, seed string, reusable func(*ledger.Job) bool) (string, error) {
 	for attempt := 0; ; attempt++ {
 		id := fmt.Sprintf("%.6x", sha256.Sum256(fmt.Append(nil, seed, " ", attempt)))
 		if j := l.job(id); j != nil {
-			if j.Live() && willDo(j) {
+			if j.Live() && reusable(j) {
 				return id, nil
 			}
 		} else if foreign, err := l.mirror.has(ctx, id); err != nil || !foreign {
@@ -105,14 +107,14 @@ func (l *leader) checkChosenID(ctx context.Context, id, digest string) error {
 	return outage(err)
 }
 
-// gather copies into a job what other jobs have of its data, and returns the rest.
-func (l *leader) gather(ctx context.Context, id string, refs []blob.Ref) (missing []blob.Ref, err error) {
+// copyKnownObjects copies into a job what other jobs have of its data, and returns the rest.
+func (l *leader) copyKnownObjects(ctx context.Context, id string, refs []blob.Ref) (missing []blob.Ref, err error) {
 	missing = slices.Clone(refs)
-	for _, donor := range append([]string{id}, l.donors(refs[0])...) {
+	for _, source := range append([]string{id}, l.copySources(refs[0])...) {
 		if len(missing) == 0 {
 			break
 		}
-		objects, err := l.store.List(ctx, blob.Prefix(donor)+blob.Data+"/")
+		objects, err := l.store.List(ctx, blob.Prefix(source)+blob.Data+"/")
 		if err != nil {
 			return nil, err
 		}
@@ -122,22 +124,22 @@ func (l *leader) gather(ctx context.Context, id string, refs []blob.Ref) (missin
 		}
 		var found []string
 		missing = slices.DeleteFunc(missing, func(ref blob.Ref) bool {
-			has := held[storage.Object{Key: blob.Key(donor, ref), Size: ref.Size}]
-			if has && donor != id {
+			has := held[storage.Object{Key: blob.Key(source, ref), Size: ref.Size}]
+			if has && source != id {
 				found = append(found, ref.Key)
 			}
 			return has
 		})
-		if err := l.copyObjects(ctx, id, donor, found); err != nil {
+		if err := l.copyObjects(ctx, id, source, found); err != nil {
 			return nil, err
 		}
 	}
 	return missing, nil
 }
 
-// donors lists the jobs with the same manifest, then the latest others. It leaves out
+// copySources lists the jobs with the same manifest, then the latest others. It leaves out
 // those with a failed run, since damaged data may be why.
-func (l *leader) donors(manifest blob.Ref) []string {
+func (l *leader) copySources(manifest blob.Ref) []string {
 	var same, others []string
 	for _, j := range slices.Backward(l.log.Jobs()) {
 		switch {
@@ -148,8 +150,8 @@ func (l *leader) donors(manifest blob.Ref) []string {
 			others = append(others, j.ID)
 		}
 	}
-	donors := append(same, others...)
-	return donors[:min(len(donors), maxDonors)]
+	ids := append(same, others...)
+	return ids[:min(len(ids), maxCopySources)]
 }
 
 // copyObjects copies objects, named relative to their job, without moving their bytes.

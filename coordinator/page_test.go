@@ -20,7 +20,8 @@ func typed(user, password string) http.Header {
 
 func browse(web *http.Client, url string, header http.Header) (status int, prompt bool, body string) {
 	request := must(http.NewRequest(http.MethodGet, url, nil))
-	request.Header, request.Host = header, header.Get("Host")
+	request.Header = header
+	request.Host = header.Get("Host")
 	response, err := web.Do(request)
 	if err != nil {
 		panic(err)
@@ -32,10 +33,12 @@ func browse(web *http.Client, url string, header http.Header) (status int, promp
 func TestThePageIsBehindTheTokenOnEveryReplica(t *testing.T) {
 	t.Parallel()
 	authority, base := newAuthority(t), newConfig(t)
-	base.Certs, base.Tokens = filepath.Join(authority, "coordinator"), filepath.Join(authority, trust.TokensFile)
+	base.Certs = filepath.Join(authority, "coordinator")
+	base.Tokens = filepath.Join(authority, trust.TokensFile)
 	replicas := newCluster(t, base, "a", "b", "c")
 	replicas.start("a", "b", "c")
-	token, anonymous := must(trust.ReadTokens(base.Tokens))[0], must(trust.ResearcherConfig(filepath.Join(authority, trust.AuthorityFile)))
+	token := must(trust.ReadTokens(base.Tokens))[0]
+	anonymous := must(trust.ResearcherConfig(filepath.Join(authority, trust.AuthorityFile)))
 	researcher := dial(t, client.Options{TLS: anonymous, Token: token, Patience: patience}, replicas.all()...)
 	leaderFirst := settle(t, researcher, "a", "b", "c")
 	id := prepare("data", search.SFFS).send(t, researcher, "secret-study").Job
@@ -51,9 +54,11 @@ func TestThePageIsBehindTheTokenOnEveryReplica(t *testing.T) {
 	}
 	for _, replica := range leaderFirst {
 		url := "https://" + replicas.configs[replica].Listen
-		for _, path := range []string{"/", "/live/main.js", "/live/theme.css", "/live/state", "/live/state?token=" + token} {
+		for _, path := range []string{"/", "/live/main.js", "/live/theme.css", "/live/state",
+			"/live/state?token=" + token} {
 			for _, header := range []http.Header{{}, typed("", ""), typed("me", token+"x")} {
-				if status, prompt, body := browse(web, url+path, header); status != http.StatusUnauthorized || !prompt || !strings.HasPrefix(body, "Reload") {
+				if status, prompt, body := browse(web, url+path, header); status != http.StatusUnauthorized ||
+					!prompt || !strings.HasPrefix(body, "Reload") {
 					t.Errorf("a stranger gets %s with status %d: %s", path, status, body)
 				}
 			}
@@ -61,7 +66,8 @@ func TestThePageIsBehindTheTokenOnEveryReplica(t *testing.T) {
 				t.Errorf("a worker gets %s with status %d", path, status)
 			}
 		}
-		for _, header := range []http.Header{typed("me", token), typed(token, ""), {"Authorization": {"Bearer " + token}}} {
+		for _, header := range []http.Header{typed("me", token), typed(token, ""),
+			{"Authorization": {"Bearer " + token}}} {
 			shows(replica, header)
 		}
 		for _, path := range append(procedures(), "/live/.."+api.JobServiceListProcedure) {

@@ -38,7 +38,8 @@ func (c *coordinator) open() (p ports, err error) {
 	if err := c.check(); err != nil {
 		return p, err
 	}
-	if c.guard, err = newGuard(c.Certs, c.Tokens); err != nil {
+	c.guard, err = newGuard(c.Certs, c.Tokens)
+	if err != nil {
 		return p, err
 	}
 	c.guard.anyHost = c.Insecure && !trust.Loopback(c.Listen)
@@ -47,11 +48,14 @@ func (c *coordinator) open() (p ports, err error) {
 	if err := cmp.Or(apiErr, raftErr); err != nil {
 		return p, err
 	}
-	if p.api, err = listen(api); err == nil {
-		p.raft, err = listen(raft)
+	p.api, err = listen(api)
+	if err != nil {
+		return p, err
 	}
+	p.raft, err = listen(raft)
 	if err == nil && p.api != nil {
-		c.Logger.Info("listening", zap.Stringer("address", p.api.Addr()), zap.String("raft", c.Raft), zap.Bool("tls", c.Certs != ""))
+		c.Logger.Info("listening", zap.Stringer("address", p.api.Addr()), zap.String("raft", c.Raft),
+			zap.Bool("tls", c.Certs != ""))
 		if c.Certs != "" && c.Tokens == "" {
 			c.Logger.Warn("no researcher will be admitted without --tokens")
 		}
@@ -112,21 +116,26 @@ func listen(address *net.TCPAddr) (net.Listener, error) {
 func (c *coordinator) replicaConfig(listener net.Listener, fail func(error)) replica.Config {
 	config := replica.Config{Dir: c.Dir, Logger: c.Logger, Fail: fail, Listener: listener, Name: c.ID, Peers: c.Peers}
 	if identity := c.guard.identity; identity != nil {
-		config.ServerTLS, config.ClientTLS = identity.ReplicaConfig(), identity.ClientConfig()
+		config.ServerTLS = identity.ReplicaConfig()
+		config.ClientTLS = identity.ClientConfig()
 	}
 	return config
 }
 
 // serveHTTP serves on a listener, if there is one, until stop is called.
-func (c *coordinator) serveHTTP(listener net.Listener, handler http.Handler, secure *tls.Config, fail func(error)) (stop func()) {
+func (c *coordinator) serveHTTP(
+	listener net.Listener, handler http.Handler, secure *tls.Config, fail func(error),
+) (stop func()) {
 	if listener == nil {
 		return func() {}
 	}
-	quiet, _ := zap.NewStdLogAt(c.Logger, zap.DebugLevel) // strangers' failed handshakes are not worth more
+	quiet, _ := zap.NewStdLogAt(c.Logger, zap.DebugLevel) // unknown callers' failed handshakes are not worth more
 	server := &http.Server{
 		Handler: handler, TLSConfig: secure, ErrorLog: quiet, Protocols: new(http.Protocols),
 		ReadHeaderTimeout: silenceLimit, IdleTimeout: 2 * time.Minute, MaxHeaderBytes: 64 << 10,
-		HTTP2: &http.HTTP2Config{MaxConcurrentStreams: maxStreams, SendPingTimeout: silenceLimit, PingTimeout: silenceLimit},
+		HTTP2: &http.HTTP2Config{
+			MaxConcurrentStreams: maxStreams, SendPingTimeout: silenceLimit, PingTimeout: silenceLimit,
+		},
 	}
 	server.Protocols.SetHTTP1(true)
 	server.Protocols.SetHTTP2(true)

@@ -13,16 +13,16 @@ const loggedSteps = 50
 
 // record counts and logs commands that have just been committed.
 func (l *leader) record(commands []ledger.Command) {
-	type run struct {
+	type runKey struct {
 		job   string
 		index int
 	}
 	// The log has all of the commands by now, so a step's number is found by counting back.
-	later, steps := map[run]int{}, 0
+	later, steps := map[runKey]int{}, 0
 	for _, c := range commands {
 		if c.Answer != nil {
 			for _, i := range c.Runs {
-				later[run{c.Job, i}]++
+				later[runKey{c.Job, i}]++
 			}
 		}
 	}
@@ -34,12 +34,13 @@ func (l *leader) record(commands []ledger.Command) {
 		}
 		for _, i := range c.Runs {
 			if c.Answer != nil {
-				later[run{c.Job, i}]--
-				if steps++; steps > loggedSteps {
+				later[runKey{c.Job, i}]--
+				steps++
+				if steps > loggedSteps {
 					continue
 				}
 			}
-			l.recordRun(c, j.Spec.Runs[i].Name, j.Runs[i].Answers-later[run{c.Job, i}])
+			l.recordRun(c, j.Spec.Runs[i].Name, j.Runs[i].Answers-later[runKey{c.Job, i}])
 		}
 	}
 	l.metrics.steps.Add(float64(steps))

@@ -121,8 +121,8 @@ func checkRevivable(j *ledger.Job) error {
 	return checkNumerics("job "+j.ID, j.Spec.Numerics)
 }
 
-// strangers lists the jobs in the store that the log does not know, oldest first.
-func (m *mirror) strangers(ctx context.Context) ([]job.Summary, error) {
+// foreignJobs lists the jobs in the store that the log does not know, oldest first.
+func (m *mirror) foreignJobs(ctx context.Context) ([]job.Summary, error) {
 	objects, err := m.store.List(ctx, blob.Root)
 	if err != nil {
 		return nil, err

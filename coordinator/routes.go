@@ -23,7 +23,8 @@ import (
 const leaderPing = 2 * time.Second
 
 var (
-	errNoLeader = errors.New("the cluster has no leader: it needs a majority of its replicas, and all of them to start for the first time")
+	errNoLeader = errors.New("the cluster has no leader: " +
+		"it needs a majority of its replicas, and all of them to start for the first time")
 	errorWriter = connect.NewErrorWriter()
 )
 
@@ -75,7 +76,8 @@ func (c *coordinator) guarded(page http.Handler) http.Handler {
 			page.ServeHTTP(w, r)
 		case connect.CodeOf(err) == connect.CodeUnauthenticated:
 			w.Header().Set("WWW-Authenticate", `Basic realm="Tandem: the password is your token"`)
-			http.Error(w, "Reload this page, and give your token as the password. Any user name will do.", http.StatusUnauthorized)
+			http.Error(w, "Reload this page, and give your token as the password. Any user name will do.",
+				http.StatusUnauthorized)
 		default:
 			http.Error(w, errors.Unwrap(err).Error(), http.StatusForbidden)
 		}
@@ -98,14 +100,14 @@ func (c *coordinator) toLeader(own http.Handler) http.Handler {
 			noLeader(w, r, nil)
 			return
 		}
-		address, reign := log.Leader()
+		address, sameLeader := log.Leader()
 		if address == "" {
 			noLeader(w, r, nil)
 			return
 		}
 		ctx, cancel := context.WithCancel(context.WithValue(r.Context(), leaderKey{}, address))
 		defer cancel()
-		defer context.AfterFunc(reign, cancel)() // a long poll must not wait on a leader that is gone
+		defer context.AfterFunc(sameLeader, cancel)() // a long poll must not wait on a leader that is gone
 		proxy.ServeHTTP(w, r.WithContext(ctx))
 	})
 }
@@ -130,7 +132,8 @@ func (c *coordinator) newProxy() *httputil.ReverseProxy {
 		Rewrite: func(r *httputil.ProxyRequest) {
 			// The host only keeps the connections to different leaders apart.
 			leader := crc32.ChecksumIEEE([]byte(r.In.Context().Value(leaderKey{}).(string)))
-			r.Out.URL.Scheme, r.Out.URL.Host = "http", fmt.Sprintf("leader-%x", leader)
+			r.Out.URL.Scheme = "http"
+			r.Out.URL.Host = fmt.Sprintf("leader-%x", leader)
 			r.Out.Header.Del("Authorization")
 		},
 		ModifyResponse: func(response *http.Response) error {

@@ -84,5 +84,7 @@ func deleteAll(ctx context.Context, store storage.Store, prefix string) error {
 	if err != nil {
 		return err
 	}
-	return inParallel(ctx, objects, func(ctx context.Context, object storage.Object) error { return store.Delete(ctx, object.Key) })
+	return inParallel(ctx, objects, func(ctx context.Context, object storage.Object) error {
+		return store.Delete(ctx, object.Key)
+	})
 }

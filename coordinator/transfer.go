@@ -18,7 +18,9 @@ import (
 	"github.com/tandem-fs/tandem/storage"
 )
 
-func (s jobService) Upload(ctx context.Context, stream *connect.ClientStream[api.UploadRequest]) (*api.UploadResponse, error) {
+func (s jobService) Upload(
+	ctx context.Context, stream *connect.ClientStream[api.UploadRequest],
+) (*api.UploadResponse, error) {
 	l, err := s.leading()
 	if err != nil {
 		return nil, err
@@ -57,11 +59,12 @@ func (u *upload) Read(p []byte) (int, error) {
 	n := copy(p, u.chunk)
 	u.sum.Write(p[:n])
 	ended := len(u.chunk) == 0
-	u.chunk, u.size = u.chunk[n:], u.size+int64(n)
+	u.chunk = u.chunk[n:]
+	u.size += int64(n)
 	switch {
 	case ended && u.stream.Err() != nil:
 		u.fault = u.stream.Err()
-	case u.size > u.ref.Size, ended && (u.size < u.ref.Size || hex.EncodeToString(u.sum.Sum(nil)) != path.Base(u.ref.Key)):
+	case u.size > u.ref.Size, ended && !u.matches():
 		u.fault = invalid(fmt.Errorf("the bytes sent for %s do not have its size and checksum", u.ref.Key))
 	case ended:
 		return 0, io.EOF
@@ -69,7 +72,14 @@ func (u *upload) Read(p []byte) (int, error) {
 	return n, u.fault
 }
 
-func (s jobService) Download(ctx context.Context, request *api.DownloadRequest, stream *connect.ServerStream[api.DownloadResponse]) error {
+// matches reports whether the bytes so far are the whole object.
+func (u *upload) matches() bool {
+	return u.size == u.ref.Size && hex.EncodeToString(u.sum.Sum(nil)) == path.Base(u.ref.Key)
+}
+
+func (s jobService) Download(
+	ctx context.Context, request *api.DownloadRequest, stream *connect.ServerStream[api.DownloadResponse],
+) error {
 	l, err := s.leading()
 	if err != nil {
 		return err

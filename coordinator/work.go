@@ -73,9 +73,9 @@ func (s workService) Renew(_ context.Context, request *api.RenewRequest) (*api.R
 	response := &api.RenewResponse{}
 	l.update(func(s *schedule.Scheduler, now time.Time) {
 		if request.GetLeaving() {
-			s.Dismiss(worker, tickets, now)
+			s.Deregister(worker, tickets, now)
 		} else {
-			s.Greet(worker, now)
+			s.Heartbeat(worker, now)
 		}
 		response.Unwanted = s.Renew(tickets, now)
 	})

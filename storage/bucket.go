@@ -28,7 +28,8 @@ func openBucket(location string, settings options) (Store, error) {
 	}
 	if prefix != "" {
 		if checkKeys(prefix) != nil {
-			return nil, errors.New(`the store's prefix may hold only letters, digits, "-", "_", inner dots and single slashes`)
+			return nil, errors.New(
+				`the store's prefix may hold only letters, digits, "-", "_", inner dots and single slashes`)
 		}
 		prefix += "/"
 	}
@@ -71,7 +72,8 @@ func (b *bucket) List(ctx context.Context, prefix string) ([]Object, error) {
 		return nil, err
 	}
 	var objects []Object
-	for info := range b.client.ListObjectsIter(ctx, b.name, minio.ListObjectsOptions{Prefix: b.prefix + prefix, Recursive: true}) {
+	options := minio.ListObjectsOptions{Prefix: b.prefix + prefix, Recursive: true}
+	for info := range b.client.ListObjectsIter(ctx, b.name, options) {
 		if info.Err != nil {
 			return nil, b.describe("list", prefix, info.Err)
 		}

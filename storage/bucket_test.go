@@ -36,7 +36,8 @@ func TestOpenRefusesBadS3SettingsWithoutRepeatingThem(t *testing.T) {
 	} {
 		mockS3(t, func(http.ResponseWriter, *http.Request) { t.Error("Open sent a request") })
 		t.Setenv(c.variable, c.value)
-		if _, err := Open(c.url); err == nil || !strings.Contains(err.Error(), c.want) || strings.Contains(err.Error(), "hunter2") {
+		if _, err := Open(c.url); err == nil || !strings.Contains(err.Error(), c.want) ||
+			strings.Contains(err.Error(), "hunter2") {
 			t.Errorf("%+v: %v", c, err)
 		}
 	}
@@ -47,7 +48,8 @@ func TestPutIsSignedAsTheEnvironmentSaysAndResentWhole(t *testing.T) {
 	mockS3(t, func(w http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body)
 		if string(body) != "whole" || r.URL.Path != "/bucket/p/key" || r.Header.Get("Content-MD5") == "" ||
-			r.Header.Get("X-Amz-Security-Token") != "token" || !strings.Contains(r.Header.Get("Authorization"), "/eu-west-3/") {
+			r.Header.Get("X-Amz-Security-Token") != "token" ||
+			!strings.Contains(r.Header.Get("Authorization"), "/eu-west-3/") {
 			t.Errorf("got %q at %s with %v", body, r.URL, r.Header)
 		}
 		if requests.Add(1) == 1 {

@@ -106,7 +106,8 @@ func checkFailedPut(t *testing.T, s Store) {
 			}
 		}
 		broken := errors.New("broken source")
-		if err := s.Put(ctx, key, io.MultiReader(strings.NewReader("12"), iotest.ErrReader(broken)), 5); !errors.Is(err, broken) {
+		source := io.MultiReader(strings.NewReader("12"), iotest.ErrReader(broken))
+		if err := s.Put(ctx, key, source, 5); !errors.Is(err, broken) {
 			t.Errorf("Put = %v, want the source's error", err)
 		}
 	}
@@ -155,7 +156,8 @@ func everyOperation(ctx context.Context, s Store, key string) map[string]error {
 
 func checkInvalidKeys(t *testing.T, s Store) {
 	must(t, put(t.Context(), s, "ok", "x"))
-	for _, key := range []string{"", ".", "..", "../x", "a/../ok", "/a", "a/", "a//b", `a\b`, "c:a", ".staging/a", "a.", "a\x00", "a%2Fb"} {
+	for _, key := range []string{"", ".", "..", "../x", "a/../ok", "/a", "a/", "a//b", `a\b`, "c:a", ".staging/a", "a.",
+		"a\x00", "a%2Fb"} {
 		for verb, err := range everyOperation(t.Context(), s, key) {
 			if err == nil || !strings.Contains(err.Error(), "invalid key") {
 				t.Errorf("%s %q = %v, want a refusal", verb, key, err)

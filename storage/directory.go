@@ -87,7 +87,8 @@ func (d *directory) List(ctx context.Context, prefix string) ([]Object, error) {
 	err := fs.WalkDir(os.DirFS(d.root), path.Dir(prefix), func(key string, entry fs.DirEntry, err error) error {
 		if err == nil && !entry.IsDir() && strings.HasPrefix(key, prefix) && checkKeys(key) == nil {
 			var info fs.FileInfo
-			if info, err = entry.Info(); err == nil {
+			info, err = entry.Info()
+			if err == nil {
 				objects = append(objects, Object{Key: key, Size: info.Size()})
 			}
 		}
@@ -132,7 +133,10 @@ func (d *directory) Delete(ctx context.Context, key string) error {
 	if err := os.Remove(d.file(key)); err != nil && !missing(err) {
 		return describe("delete", key, err)
 	}
-	for folder := path.Dir(key); folder != "." && syscall.Rmdir(d.file(folder)) == nil; folder = path.Dir(folder) {
+	for folder := path.Dir(key); folder != "."; folder = path.Dir(folder) {
+		if syscall.Rmdir(d.file(folder)) != nil {
+			break
+		}
 		d.synced.Delete(folder)
 	}
 	return nil

@@ -40,7 +40,8 @@ func (d *directory) publish(key string, create func(staged string) error) error 
 	err := os.Rename(staged, d.file(key))
 	for try := 0; try < moveAttempts && (missing(err) || errors.Is(err, fs.ErrExist)); try++ {
 		d.synced.Delete(folder)
-		if err = os.MkdirAll(d.file(folder), 0o777); err == nil {
+		err = os.MkdirAll(d.file(folder), 0o777)
+		if err == nil {
 			err = os.Rename(staged, d.file(key))
 		}
 	}

@@ -96,7 +96,8 @@ func (c Config) connect() (*client.Client, error) {
 	}
 	for _, address := range c.Coordinators {
 		if c.Certs == "" && !c.Insecure && !trust.Loopback(address) {
-			return nil, fmt.Errorf("%s is not on loopback: give --certs (see tandem certs), or --insecure on a network that you trust", address)
+			return nil, fmt.Errorf("%s is not on loopback: give --certs (see tandem certs), "+
+				"or --insecure on a network that you trust", address)
 		}
 	}
 	return coordinator, nil

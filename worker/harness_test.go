@@ -60,11 +60,14 @@ func newStore(t *testing.T) storage.Store {
 }
 
 func newRig(t *testing.T) *rig {
-	r := &rig{t: t, spec: jobtest.Spec(1, search.SFFS), leases: make(chan task.Lease), reports: make(chan task.Report, 10)}
+	r := &rig{
+		t: t, spec: jobtest.Spec(1, search.SFFS), leases: make(chan task.Lease), reports: make(chan task.Report, 10),
+	}
 	core, logs := observer.New(zap.DebugLevel)
 	mux := http.NewServeMux()
 	mux.Handle(api.NewWorkServiceHandler(r))
-	r.logs, r.config = logs, Config{Local: mux, Store: newStore(t), Threads: 1, Name: "lab-7", Logger: zap.New(core)}
+	r.logs = logs
+	r.config = Config{Local: mux, Store: newStore(t), Threads: 1, Name: "lab-7", Logger: zap.New(core)}
 
 	blobs := blob.InStore(r.config.Store, jobID)
 	var err error
@@ -85,7 +88,8 @@ func (r *rig) start(work func(context.Context, blob.Store) error) (stop func(), 
 	ctx, stop := context.WithCancel(r.t.Context())
 	ended := make(chan error, 1)
 	go func() {
-		ended <- run(ctx, r.config, func(_ eval.Runner, ctx context.Context, _ *job.Spec, blobs blob.Store, _ *cache.Cache, _ task.Task) (task.Result, error) {
+		ended <- run(ctx, r.config, func(_ eval.Runner, ctx context.Context, _ *job.Spec, blobs blob.Store,
+			_ *cache.Cache, _ task.Task) (task.Result, error) {
 			return task.Result{}, work(ctx, blobs)
 		})
 	}()

@@ -29,9 +29,11 @@ func named(name, help string) prometheus.Opts {
 }
 
 func newMetrics() metrics {
+	tasks := named("tasks_total", "Tasks by outcome: done, failed, paused or returned.")
+	busy := named("busy_seconds_total", "Time that threads have spent on tasks.")
 	return metrics{
-		tasks: prometheus.NewCounterVec(prometheus.CounterOpts(named("tasks_total", "Tasks by outcome: done, failed, paused or returned.")), []string{"outcome"}),
-		busy:  prometheus.NewCounter(prometheus.CounterOpts(named("busy_seconds_total", "Time that threads have spent on tasks."))),
+		tasks: prometheus.NewCounterVec(prometheus.CounterOpts(tasks), []string{"outcome"}),
+		busy:  prometheus.NewCounter(prometheus.CounterOpts(busy)),
 	}
 }
 
@@ -40,7 +42,9 @@ func gauge(name, help string, value func() int64) prometheus.Collector {
 }
 
 func counter(name, help string, value func() int64) prometheus.Collector {
-	return prometheus.NewCounterFunc(prometheus.CounterOpts(named(name, help)), func() float64 { return float64(value()) })
+	return prometheus.NewCounterFunc(prometheus.CounterOpts(named(name, help)), func() float64 {
+		return float64(value())
+	})
 }
 
 func (w *worker) collectors() []prometheus.Collector {

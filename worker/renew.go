@@ -64,7 +64,8 @@ func (w *worker) keepRenewing(ctx context.Context) {
 			return
 		}
 		w.held.abandon(unwanted)
-		wait, wasConnected := task.RenewEvery, w.health.connected.Swap(err == nil)
+		wasConnected := w.health.connected.Swap(err == nil)
+		wait := task.RenewEvery
 		switch {
 		case err != nil:
 			wait = electionPause
@@ -83,7 +84,7 @@ func (w *worker) keepRenewing(ctx context.Context) {
 // leave spares the coordinator the wait for this worker's leases to run out.
 func (w *worker) leave(ctx context.Context) {
 	if w.health.connected.Load() {
-		last, cancel := context.WithTimeout(context.WithoutCancel(ctx), farewell)
+		last, cancel := context.WithTimeout(context.WithoutCancel(ctx), leaveTimeout)
 		defer cancel()
 		_, _ = w.coordinator.Leave(last, w.self, nil) // or else they do run out
 	}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"go.uber.org/zap"
+	"go.uber.org/zap/zapcore"
 
 	"github.com/tandem-fs/tandem/internal/data/blob"
 	"github.com/tandem-fs/tandem/internal/eval"
@@ -20,9 +21,9 @@ func (w *worker) serve(ctx context.Context, lease task.Lease) error {
 	defer release()
 	report, outage := w.attempt(wanted, lease)
 	w.record(lease, report)
-	err := persist(ctx, func() error { return w.coordinator.Report(ctx, w.self, report) })
+	err := retry(ctx, func() error { return w.coordinator.Report(ctx, w.self, report) })
 	if err != nil && ctx.Err() != nil {
-		last, cancel := context.WithTimeout(context.WithoutCancel(ctx), farewell)
+		last, cancel := context.WithTimeout(context.WithoutCancel(ctx), leaveTimeout)
 		defer cancel()
 		return w.coordinator.Report(last, w.self, report)
 	}
@@ -69,7 +70,9 @@ func causeOfOutage(err error) error {
 }
 
 // evaluateSafely lets a bug in one learner fail its run and no other.
-func (w *worker) evaluateSafely(ctx context.Context, lease task.Lease, took *time.Duration) (result task.Result, err error) {
+func (w *worker) evaluateSafely(
+	ctx context.Context, lease task.Lease, took *time.Duration,
+) (result task.Result, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			w.Logger.Error("a task panicked", append(describe(lease), zap.Any("cause", cause), zap.Stack("stack"))...)
@@ -91,20 +94,27 @@ func (w *worker) evaluateSafely(ctx context.Context, lease task.Lease, took *tim
 
 // record logs and counts what came of a task.
 func (w *worker) record(lease task.Lease, report task.Report) {
-	outcome, level, cause := "returned", zap.DebugLevel, zap.Skip()
-	switch {
-	case report.Result != nil:
-		outcome = "done"
-	case report.Failure != "":
-		outcome, level, cause = "failed", zap.ErrorLevel, zap.String("error", report.Failure)
-	case report.Outage != "":
-		outcome, level, cause = "paused", zap.WarnLevel, zap.String("error", report.Outage)
-	}
+	outcome, level, cause := outcomeOf(report)
 	w.metrics.tasks.WithLabelValues(outcome).Inc()
 	w.metrics.busy.Add(report.Took.Seconds())
 	w.Logger.Log(level, "task "+outcome, append(describe(lease), zap.Duration("took", report.Took), cause)...)
 }
 
+func outcomeOf(report task.Report) (name string, level zapcore.Level, cause zap.Field) {
+	switch {
+	case report.Result != nil:
+		return "done", zap.DebugLevel, zap.Skip()
+	case report.Failure != "":
+		return "failed", zap.ErrorLevel, zap.String("error", report.Failure)
+	case report.Outage != "":
+		return "paused", zap.WarnLevel, zap.String("error", report.Outage)
+	}
+	return "returned", zap.DebugLevel, zap.Skip()
+}
+
 func describe(lease task.Lease) []zap.Field {
-	return []zap.Field{zap.String("job", lease.Ticket.Job), zap.String("run", lease.Run), zap.Int("step", lease.Step), zap.String("kind", string(lease.Task.Kind))}
+	return []zap.Field{
+		zap.String("job", lease.Ticket.Job), zap.String("run", lease.Run), zap.Int("step", lease.Step),
+		zap.String("kind", string(lease.Task.Kind)),
+	}
 }

@@ -29,8 +29,8 @@ const (
 	electionPause = 200 * time.Millisecond
 	// outagePause is the wait before a thread that could not reach the store takes another task.
 	outagePause = time.Second
-	// farewell is how long a stopping worker tries to hand back its tasks.
-	farewell = time.Second
+	// leaveTimeout is how long a stopping worker tries to hand back its tasks.
+	leaveTimeout = time.Second
 )
 
 // An evaluator runs one task.
@@ -84,19 +84,25 @@ func (w *worker) open() (err error) {
 	if err := w.check(); err != nil {
 		return err
 	}
-	if w.coordinator, err = w.connect(); err != nil {
+	w.coordinator, err = w.connect()
+	if err != nil {
 		return err
 	}
 	if w.Cache != "" {
-		if w.disk, err = diskcache.Open(w.Cache, w.CacheSize); err != nil {
+		w.disk, err = diskcache.Open(w.Cache, w.CacheSize)
+		if err != nil {
 			return err
 		}
 	}
-	if w.plugins, err = plugins.Open(w.Plugins); err != nil {
+	w.plugins, err = plugins.Open(w.Plugins)
+	if err != nil {
 		return err
 	}
 	w.memory = cache.New(w.Memory)
-	w.self = &api.Worker{Id: rand.Text(), Name: w.Name, Threads: uint32(w.Threads), Numerics: api.WorkerVersion, Plugins: w.plugins.Fingerprints()}
+	w.self = &api.Worker{
+		Id: rand.Text(), Name: w.Name, Threads: uint32(w.Threads), Numerics: api.WorkerVersion,
+		Plugins: w.plugins.Fingerprints(),
+	}
 	return nil
 }
 
@@ -136,7 +142,7 @@ func (w *worker) work(ctx context.Context) error {
 func (w *worker) keepWorking(taking, running context.Context) error {
 	for taking.Err() == nil {
 		var lease *task.Lease
-		err := persist(taking, func() (err error) {
+		err := retry(taking, func() (err error) {
 			lease, err = w.coordinator.Lease(taking, w.self)
 			return err
 		})
@@ -153,8 +159,8 @@ func (w *worker) keepWorking(taking, running context.Context) error {
 	return taking.Err()
 }
 
-// persist repeats a call to the coordinator until it is answered or refused.
-func persist(ctx context.Context, call func() error) error {
+// retry repeats a call to the coordinator until it is answered or refused.
+func retry(ctx context.Context, call func() error) error {
 	for {
 		if err := call(); !client.Transient(err) {
 			return err

@@ -33,7 +33,8 @@ func handedBack(report task.Report) bool { return report.Result == nil && report
 
 func TestDrainFinishesATaskAndKeepsItsLease(t *testing.T) {
 	scenario(t, func(t *testing.T, r *rig) {
-		r.config.Drain, r.config.Threads = time.Minute, 2
+		r.config.Drain = time.Minute
+		r.config.Threads = 2
 		stop, wait := r.start(lasting(15 * time.Second))
 		r.hand()
 		synctest.Wait()
@@ -110,10 +111,12 @@ func TestAPanicFailsOneTaskAndIsLogged(t *testing.T) {
 			}
 			return nil
 		})
-		if first, second := r.try(), r.try(); !strings.Contains(first.Failure, "a learner's bug") || second.Result == nil {
+		if first, second := r.try(), r.try(); !strings.Contains(first.Failure, "a learner's bug") ||
+			second.Result == nil {
 			t.Errorf("got %+v, then %+v", first, second)
 		}
-		if logged := r.logs.FilterMessage("task failed").All(); len(logged) != 1 || logged[0].ContextMap()["job"] != jobID {
+		if logged := r.logs.FilterMessage("task failed").All(); len(logged) != 1 ||
+			logged[0].ContextMap()["job"] != jobID {
 			t.Errorf("logged %v", logged)
 		}
 	})
@@ -149,7 +152,8 @@ func TestAStoreOutagePausesWork(t *testing.T) {
 
 func TestTheWrongStoreFailsNoJob(t *testing.T) {
 	scenario(t, func(t *testing.T, r *rig) {
-		r.config.Store, r.config.StopOnOutage = newStore(t), true
+		r.config.Store = newStore(t)
+		r.config.StopOnOutage = true
 		_, wait := r.start(r.readShard)
 		if report := r.try(); !handedBack(report) || !strings.Contains(report.Outage, "--store of worker lab-7") {
 			t.Errorf("got %+v", report)
@@ -164,7 +168,8 @@ func TestAJobThatCannotFitIsRefusedWithTheFigure(t *testing.T) {
 	scenario(t, func(t *testing.T, r *rig) {
 		r.config.Memory = 3 << 20
 		r.start(lasting(0))
-		if report := r.try(); !strings.Contains(report.Failure, "lab-7") || !strings.Contains(report.Failure, "needs 4 MiB") {
+		if report := r.try(); !strings.Contains(report.Failure, "lab-7") ||
+			!strings.Contains(report.Failure, "needs 4 MiB") {
 			t.Errorf("got %+v", report)
 		}
 	})
@@ -183,7 +188,8 @@ func TestTheDiskCacheMendsItselfAndOutlivesTheWorker(t *testing.T) {
 			must(t, wait())
 		}
 		serveOne("with an empty cache")
-		must(t, os.WriteFile(filepath.Join(r.config.Cache, "tandem-cache-1", path.Base(r.shard.Key)), []byte("colunms"), 0o600))
+		must(t, os.WriteFile(filepath.Join(r.config.Cache, "tandem-cache-1", path.Base(r.shard.Key)), []byte("colunms"),
+			0o600))
 		serveOne("with a damaged cache")
 		must(t, r.config.Store.Delete(t.Context(), blob.Key(jobID, r.shard)))
 		serveOne("with the cache alone")

@@ -33,7 +33,8 @@ func TestParseSpecRefusesWhatWouldIndexOutOfRange(t *testing.T) {
 }
 
 func TestASpecOfAnotherShapeIsRefusedByItsFormat(t *testing.T) {
-	if _, err := job.ParseSpec([]byte(`{"format": 2, "runs": 7}`)); err == nil || !strings.Contains(err.Error(), "format 2") {
+	if _, err := job.ParseSpec([]byte(`{"format": 2, "runs": 7}`)); err == nil ||
+		!strings.Contains(err.Error(), "format 2") {
 		t.Errorf("got %v", err)
 	}
 }
@@ -44,7 +45,8 @@ func TestStopEndsOnlyASearchThatIsUnderWay(t *testing.T) {
 	ask := state.Asks()[0]
 	state = state.Tell(ask.ID(), jobtest.Answer(ask))
 	stopped := state.Stop()
-	if !stopped.Stopped || len(stopped.Asks()) > 0 || !reflect.DeepEqual(stopped.Brief().Search.Outcome(), state.Search.Outcome()) {
+	if !stopped.Stopped || len(stopped.Asks()) > 0 ||
+		!reflect.DeepEqual(stopped.Brief().Search.Outcome(), state.Search.Outcome()) {
 		t.Errorf("got %+v", stopped)
 	}
 	if jobtest.Solve(spec)[0].Stop().Stopped {

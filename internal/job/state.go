@@ -42,7 +42,8 @@ func (s *Spec) StartBytes() int64 {
 	largest, experts := 0, 0
 	for i, trial := range s.Trials {
 		if count := trial.scoredCategories(); count > experts {
-			largest, experts = i, count
+			largest = i
+			experts = count
 		}
 	}
 	var size int64

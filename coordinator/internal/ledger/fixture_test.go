@@ -35,22 +35,35 @@ func advance(state job.RunState, answers int) job.RunState {
 // elaborateJob has the optional parts that history lacks, and a search of each strategy under way.
 func elaborateJob() *ledger.Job {
 	spec := jobtest.Spec(3, search.SFFS, search.DualSFFS, search.SBFS, search.CbTL)
-	spec.Data, spec.Split = blob.NewRef(blob.Data, nil), job.Split{Column: "part", By: "site", TestFolds: 2, Repeats: 3}
-	spec.Positive, spec.Refit, spec.Seed, spec.Budget, spec.Warnings = new(1), true, 7, time.Hour, []string{"few rows"}
+	spec.Data = blob.NewRef(blob.Data, nil)
+	spec.Split = job.Split{Column: "part", By: "site", TestFolds: 2, Repeats: 3}
+	spec.Positive = new(1)
+	spec.Refit = true
+	spec.Seed = 7
+	spec.Budget = time.Hour
+	spec.Warnings = []string{"few rows"}
 	spec.Rules = search.Rules{MaxSteps: 5, MaxGroups: 5, MinGroups: 2, MinGain: 1, Patience: 3, Pudil: true, Strict: true}
-	spec.Trials[0].Sources, spec.Trials[0].CategoryRows = []int{0, 1}, []int{12, 8}
+	spec.Trials[0].Sources = []int{0, 1}
+	spec.Trials[0].CategoryRows = []int{12, 8}
 	spec.Learners[0] = job.Learner{
-		Name: "forest", Type: "forest", Params: map[string]any{"trees": 9.0}, Plugin: "sklearn", Tree: [][]int{{0}, {1}}, Refits: true, Strips: true,
+		Name: "forest", Type: "forest", Params: map[string]any{"trees": 9.0}, Plugin: "sklearn",
+		Tree: [][]int{{0}, {1}}, Refits: true, Strips: true,
 	}
-	spec.Runs[0].Subset, spec.Runs[0].Views[0].Keep, spec.Runs[1].Mixed = "small", []int{1}, "forest+forest"
+	spec.Runs[0].Subset = "small"
+	spec.Runs[0].Views[0].Keep = []int{1}
+	spec.Runs[1].Mixed = "forest+forest"
 
 	j := ledger.NewJob("j", spec, time.Date(2026, 1, 2, 3, 4, 5, 0, time.UTC))
 	for i, run := range j.Runs {
 		j.Runs[i].RunState = advance(run.RunState, 3)
 	}
-	saved := task.SavedMargins{Folder: "scratch/0-1-1", Blocks: []task.Block{{Range: task.Range{To: 1}, Ref: blob.NewRef(blob.Margins, nil)}}}
+	saved := task.SavedMargins{
+		Folder: "scratch/0-1-1", Blocks: []task.Block{{Range: task.Range{To: 1}, Ref: blob.NewRef(blob.Margins, nil)}},
+	}
 	ask := j.Runs[1].Asks()[0]
-	j.Checkpoints = map[search.ID]task.Checkpoint{ask.ID(): {Best: answer(ask).Best[:1], Margins: [2]task.SavedMargins{saved}, Strips: saved}}
+	j.Checkpoints = map[search.ID]task.Checkpoint{
+		ask.ID(): {Best: answer(ask).Best[:1], Margins: [2]task.SavedMargins{saved}, Strips: saved},
+	}
 	return j
 }
 

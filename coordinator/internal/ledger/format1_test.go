@@ -32,7 +32,10 @@ func wholeJob(spec *job.Spec) (present, format1 []ledger.Command) {
 			}
 			saved := &task.Checkpoint{Done: task.Set{{To: 1}}}
 			for _, c := range []ledger.Command{{Checkpoint: saved}, {Answer: new(answer(ask))}} {
-				c.Job, c.Revision, c.Runs, c.Ask = "j", j.Revision+1, sharing, ask.ID()
+				c.Job = "j"
+				c.Revision = j.Revision + 1
+				c.Runs = sharing
+				c.Ask = ask.ID()
 				j = j.Apply(c)
 				present = append(present, c)
 				c.Ask = ask.Format1ID()
@@ -45,7 +48,8 @@ func wholeJob(spec *job.Spec) (present, format1 []ledger.Command) {
 
 func TestALogMayChangeFormatAtAnyEntry(t *testing.T) {
 	spec := jobtest.Spec(2, search.SFFS, search.CbTL, search.DualSFFS) // CbTL shares the asks of SFFS
-	spec.Trials = slices.Repeat([]job.Trial{{Folds: 3, ValidationRows: 20, Sources: []int{0, 1}, CategoryRows: []int{12, 8}}}, 2)
+	spec.Trials = slices.Repeat([]job.Trial{{Folds: 3, ValidationRows: 20, Sources: []int{0, 1},
+		CategoryRows: []int{12, 8}}}, 2)
 	present, format1 := wholeJob(spec)
 	if !slices.ContainsFunc(present, func(c ledger.Command) bool { return len(c.Runs) > 1 }) {
 		t.Fatal("no ask is shared")

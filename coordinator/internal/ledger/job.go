@@ -77,7 +77,7 @@ func (j *Job) Apply(c Command) *Job {
 	next.Runs = slices.Clone(j.Runs)
 	switch {
 	case c.Order != "":
-		next.obey(c.Order)
+		next.applyOrder(c.Order)
 	case c.Pin != nil:
 		next.Plugins = maps.Clone(c.Pin)
 		maps.Copy(next.Plugins, j.Plugins)
@@ -106,7 +106,9 @@ func (j *Job) applyToRun(run *job.RunStatus, c Command) {
 	for _, ask := range run.Asks() {
 		j.dropCheckpoint(ask.ID())
 	}
-	run.Output, run.Failure, run.EndedAt = c.Output, c.Failure, c.At
+	run.Output = c.Output
+	run.Failure = c.Failure
+	run.EndedAt = c.At
 }
 
 func (j *Job) dropCheckpoint(ask search.ID) {
@@ -116,7 +118,7 @@ func (j *Job) dropCheckpoint(ask search.ID) {
 	}
 }
 
-func (j *Job) obey(order Order) {
+func (j *Job) applyOrder(order Order) {
 	switch order {
 	case Stop:
 		j.Checkpoints = nil
@@ -127,11 +129,13 @@ func (j *Job) obey(order Order) {
 		j.Cancelled = true
 		j.dropMargins()
 	case Resume:
-		j.unpinFruitless()
-		j.Cancelled, j.Resumes = false, j.Resumes+1
+		j.unpinUnproven()
+		j.Cancelled = false
+		j.Resumes++
 		for i := range j.Runs {
 			if run := &j.Runs[i]; run.Failure != "" {
-				run.Failure, run.EndedAt = "", time.Time{}
+				run.Failure = ""
+				run.EndedAt = time.Time{}
 			}
 		}
 	case Delete:
@@ -145,7 +149,8 @@ func (j *Job) obey(order Order) {
 func (j *Job) dropMargins() {
 	j.Checkpoints = maps.Clone(j.Checkpoints)
 	for ask, saved := range j.Checkpoints {
-		saved.Margins, saved.Strips = [2]task.SavedMargins{}, task.SavedMargins{}
+		saved.Margins = [2]task.SavedMargins{}
+		saved.Strips = task.SavedMargins{}
 		j.Checkpoints[ask] = saved
 	}
 }
@@ -153,9 +158,10 @@ func (j *Job) dropMargins() {
 // Revived returns the job as it goes on under another id, where it has no margins.
 func (j *Job) Revived(id string) *Job {
 	next := *j
-	next.ID, next.Runs = id, slices.Clone(j.Runs)
+	next.ID = id
+	next.Runs = slices.Clone(j.Runs)
 	next.dropMargins()
-	next.obey(Resume)
+	next.applyOrder(Resume)
 	return &next
 }
 

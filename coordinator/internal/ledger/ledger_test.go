@@ -68,7 +68,8 @@ func must[T any](value T, err error) T {
 
 func TestCommandsMoveTheirRuns(t *testing.T) {
 	j := replay(history()...)["j"]
-	if j.Runs[0].Output == nil || j.Runs[0].Effort.Tasks != 4 || j.Runs[1].Failure != "no luck" || j.Runs[2].Answers != 1 || j.Ended() {
+	if j.Runs[0].Output == nil || j.Runs[0].Effort.Tasks != 4 || j.Runs[1].Failure != "no luck" ||
+		j.Runs[2].Answers != 1 || j.Ended() {
 		t.Errorf("runs: %+v", j.Runs)
 	}
 	if _, kept := j.Checkpoints[j.Runs[2].Asks()[0].ID()]; !kept || len(j.Checkpoints) != 1 {
@@ -88,9 +89,12 @@ func TestCommandsMoveTheirRuns(t *testing.T) {
 func TestRepeatedAndStrayCommandsChangeNothing(t *testing.T) {
 	l := replay(history()...)
 	want := must(l.Encode())
-	stray := []ledger.Command{{Job: "unknown", Runs: []int{0}, Failure: "x"}, {Job: "j", Runs: []int{-1, 0, 3}, Failure: "x"}}
+	stray := []ledger.Command{
+		{Job: "unknown", Runs: []int{0}, Failure: "x"}, {Job: "j", Runs: []int{-1, 0, 3}, Failure: "x"},
+	}
 	for i, c := range append(history(), stray...) {
-		if l.Apply(c); !bytes.Equal(must(l.Encode()), want) {
+		l.Apply(c)
+		if !bytes.Equal(must(l.Encode()), want) {
 			t.Fatalf("command %d changed the ledger", i)
 		}
 	}
@@ -101,7 +105,8 @@ func TestApplyLeavesEarlierJobsAlone(t *testing.T) {
 	for i, c := range history() {
 		snapshot := maps.Clone(l)
 		want := must(snapshot.Encode())
-		if l.Apply(c); !bytes.Equal(must(snapshot.Encode()), want) {
+		l.Apply(c)
+		if !bytes.Equal(must(snapshot.Encode()), want) {
 			t.Errorf("command %d changed a snapshot", i)
 		}
 	}
@@ -123,7 +128,9 @@ func TestEveryFormatStillReads(t *testing.T) {
 	entry, snapshot, mirror := must(ledger.EncodeEntries(history(), 1<<20))[0], must(l.Encode()), must(l["j"].Encode())
 	for format := 1; format <= ledger.Format; format++ {
 		for name, c := range map[string]struct{ got, want []byte }{
-			"entry":    {must(replay(must(ledger.DecodeEntry(fixture(t, "entry", format, entry)))...).Encode()), snapshot},
+			"entry": {
+				must(replay(must(ledger.DecodeEntry(fixture(t, "entry", format, entry)))...).Encode()), snapshot,
+			},
 			"snapshot": {must(must(ledger.Decode(fixture(t, "snapshot", format, snapshot))).Encode()), snapshot},
 			"mirror":   {must(must(ledger.DecodeJob(fixture(t, "mirror", format, mirror))).Encode()), mirror},
 		} {

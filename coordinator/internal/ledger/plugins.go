@@ -16,17 +16,17 @@ func (j *Job) PluginsOf(run int) []string {
 	return plugins
 }
 
-// unpinFruitless frees the job of each plugin whose runs have all failed before their first answer.
+// unpinUnproven unpins each plugin whose runs have all failed before their first answer.
 // Nothing of that version is kept, and mending it may well change its fingerprint.
-func (j *Job) unpinFruitless() {
-	bound := map[string]bool{}
+func (j *Job) unpinUnproven() {
+	inUse := map[string]bool{}
 	for i, run := range j.Runs {
 		if run.Failure == "" || run.Answers > 0 {
 			for _, name := range j.PluginsOf(i) {
-				bound[name] = true
+				inUse[name] = true
 			}
 		}
 	}
 	j.Plugins = maps.Clone(j.Plugins)
-	maps.DeleteFunc(j.Plugins, func(name, _ string) bool { return !bound[name] })
+	maps.DeleteFunc(j.Plugins, func(name, _ string) bool { return !inUse[name] })
 }

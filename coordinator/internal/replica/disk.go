@@ -63,7 +63,8 @@ func openDisk(config Config) (*disk, raft.ServerID, error) {
 	}
 	id, err := readID(store)
 	if err == nil && describe(id) != describe(fresh) {
-		err = fmt.Errorf("%w: it belongs to %s: start with the same settings, or name another folder", ErrForeign, describe(id))
+		err = fmt.Errorf("%w: it belongs to %s: start with the same settings, or name another folder",
+			ErrForeign, describe(id))
 	}
 	if err != nil {
 		return nil, "", errors.Join(err, store.Close())
@@ -97,7 +98,8 @@ func createLog(path string, id raft.ServerID) error {
 	if err != nil {
 		return err
 	}
-	if err := errors.Join(store.SetUint64(formatKey, folderFormat), store.Set(idKey, []byte(id)), store.Sync(), store.Close()); err != nil {
+	err = errors.Join(store.SetUint64(formatKey, folderFormat), store.Set(idKey, []byte(id)))
+	if err := errors.Join(err, store.Sync(), store.Close()); err != nil {
 		return err
 	}
 	return durable.Rename(draft, path)

@@ -24,7 +24,9 @@ func leadEach(t *testing.T, root string, use func(*Replica)) {
 		"alone":  {},
 		"member": {Listener: listener, Name: "a", Peers: map[string]string{"a": listener.Addr().String()}},
 	} {
-		config.Dir, config.Logger, config.Fail = filepath.Join(root, name), zap.NewNop(), func(err error) { t.Error(err) }
+		config.Dir = filepath.Join(root, name)
+		config.Logger = zap.NewNop()
+		config.Fail = func(err error) { t.Error(err) }
 		r, err := Open(t.Context(), config)
 		check(t, err)
 		<-r.Leadership()

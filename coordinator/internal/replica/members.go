@@ -15,7 +15,7 @@ import (
 )
 
 const (
-	tendEvery = 500 * time.Millisecond
+	reconcileEvery = 500 * time.Millisecond
 	// caughtUp is how many entries a newcomer may lack when it gets its vote.
 	caughtUp = 64
 )
@@ -32,39 +32,42 @@ type Member struct {
 	Leader, Voter, Reachable bool
 }
 
-// A sighting is a member, and whatever answered to its name.
-type sighting struct {
+// A probedMember is a member, and whatever answered to its name.
+type probedMember struct {
 	raft.Server
-	found contact
+	found peerConn
 }
 
-func (s sighting) reachable() bool { return s.found.ID == s.ID }
+func (s probedMember) reachable() bool { return s.found.ID == s.ID }
 
 func (r *Replica) servers() []raft.Server { return r.raft.GetConfiguration().Configuration().Servers }
 
-func (r *Replica) survey(ctx context.Context) []sighting {
+func (r *Replica) probeMembers(ctx context.Context) []probedMember {
 	servers := r.servers()
-	sightings := make([]sighting, len(servers))
+	probed := make([]probedMember, len(servers))
 	var probes sync.WaitGroup
 	for i, server := range servers {
-		s := &sightings[i]
-		if s.Server = server; server.ID == r.id {
-			s.found = contact{greeting: greeting{ID: r.id}, hostPort: r.config.Peers[r.config.Name]}
+		s := &probed[i]
+		s.Server = server
+		if server.ID == r.id {
+			s.found = peerConn{greeting: greeting{ID: r.id}, hostPort: r.config.Peers[r.config.Name]}
 			continue
 		}
 		_, hostPort := splitAddress(server.Address)
-		probes.Go(func() { s.found, _ = r.network.probe(ctx, nameOf(server.ID), hostPort) }) // no answer is a finding too
+		probes.Go(func() { s.found, _ = r.network.probe(ctx, nameOf(server.ID), hostPort) }) // silence leaves it zero
 	}
 	probes.Wait()
-	return sightings
+	return probed
 }
 
 // Members lists the replicas by name. It is for the leader to call.
 func (r *Replica) Members(ctx context.Context) []Member {
 	var members []Member
-	for _, s := range r.survey(ctx) {
+	for _, s := range r.probeMembers(ctx) {
 		_, hostPort := splitAddress(s.Address)
-		members = append(members, Member{nameOf(s.ID), cmp.Or(s.found.hostPort, hostPort), s.ID == r.id, s.Suffrage == raft.Voter, s.reachable()})
+		members = append(members, Member{
+			nameOf(s.ID), cmp.Or(s.found.hostPort, hostPort), s.ID == r.id, s.Suffrage == raft.Voter, s.reachable(),
+		})
 	}
 	slices.SortStableFunc(members, func(a, b Member) int { return strings.Compare(a.Name, b.Name) })
 	return members
@@ -81,33 +84,34 @@ func (r *Replica) Ready() error {
 	return nil
 }
 
-// Tend keeps the list of members true to life while the replica leads, until ctx ends.
-func (r *Replica) Tend(ctx context.Context) {
+// ReconcileMembers keeps the list of members up to date while the replica leads, until ctx ends.
+func (r *Replica) ReconcileMembers(ctx context.Context) {
 	for r.network != nil && ctx.Err() == nil {
 		r.changing.Lock()
-		sightings := r.survey(ctx)
-		for _, s := range sightings {
-			if what, change := r.mend(s, sightings); change != nil {
+		probed := r.probeMembers(ctx)
+		for _, s := range probed {
+			if what, change := r.reconcile(s, probed); change != nil {
 				r.config.Logger.Info(what, zap.String("replica", nameOf(s.ID)), zap.Error(await(ctx, change)))
 			}
 		}
 		r.changing.Unlock()
 		select {
-		case <-time.After(tendEvery):
+		case <-time.After(reconcileEvery):
 		case <-ctx.Done():
 		}
 	}
 }
 
-// mend starts the change that a sighting calls for, if any. A new incarnation is added before
+// reconcile starts the change that a member's probe calls for, if any. A new incarnation is added before
 // the old one is removed, so that a change of leader in between does not forget the name.
-func (r *Replica) mend(s sighting, all []sighting) (what string, change raft.Future) {
+func (r *Replica) reconcile(s probedMember, all []probedMember) (what string, change raft.Future) {
 	switch {
 	case s.found.ID == "":
-	case !s.reachable() && slices.ContainsFunc(all, func(other sighting) bool { return other.ID == s.found.ID }):
+	case !s.reachable() && slices.ContainsFunc(all, func(other probedMember) bool { return other.ID == s.found.ID }):
 		return "forgetting a replica's lost log", r.raft.RemoveServer(s.ID, 0, 0)
 	case !s.reachable() && s.found.Index == 0:
-		return "taking in a replica that has lost its log", r.raft.AddNonvoter(s.found.ID, addressOf(s.found.ID, s.found.hostPort), 0, 0)
+		at := addressOf(s.found.ID, s.found.hostPort)
+		return "taking in a replica that has lost its log", r.raft.AddNonvoter(s.found.ID, at, 0, 0)
 	case !s.reachable():
 	case s.Suffrage != raft.Voter && s.found.Index > 0 && s.found.Index+caughtUp >= r.raft.LastIndex():
 		return "giving a replica its vote", r.raft.AddVoter(s.ID, s.Address, 0, 0)
@@ -123,15 +127,16 @@ func (r *Replica) Change(ctx context.Context, add, hostPort, remove string) erro
 	}
 	r.changing.Lock()
 	defer r.changing.Unlock()
-	sightings := r.survey(ctx)
-	var newcomer contact
+	probed := r.probeMembers(ctx)
+	var newcomer peerConn
 	var err error
 	if add != "" {
-		if newcomer, err = r.vet(ctx, add, hostPort, remove, sightings); err != nil {
+		newcomer, err = r.checkAddition(ctx, add, hostPort, remove, probed)
+		if err != nil {
 			return err
 		}
 	}
-	leaving, err := checkRemoval(remove, newcomer.ID, sightings)
+	leaving, err := checkRemoval(remove, newcomer.ID, probed)
 	if err != nil {
 		return err
 	}
@@ -146,36 +151,41 @@ func (r *Replica) Change(ctx context.Context, add, hostPort, remove string) erro
 	return err
 }
 
-// vet returns the replica to add, if that is safe.
-func (r *Replica) vet(ctx context.Context, name, hostPort, replaced string, members []sighting) (contact, error) {
+// checkAddition returns the replica to add, if that is safe.
+func (r *Replica) checkAddition(
+	ctx context.Context, name, hostPort, replaced string, members []probedMember,
+) (peerConn, error) {
 	if err := CheckPeer(name, hostPort); err != nil {
-		return contact{}, fmt.Errorf("%w: %w", ErrRefused, err)
+		return peerConn{}, fmt.Errorf("%w: %w", ErrRefused, err)
 	}
 	newcomer, err := r.network.probe(ctx, name, hostPort)
 	switch {
 	case err != nil:
-		return contact{}, fmt.Errorf("%w: start replica %q first: %w", ErrRefused, name, err)
-	case slices.ContainsFunc(members, func(s sighting) bool { return s.ID == newcomer.ID }):
+		return peerConn{}, fmt.Errorf("%w: start replica %q first: %w", ErrRefused, name, err)
+	case slices.ContainsFunc(members, func(s probedMember) bool { return s.ID == newcomer.ID }):
 	case newcomer.Index > 0:
-		return contact{}, fmt.Errorf("%w: replica %q has a log of its own: start it with an empty folder and with all replicas as peers", ErrRefused, name)
-	case name != replaced && slices.ContainsFunc(members, func(s sighting) bool { return nameOf(s.ID) == name }):
-		return contact{}, fmt.Errorf("%w: there is a replica %q already: replace it, or choose another id", ErrRefused, name)
+		return peerConn{}, fmt.Errorf("%w: replica %q has a log of its own: "+
+			"start it with an empty folder and with all replicas as peers", ErrRefused, name)
+	case name != replaced && slices.ContainsFunc(members, func(s probedMember) bool { return nameOf(s.ID) == name }):
+		return peerConn{}, fmt.Errorf("%w: there is a replica %q already: replace it, or choose another id",
+			ErrRefused, name)
 	}
 	return newcomer, nil
 }
 
 // checkRemoval returns the members of a name, but for one, if the rest can go on without them.
-func checkRemoval(name string, spared raft.ServerID, members []sighting) (leaving []raft.ServerID, err error) {
+func checkRemoval(name string, kept raft.ServerID, members []probedMember) (leaving []raft.ServerID, err error) {
 	if name == "" {
 		return nil, nil
 	}
 	known, voters, reachable := false, 0, 0
 	for _, s := range members {
 		known = known || nameOf(s.ID) == name
-		if nameOf(s.ID) == name && s.ID != spared {
+		if nameOf(s.ID) == name && s.ID != kept {
 			leaving = append(leaving, s.ID)
 		} else if s.Suffrage == raft.Voter {
-			if voters++; s.reachable() {
+			voters++
+			if s.reachable() {
 				reachable++
 			}
 		}
@@ -184,7 +194,8 @@ func checkRemoval(name string, spared raft.ServerID, members []sighting) (leavin
 	case !known:
 		return nil, fmt.Errorf("%w: %q", ErrNoMember, name)
 	case reachable <= voters/2:
-		return nil, fmt.Errorf("%w: without %q, %d of %d voters would answer, which is no majority: add or mend another replica first", ErrRefused, name, reachable, voters)
+		return nil, fmt.Errorf("%w: without %q, %d of %d voters would answer, which is no majority: "+
+			"add or mend another replica first", ErrRefused, name, reachable, voters)
 	}
 	return leaving, nil
 }

@@ -16,7 +16,10 @@ func TestANewcomerCatchesUpFromASnapshotAndKeepsIt(t *testing.T) {
 		listener, err := net.Listen("tcp", "127.0.0.1:0")
 		check(t, err)
 		others[name] = listener.Addr().String()
-		r, err := Open(t.Context(), Config{Dir: dir, Logger: zap.NewNop(), Fail: func(err error) { t.Error(err) }, Listener: listener, Name: name, Peers: others})
+		r, err := Open(t.Context(), Config{
+			Dir: dir, Logger: zap.NewNop(), Fail: func(err error) { t.Error(err) }, Listener: listener, Name: name,
+			Peers: others,
+		})
 		check(t, err)
 		return r, others[name]
 	}
@@ -36,7 +39,7 @@ func TestANewcomerCatchesUpFromASnapshotAndKeepsIt(t *testing.T) {
 	check(t, a.Change(t.Context(), "b", newcomer, ""))
 	ctx, stop := context.WithTimeout(t.Context(), time.Minute)
 	var tending sync.WaitGroup
-	tending.Go(func() { a.Tend(ctx) })
+	tending.Go(func() { a.ReconcileMembers(ctx) })
 	for b.Ready() != nil && ctx.Err() == nil {
 		time.Sleep(10 * time.Millisecond)
 	}

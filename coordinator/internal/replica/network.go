@@ -23,7 +23,8 @@ const (
 	// dialTimeout covers looking up a name, connecting, TLS and the greeting.
 	dialTimeout = 1500 * time.Millisecond
 	// What a caller says after the greeting, to choose what the connection carries.
-	carryRaft, carryAPI = 'r', 'a'
+	carryRaft = 'r'
+	carryAPI  = 'a'
 )
 
 // A greeting is the first thing that a replica says on its port.
@@ -57,23 +58,27 @@ type network struct {
 	Config
 	id        raft.ServerID
 	lastIndex func() (uint64, error)
-	raft, api *inbox
-	// lastFound maps a whereabouts to the host and port that last answered for it. The log is not told of a move:
+	raft, api *connQueue
+	// lastFound maps a knownPeer to the host and port that last answered for it. The log is not told of a move:
 	// Raft 1.7.2 rewrites a peer's address while its replication reads it without the lock.
 	lastFound sync.Map
 }
 
-// A whereabouts is a replica's name, and where it was thought to be.
-type whereabouts struct{ name, hostPort string }
+// A knownPeer is a replica's name, and where it was thought to be.
+type knownPeer struct{ name, hostPort string }
 
 func newNetwork(config Config, id raft.ServerID, lastIndex func() (uint64, error)) *network {
 	self := address(addressOf(id, config.Peers[config.Name]))
-	n := &network{Config: config, id: id, lastIndex: lastIndex, raft: newInbox(self), api: newInbox(self)}
+	n := &network{Config: config, id: id, lastIndex: lastIndex, raft: newConnQueue(self), api: newConnQueue(self)}
 	go n.accept()
 	return n
 }
 
-func (n *network) close() { _, _, _ = n.Listener.Close(), n.raft.Close(), n.api.Close() }
+func (n *network) close() {
+	n.Listener.Close()
+	n.raft.Close()
+	n.api.Close()
+}
 
 func (n *network) names() []string { return slices.Sorted(maps.Keys(n.Peers)) }
 
@@ -92,46 +97,57 @@ func (n *network) accept() {
 	}
 }
 
+// greet hands a new connection to Raft or to the API, as its caller chooses.
 func (n *network) greet(conn net.Conn) {
-	index, err := n.lastIndex()
-	hello, _ := json.Marshal(greeting{ledger.Format, n.id, index, n.names()}) // strings and numbers always encode
-	var carry [1]byte
-	if err = errors.Join(err, conn.SetDeadline(time.Now().Add(2*dialTimeout))); err == nil {
-		_, err = conn.Write(hello)
-	}
-	if err == nil {
-		_, err = io.ReadFull(conn, carry[:])
-	}
+	carry, err := n.handshake(conn)
 	switch {
-	case err != nil || conn.SetDeadline(time.Time{}) != nil:
-		conn.Close()
-	case carry[0] == carryRaft:
+	case err == nil && carry == carryRaft:
 		n.raft.deliver(conn)
-	case carry[0] == carryAPI:
+	case err == nil && carry == carryAPI:
 		n.api.deliver(struct{ net.Conn }{conn}) // or net/http would take it for its own TLS
 	default:
 		conn.Close()
 	}
 }
 
-// A contact is a connection to a replica that has greeted.
-type contact struct {
+// handshake sends the greeting, and returns the caller's answer.
+func (n *network) handshake(conn net.Conn) (carry byte, err error) {
+	index, err := n.lastIndex()
+	if err != nil {
+		return 0, err
+	}
+	if err := conn.SetDeadline(time.Now().Add(2 * dialTimeout)); err != nil {
+		return 0, err
+	}
+	hello, _ := json.Marshal(greeting{ledger.Format, n.id, index, n.names()}) // strings and numbers always encode
+	if _, err := conn.Write(hello); err != nil {
+		return 0, err
+	}
+	var answer [1]byte
+	if _, err := io.ReadFull(conn, answer[:]); err != nil {
+		return 0, err
+	}
+	return answer[0], conn.SetDeadline(time.Time{})
+}
+
+// A peerConn is a connection to a replica that has greeted.
+type peerConn struct {
 	net.Conn
 	greeting
 	hostPort string
 }
 
-// call connects to whichever replica is at an address. The caller must close the contact.
-func (n *network) call(ctx context.Context, hostPort string) (contact, error) {
+// call connects to whichever replica is at an address. The caller must close the connection.
+func (n *network) call(ctx context.Context, hostPort string) (peerConn, error) {
 	deadline := time.Now().Add(dialTimeout)
 	conn, err := (&net.Dialer{Deadline: deadline}).DialContext(ctx, "tcp", hostPort)
 	if err != nil {
-		return contact{}, err
+		return peerConn{}, err
 	}
 	if n.ClientTLS != nil {
 		conn = tls.Client(conn, n.ClientTLS)
 	}
-	c := contact{Conn: conn, hostPort: hostPort}
+	c := peerConn{Conn: conn, hostPort: hostPort}
 	c.greeting, err = readGreeting(conn, deadline)
 	switch {
 	case err != nil:
@@ -143,7 +159,7 @@ func (n *network) call(ctx context.Context, hostPort string) (contact, error) {
 		return c, nil
 	}
 	conn.Close()
-	return contact{}, err
+	return peerConn{}, err
 }
 
 func readGreeting(conn net.Conn, deadline time.Time) (greeting, error) {
@@ -160,8 +176,8 @@ func readGreeting(conn net.Conn, deadline time.Time) (greeting, error) {
 
 // find connects to the replica of a name: at the address given, or else where the settings say that it is.
 // Whichever answered last is tried first.
-func (n *network) find(ctx context.Context, name, hostPort string) (c contact, err error) {
-	places, given := slices.Compact([]string{hostPort, n.Peers[name]}), whereabouts{name, hostPort}
+func (n *network) find(ctx context.Context, name, hostPort string) (c peerConn, err error) {
+	places, given := slices.Compact([]string{hostPort, n.Peers[name]}), knownPeer{name, hostPort}
 	if last, _ := n.lastFound.Load(given); last == n.Peers[name] {
 		slices.Reverse(places)
 	}
@@ -169,7 +185,8 @@ func (n *network) find(ctx context.Context, name, hostPort string) (c contact, e
 		if place == "" {
 			continue
 		}
-		if c, err = n.call(ctx, place); err != nil {
+		c, err = n.call(ctx, place)
+		if err != nil {
 			continue
 		}
 		if nameOf(c.ID) == name {
@@ -179,11 +196,11 @@ func (n *network) find(ctx context.Context, name, hostPort string) (c contact, e
 		c.Close()
 		err = fmt.Errorf("the replica at %s is %q, not %q", place, nameOf(c.ID), name)
 	}
-	return contact{}, err
+	return peerConn{}, err
 }
 
 // probe is find for the greeting alone.
-func (n *network) probe(ctx context.Context, name, hostPort string) (contact, error) {
+func (n *network) probe(ctx context.Context, name, hostPort string) (peerConn, error) {
 	c, err := n.find(ctx, name, hostPort)
 	if err == nil {
 		c.Close()
@@ -209,19 +226,19 @@ func (n *network) dial(ctx context.Context, to raft.ServerAddress, carry byte) (
 	return c.Conn, nil
 }
 
-// An inbox is a listener for the connections of one kind.
-type inbox struct {
+// A connQueue is a listener for the connections of one kind.
+type connQueue struct {
 	address
 	conns  chan net.Conn
 	closed chan struct{}
 	once   sync.Once
 }
 
-func newInbox(self address) *inbox {
-	return &inbox{address: self, conns: make(chan net.Conn), closed: make(chan struct{})}
+func newConnQueue(self address) *connQueue {
+	return &connQueue{address: self, conns: make(chan net.Conn), closed: make(chan struct{})}
 }
 
-func (b *inbox) deliver(conn net.Conn) {
+func (b *connQueue) deliver(conn net.Conn) {
 	select {
 	case b.conns <- conn:
 	case <-b.closed:
@@ -229,7 +246,7 @@ func (b *inbox) deliver(conn net.Conn) {
 	}
 }
 
-func (b *inbox) Accept() (net.Conn, error) {
+func (b *connQueue) Accept() (net.Conn, error) {
 	select {
 	case conn := <-b.conns:
 		return conn, nil
@@ -238,12 +255,12 @@ func (b *inbox) Accept() (net.Conn, error) {
 	}
 }
 
-func (b *inbox) Close() error {
+func (b *connQueue) Close() error {
 	b.once.Do(func() { close(b.closed) })
 	return nil
 }
 
-func (b *inbox) Addr() net.Addr { return b.address }
+func (b *connQueue) Addr() net.Addr { return b.address }
 
 type address string
 

@@ -70,7 +70,7 @@ type Replica struct {
 	disk    *disk
 	network *network // nil if the replica is alone
 
-	reign        atomic.Pointer[context.Context]
+	sameLeader   atomic.Pointer[context.Context]
 	stopWatching func()
 	// changing is held while the members are being changed.
 	changing sync.Mutex
@@ -81,7 +81,8 @@ type Replica struct {
 func Open(ctx context.Context, config Config) (*Replica, error) {
 	r := &Replica{config: config, state: &stateMachine{ledger: ledger.Ledger{}, fail: config.Fail}}
 	var err error
-	if r.disk, r.id, err = openDisk(config); err != nil {
+	r.disk, r.id, err = openDisk(config)
+	if err != nil {
 		return nil, fmt.Errorf("opening the log in %s: %w", config.Dir, err)
 	}
 	if err := r.start(ctx); err != nil {
@@ -102,27 +103,30 @@ func (r *Replica) start(ctx context.Context) error {
 	}
 	blank := index == 0
 	var link raft.Transport
-	var founders []raft.Server
+	var firstMembers []raft.Server
 	if r.config.Listener == nil {
 		_, link = raft.NewInmemTransport(aloneID)
-		founders = []raft.Server{{ID: aloneID, Address: aloneID}}
+		firstMembers = []raft.Server{{ID: aloneID, Address: aloneID}}
 	} else {
 		r.network = newNetwork(r.config, r.id, func() (uint64, error) { return r.disk.progress(snapshots) })
 		if blank {
-			if founders, err = r.network.founders(ctx); err != nil {
+			firstMembers, err = r.network.firstMembers(ctx)
+			if err != nil {
 				return err
 			}
 		}
 		link = r.network.transport(config.Logger)
 	}
-	if blank && founders != nil {
+	if blank && firstMembers != nil {
 		// The term goes nowhere, which leaves one write: a crash cannot leave a cluster half started.
-		err = raft.BootstrapCluster(config, r.disk, raft.NewInmemStore(), snapshots, link, raft.Configuration{Servers: founders})
+		err = raft.BootstrapCluster(config, r.disk, raft.NewInmemStore(), snapshots, link,
+			raft.Configuration{Servers: firstMembers})
 		if err != nil {
 			return err
 		}
 	}
-	if r.raft, err = raft.NewRaft(config, r.state, r.disk, r.disk, snapshots, link); err != nil {
+	r.raft, err = raft.NewRaft(config, r.state, r.disk, r.disk, snapshots, link)
+	if err != nil {
 		return err
 	}
 	r.stopWatching = r.watchLeaders()
@@ -134,11 +138,14 @@ func (r *Replica) start(ctx context.Context) error {
 
 func raftConfig(id raft.ServerID, logger *zap.Logger) *raft.Config {
 	config := raft.DefaultConfig()
-	config.LocalID, config.ShutdownOnRemove = id, false
+	config.LocalID = id
+	config.ShutdownOnRemove = false
 	config.Logger = raftLogger(logger)
-	config.HeartbeatTimeout, config.ElectionTimeout = electionTimeout, electionTimeout
+	config.HeartbeatTimeout = electionTimeout
+	config.ElectionTimeout = electionTimeout
 	config.LeaderLeaseTimeout = electionTimeout - time.Millisecond // leaves campaign room to lower the others
-	config.SnapshotThreshold, config.TrailingLogs = keptEntries, keptEntries
+	config.SnapshotThreshold = keptEntries
+	config.TrailingLogs = keptEntries
 	config.SnapshotInterval = 15 * time.Second
 	return config
 }

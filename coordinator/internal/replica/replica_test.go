@@ -81,9 +81,12 @@ func (fullStores) SetUint64([]byte, uint64) error { return syscall.ENOSPC }
 
 func TestATermThatCannotBeSavedIsAFailureNotAPanic(t *testing.T) {
 	config, store, snapshots := raft.DefaultConfig(), raft.NewInmemStore(), raft.NewInmemSnapshotStore()
-	config.LocalID, config.Logger = aloneID, hclog.NewNullLogger()
+	config.LocalID = aloneID
+	config.Logger = hclog.NewNullLogger()
 	address, transport := raft.NewInmemTransport(aloneID)
-	check(t, raft.BootstrapCluster(config, store, store, snapshots, transport, raft.Configuration{Servers: []raft.Server{{ID: aloneID, Address: address}}}))
+	check(t, raft.BootstrapCluster(config, store, store, snapshots, transport, raft.Configuration{
+		Servers: []raft.Server{{ID: aloneID, Address: address}},
+	}))
 
 	ctx, fail := context.WithCancelCause(t.Context())
 	r := &Replica{stopWatching: func() {}, disk: &disk{fullStores{store}, func() error { return nil }, fail}}

@@ -19,7 +19,7 @@ type transport struct{ *raft.NetworkTransport }
 func (transport) SetHeartbeatHandler(func(raft.RPC)) {}
 
 type streams struct {
-	*inbox
+	*connQueue
 	network *network
 }
 
@@ -43,12 +43,12 @@ func (r *Replica) Forwarded() net.Listener {
 }
 
 // Leader returns the leader's address if it is another replica, and a context that ends when that may have changed.
-func (r *Replica) Leader() (address string, reign context.Context) {
-	reign = *r.reign.Load()
+func (r *Replica) Leader() (address string, sameLeader context.Context) {
+	sameLeader = *r.sameLeader.Load()
 	if leader, id := r.raft.LeaderWithID(); id != r.id {
 		address = string(leader)
 	}
-	return address, reign
+	return address, sameLeader
 }
 
 // DialLeader connects to the Forwarded listener at an address that Leader has returned.
@@ -56,7 +56,7 @@ func (r *Replica) DialLeader(ctx context.Context, address string) (net.Conn, err
 	return r.network.dial(ctx, raft.ServerAddress(address), carryAPI)
 }
 
-// watchLeaders keeps reign up to date until stop is called.
+// watchLeaders keeps sameLeader up to date until stop is called.
 func (r *Replica) watchLeaders() (stop func()) {
 	changes := make(chan raft.Observation, 1)
 	r.raft.RegisterObserver(raft.NewObserver(changes, false, func(o *raft.Observation) bool {
@@ -65,8 +65,8 @@ func (r *Replica) watchLeaders() (stop func()) {
 	}))
 	open, stop := context.WithCancel(context.Background())
 	begin := func() context.CancelFunc {
-		reign, end := context.WithCancel(open)
-		r.reign.Store(&reign)
+		sameLeader, end := context.WithCancel(open)
+		r.sameLeader.Store(&sameLeader)
 		return end
 	}
 	go func(end context.CancelFunc) {

@@ -25,11 +25,11 @@ func (s *Scheduler) advanceClock(j *activeJob, elapsed time.Duration, now time.T
 	}
 	j.seenServed = j.served
 	switch budget := j.state.Spec.Budget; {
-	case budget > 0 && j.worked >= budget && slices.ContainsFunc(j.runs, (*run).searching):
+	case budget > 0 && j.worked >= budget && slices.ContainsFunc(j.runs, (*activeRun).searching):
 		s.change(ledger.Command{Job: j.state.ID, Order: ledger.Stop}, now)
 	case j.worked-j.state.Worked >= clockEvery:
 		s.issue(ledger.Command{Job: j.state.ID}, now)
 	}
 }
 
-func (r *run) searching() bool { return len(r.boards) > 0 && r.boards[0].Ask() != nil }
+func (r *activeRun) searching() bool { return len(r.boards) > 0 && r.boards[0].Ask() != nil }

@@ -28,7 +28,7 @@ func (s *Scheduler) Waiting(id string) job.Wait {
 	return job.Wait{}
 }
 
-func (s *Scheduler) anyServes(r *run) bool {
+func (s *Scheduler) anyServes(r *activeRun) bool {
 	for _, w := range s.workers {
 		if w.serves(r) {
 			return true
@@ -37,7 +37,7 @@ func (s *Scheduler) anyServes(r *run) bool {
 	return false
 }
 
-func (r *run) describePlugins() string {
+func (r *activeRun) describePlugins() string {
 	var needs []string
 	for _, name := range r.plugins {
 		need := fmt.Sprintf("plugin %q", name)

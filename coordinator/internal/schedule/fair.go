@@ -16,10 +16,10 @@ type share struct {
 
 func (s *share) held() *share { return s }
 
-type sharer interface{ held() *share }
+type shareholder interface{ held() *share }
 
 // A fairQueue puts first whoever holds the fewest leases, then whoever has waited longest.
-type fairQueue[T sharer] []T
+type fairQueue[T shareholder] []T
 
 func (q *fairQueue[T]) add(member T) {
 	if member.held().place == 0 {
@@ -36,7 +36,8 @@ func (q *fairQueue[T]) remove(member T) {
 // charge changes the number of leases that a member holds, in the queue or out of it.
 func (q *fairQueue[T]) charge(member T, leases int) {
 	s := member.held()
-	if s.leases += leases; s.place > 0 {
+	s.leases += leases
+	if s.place > 0 {
 		heap.Fix(q, s.place-1)
 	}
 }
@@ -51,7 +52,8 @@ func (q *fairQueue[T]) Less(i, j int) bool {
 func (q *fairQueue[T]) Swap(i, j int) {
 	members := *q
 	members[i], members[j] = members[j], members[i]
-	members[i].held().place, members[j].held().place = i+1, j+1
+	members[i].held().place = i + 1
+	members[j].held().place = j + 1
 }
 
 func (q *fairQueue[T]) Push(member any) {

@@ -24,7 +24,7 @@ type harness struct {
 func newHarness(t testing.TB, threads int) *harness {
 	h := &harness{t: t, now: time.Unix(1e9, 0), log: ledger.Ledger{}, deleted: map[string]bool{}}
 	h.Scheduler = New(1, nil, h.now)
-	h.Greet(Worker{ID: "w", Threads: threads}, h.now)
+	h.Heartbeat(Worker{ID: "w", Threads: threads}, h.now)
 	return h
 }
 

@@ -12,18 +12,18 @@ type lease struct {
 	task.Ticket
 	serial           uint64
 	worker           string
-	run              *run
+	run              *activeRun
 	granted, renewed time.Time
-	// twin is the other lease on the same piece, if one of them straggled.
-	twin *lease
+	// duplicate is the other lease on the same piece, if one of them straggled.
+	duplicate *lease
 }
 
 // Lease returns a task for an idle thread of a worker, if there is one. Workers are
 // shared equally among jobs, and a job's workers among its runs.
 func (s *Scheduler) Lease(w Worker, now time.Time) (task.Lease, bool) {
-	var passed []*run // they need a plugin that this worker lacks
+	var skipped []*activeRun // they need a plugin that this worker lacks
 	defer func() {
-		for _, r := range passed {
+		for _, r := range skipped {
 			s.wakeRun(r)
 		}
 	}()
@@ -32,14 +32,18 @@ func (s *Scheduler) Lease(w Worker, now time.Time) (task.Lease, bool) {
 		for len(j.ready) > 0 {
 			r := j.ready[0]
 			if !w.serves(r) {
-				passed = append(passed, r)
-			} else if b, piece, ok := r.take(max(s.threads, 1), s.homeOf(w)); ok {
-				return s.grant(w, r, b, piece, now), true
-			} else if r.behind {
-				s.follow(r, now)
+				skipped = append(skipped, r)
+				j.ready.remove(r)
 				continue
 			}
-			j.ready.remove(r)
+			if b, piece, ok := r.take(max(s.threads, 1), s.offsetOf(w)); ok {
+				return s.grant(w, r, b, piece, now), true
+			}
+			if r.stale {
+				s.syncBoards(r, now) // and try it again, with the asks that its answers have opened
+			} else {
+				j.ready.remove(r)
+			}
 		}
 		s.ready.remove(j)
 	}
@@ -52,30 +56,33 @@ func (s *Scheduler) HasStragglers() bool { return len(s.stragglers) > 0 }
 // leaseStraggler starts a second attempt at a slow task, on another worker.
 func (s *Scheduler) leaseStraggler(w Worker, now time.Time) (task.Lease, bool) {
 	s.stragglers = slices.DeleteFunc(s.stragglers, func(l *lease) bool {
-		return l.twin != nil || s.leases[l.Lease] == nil || s.wanting(l.Ticket) == nil
+		return l.duplicate != nil || s.leases[l.Lease] == nil || s.boardWanting(l.Ticket) == nil
 	})
 	for _, slow := range s.stragglers {
 		if slow.worker != w.ID && w.serves(slow.run) {
-			granted := s.grant(w, slow.run, s.wanting(slow.Ticket), slow.Piece, now)
-			slow.twin = s.leases[granted.Ticket.Lease]
-			slow.twin.twin = slow
+			granted := s.grant(w, slow.run, s.boardWanting(slow.Ticket), slow.Piece, now)
+			slow.duplicate = s.leases[granted.Ticket.Lease]
+			slow.duplicate.duplicate = slow
 			return granted, true
 		}
 	}
 	return task.Lease{}, false
 }
 
-func (s *Scheduler) grant(w Worker, r *run, b *board, piece task.Piece, now time.Time) task.Lease {
+func (s *Scheduler) grant(w Worker, r *activeRun, b *board, piece task.Piece, now time.Time) task.Lease {
 	s.pin(w, r, now)
 	ticket := task.Ticket{Lease: s.newName(), Job: r.job.state.ID, Board: b.id, Piece: piece}
 	s.leases[ticket.Lease] = &lease{Ticket: ticket, serial: s.serial, worker: w.ID, run: r, granted: now, renewed: now}
-	r.served, r.job.served = s.serial, s.serial
+	r.served = s.serial
+	r.job.served = s.serial
 	s.charge(r, 1)
 	state := r.job.state
-	return task.Lease{Ticket: ticket, Task: b.Task(piece), Run: state.Spec.Runs[r.index].Name, Step: state.Runs[r.index].Answers + 1}
+	return task.Lease{
+		Ticket: ticket, Task: b.Task(piece), Run: state.Spec.Runs[r.index].Name, Step: state.Runs[r.index].Answers + 1,
+	}
 }
 
-func (s *Scheduler) charge(r *run, leases int) {
+func (s *Scheduler) charge(r *activeRun, leases int) {
 	r.job.ready.charge(r, leases)
 	s.ready.charge(r.job, leases)
 }
@@ -88,10 +95,10 @@ func (s *Scheduler) end(id string) (abandoned bool) {
 	}
 	delete(s.leases, id)
 	s.charge(l.run, -1)
-	if l.twin != nil {
-		l.twin.twin = nil
+	if l.duplicate != nil {
+		l.duplicate.duplicate = nil
 	}
-	return l.twin == nil
+	return l.duplicate == nil
 }
 
 // Renew extends the leases of some tickets, and returns those whose results nobody needs.
@@ -101,7 +108,7 @@ func (s *Scheduler) Renew(tickets []task.Ticket, now time.Time) (unwanted []stri
 		if l := s.leases[t.Lease]; l != nil {
 			l.renewed = now
 		}
-		if s.wanting(t) == nil {
+		if s.boardWanting(t) == nil {
 			unwanted = append(unwanted, t.Lease)
 		}
 	}
@@ -111,17 +118,17 @@ func (s *Scheduler) Renew(tickets []task.Ticket, now time.Time) (unwanted []stri
 // Report ends a lease and takes in what came of it.
 func (s *Scheduler) Report(w Worker, report task.Report, now time.Time) {
 	abandoned := s.end(report.Ticket.Lease)
-	b, piece := s.wanting(report.Ticket), report.Ticket.Piece
+	b, piece := s.boardWanting(report.Ticket), report.Ticket.Piece
 	if b == nil {
 		return
 	}
 	if report.Result != nil || report.Outage != "" {
-		b.job.outage = clip(report.Outage)
+		b.job.outage = truncate(report.Outage)
 	}
 	// An earlier leader may have chosen this worker under a pin that it never committed.
 	switch r := b.runs[0]; {
 	case report.Failure != "" && w.serves(r):
-		s.fail(b, clip(report.Failure), now)
+		s.fail(b, truncate(report.Failure), now)
 	case report.Result != nil && w.serves(r):
 		s.pin(w, r, now)
 		s.record(b, report, now)
@@ -131,8 +138,8 @@ func (s *Scheduler) Report(w Worker, report task.Report, now time.Time) {
 	}
 }
 
-// clip bounds a worker's text before it enters the log or a status.
-func clip(text string) string {
+// truncate bounds a worker's text before it enters the log or a status.
+func truncate(text string) string {
 	const longest = 8 << 10
 	return strings.ToValidUTF8(text[:min(len(text), longest)], "")
 }
@@ -148,7 +155,7 @@ func (s *Scheduler) record(b *board, report task.Report, now time.Time) {
 		r.costs[key] = r.costs[key].with(report.Took, piece.Range.Len())
 	}
 	if b.Complete() {
-		s.conclude(b, now)
+		s.complete(b, now)
 		return
 	}
 	b.unsaved = true

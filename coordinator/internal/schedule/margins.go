@@ -2,76 +2,91 @@ package schedule
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/tandem-fs/tandem/internal/job/search"
 	"github.com/tandem-fs/tandem/internal/job/task"
 )
 
-// margins are deleted when the last board or run that holds them lets go.
-type margins struct {
+// Under Dual SFFS, Fit tasks store each view's validation margins in blocks, and Pair tasks read them.
+// A step often changes one view only. The next step then has the same candidates in the other view, and can
+// read the same blocks without fitting again. So blocks outlive their ask, and this file says for how long.
+
+// sharedBlocks are a folder of blocks in the store. It becomes garbage when its last reference is released.
+type sharedBlocks struct {
 	*task.Margins
-	side    search.ID
-	holders int
+	// sideID is the digest of all that the fits depend on: equal ids mean equal blocks. Strips have none.
+	sideID search.ID
+	// references counts the boards that read the blocks, and the entries for them in runs' caches.
+	references int
 }
 
-// keptMargins outlive their ask, since a view that a step left alone asks for them again.
-// A run keeps the latest of each slot for as long as it asks about those frames.
-type keptMargins struct {
-	*margins
-	slot slot
+// A blockCache holds a run's references to blocks that a later ask of its own may want.
+type blockCache []cachedBlocks
+
+type cachedBlocks struct {
+	*sharedBlocks
+	slot cacheSlot
 }
 
-type slot struct {
-	frames string
+// A cacheSlot says which blocks replace which. Adding and removing have a slot each because a floating search
+// takes them in turn: with one slot, a try at removing would evict the blocks that the next addition wants.
+type cacheSlot struct {
+	// split tells apart the inner searches of a run, such as those of its test folds.
+	split  string
 	side   int
 	remove bool
 }
 
-// marginsFor returns the margins for one side of a new board, which now holds them.
-func (s *Scheduler) marginsFor(r *run, ask search.Ask, side int, saved task.SavedMargins) *margins {
+// acquireBlocks returns a reference to the blocks for one side of a new board. They are the run's cached ones
+// if it has fitted that side before, or else those of a checkpoint, or else a new and empty folder.
+func (s *Scheduler) acquireBlocks(r *activeRun, ask search.Ask, side int, saved task.SavedMargins) *sharedBlocks {
 	id := ask.SideID(side)
-	for _, kept := range r.kept {
-		if kept.side == id {
-			kept.holders++
-			return kept.margins
+	for _, cached := range r.cache {
+		if cached.sideID == id {
+			cached.references++
+			return cached.sharedBlocks
 		}
 	}
 	if saved.Folder == "" {
 		saved.Folder = r.job.scratch() + s.newName()
 	}
-	return &margins{Margins: task.NewMargins(ask.Sides[side], saved), side: id, holders: 1}
+	return &sharedBlocks{Margins: task.NewMargins(ask.Sides[side], saved), sideID: id, references: 1}
 }
 
-// keepMargins makes a run hold the margins of its boards, and drop those it will not need again.
-func (s *Scheduler) keepMargins(r *run) {
-	var kept []keptMargins
+// updateCache caches the blocks of a run's open boards. It evicts the blocks that these replace, and those
+// of a split that has no open ask, since its search has ended.
+func (s *Scheduler) updateCache(r *activeRun) {
+	var cache blockCache
+	openSplits, filled := map[string]bool{}, map[cacheSlot]bool{}
 	for _, b := range r.boards {
-		for side, m := range b.margins {
-			if m != nil {
-				m.holders++
-				kept = append(kept, keptMargins{m, slot{fmt.Sprint(b.Ask().Split), side, b.Ask().Remove}})
+		for side, blocks := range b.margins {
+			if blocks == nil {
+				continue
 			}
+			slot := cacheSlot{fmt.Sprint(b.Ask().Split), side, b.Ask().Remove}
+			blocks.references++
+			cache = append(cache, cachedBlocks{blocks, slot})
+			openSplits[slot.split] = true
+			filled[slot] = true
 		}
 	}
-	open := slices.Clone(kept)
-	for _, old := range r.kept {
-		asked := slices.ContainsFunc(open, func(k keptMargins) bool { return k.slot.frames == old.slot.frames })
-		replaced := slices.ContainsFunc(open, func(k keptMargins) bool { return k.slot == old.slot })
-		if asked && !replaced {
-			kept = append(kept, old)
+	for _, old := range r.cache {
+		if openSplits[old.slot.split] && !filled[old.slot] {
+			cache = append(cache, old)
 		} else {
-			s.release(r.job, old.margins)
+			s.release(r.job, old.sharedBlocks)
 		}
 	}
-	r.kept = kept
+	r.cache = cache
 }
 
-func (s *Scheduler) release(j *activeJob, m *margins) {
-	if m == nil {
+// release gives up a reference, which may be nil.
+func (s *Scheduler) release(j *activeJob, blocks *sharedBlocks) {
+	if blocks == nil {
 		return
 	}
-	if m.holders--; m.holders == 0 {
-		s.effects.Garbage = append(s.effects.Garbage, Garbage{j.state.ID, m.Folder + "/"})
+	blocks.references--
+	if blocks.references == 0 {
+		s.effects.Garbage = append(s.effects.Garbage, Garbage{j.state.ID, blocks.Folder + "/"})
 	}
 }

@@ -49,6 +49,6 @@ func (s *Scheduler) Swept(id string, now time.Time) {
 
 func (s *Scheduler) change(c ledger.Command, now time.Time) {
 	s.issue(c, now)
-	s.refresh(c.Job, now)
+	s.syncJob(c.Job, now)
 	s.effects.Awaited = true
 }

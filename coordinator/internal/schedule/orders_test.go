@@ -20,7 +20,8 @@ func withPlugin(id, fingerprint string) Worker {
 func pluginSpec() *job.Spec {
 	spec := jobtest.Spec(3, search.SFFS, search.SFFS)
 	spec.Learners = append(spec.Learners, job.Learner{Name: "trees", Plugin: "forest"})
-	spec.Runs[0].Learner, spec.Runs[0].Views[0].Learner = 1, 1
+	spec.Runs[0].Learner = 1
+	spec.Runs[0].Views[0].Learner = 1
 	return spec
 }
 
@@ -28,7 +29,9 @@ func TestAPluginRunWaitsForAWorkerWithThePinnedPlugin(t *testing.T) {
 	h, old, updated := newHarness(t, 1), withPlugin("old", "v1"), withPlugin("updated", "v2")
 	h.submit("j", pluginSpec())
 	h.work(nil)
-	if h.checkSolved("j", 1); h.log["j"].Runs[0].Answers > 0 || h.Waiting("j").String() != `a worker with plugin "forest"` {
+	h.checkSolved("j", 1)
+	if h.log["j"].Runs[0].Answers > 0 ||
+		h.Waiting("j").String() != `a worker with plugin "forest"` {
 		t.Fatalf("the plugin's run waits for %q", h.Waiting("j").String())
 	}
 	if _, ok := h.Lease(old, h.now); !ok {
@@ -36,11 +39,11 @@ func TestAPluginRunWaitsForAWorkerWithThePinnedPlugin(t *testing.T) {
 	}
 	h.commit()
 	h.elect()
-	h.Greet(updated, h.now)
+	h.Heartbeat(updated, h.now)
 	if _, ok := h.Lease(updated, h.now); ok || !strings.Contains(h.Waiting("j").String(), `"v1"`) {
 		t.Errorf("another fingerprint is served: %v; the job waits for %q", ok, h.Waiting("j").String())
 	}
-	h.Greet(old, h.now)
+	h.Heartbeat(old, h.now)
 	if waiting := h.Waiting("j").String(); waiting != "" {
 		t.Errorf("it still waits for %q", waiting)
 	}
@@ -77,7 +80,8 @@ func TestAResultUnderAPinThatWasLostIsNotUsed(t *testing.T) {
 	h.elect()
 	h.Lease(updated, h.now)
 	h.Report(old, task.Report{Ticket: late.Ticket, Result: new(jobtest.Evaluate(late.Task))}, h.now)
-	if h.commit(); h.Progress("j", 0).Done > 0 || h.log["j"].Plugins["forest"] != "v2" {
+	h.commit()
+	if h.Progress("j", 0).Done > 0 || h.log["j"].Plugins["forest"] != "v2" {
 		t.Errorf("progress %+v under %v", h.Progress("j", 0), h.log["j"].Plugins)
 	}
 }
@@ -90,15 +94,18 @@ func TestTheBudgetCountsOnlyWorkAndOutlivesALeader(t *testing.T) {
 	h.pass(2 * time.Minute)
 	h.Report(Worker{}, task.Report{Ticket: h.lease("w").Ticket, Outage: "no route"}, h.now)
 	slow := h.lease("w")
-	if h.pass(2*time.Minute, slow); stopped() {
+	h.pass(2*time.Minute, slow)
+	if stopped() {
 		t.Fatal("waiting for a worker or for the store spent the budget")
 	}
 	h.answer(slow, time.Second)
-	if h.pass(40*time.Second, h.lease("w")); stopped() {
+	h.pass(40*time.Second, h.lease("w"))
+	if stopped() {
 		t.Fatal("it stopped early")
 	}
 	h.elect()
-	if h.pass(20*time.Second+clockEvery, h.lease("w")); !stopped() {
+	h.pass(20*time.Second+clockEvery, h.lease("w"))
+	if !stopped() {
 		t.Fatalf("it goes on after %v", h.log["j"].Worked)
 	}
 	h.work(func(l task.Lease) bool {
@@ -125,8 +132,9 @@ func TestSweepingACancelledJobSparesWhatItsResumptionStores(t *testing.T) {
 	garbage := h.Pending().Garbage
 	h.Resume("j", h.now)
 	h.work(func(l task.Lease) bool {
-		for _, m := range h.wanting(l.Ticket).margins {
-			if m != nil && slices.ContainsFunc(garbage, func(g Garbage) bool { return strings.HasPrefix(m.Folder+"/", g.Prefix) }) {
+		for _, m := range h.boardWanting(l.Ticket).margins {
+			if m != nil && slices.ContainsFunc(garbage,
+				func(g Garbage) bool { return strings.HasPrefix(m.Folder+"/", g.Prefix) }) {
 				t.Fatalf("%s is among %v", m.Folder, garbage)
 			}
 		}
@@ -139,7 +147,8 @@ func TestResumingRetriesAFailedRun(t *testing.T) {
 	h := newHarness(t, 1)
 	h.submit("j", jobtest.Spec(3, search.SFFS, search.DualSFFS))
 	h.Report(Worker{}, task.Report{Ticket: h.lease("w").Ticket, Failure: "out of memory"}, h.now)
-	if h.work(nil); h.log["j"].State() != job.Failed {
+	h.work(nil)
+	if h.log["j"].State() != job.Failed {
 		t.Fatalf("the job is %s", h.log["j"].State())
 	}
 	h.Resume("j", h.now)

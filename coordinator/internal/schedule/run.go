@@ -9,16 +9,17 @@ import (
 	"github.com/tandem-fs/tandem/internal/job/task"
 )
 
-type run struct {
+// An activeRun is the leader's view of one run of a running job.
+type activeRun struct {
 	share
 	job     *activeJob
 	index   int
 	plugins []string
 	boards  []*board
-	// behind says that answers have come since boards was brought into line.
-	behind bool
-	kept   []keptMargins
-	costs  map[costKey]cost
+	// stale says that answers have come since boards was last compared with the open asks.
+	stale bool
+	cache blockCache
+	costs map[costKey]cost
 }
 
 // A board is a task.Board and the runs that wait for it: several, if their asks are equal.
@@ -26,19 +27,20 @@ type board struct {
 	*task.Board
 	id      search.ID
 	job     *activeJob
-	runs    []*run
-	margins [2]*margins
-	strips  *margins
+	runs    []*activeRun
+	margins [2]*sharedBlocks
+	strips  *sharedBlocks
 	// savedAt is when it was opened or last checkpointed, and unsaved says results have come since.
 	savedAt time.Time
 	unsaved bool
 }
 
-// follow brings a run's boards into line with its state.
-func (s *Scheduler) follow(r *run, now time.Time) {
+// syncBoards gives a run one board for each of its open asks or, if it has none, one for its Finish task.
+func (s *Scheduler) syncBoards(r *activeRun, now time.Time) {
 	state, before := r.job.state.Runs[r.index], r.boards
 	asks := state.Asks()
-	r.boards, r.behind = nil, false
+	r.boards = nil
+	r.stale = false
 	for _, ask := range asks {
 		id := ask.ID()
 		if r.job.boards[id] == nil {
@@ -58,31 +60,31 @@ func (s *Scheduler) follow(r *run, now time.Time) {
 			s.leave(r, b)
 		}
 	}
-	s.keepMargins(r)
+	s.updateCache(r)
 }
 
-func (s *Scheduler) askBoard(r *run, id search.ID, ask search.Ask) *board {
+func (s *Scheduler) askBoard(r *activeRun, id search.ID, ask search.Ask) *board {
 	b, saved := &board{id: id}, r.job.state.Checkpoints[id]
 	var sides [2]*task.Margins
 	for side := range ask.Sides {
 		if len(ask.Sides) == 2 && !r.job.state.Spec.Learners[ask.Sides[side].Learner].Refits {
-			b.margins[side] = s.marginsFor(r, ask, side, saved.Margins[side])
+			b.margins[side] = s.acquireBlocks(r, ask, side, saved.Margins[side])
 			sides[side] = b.margins[side].Margins
 		}
 	}
 	b.Board = task.NewBoard(ask, sides, saved)
-	s.await(r.job, b, task.GramsOfAsk(r.job.state.Spec, ask))
+	s.awaitGrams(r.job, b, task.GramsOfAsk(r.job.state.Spec, ask))
 	return b
 }
 
-func (s *Scheduler) finishBoard(r *run, id search.ID, outcome search.Outcome) *board {
+func (s *Scheduler) finishBoard(r *activeRun, id search.ID, outcome search.Outcome) *board {
 	b := &board{Board: task.NewFinishBoard(r.index, outcome), id: id}
-	s.await(r.job, b, task.GramsOfFinish(r.job.state.Spec, r.index, outcome))
+	s.awaitGrams(r.job, b, task.GramsOfFinish(r.job.state.Spec, r.index, outcome))
 	return b
 }
 
-// await has a new board start with the strips of its Gram matrices, if it has any.
-func (s *Scheduler) await(j *activeJob, b *board, grams task.Grams) {
+// awaitGrams has a new board start with the strips of its Gram matrices, if it has any.
+func (s *Scheduler) awaitGrams(j *activeJob, b *board, grams task.Grams) {
 	if len(grams) == 0 {
 		return
 	}
@@ -90,15 +92,16 @@ func (s *Scheduler) await(j *activeJob, b *board, grams task.Grams) {
 	if saved.Folder == "" {
 		saved.Folder = j.scratch() + s.newName()
 	}
-	b.strips = &margins{Margins: b.Await(grams, saved), holders: 1}
+	b.strips = &sharedBlocks{Margins: b.Await(grams, saved), references: 1}
 }
 
 func (j *activeJob) open(b *board, now time.Time) {
-	b.job, b.savedAt = j, now
+	b.job = j
+	b.savedAt = now
 	j.boards[b.id] = b
 }
 
-func (s *Scheduler) join(r *run, b *board) {
+func (s *Scheduler) join(r *activeRun, b *board) {
 	if !slices.Contains(r.boards, b) {
 		r.boards = append(r.boards, b)
 	}
@@ -108,8 +111,8 @@ func (s *Scheduler) join(r *run, b *board) {
 	s.wake(b)
 }
 
-func (s *Scheduler) leave(r *run, b *board) {
-	b.runs = slices.DeleteFunc(b.runs, func(other *run) bool { return other == r })
+func (s *Scheduler) leave(r *activeRun, b *board) {
+	b.runs = slices.DeleteFunc(b.runs, func(other *activeRun) bool { return other == r })
 	if len(b.runs) == 0 && b.job.boards[b.id] == b {
 		s.close(b)
 	}
@@ -131,15 +134,15 @@ func (s *Scheduler) wake(b *board) {
 	}
 }
 
-func (s *Scheduler) wakeRun(r *run) {
+func (s *Scheduler) wakeRun(r *activeRun) {
 	r.job.ready.add(r)
 	s.ready.add(r.job)
 }
 
 // take cuts the next task of a queued run, if it has one.
-func (r *run) take(threads int, home float64) (*board, task.Piece, bool) {
+func (r *activeRun) take(threads int, offset float64) (*board, task.Piece, bool) {
 	if len(r.job.ready) >= manyRuns {
-		home = 0 // each run is cut into a few equal tasks, which homes would only splinter
+		offset = 0 // each run is cut into a few equal tasks, which offsets would only splinter
 	}
 	for _, b := range r.boards {
 		for _, backlog := range b.Backlogs() {
@@ -150,7 +153,7 @@ func (r *run) take(threads int, home float64) (*board, task.Piece, bool) {
 			if backlog.Kind == task.Fit && b.margins[backlog.Side] != nil {
 				size = min(size, blockLimit(r.job.state.Spec, b.Ask()))
 			}
-			return b, b.Take(backlog.Stage, size, home), true
+			return b, b.Take(backlog.Stage, size, offset), true
 		}
 	}
 	return nil, task.Piece{}, false

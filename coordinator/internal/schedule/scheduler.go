@@ -29,9 +29,9 @@ type Scheduler struct {
 	// ready holds every job with a task to give, and some that will turn out to have none.
 	ready fairQueue[*activeJob]
 
-	workers    map[string]presence
+	workers    map[string]liveWorker
 	threads    int
-	homes      map[string]float64 // nil once the workers have changed
+	offsets    map[string]float64 // nil once the workers have changed
 	leases     map[string]*lease
 	stragglers []*lease
 	lastTick   time.Time
@@ -44,7 +44,7 @@ type Effects struct {
 	Commands []ledger.Command
 	// Garbage may be deleted once the commands are committed. Until then a checkpoint may name it.
 	Garbage []Garbage
-	// Awaited says that someone waits for these commands: a job has begun or come to rest.
+	// Awaited says that someone waits for these commands: a job has started or stopped running.
 	Awaited bool
 }
 
@@ -54,8 +54,8 @@ type Garbage struct{ Job, Prefix string }
 type activeJob struct {
 	share
 	state  *ledger.Job
-	runs   []*run
-	ready  fairQueue[*run]
+	runs   []*activeRun
+	ready  fairQueue[*activeRun]
 	boards map[search.ID]*board
 	clock
 }
@@ -64,11 +64,12 @@ type activeJob struct {
 func New(term uint64, jobs []*ledger.Job, now time.Time) *Scheduler {
 	s := &Scheduler{
 		term: term, lastTick: now, ledger: ledger.Ledger{},
-		jobs: map[string]*activeJob{}, workers: map[string]presence{}, leases: map[string]*lease{},
+		jobs: map[string]*activeJob{}, workers: map[string]liveWorker{}, leases: map[string]*lease{},
 	}
 	for _, j := range jobs {
-		if s.ledger[j.ID] = j; j.Live() {
-			s.refresh(j.ID, now)
+		s.ledger[j.ID] = j
+		if j.Live() {
+			s.syncJob(j.ID, now)
 		}
 	}
 	return s
@@ -104,69 +105,71 @@ func (s *Scheduler) issue(c ledger.Command, now time.Time) {
 	}
 }
 
-// refresh brings all of a job's runs into line with its state. A job of other
+// syncJob opens and closes the boards of a job to match its state. A job of other
 // numerics waits in the log for a release that can continue it.
-func (s *Scheduler) refresh(id string, now time.Time) {
+func (s *Scheduler) syncJob(id string, now time.Time) {
 	j, state := s.jobs[id], s.ledger[id]
 	if j == nil {
 		j = &activeJob{state: state, boards: map[search.ID]*board{}, clock: clock{worked: state.Worked}}
 		for i := range state.Runs {
-			j.runs = append(j.runs, &run{job: j, index: i, plugins: state.PluginsOf(i), costs: map[costKey]cost{}})
+			j.runs = append(j.runs, &activeRun{job: j, index: i, plugins: state.PluginsOf(i), costs: map[costKey]cost{}})
 		}
 		s.jobs[id] = j
 	}
 	if !state.Live() || state.State() != job.Running || state.Spec.Numerics != job.Numerics {
-		s.retire(j)
+		s.deactivate(j)
 		return
 	}
 	for _, r := range j.runs {
-		s.follow(r, now)
+		s.syncBoards(r, now)
 	}
 }
 
-// decide issues a command that closes a board. A run that has other tasks to give is
-// followed only once it has given them, since listing hundreds of asks costs more than answering one.
-func (s *Scheduler) decide(b *board, c ledger.Command, now time.Time) {
+// closeWith issues a command that closes a board. A run that has other boards gets its new ones only when
+// those have no task left to give, since listing hundreds of asks costs more than answering one.
+func (s *Scheduler) closeWith(b *board, c ledger.Command, now time.Time) {
 	j, runs := b.job, b.runs
 	s.issueAbout(b, c, now)
 	s.close(b)
 	for _, r := range runs {
 		r.boards = slices.DeleteFunc(r.boards, func(other *board) bool { return other == b })
-		if r.behind = true; c.Answer == nil || len(r.boards) == 0 {
-			s.follow(r, now)
+		r.stale = true
+		if c.Answer == nil || len(r.boards) == 0 {
+			s.syncBoards(r, now)
 		} else {
 			s.wakeRun(r)
 		}
 	}
 	if len(j.boards) == 0 {
-		s.retire(j)
+		s.deactivate(j)
 	}
 }
 
 func (s *Scheduler) issueAbout(b *board, c ledger.Command, now time.Time) {
-	c.Job, c.Ask = b.job.state.ID, b.id
+	c.Job = b.job.state.ID
+	c.Ask = b.id
 	for _, r := range b.runs {
 		c.Runs = append(c.Runs, r.index)
 	}
 	s.issue(c, now)
 }
 
-func (s *Scheduler) conclude(b *board, now time.Time) {
+func (s *Scheduler) complete(b *board, now time.Time) {
 	c := ledger.Command{Effort: b.Effort()}
 	if b.Ask() == nil {
 		c.Output = b.Output()
 	} else {
 		c.Answer = &search.Answer{Best: b.Best()}
 	}
-	s.decide(b, c, now)
+	s.closeWith(b, c, now)
 }
 
 func (s *Scheduler) fail(b *board, reason string, now time.Time) {
-	s.decide(b, ledger.Command{Failure: reason, Effort: b.Effort()}, now)
+	s.closeWith(b, ledger.Command{Failure: reason, Effort: b.Effort()}, now)
 }
 
-// retire also collects the margins that earlier leaders and late workers left behind.
-func (s *Scheduler) retire(j *activeJob) {
+// deactivate stops scheduling a job. It also collects the margins that earlier leaders and late workers left behind.
+func (s *Scheduler) deactivate(j *activeJob) {
 	for _, b := range j.boards {
 		s.close(b)
 	}
@@ -182,8 +185,8 @@ func (s *Scheduler) retire(j *activeJob) {
 // resumed, so that sweeping up after a cancellation cannot take the new ones.
 func (j *activeJob) scratch() string { return fmt.Sprintf("%s/%d-", blob.Scratch, j.state.Resumes) }
 
-// wanting returns the board that wants a ticket's result, or nil.
-func (s *Scheduler) wanting(t task.Ticket) *board {
+// boardWanting returns the board that wants a ticket's result, or nil.
+func (s *Scheduler) boardWanting(t task.Ticket) *board {
 	if j := s.jobs[t.Job]; j != nil {
 		if b := j.boards[t.Board]; b != nil && b.Wants(t.Piece) {
 			return b

@@ -78,7 +78,7 @@ func TestALeavingWorkerKeepsOnlyTheLeasesThatItKnows(t *testing.T) {
 	h.submit("j", jobtest.Spec(2, search.SFFS))
 	held, unheard := h.lease("w"), h.lease("w")
 	h.leaseAll("other")
-	h.Dismiss(Worker{ID: "w"}, []task.Ticket{held.Ticket}, h.now)
+	h.Deregister(Worker{ID: "w"}, []task.Ticket{held.Ticket}, h.now)
 	if again := h.leaseAll("other"); len(again) != 1 || again[0].Task.Range != unheard.Task.Range {
 		t.Errorf("leased again: %+v", again)
 	}
@@ -99,7 +99,8 @@ func TestALeaderThatSleptBlamesNobody(t *testing.T) {
 }
 
 func TestLateAnswersAreStillGood(t *testing.T) {
-	for name, delay := range map[string]func(*harness){"expiry": func(h *harness) { h.pass(pastLease) }, "election": (*harness).elect} {
+	for name, delay := range map[string]func(*harness){"expiry": func(h *harness) { h.pass(pastLease) },
+		"election": (*harness).elect} {
 		h := newHarness(t, 1)
 		h.submit("j", jobtest.Spec(1, search.All))
 		late := h.lease("w")
@@ -115,10 +116,12 @@ func TestAStragglerGoesOnceToAnotherWorker(t *testing.T) {
 	h := newHarness(t, 1)
 	h.submit("j", jobtest.Spec(1, search.All))
 	slow := h.lease("w")
-	if h.pass(straggleGrace/2, slow); h.leaseAll("idle") != nil {
+	h.pass(straggleGrace/2, slow)
+	if h.leaseAll("idle") != nil {
 		t.Fatal("offered too early")
 	}
-	if h.pass(straggleGrace, slow); h.leaseAll("w") != nil {
+	h.pass(straggleGrace, slow)
+	if h.leaseAll("w") != nil {
 		t.Fatal("offered to its own worker")
 	}
 	twins := h.leaseAll("idle")
@@ -137,7 +140,8 @@ func TestATaskThatKillsWorkersFailsItsRunByName(t *testing.T) {
 	deaths := 0
 	for range task.MaxAttempts + 2 {
 		h.work(func(l task.Lease) bool {
-			deadly := l.Task.Kind == task.Fit && len(l.Task.Ask.Sides) == 1 && (task.Set{l.Task.Range}).Covers(task.Range{From: 8, To: 9})
+			deadly := l.Task.Kind == task.Fit && len(l.Task.Ask.Sides) == 1 &&
+				(task.Set{l.Task.Range}).Covers(task.Range{From: 8, To: 9})
 			if deadly {
 				deaths++
 			}
@@ -168,7 +172,8 @@ func TestAFailedOrEmptyResultEndsOnlyItsRun(t *testing.T) {
 		report.Ticket = h.lease("w").Ticket
 		h.Report(Worker{}, report, h.now)
 		h.work(nil)
-		if h.checkSolved("j", 1); h.log["j"].Runs[0].Failure == "" {
+		h.checkSolved("j", 1)
+		if h.log["j"].Runs[0].Failure == "" {
 			t.Errorf("%+v failed nothing", report)
 		}
 	}
@@ -181,7 +186,8 @@ func TestASlowStepResumesFromItsCheckpoint(t *testing.T) {
 		for range 3 {
 			h.answer(h.lease("w"), time.Minute)
 		}
-		if h.pass(checkpointEvery - time.Second); len(h.Pending().Commands) > 0 {
+		h.pass(checkpointEvery - time.Second)
+		if len(h.Pending().Commands) > 0 {
 			t.Error("a checkpoint came early")
 		}
 		h.pass(time.Second)
@@ -242,7 +248,7 @@ func TestAnyScheduleGivesThePlainResult(t *testing.T) {
 }
 
 func (h *harness) checkMarginsExist(l task.Lease) {
-	for _, m := range h.wanting(l.Ticket).margins {
+	for _, m := range h.boardWanting(l.Ticket).margins {
 		if m != nil && h.deleted[m.Folder] {
 			h.t.Fatalf("%s is used after it was deleted", m.Folder)
 		}

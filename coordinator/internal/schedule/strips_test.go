@@ -10,7 +10,8 @@ import (
 
 func TestStripsAreSharedAndOutliveAWorkerAndALeader(t *testing.T) {
 	h, spec := newHarness(t, 4), jobtest.Spec(2, search.All)
-	spec.Learners[0].Strips, spec.Trials[0].TrainRows = true, 1000
+	spec.Learners[0].Strips = true
+	spec.Trials[0].TrainRows = 1000
 	h.submit("j", spec)
 	strips := h.leaseAll("w")
 	if len(strips) != 4 || strips[3].Task.Kind != task.Part {

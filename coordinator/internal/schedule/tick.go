@@ -52,7 +52,7 @@ func (s *Scheduler) reviewLeases(now time.Time) {
 	for _, l := range slices.SortedFunc(maps.Values(s.leases), oldestFirst) {
 		if now.Sub(l.renewed) > task.LeaseTime {
 			s.expire(l, now)
-		} else if b := s.wanting(l.Ticket); b != nil && l.twin == nil {
+		} else if b := s.boardWanting(l.Ticket); b != nil && l.duplicate == nil {
 			c := l.run.costs[keyOf(b.Board, l.Stage)]
 			if now.Sub(l.granted) > straggleFactor*c.of(l.Range.Len())+straggleGrace {
 				s.stragglers = append(s.stragglers, l)
@@ -63,9 +63,9 @@ func (s *Scheduler) reviewLeases(now time.Time) {
 
 func (s *Scheduler) expire(l *lease, now time.Time) {
 	abandoned := s.end(l.Lease)
-	switch b := s.wanting(l.Ticket); {
+	switch b := s.boardWanting(l.Ticket); {
 	case b == nil:
-	case b.Blame(l.Piece):
+	case b.CountLoss(l.Piece):
 		s.fail(b, fmt.Sprintf("%d workers were lost while %s: see whether they ran out of memory",
 			task.MaxAttempts, describe(b.job.state.Spec, b.Ask(), l.Piece)), now)
 	case abandoned:
@@ -78,7 +78,8 @@ func (s *Scheduler) checkpoint(j *activeJob, now time.Time) {
 	for _, r := range j.runs {
 		for _, b := range r.boards {
 			if b.unsaved && now.Sub(b.savedAt) >= checkpointEvery {
-				b.unsaved, b.savedAt = false, now
+				b.unsaved = false
+				b.savedAt = now
 				s.issueAbout(b, ledger.Command{Checkpoint: new(b.Checkpoint())}, now)
 			}
 		}
@@ -101,7 +102,8 @@ func describe(spec *job.Spec, ask *search.Ask, piece task.Piece) string {
 	case task.Pair:
 		cell := task.NewGrid(*ask).Cell(piece.Range.From)
 		return fmt.Sprintf("pairing %s to %s with %s to %s",
-			candidate(0, cell[0].From), candidate(0, cell[0].To-1), candidate(1, cell[1].From), candidate(1, cell[1].To-1))
+			candidate(0, cell[0].From), candidate(0, cell[0].To-1),
+			candidate(1, cell[1].From), candidate(1, cell[1].To-1))
 	default:
 		return "training the final model"
 	}

@@ -11,7 +11,7 @@ import (
 func TestAWorkerMeetsTheSameGroupsAtEveryStep(t *testing.T) {
 	const groups = 300
 	h := newHarness(t, 1)
-	h.Greet(Worker{ID: "x", Threads: 1}, h.now)
+	h.Heartbeat(Worker{ID: "x", Threads: 1}, h.now)
 	h.submit("j", jobtest.Spec(groups/2, search.SFFS))
 	met := map[string]map[int]bool{"w": {}, "x": {}}
 	for turn := 0; ; turn++ {

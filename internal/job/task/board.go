@@ -45,7 +45,8 @@ func NewBoard(ask search.Ask, margins [2]*Margins, from Checkpoint) *Board {
 	b := &Board{template: Task{Kind: Fit, Ask: &ask}, margins: margins, best: from.Best, effort: from.Effort}
 	units := Candidates(ask)
 	if len(ask.Sides) == 2 {
-		b.template.Kind, units = Pair, Range{0, NewGrid(ask).Cells()}
+		b.template.Kind = Pair
+		units = Range{0, NewGrid(ask).Cells()}
 	}
 	b.last = newPool(units)
 	for _, done := range from.Done {
@@ -96,21 +97,23 @@ func (p *pool) backlog(stage Stage) Backlog {
 }
 
 // Take hands out up to size units of a stage whose backlog has some open.
-// It looks first at those from home on: 0 is the stage's start, and 1 its end.
-func (b *Board) Take(stage Stage, size int, home float64) Piece {
+// It looks first at those from offset on: 0 is the stage's start, and 1 its end.
+func (b *Board) Take(stage Stage, size int, offset float64) Piece {
 	if stage.Kind == Part {
 		size = 1
 	}
 	if m := b.marginsOf(stage); m != nil {
-		return Piece{Stage: stage, Range: m.pool.take(size, home), Folder: m.Folder}
+		return Piece{Stage: stage, Range: m.pool.take(size, offset), Folder: m.Folder}
 	}
-	return Piece{Stage: stage, Range: b.last.take(size, home)}
+	return Piece{Stage: stage, Range: b.last.take(size, offset)}
 }
 
 // Task returns the task of a piece.
 func (b *Board) Task(p Piece) Task {
 	t := b.template
-	t.Kind, t.Side, t.Range = p.Kind, p.Side, p.Range
+	t.Kind = p.Kind
+	t.Side = p.Side
+	t.Range = p.Range
 	if p.Kind != Part && b.strips != nil {
 		t.Strips = b.strips.blocks
 	}
@@ -118,7 +121,7 @@ func (b *Board) Task(p Piece) Task {
 		return t
 	}
 	t.Best = b.best
-	for side, candidates := range NewGrid(*t.Ask).reach(p.Range) {
+	for side, candidates := range NewGrid(*t.Ask).candidatesOf(p.Range) {
 		if m := b.margins[side]; m != nil {
 			t.Blocks[side] = m.covering(candidates)
 		}
@@ -126,8 +129,8 @@ func (b *Board) Task(p Piece) Task {
 	return t
 }
 
-// reach returns, for each side, a range that holds the candidates of some cells.
-func (g Grid) reach(cells Range) [2]Range {
+// candidatesOf returns, for each side, a range that holds the candidates of some cells.
+func (g Grid) candidatesOf(cells Range) [2]Range {
 	first, last := g.Cell(cells.From), g.Cell(cells.To-1)
 	if first[1] == last[1] {
 		return [2]Range{{first[0].From, last[0].To}, first[1]}
@@ -152,7 +155,8 @@ func (b *Board) Record(p Piece, result Result, took time.Duration) error {
 		return nil
 	}
 	b.last.finish(p.Range)
-	if b.output = result.Output; b.Ask() != nil {
+	b.output = result.Output
+	if b.Ask() != nil {
 		b.best = b.Ask().Merge(b.best, result.Best...)
 	}
 	if b.Complete() && b.output == nil && len(b.best) == 0 {
@@ -164,9 +168,9 @@ func (b *Board) Record(p Piece, result Result, took time.Duration) error {
 // Reopen puts back a piece that the board wants.
 func (b *Board) Reopen(p Piece) { b.poolOf(p).reopen(p.Range) }
 
-// Blame counts a lost worker against a piece that the board wants, and reports whether
+// CountLoss counts a lost worker against a piece that the board wants, and reports whether
 // the piece has had all its attempts.
-func (b *Board) Blame(p Piece) (exhausted bool) { return b.poolOf(p).blame(p.Range) }
+func (b *Board) CountLoss(p Piece) (exhausted bool) { return b.poolOf(p).countLoss(p.Range) }
 
 // Checkpoint returns what is finished. It shares nothing that the board will change.
 func (b *Board) Checkpoint() Checkpoint {

@@ -57,7 +57,8 @@ func checkBlocks(t *testing.T, pair task.Task) {
 		var held task.Set
 		units := 0
 		for _, block := range blocks {
-			held, units = held.With(block.Range), units+block.Len()
+			held = held.With(block.Range)
+			units += block.Len()
 		}
 		for cell := pair.Range.From; cell < pair.Range.To; cell++ {
 			if need := task.NewGrid(*pair.Ask).Cell(cell)[side]; !held.Covers(need) || held.Len() != units {

@@ -21,9 +21,9 @@ func newPool(all Range) pool { return pool{all: all, open: Set{all}, losses: map
 
 func (p *pool) complete() bool { return p.done.Covers(p.all) }
 
-// take removes up to size open units: the first from home on, or else the first of all. There must be one.
-func (p *pool) take(size int, home float64) Range {
-	first, start := p.open[0], p.all.From+int(home*float64(p.all.Len()))
+// take removes up to size open units: the first from offset on, or else the first of all. There must be one.
+func (p *pool) take(size int, offset float64) Range {
+	first, start := p.open[0], p.all.From+int(offset*float64(p.all.Len()))
 	if i := slices.IndexFunc(p.open, func(r Range) bool { return r.To > start }); i >= 0 {
 		first = Range{max(p.open[i].From, start), p.open[i].To}
 	}
@@ -49,8 +49,8 @@ func (p *pool) reopen(r Range) {
 	}
 }
 
-// blame counts a lost worker against r, and reports whether it has had all its attempts.
-func (p *pool) blame(r Range) (exhausted bool) {
+// countLoss counts a lost worker against r, and reports whether it has had all its attempts.
+func (p *pool) countLoss(r Range) (exhausted bool) {
 	for unit := r.From; unit < r.To; unit++ {
 		p.losses[unit]++
 	}

@@ -46,9 +46,8 @@ func pack(value any, format uint32) (*Payload, error) {
 
 func unpack[T any](p *Payload, format uint32) (T, error) {
 	var value T
-	if p.GetFormat() != format {
-		return value, fmt.Errorf("the message has format %d and this Tandem reads format %d: "+
-			"run the same release on both sides", p.GetFormat(), format)
+	if err := p.checkFormat(format); err != nil {
+		return value, err
 	}
 	err := json.Unmarshal(p.GetJson(), &value)
 	return value, err
@@ -56,9 +55,16 @@ func unpack[T any](p *Payload, format uint32) (T, error) {
 
 // UnpackSpec is Unpack for a spec, which it checks.
 func UnpackSpec(p *Payload) (*job.Spec, error) {
-	text, err := Unpack[json.RawMessage](p)
-	if err != nil {
+	if err := p.checkFormat(format); err != nil {
 		return nil, err
 	}
-	return job.ParseSpec(text)
+	return job.ParseSpec(p.GetJson())
+}
+
+func (p *Payload) checkFormat(known uint32) error {
+	if p.GetFormat() == known {
+		return nil
+	}
+	return fmt.Errorf("the message has format %d and this Tandem reads format %d: "+
+		"run the same release on both sides", p.GetFormat(), known)
 }

@@ -102,7 +102,8 @@ func classify(ctx context.Context, err error) error {
 		return err
 	}
 	switch failure.Code() {
-	case connect.CodeUnauthenticated, connect.CodePermissionDenied, connect.CodeUnimplemented, connect.CodeResourceExhausted:
+	case connect.CodeUnauthenticated, connect.CodePermissionDenied, connect.CodeUnimplemented,
+		connect.CodeResourceExhausted:
 		return err
 	case connect.CodeCanceled:
 	default:
@@ -116,10 +117,11 @@ func classify(ctx context.Context, err error) error {
 	return connect.NewError(connect.CodeUnavailable, failure.Unwrap())
 }
 
-// persist repeats a call until it is answered or refused, or has failed for all of the client's patience.
-func (c *Client) persist(ctx context.Context, call func() error) error {
+// retry repeats a call until it is answered or refused, or has failed for all of the client's patience.
+func (c *Client) retry(ctx context.Context, call func() error) error {
 	err := call()
-	for deadline := time.Now().Add(c.patience); Transient(err) && c.patience > 0; err = call() {
+	deadline := time.Now().Add(c.patience)
+	for Transient(err) && c.patience > 0 {
 		if time.Now().After(deadline) {
 			return fmt.Errorf("gave up after %v: %w", c.patience, err)
 		}
@@ -128,14 +130,17 @@ func (c *Client) persist(ctx context.Context, call func() error) error {
 		case <-ctx.Done():
 			return ctx.Err()
 		}
+		err = call()
 	}
 	return err
 }
 
-// ask is persist for a call with one request and one response.
-func ask[Request, Response any](ctx context.Context, c *Client, call func(context.Context, Request) (Response, error), request Request) (Response, error) {
+// unary is retry for a call with one request and one response.
+func unary[Request, Response any](
+	ctx context.Context, c *Client, call func(context.Context, Request) (Response, error), request Request,
+) (Response, error) {
 	var response Response
-	err := c.persist(ctx, func() (err error) {
+	err := c.retry(ctx, func() (err error) {
 		response, err = call(ctx, request)
 		return err
 	})

@@ -21,10 +21,10 @@ const (
 	// workerTimeout is how long a replica may take to accept a connection or answer a ping.
 	// It is short, since work stands still for as long as workers wait on a dead leader.
 	workerTimeout = 1500 * time.Millisecond
-	// personTimeout allows for a slow link that an upload has filled.
-	personTimeout = 6 * time.Second
-	// shunTime is how long an address that has failed is left out of the search for the leader.
-	shunTime = 30 * time.Second
+	// interactiveTimeout allows for a slow link that an upload has filled.
+	interactiveTimeout = 6 * time.Second
+	// avoidTime is how long an address that has failed is left out of the search for the leader.
+	avoidTime = 30 * time.Second
 )
 
 // A failover sends requests to one address until that fails or turns out not to be the leader's.
@@ -48,7 +48,8 @@ type unreachable struct {
 }
 
 func (u unreachable) Error() string {
-	return fmt.Sprintf("no answer from the coordinator at %s (is it running, and do both sides use TLS or neither?): %v", u.address, u.cause)
+	return fmt.Sprintf("no answer from the coordinator at %s "+
+		"(is it running, and do both sides use TLS or neither?): %v", u.address, u.cause)
 }
 
 func (u unreachable) Unwrap() error { return u.cause }
@@ -67,7 +68,7 @@ func newFailover(options Options) (*failover, error) {
 	}
 	timeout := workerTimeout
 	if options.Patience > 0 {
-		timeout = personTimeout
+		timeout = interactiveTimeout
 	}
 	f := &failover{Options: options, scheme: "http", timeout: timeout, failed: make([]time.Time, len(options.Addresses))}
 	f.Transport = &http.Transport{
@@ -79,7 +80,8 @@ func newFailover(options Options) (*failover, error) {
 	if options.TLS == nil {
 		f.Protocols.SetUnencryptedHTTP2(true)
 	} else {
-		f.scheme, f.TLS = "https", options.TLS.Clone()
+		f.scheme = "https"
+		f.TLS = options.TLS.Clone()
 		f.TLS.NextProtos = []string{"h2"}
 		f.Protocols.SetHTTP2(true)
 	}
@@ -114,14 +116,17 @@ func (f *failover) RoundTrip(request *http.Request) (*http.Response, error) {
 	used := f.current
 	f.mu.Unlock()
 	request = request.Clone(request.Context())
-	request.URL.Scheme, request.URL.Host, request.Host = f.scheme, f.Addresses[used], ""
+	request.URL.Scheme = f.scheme
+	request.URL.Host = f.Addresses[used]
+	request.Host = ""
 	if f.Token != "" {
 		request.Header.Set("Authorization", "Bearer "+f.Token)
 	}
 	response, err := f.Transport.RoundTrip(request)
 	if _, foreign := errors.AsType[*tls.CertificateVerificationError](err); foreign {
 		f.leave(used)
-		return nil, connect.NewError(connect.CodeUnauthenticated, fmt.Errorf("%s is no coordinator of this cluster: %w", f.Addresses[used], err))
+		return nil, connect.NewError(connect.CodeUnauthenticated,
+			fmt.Errorf("%s is no coordinator of this cluster: %w", f.Addresses[used], err))
 	}
 	switch {
 	case err != nil && request.Context().Err() != nil:
@@ -151,7 +156,7 @@ func (f *failover) seekLeader(used int) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	for step := 1; step < len(f.Addresses) && f.current == used; step++ {
-		if next := (used + step) % len(f.Addresses); time.Since(f.failed[next]) > shunTime {
+		if next := (used + step) % len(f.Addresses); time.Since(f.failed[next]) > avoidTime {
 			f.current = next
 		}
 	}

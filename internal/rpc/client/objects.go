@@ -30,11 +30,12 @@ func (c *Client) Send(ctx context.Context, id string, spec *job.Spec, listed []b
 	seen := map[blob.Ref]bool{}
 	for _, ref := range append([]blob.Ref{spec.Data}, listed...) {
 		if !seen[ref] {
-			seen[ref], request.Objects = true, append(request.Objects, api.NewObject(ref))
+			seen[ref] = true
+			request.Objects = append(request.Objects, api.NewObject(ref))
 			sent.Reused += ref.Size
 		}
 	}
-	response, err := ask(ctx, c, c.Jobs.Offer, request)
+	response, err := unary(ctx, c, c.Jobs.Offer, request)
 	if err != nil {
 		return Sent{}, err
 	}
@@ -48,7 +49,9 @@ func (c *Client) Send(ctx context.Context, id string, spec *job.Spec, listed []b
 			if err != nil {
 				return err
 			}
-			return c.persist(uploading, func() error { return classify(uploading, c.upload(uploading, sent.Job, object, data)) })
+			return c.retry(uploading, func() error {
+				return classify(uploading, c.upload(uploading, sent.Job, object, data))
+			})
 		})
 	}
 	if err := uploads.Wait(); err != nil {
@@ -84,7 +87,7 @@ type downloads struct {
 }
 
 func (d downloads) Get(ctx context.Context, ref blob.Ref) (data []byte, err error) {
-	err = d.persist(ctx, func() (err error) {
+	err = d.retry(ctx, func() (err error) {
 		data, err = d.download(ctx, ref)
 		return classify(ctx, err)
 	})

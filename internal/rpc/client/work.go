@@ -36,8 +36,11 @@ func (c *Client) Leave(ctx context.Context, worker *api.Worker, tickets []task.T
 	return c.renew(ctx, &api.RenewRequest{Worker: worker, Leaving: true}, tickets)
 }
 
-func (c *Client) renew(ctx context.Context, request *api.RenewRequest, tickets []task.Ticket) (unwanted []string, err error) {
-	if request.Tickets, err = api.Pack(tickets); err != nil {
+func (c *Client) renew(
+	ctx context.Context, request *api.RenewRequest, tickets []task.Ticket,
+) (unwanted []string, err error) {
+	request.Tickets, err = api.Pack(tickets)
+	if err != nil {
 		return nil, err
 	}
 	response, err := c.Work.Renew(ctx, request)

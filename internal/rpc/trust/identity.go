@@ -58,7 +58,8 @@ type Identity struct {
 func Load(dir string) (*Identity, error) {
 	identity, err := load(dir)
 	if err != nil {
-		return nil, fmt.Errorf("cannot use the certificates in %s: %w (name the coordinator or worker folder that tandem certs writes)", dir, err)
+		return nil, fmt.Errorf("cannot use the certificates in %s: %w "+
+			"(name the coordinator or worker folder that tandem certs writes)", dir, err)
 	}
 	return identity, nil
 }
@@ -80,7 +81,9 @@ func load(dir string) (*Identity, error) {
 		}
 		intermediates.AddCert(intermediate)
 	}
-	asClient := x509.VerifyOptions{Roots: authority, Intermediates: intermediates, KeyUsages: []x509.ExtKeyUsage{x509.ExtKeyUsageClientAuth}}
+	asClient := x509.VerifyOptions{
+		Roots: authority, Intermediates: intermediates, KeyUsages: []x509.ExtKeyUsage{x509.ExtKeyUsageClientAuth},
+	}
 	if _, err := certificate.Leaf.Verify(asClient); err != nil {
 		return nil, err
 	}
@@ -95,7 +98,8 @@ func load(dir string) (*Identity, error) {
 func LoadAs(role Role, dir string) (*Identity, error) {
 	identity, err := Load(dir)
 	if err == nil && identity.Role != role {
-		return nil, fmt.Errorf("%s holds a %s's certificate: name the %s folder that tandem certs writes", dir, identity.Role, role)
+		return nil, fmt.Errorf("%s holds a %s's certificate: name the %s folder that tandem certs writes",
+			dir, identity.Role, role)
 	}
 	return identity, err
 }

@@ -142,7 +142,8 @@ func sign(template *x509.Certificate, issuer *credential) (*credential, error) {
 	if issuer == nil {
 		issuer = &credential{certificate: template, key: key}
 	}
-	template.NotBefore, template.NotAfter = time.Now().Add(-clockSkew), time.Now().AddDate(validYears, 0, 0)
+	template.NotBefore = time.Now().Add(-clockSkew)
+	template.NotAfter = time.Now().AddDate(validYears, 0, 0)
 	der, err := x509.CreateCertificate(rand.Reader, template, issuer.certificate, key.Public(), issuer.key)
 	if err != nil {
 		return nil, err

@@ -17,7 +17,8 @@ func Loopback(address string) bool {
 // whose own name has been pointed at loopback would otherwise count as the server's own.
 func CheckLoopbackHost(r *http.Request) error {
 	if host := (&url.URL{Host: r.Host}).Hostname(); !Loopback(net.JoinHostPort(host, "0")) {
-		return fmt.Errorf("without credentials, this server answers only as localhost or 127.0.0.1, and not as %.80q", host)
+		return fmt.Errorf("without credentials, this server answers only as localhost or 127.0.0.1, and not as %.80q",
+			host)
 	}
 	return nil
 }

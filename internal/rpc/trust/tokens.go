@@ -29,7 +29,8 @@ func ReadTokens(file string) ([]string, error) {
 	var tokens []string
 	for i, line := range strings.Split(strings.TrimPrefix(string(text), "\ufeff"), "\n") {
 		token, _, _ := strings.Cut(line, "#")
-		if token = strings.TrimSpace(token); token == "" {
+		token = strings.TrimSpace(token)
+		if token == "" {
 			continue
 		}
 		if err := CheckToken(token); err != nil {

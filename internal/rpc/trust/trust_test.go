@@ -112,7 +112,8 @@ func TestCreateHidesSecretsAndNeverOverwrites(t *testing.T) {
 	if _, err := os.Stat(c.file(AuthorityFile)); err == nil {
 		t.Error("a refused Create wrote a file")
 	}
-	if err := Create(t.TempDir(), []string{"host:7400"}); err == nil || !strings.Contains(err.Error(), "without scheme or port") {
+	if err := Create(t.TempDir(), []string{"host:7400"}); err == nil ||
+		!strings.Contains(err.Error(), "without scheme or port") {
 		t.Errorf("Create with a port = %v", err)
 	}
 }
@@ -120,7 +121,8 @@ func TestCreateHidesSecretsAndNeverOverwrites(t *testing.T) {
 func TestLoadRefusesFoldersThatCannotWork(t *testing.T) {
 	c := newCluster(t)
 	must(t, os.Rename(newCluster(t).file(AuthorityFile), c.file("worker", AuthorityFile)))
-	for folder, want := range map[string]string{"": "tls.crt", "coordinator": "holds a coordinator's certificate", "worker": "unknown authority"} {
+	for folder, want := range map[string]string{"": "tls.crt", "coordinator": "holds a coordinator's certificate",
+		"worker": "unknown authority"} {
 		if _, err := LoadAs(Worker, c.file(folder)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("LoadAs(%q) = %v, want %q", folder, err, want)
 		}
@@ -135,13 +137,16 @@ func TestTokenFiles(t *testing.T) {
 	}
 	tokens, err := load("\ufeff# the lab\r\nfirst-0123456789abc # expires in May\r\n\r\n  c2Vjb25kIHRva2VuIQ==")
 	must(t, err)
-	for token, want := range map[string]bool{"first-0123456789abc": true, "c2Vjb25kIHRva2VuIQ==": true, "first-0123456789ab": false, "": false} {
+	for token, want := range map[string]bool{"first-0123456789abc": true, "c2Vjb25kIHRva2VuIQ==": true,
+		"first-0123456789ab": false, "": false} {
 		if tokens.Admits(token) != want {
 			t.Errorf("Admits(%q) = %t", token, !want)
 		}
 	}
-	for text, want := range map[string]string{"# none\n": "holds no token", "\nhunter2\n": "tokens:2: ", "hunter2 0123456789abcdef": "one word"} {
-		if _, err := load(text); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "hunter2") {
+	for text, want := range map[string]string{"# none\n": "holds no token", "\nhunter2\n": "tokens:2: ",
+		"hunter2 0123456789abcdef": "one word"} {
+		if _, err := load(text); err == nil || !strings.Contains(err.Error(), want) ||
+			strings.Contains(err.Error(), "hunter2") {
 			t.Errorf("%q: %v, want %q", text, err, want)
 		}
 	}

@@ -64,7 +64,8 @@ func GetVersion[T any](c *Cache, key any, version string, load func() (T, int64,
 	defer c.settle(e)
 	value, size, err := load()
 	if err == nil {
-		e.value, e.size = value, size
+		e.value = value
+		e.size = size
 	}
 	return value, err
 }
@@ -73,10 +74,12 @@ func GetVersion[T any](c *Cache, key any, version string, load func() (T, int64,
 func (c *Cache) claim(key any, version string) (e *entry, loaded bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	for e = c.entries[key]; e != nil && e.place == nil; e = c.entries[key] {
+	e = c.entries[key]
+	for e != nil && e.place == nil { // another thread is loading it, and may fail
 		c.mu.Unlock()
 		e.loading.Wait()
 		c.mu.Lock()
+		e = c.entries[key]
 	}
 	if e != nil && e.version == version {
 		c.recent.MoveToFront(e.place)

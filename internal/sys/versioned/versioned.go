@@ -12,7 +12,8 @@ func Check(found, known int) error {
 	if 1 <= found && found <= known {
 		return nil
 	}
-	return fmt.Errorf("it has format %d and this Tandem reads format %d: use the release that wrote it, or a later one", found, known)
+	return fmt.Errorf("it has format %d and this Tandem reads format %d: use the release that wrote it, or a later one",
+		found, known)
 }
 
 // Decode returns a JSON object whose "format" passes Check. It reads that key first, since

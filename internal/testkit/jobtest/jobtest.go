@@ -15,7 +15,8 @@ import (
 // Its one learner does not refit.
 func Spec(groups int, strategies ...string) *job.Spec {
 	spec := &job.Spec{
-		Format: job.Format, Numerics: job.Numerics, Name: "made-up", Classes: 2, Metric: "mrr", Rules: search.Rules{MaxSteps: 6},
+		Format: job.Format, Numerics: job.Numerics, Name: "made-up", Classes: 2, Metric: "mrr",
+		Rules:    search.Rules{MaxSteps: 6},
 		Learners: []job.Learner{{Name: "made-up", Type: "made-up"}},
 		Trials:   []job.Trial{{Folds: 1, TrainRows: 60, ValidationRows: 20, TestRows: 20}},
 	}
@@ -27,7 +28,10 @@ func Spec(groups int, strategies ...string) *job.Spec {
 	for _, strategy := range strategies {
 		views := []job.View{{View: search.View{Groups: all}}}
 		if strategy == search.DualSFFS {
-			views = []job.View{{Name: "a", View: search.View{Groups: all[:groups]}}, {Name: "b", View: search.View{Groups: all[groups:]}}}
+			views = []job.View{
+				{Name: "a", View: search.View{Groups: all[:groups]}},
+				{Name: "b", View: search.View{Groups: all[groups:]}},
+			}
 		}
 		spec.Runs = append(spec.Runs, job.Run{Name: "made-up/" + strategy, Strategy: strategy, Views: views})
 	}

@@ -75,7 +75,8 @@ func TestTheCacheRefetchesDamagedEntries(t *testing.T) {
 	disk := openDisk(t, dir, 100)
 	readThrough(t, disk, blob.Data, "abcd")
 	for _, err := range []error{
-		os.WriteFile(cacheFile(dir, "a"), []byte("aaaaAaaaaa"), 0o600), os.Truncate(cacheFile(dir, "b"), 3), os.Remove(cacheFile(dir, "c")),
+		os.WriteFile(cacheFile(dir, "a"), []byte("aaaaAaaaaa"), 0o600), os.Truncate(cacheFile(dir, "b"), 3),
+		os.Remove(cacheFile(dir, "c")),
 	} {
 		if err != nil {
 			t.Fatal(err)
@@ -95,7 +96,8 @@ func TestTheCacheOutlivesItsProcessAndSparesOtherFiles(t *testing.T) {
 	}
 	notes := filepath.Join(dir, "tandem-cache-1", "notes")
 	for _, err := range []error{
-		first.Close(), os.Chtimes(cacheFile(dir, "b"), time.Time{}, time.Now().Add(-time.Hour)), os.WriteFile(notes, make([]byte, 99), 0o600),
+		first.Close(), os.Chtimes(cacheFile(dir, "b"), time.Time{}, time.Now().Add(-time.Hour)),
+		os.WriteFile(notes, make([]byte, 99), 0o600),
 	} {
 		if err != nil {
 			t.Fatal(err)

@@ -16,17 +16,18 @@ const (
 	remindEvery = 5 * time.Second
 )
 
-// founders returns the members of a new cluster if this replica, whose log is empty, is to start one.
+// firstMembers returns the members of a new cluster if this replica, whose log is empty, is to start one.
 // Only the first by name ever does, and only once it has seen that every peer's log is empty too.
 // So a replica that has lost its disk waits to be taken in, and never starts a second cluster.
-func (n *network) founders(ctx context.Context) ([]raft.Server, error) {
+func (n *network) firstMembers(ctx context.Context) ([]raft.Server, error) {
 	if first := n.names()[0]; first != n.Name {
-		n.Logger.Info("waiting to be taken in: by a leader, or by the first peer once all have started", zap.String("first", first))
+		n.Logger.Info("waiting to be taken in: by a leader, or by the first peer once all have started",
+			zap.String("first", first))
 		return nil, nil
 	}
 	var logged time.Time
 	for {
-		servers, err := n.census(ctx)
+		servers, err := n.probeEmptyPeers(ctx)
 		if err == nil {
 			return servers, nil
 		}
@@ -42,8 +43,8 @@ func (n *network) founders(ctx context.Context) ([]raft.Server, error) {
 	}
 }
 
-// census returns all the replicas if every log is empty, and none if some log is not.
-func (n *network) census(ctx context.Context) (servers []raft.Server, absent error) {
+// probeEmptyPeers returns all the replicas if every log is empty, and none if some log is not.
+func (n *network) probeEmptyPeers(ctx context.Context) (servers []raft.Server, absent error) {
 	servers = []raft.Server{{ID: n.id, Address: addressOf(n.id, n.Peers[n.Name])}}
 	for _, name := range n.names()[1:] {
 		switch peer, err := n.probe(ctx, name, ""); {
@@ -52,7 +53,8 @@ func (n *network) census(ctx context.Context) (servers []raft.Server, absent err
 		case peer.Index > 0:
 			return nil, nil
 		case !slices.Equal(peer.Peers, n.names()):
-			absent = fmt.Errorf("replica %q has the peers %v and this one has %v: give all the same", name, peer.Peers, n.names())
+			absent = fmt.Errorf("replica %q has the peers %v and this one has %v: give all the same",
+				name, peer.Peers, n.names())
 		default:
 			servers = append(servers, raft.Server{ID: peer.ID, Address: addressOf(peer.ID, peer.hostPort)})
 		}
