@@ -46,7 +46,8 @@ func (m centroids) Probabilities(dst []float64, x *learner.Matrix) error {
 	clear(dst)
 	for row := range x.Rows() {
 		features, values := x.Row(row)
-		shares, total := dst[row*len(m.Means):][:len(m.Means)], 0.0
+		shares := dst[row*len(m.Means):][:len(m.Means)]
+		total := 0.0
 		for class, mean := range m.Means {
 			if mean != nil {
 				shares[class] = 1 / (m.Softness + squaredDistance(mean, features, values))

@@ -49,7 +49,8 @@ func Log(x float64) float64 {
 	}
 	fraction, exponent := math.Frexp(x)
 	if fraction < math.Sqrt2/2 {
-		fraction, exponent = 2*fraction, exponent-1
+		fraction = 2 * fraction
+		exponent--
 	}
 
 	// ln f = 2·atanh s = 2s·(1 + s²/3 + s⁴/5 + …), with |s| < 0.172.

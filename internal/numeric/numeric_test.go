@@ -50,7 +50,8 @@ func TestSumAddsInOrder(t *testing.T) {
 		}
 		got := slices.Repeat([]float64{7}, n+2)
 		want[0], want[n+1] = 7, 7
-		if Sum(got[1:n+1], terms); !sameBits(got, want) {
+		Sum(got[1:n+1], terms)
+		if !sameBits(got, want) {
 			t.Fatalf("%d rows: got %v, want %v", n, got, want)
 		}
 	}

@@ -40,7 +40,8 @@ func (s *server) learner(params string) (learner.Learner, error) {
 // replace drops the model for the one that build returns.
 func (s *server) replace(params string, classes uint32, build func(learner.Learner) (learner.Model, error)) error {
 	learner.Recycle(s.model)
-	s.model, s.classes = nil, int(classes)
+	s.model = nil
+	s.classes = int(classes)
 	l, err := s.learner(params)
 	if err != nil {
 		return refusal(err)
@@ -60,10 +61,12 @@ func (s *server) Check(_ context.Context, request *protocol.CheckRequest) (*prot
 func (s *server) Fit(ctx context.Context, request *protocol.FitRequest) (*protocol.FitResponse, error) {
 	problem := learner.Problem{Classes: int(request.GetClasses()), Seed: request.GetSeed()}
 	var err error
-	if problem.X, err = protocol.ReadMatrix(request.GetX()); err != nil {
+	problem.X, err = protocol.ReadMatrix(request.GetX())
+	if err != nil {
 		return nil, err
 	}
-	if problem.Labels, problem.Weights, err = protocol.ReadLabels(request.GetLabels()); err != nil {
+	problem.Labels, problem.Weights, err = protocol.ReadLabels(request.GetLabels())
+	if err != nil {
 		return nil, err
 	}
 	err = s.replace(request.GetParams(), request.GetClasses(), func(l learner.Learner) (learner.Model, error) {

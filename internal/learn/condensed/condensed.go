@@ -62,7 +62,8 @@ func (c *Problem) chooseFeatures(p learner.Problem, o Options) (total float64) {
 	c.masses = numeric.Zeros(c.masses, p.X.Features())
 	masses := c.masses
 	for row := range p.Labels {
-		cost, sum := float64(o.Cost*p.Weight(row)), 1.0
+		cost := float64(o.Cost * p.Weight(row))
+		sum := 1.0
 		indices, values := p.X.Row(row)
 		for i, feature := range indices {
 			size := math.Abs(values[i])
@@ -71,11 +72,13 @@ func (c *Problem) chooseFeatures(p learner.Problem, o Options) (total float64) {
 		}
 		total += float64((cost + 1) * sum)
 	}
-	c.newFeature, c.Features = numeric.Resize(c.newFeature, len(masses)), c.Features[:0]
+	c.newFeature = numeric.Resize(c.newFeature, len(masses))
+	c.Features = c.Features[:0]
 	for feature, mass := range masses {
 		c.newFeature[feature] = -1
 		if mass > o.Negligible {
-			c.newFeature[feature], c.Features = int32(len(c.Features)), append(c.Features, int32(feature))
+			c.newFeature[feature] = int32(len(c.Features))
+			c.Features = append(c.Features, int32(feature))
 		}
 	}
 	if o.Intercept {
@@ -85,13 +88,15 @@ func (c *Problem) chooseFeatures(p learner.Problem, o Options) (total float64) {
 }
 
 func (c *Problem) chooseClasses(p learner.Problem) {
-	c.newClass, c.Classes = numeric.Zeros(c.newClass, p.Classes), c.Classes[:0]
+	c.newClass = numeric.Zeros(c.newClass, p.Classes)
+	c.Classes = c.Classes[:0]
 	for _, label := range p.Labels {
 		c.newClass[label] = 1
 	}
 	for class, seen := range c.newClass {
 		if seen == 1 {
-			c.newClass[class], c.Classes = int32(len(c.Classes)), append(c.Classes, int32(class))
+			c.newClass[class] = int32(len(c.Classes))
+			c.Classes = append(c.Classes, int32(class))
 		}
 	}
 }
@@ -99,20 +104,26 @@ func (c *Problem) chooseClasses(p learner.Problem) {
 // mergeRows writes each row after the last distinct one, and keeps it there if it is new.
 func (c *Problem) mergeRows(p learner.Problem, o Options) {
 	room := len(p.X.Values) + len(p.Labels)
-	indices, values := numeric.Resize(c.Rows.Indices, room), numeric.Resize(c.Rows.Values, room)
+	indices := numeric.Resize(c.Rows.Indices, room)
+	values := numeric.Resize(c.Rows.Values, room)
 	c.Rows = Lines{append(c.Rows.Offsets[:0], 0), indices, values}
-	c.Labels, c.Costs, c.Copies = c.Labels[:0], c.Costs[:0], c.Copies[:0]
+	c.Labels = c.Labels[:0]
+	c.Costs = c.Costs[:0]
+	c.Copies = c.Copies[:0]
 	c.slots = numeric.Zeros(c.slots, 2<<bits.Len(uint(len(p.Labels))))
 
-	start, newFeature := 0, c.newFeature
+	start := 0
+	newFeature := c.newFeature
 	for row, class := range p.Labels {
 		label := c.newClass[class]
-		end, hash := start, mix(0, uint64(label))
+		end := start
+		hash := mix(0, uint64(label))
 		features, xs := p.X.Row(row)
 		for i, feature := range features {
 			if kept := newFeature[feature]; kept >= 0 {
 				indices[end], values[end] = kept, xs[i]
-				end, hash = end+1, mix(hash, uint64(kept)^math.Float64bits(xs[i]))
+				end++
+				hash = mix(hash, uint64(kept)^math.Float64bits(xs[i]))
 			}
 		}
 		if o.Intercept {
@@ -121,8 +132,11 @@ func (c *Problem) mergeRows(p learner.Problem, o Options) {
 		}
 		slot := c.find(hash, label, indices[start:end], values[start:end])
 		if *slot == 0 {
-			c.Rows.Offsets, start = append(c.Rows.Offsets, end), end
-			c.Labels, c.Costs, c.Copies = append(c.Labels, label), append(c.Costs, 0), append(c.Copies, 0)
+			c.Rows.Offsets = append(c.Rows.Offsets, end)
+			start = end
+			c.Labels = append(c.Labels, label)
+			c.Costs = append(c.Costs, 0)
+			c.Copies = append(c.Copies, 0)
 			*slot = int32(len(c.Labels))
 		}
 		c.Costs[*slot-1] += float64(o.Cost * p.Weight(row))

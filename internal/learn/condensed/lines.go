@@ -39,12 +39,15 @@ func (l *Lines) Transpose(rows *Lines, columns int) {
 	for j := range columns {
 		offsets[j+2] += offsets[j+1]
 	}
-	indices, values := numeric.Resize(l.Indices, len(rows.Indices)), numeric.Resize(l.Values, len(rows.Values))
+	indices := numeric.Resize(l.Indices, len(rows.Indices))
+	values := numeric.Resize(l.Values, len(rows.Values))
 	for row := range rows.Len() {
 		features, xs := rows.Line(row)
 		for i, column := range features {
 			next := offsets[column+1]
-			indices[next], values[next], offsets[column+1] = int32(row), xs[i], next+1
+			indices[next] = int32(row)
+			values[next] = xs[i]
+			offsets[column+1] = next + 1
 		}
 	}
 	*l = Lines{offsets[:columns+1], indices, values}

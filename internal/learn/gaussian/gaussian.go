@@ -40,7 +40,8 @@ func (l Learner) Fit(_ context.Context, p learner.Problem) (learner.Model, error
 	if !(floor <= math.MaxFloat64) {
 		return nil, errTooLarge
 	}
-	m.offsets, m.empty = numeric.Resize(m.offsets, p.Classes), numeric.Zeros(m.empty, p.Classes)
+	m.offsets = numeric.Resize(m.offsets, p.Classes)
+	m.empty = numeric.Zeros(m.empty, p.Classes)
 	for class, size := range m.sizes {
 		// Most words never occur in a class, so most variances are the floor.
 		logs, floored := 0.0, 0.0
@@ -62,8 +63,10 @@ func (l Learner) Fit(_ context.Context, p learner.Problem) (learner.Model, error
 // measure sets the classes' sizes, their means, and in spreads their variances. It returns the total weight.
 func (m *model) measure(p learner.Problem) (total float64) {
 	cells := p.X.Features() * p.Classes
-	m.sizes, m.covered = numeric.Zeros(m.sizes, p.Classes), numeric.Zeros(m.covered, cells)
-	m.means, m.spreads = numeric.Zeros(m.means, cells), numeric.Zeros(m.spreads, cells)
+	m.sizes = numeric.Zeros(m.sizes, p.Classes)
+	m.covered = numeric.Zeros(m.covered, cells)
+	m.means = numeric.Zeros(m.means, cells)
+	m.spreads = numeric.Zeros(m.spreads, cells)
 	for row, label := range p.Labels {
 		weight := p.Weight(row)
 		m.sizes[label] += weight
@@ -103,7 +106,8 @@ func (m *model) widestVariance(total float64) (widest float64) {
 			gap := means[class] - mean
 			variance += float64(size * (m.spreads[at+class] + float64(gap*gap)))
 		}
-		widest, at = max(widest, variance/total), at+len(means)
+		widest = max(widest, variance/total)
+		at += len(means)
 	}
 	return widest
 }

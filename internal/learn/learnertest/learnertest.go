@@ -41,7 +41,8 @@ func suite() []check {
 func without(except []string) (kept []check, err error) {
 	var names []string
 	for _, c := range suite() {
-		if names = append(names, c.name); !slices.Contains(except, c.name) {
+		names = append(names, c.name)
+		if !slices.Contains(except, c.name) {
 			kept = append(kept, c)
 		}
 	}
@@ -194,7 +195,8 @@ func followsWeights(ctx context.Context, l learner.Learner) error {
 }
 
 func scoresRowsAlone(ctx context.Context, l learner.Learner) error {
-	p, many := Random(1, 40, 9, 3), Random(2, 600, 9, 3).X
+	p := Random(1, 40, 9, 3)
+	many := Random(2, 600, 9, 3).X
 	all, err := Predict(ctx, l, p, many)
 	if err != nil {
 		return err
@@ -214,7 +216,8 @@ func fitsConcurrently(ctx context.Context, l learner.Learner) error {
 	for i := range errs {
 		p := Random(uint64(i), 30+10*i, 20-3*i, 2+2*i)
 		want, err := Predict(ctx, l, p, p.X)
-		if errs[i] = err; err != nil {
+		errs[i] = err
+		if err != nil {
 			continue
 		}
 		group.Go(func() {

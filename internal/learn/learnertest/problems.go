@@ -15,7 +15,8 @@ func Matrix(rows ...[]float64) *learner.Matrix {
 	for _, row := range rows {
 		for feature, value := range row {
 			if value != 0 {
-				x.Indices, x.Values = append(x.Indices, int32(feature)), append(x.Values, value)
+				x.Indices = append(x.Indices, int32(feature))
+				x.Values = append(x.Values, value)
 			}
 		}
 		x.Offsets = append(x.Offsets, int32(len(x.Indices)))

@@ -46,7 +46,8 @@ type solver interface {
 
 // oneVsRest solves one block after another. Two classes need only the second one's problem.
 func (b *block) oneVsRest(ctx context.Context, p learner.Problem, s Settings, solver solver) (*linear.Model, error) {
-	m, classes := linear.New(p), b.problem.Classes
+	m := linear.New(p)
+	classes := b.problem.Classes
 	first := 0
 	if len(classes) <= 2 {
 		first = 1
@@ -82,7 +83,8 @@ func (b *block) start(first int, seed uint64) {
 			}
 		}
 	}
-	b.weights, b.random = numeric.Zeros(b.weights, len(b.problem.Features)), numeric.Random(seed)
+	b.weights = numeric.Zeros(b.weights, len(b.problem.Features))
+	b.random = numeric.Random(seed)
 	b.used = min(lanes, len(b.signs)-first)
 }
 

@@ -70,7 +70,8 @@ func (l Logistic) Fit(ctx context.Context, p learner.Problem) (learner.Model, er
 // schedule describes the rows and lists their visits. A row of zeros cannot move w, and gets none.
 func (d *dual) schedule() {
 	p := &d.problem
-	d.rows, d.order = numeric.Resize(d.rows, len(p.Labels)), d.order[:0]
+	d.rows = numeric.Resize(d.rows, len(p.Labels))
+	d.order = d.order[:0]
 	for i, cost := range p.Costs {
 		_, values := p.Rows.Line(i)
 		norm := 0.0
@@ -112,11 +113,14 @@ func (d *dual) pass() float64 {
 
 func (d *dual) plainPass() (steepest float64) {
 	for _, i := range d.order {
-		row, v, y := &d.rows[i], &d.variables[i], &d.signs[d.problem.Labels[i]]
+		row := &d.rows[i]
+		v := &d.variables[i]
+		y := &d.signs[d.problem.Labels[i]]
 		scores := d.problem.Rows.Dot(int(i), d.weights)
 		var change vector
 		for lane := range d.used {
-			slope, share := math.FMA(y[lane], scores[lane], v.u[lane]), v.share[lane]
+			slope := math.FMA(y[lane], scores[lane], v.u[lane])
+			share := v.share[lane]
 			steepest = max(steepest, math.Abs(slope))
 			// Newton's step is d = slope/curvature. The curvature grows by at most e^t over a
 			// distance t, so ln(1 + d) cannot overshoot, and this is d/(1 + d/2), just below.
@@ -147,7 +151,8 @@ func sigmoid(u float64) float64 {
 	square := float64(r * r)
 	even := math.FMA(square+180, square, 1680)
 	odd := float64(r * math.FMA(square, 20, 840))
-	small, large := float64((even+odd)*math.Float64frombits(math.Float64bits(rounded)<<52)), even-odd
+	small := float64((even + odd) * math.Float64frombits(math.Float64bits(rounded)<<52))
+	large := even - odd
 	if math.Signbit(u) {
 		return small / (small + large)
 	}

@@ -79,27 +79,33 @@ func (p *primal) solve(ctx context.Context, s Settings) bool {
 	for i := range p.slacks {
 		p.slacks[i] = vector{1, 1, 1, 1, 1, 1, 1, 1}
 	}
-	p.previous, p.previousSlacks = numeric.Zeros(p.previous, len(p.weights)), append(p.previousSlacks[:0], p.slacks...)
+	p.previous = numeric.Zeros(p.previous, len(p.weights))
+	p.previousSlacks = append(p.previousSlacks[:0], p.slacks...)
 	shares, rows := p.rarerShares()
 	var classes [lanes]progress
 	p.unshrink(&classes)
 	for pass := 0; pass < s.MaxPasses && ctx.Err() == nil; pass++ {
 		whole := len(p.active) == len(p.weights)
-		p.total, p.worst, p.rise = vector{}, vector{}, vector{}
+		p.total = vector{}
+		p.worst = vector{}
+		p.rise = vector{}
 		p.coast()
 		p.random.Shuffle(p.active)
 		p.pass()
 		resting, done := true, true
 		for lane := range classes {
-			c, own := &classes[lane], min(lane, p.used-1)
+			c := &classes[lane]
+			own := min(lane, p.used-1)
 			if pass == 0 {
 				c.goal = shares[own] * s.Tolerance * p.total[own]
 			}
 			if !c.resting && p.total[own] <= c.goal {
-				c.resting, c.done = true, whole
+				c.resting = true
+				c.done = whole
 			}
 			p.steer(lane, c, p.rise[own] > 0, 1-p.worst[own]/rows)
-			resting, done = resting && c.resting, done && c.done
+			resting = resting && c.resting
+			done = done && c.done
 		}
 		if done {
 			return true
@@ -114,13 +120,16 @@ func (p *primal) solve(ctx context.Context, s Settings) bool {
 // steer sets a lane up for the next coast and pass.
 func (p *primal) steer(lane int, c *progress, rose bool, shrinkBelow float64) {
 	if c.resting {
-		p.shrinkBelow[lane], p.negligible[lane], p.momentum[lane] = math.Inf(1), math.Inf(1), 0
+		p.shrinkBelow[lane] = math.Inf(1)
+		p.negligible[lane] = math.Inf(1)
+		p.momentum[lane] = 0
 		return
 	}
 	if rose {
 		c.streak = 0
 	}
-	p.shrinkBelow[lane], p.momentum[lane] = shrinkBelow, c.streak/(c.streak+3)
+	p.shrinkBelow[lane] = shrinkBelow
+	p.momentum[lane] = c.streak / (c.streak + 3)
 	// All such violations together come to less than half of the goal.
 	p.negligible[lane] = c.goal / float64(2*len(p.active)+2)
 	c.streak++
@@ -141,7 +150,8 @@ func (p *primal) rarerShares() (shares vector, rows float64) {
 	var balance vector
 	total := 0.0
 	for i, cost := range p.problem.Costs {
-		total, rows = total+cost, rows+float64(p.problem.Copies[i])
+		total += cost
+		rows += float64(p.problem.Copies[i])
 		for lane, y := range &p.signs[p.problem.Labels[i]] {
 			balance[lane] += float64(y * cost)
 		}

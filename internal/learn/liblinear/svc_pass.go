@@ -31,7 +31,8 @@ func (p *primal) plainPass() {
 		idle := true
 		for lane := range p.used {
 			w, pull := p.weights[j][lane], pulls[lane]
-			size, violation := math.Abs(pull), max(math.Abs(pull)-1, 0)
+			size := math.Abs(pull)
+			violation := max(math.Abs(pull)-1, 0)
 			if w != 0 {
 				violation = math.Abs(pull - math.Copysign(1, w))
 			}
@@ -39,7 +40,8 @@ func (p *primal) plainPass() {
 				size++
 			}
 			idle = idle && size < p.shrinkBelow[lane]
-			p.total[lane], p.worst[lane] = p.total[lane]+violation, max(p.worst[lane], violation)
+			p.total[lane] += violation
+			p.worst[lane] = max(p.worst[lane], violation)
 			if violation > p.negligible[lane] {
 				p.descend(int(j), lane, pull, max(curvatures[lane], leastCurvature))
 			}
@@ -55,7 +57,8 @@ func (p *primal) plainPass() {
 func (p *primal) derivatives(j int) (pulls, curvatures vector) {
 	rows, values := p.columns.Line(j)
 	for entry, i := range rows {
-		y, weighted := &p.signs[p.problem.Labels[i]], float64(values[entry]*p.problem.Costs[i])
+		y := &p.signs[p.problem.Labels[i]]
+		weighted := float64(values[entry] * p.problem.Costs[i])
 		squared := float64(weighted * values[entry])
 		for lane, slack := range p.slacks[i][:p.used] {
 			if slack > 0 {
@@ -78,7 +81,8 @@ func (p *primal) descend(j, lane int, pull, curvature float64) {
 		if math.FMA(loss, 0.5, math.Abs(w+step)-math.Abs(w)) <= allowed+roundingGain {
 			break
 		}
-		step, allowed = float64(step*0.5), float64(allowed*0.5)
+		step = float64(step * 0.5)
+		allowed = float64(allowed * 0.5)
 		loss = p.move(j, lane, -step, loss)
 	}
 	p.accept(j, lane, step, loss)
@@ -133,7 +137,8 @@ func (p *primal) plainCoast() {
 	}
 	for _, j := range p.active {
 		for lane, w := range p.weights[j][:p.used] {
-			step, correction := float64(p.momentum[lane]*(w-p.previous[j][lane])), 0.0
+			step := float64(p.momentum[lane] * (w - p.previous[j][lane]))
+			correction := 0.0
 			if step != 0 && (w+step)*w <= 0 {
 				step, correction = -w, p.move(int(j), lane, -w-step, 0)
 			}

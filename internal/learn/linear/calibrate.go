@@ -45,7 +45,8 @@ func (m *Model) Calibrate(p learner.Problem) {
 			next = min(float64((low+high)/2), 2*low)
 		}
 		settled := math.Abs(next-m.sharpness) <= calibrationTolerance*next
-		if m.sharpness = next; settled {
+		m.sharpness = next
+		if settled {
 			return
 		}
 	}
@@ -57,7 +58,8 @@ func (m *Model) Calibrate(p learner.Problem) {
 func (b *batch) sample(m *Model, p learner.Problem) (target, widest float64) {
 	all := int64(len(p.Labels))
 	rows := int(min(batchRows, all))
-	b.scores, b.weights = numeric.Resize(b.scores, m.Stride), numeric.Resize(b.weights, rows)
+	b.scores = numeric.Resize(b.scores, m.Stride)
+	b.weights = numeric.Resize(b.weights, rows)
 	b.planes = numeric.Zeros(b.planes, rows*m.Classes)
 	random := numeric.Random(p.Seed)
 	for i := range rows {
@@ -74,7 +76,9 @@ func (b *batch) sample(m *Model, p learner.Problem) (target, widest float64) {
 		for class, score := range b.scores[:m.Classes] {
 			if m.present(class) {
 				b.planes[class*rows+i] = score - best
-				sum, present, widest = sum+(score-best), present+1, max(widest, best-score)
+				sum += score - best
+				present++
+				widest = max(widest, best-score)
 			}
 		}
 		b.weights[i] = p.Weight(row)
@@ -94,7 +98,8 @@ func (b *batch) moments(m *Model) (mean, variance float64) {
 		var first, second float64
 		for i := row; i < len(b.planes); i += len(b.weights) {
 			term := float64(b.probabilities[i] * b.planes[i])
-			first, second = first+term, second+float64(term*b.planes[i])
+			first += term
+			second += float64(term * b.planes[i])
 		}
 		mean += float64(weight * first)
 		variance += float64(weight * (second - float64(first*first)))

@@ -55,7 +55,8 @@ func TestLinks(t *testing.T) {
 		Sigmoids: func(s float64) float64 { return 1 / (1 + math.Exp(-s)) },
 	} {
 		m := noisyModel(p, 1)
-		m.Link, m.Intercepts()[5] = link, math.NaN()
+		m.Link = link
+		m.Intercepts()[5] = math.NaN()
 		got, scores := probabilities(t, m, p.X), make([]float64, m.Stride)
 		for row := range p.Labels {
 			m.Scores(scores, p.X, row)

@@ -111,7 +111,8 @@ func (Loader) Load(data []byte) (learner.Model, error) {
 		return nil, numeric.ErrDamagedWeights
 	}
 	m := blank(len(weights)/classes-1, classes, Lanes)
-	m.Link, m.sharpness = Link(head[0]), head[1]
+	m.Link = Link(head[0])
+	m.sharpness = head[1]
 	copy(m.Mask, mask)
 	for j := range m.Features + 1 {
 		copy(m.Feature(j), weights[j*classes:(j+1)*classes])

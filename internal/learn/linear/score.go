@@ -55,7 +55,8 @@ func (m *Model) Probabilities(dst []float64, x *learner.Matrix) error {
 	defer batches.Put(b)
 	for from := 0; from < x.Rows(); from += batchRows {
 		rows := min(batchRows, x.Rows()-from)
-		b.scores, b.planes = numeric.Resize(b.scores, rows*m.Stride), numeric.Resize(b.planes, rows*m.Classes)
+		b.scores = numeric.Resize(b.scores, rows*m.Stride)
+		b.planes = numeric.Resize(b.planes, rows*m.Classes)
 		m.Scores(b.scores, x, from)
 		for class := range m.Classes {
 			m.gather(b.planes[class*rows:(class+1)*rows], b.scores, class)
@@ -91,7 +92,8 @@ func (m *Model) gather(plane, scores []float64, class int) {
 func (b *batch) sigmoids(mask []float64) {
 	const least = -700 // keeps each row's sum above 0
 	rows := len(b.planes) / len(mask)
-	b.probabilities, b.weights = numeric.Resize(b.probabilities, 2*rows), numeric.Zeros(b.weights, rows)
+	b.probabilities = numeric.Resize(b.probabilities, 2*rows)
+	b.weights = numeric.Zeros(b.weights, rows)
 	pair, sums := b.probabilities, b.weights
 	for class, offset := range mask {
 		plane := b.planes[class*rows : (class+1)*rows]

@@ -24,14 +24,18 @@ type step struct {
 
 func (s *step) measure() { s.curvature = dot(s.weights, s.slopes) }
 
-func (h *history) reset() { h.count, h.scales = 0, h.scales[:0] }
+func (h *history) reset() {
+	h.count = 0
+	h.scales = h.scales[:0]
+}
 
 // add appends a coordinate that no step has touched.
 func (h *history) add(scale float64) {
 	h.scales = append(h.scales, scale)
 	for i := range h.count {
 		s := &h.steps[i]
-		s.weights, s.slopes = append(s.weights, 0), append(s.slopes, 0)
+		s.weights = append(s.weights, 0)
+		s.slopes = append(s.slopes, 0)
 	}
 }
 
@@ -40,7 +44,8 @@ func (h *history) keep(kept []int32) {
 	h.scales = keep(h.scales, kept)
 	for i := range h.count {
 		s := &h.steps[i]
-		s.weights, s.slopes = keep(s.weights, kept), keep(s.slopes, kept)
+		s.weights = keep(s.weights, kept)
+		s.slopes = keep(s.slopes, kept)
 		s.measure()
 	}
 }

@@ -38,9 +38,13 @@ func (l *logLoss) prepare(p learner.Problem, o condensed.Options) error {
 	rows, features, classes := len(l.Labels), len(l.Features), len(l.Classes)
 	l.columns.Transpose(&l.Rows, features)
 	size := (classes + lanes - 1) / lanes * features
-	l.weights, l.gradient = numeric.Zeros(l.weights, size), numeric.Resize(l.gradient, size)
-	l.probabilities, l.zeros = numeric.Resize(l.probabilities, rows*classes), numeric.Zeros(l.zeros, classes)
-	l.byRow, l.squares, l.cost = numeric.Resize(l.byRow, rows), numeric.Zeros(l.squares, features), 0
+	l.weights = numeric.Zeros(l.weights, size)
+	l.gradient = numeric.Resize(l.gradient, size)
+	l.probabilities = numeric.Resize(l.probabilities, rows*classes)
+	l.zeros = numeric.Zeros(l.zeros, classes)
+	l.byRow = numeric.Resize(l.byRow, rows)
+	l.squares = numeric.Zeros(l.squares, features)
+	l.cost = 0
 	for i, cost := range l.Costs {
 		l.cost += cost
 		indices, values := l.Rows.Line(i)
@@ -79,7 +83,9 @@ func (l *logLoss) value() float64 {
 	for i, label := range l.Labels {
 		p := l.probabilities[int(label)*len(l.Labels)+i]
 		if l.Costs[i] != cost || product < small {
-			loss, product, cost = math.FMA(-cost, numeric.Log(product), loss), 1, l.Costs[i]
+			loss = math.FMA(-cost, numeric.Log(product), loss)
+			product = 1
+			cost = l.Costs[i]
 		}
 		product *= p
 	}

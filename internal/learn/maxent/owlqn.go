@@ -41,7 +41,9 @@ type coordinate struct {
 
 // minimise leaves the loss's weights at the best point found.
 func (s *solver) minimise(ctx context.Context, l Learner) (converged bool) {
-	s.set, s.member, s.intercept = s.set[:0], numeric.Zeros(s.member, len(s.loss.weights)), -1
+	s.set = s.set[:0]
+	s.member = numeric.Zeros(s.member, len(s.loss.weights))
+	s.intercept = -1
 	if l.Intercept {
 		s.intercept = len(s.loss.Features) - 1
 	}
@@ -73,7 +75,8 @@ func (s *solver) admit() {
 	features := len(s.loss.Features)
 	for first := 0; first < len(s.member); first += features {
 		for j, squares := range s.loss.squares {
-			penalty, v := 1.0, first+j
+			penalty := 1.0
+			v := first + j
 			if j == s.intercept {
 				penalty = 0
 			}
@@ -152,7 +155,8 @@ func (s *solver) search(objective float64) (next float64, found bool) {
 	length := 1.0
 	for range maxHalvings {
 		penalty, promised := s.try(length)
-		if next = s.loss.value() + penalty; promised < 0 && next <= math.FMA(sufficientGain, promised, objective) {
+		next = s.loss.value() + penalty
+		if promised < 0 && next <= math.FMA(sufficientGain, promised, objective) {
 			return next, true
 		}
 		length /= 2
@@ -186,7 +190,8 @@ func (s *solver) accept() {
 	for i := range s.set {
 		c := &s.set[i]
 		weight, slope := s.loss.weights[c.vector][c.lane%lanes], s.loss.gradient[c.vector][c.lane%lanes]
-		step.weights[i], step.slopes[i] = weight-c.weight, slope-c.slope
+		step.weights[i] = weight - c.weight
+		step.slopes[i] = slope - c.slope
 		c.weight, c.slope = weight, slope
 	}
 	step.measure()

@@ -149,7 +149,8 @@ func TestWeightMultipliesTheCost(t *testing.T) {
 		"cw": CW(1), "scw1": SCW1(1, 2), "scw2": SCW2(1, 2), "arow": AROW(0.25), "loglinear-sgd": LogLinear(4),
 	} {
 		schedule := Schedule{3, true, true}
-		got, want := mustFit(t, Learner{Rule: rules[name], Schedule: schedule}, heavy), mustFit(t, Learner{Rule: rule, Schedule: schedule}, p)
+		got := mustFit(t, Learner{Rule: rules[name], Schedule: schedule}, heavy)
+		want := mustFit(t, Learner{Rule: rule, Schedule: schedule}, p)
 		if !slices.Equal(got.Weights, want.Weights) {
 			t.Errorf("%s: rows of weight 4 differ from four times the cost", name)
 		}

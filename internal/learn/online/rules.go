@@ -77,7 +77,9 @@ func LogLinear(rate float64) Rule { return Rule{update: logistic, rate: rate} }
 
 // setTerms gives a row what the update needs to know of its weight and its ‖x‖².
 func (r *Rule) setTerms(row *row, weight, heaviest, squares float64) {
-	row.gain, row.limit, row.slack = 1, r.limit*weight, r.slack
+	row.gain = 1
+	row.limit = r.limit * weight
+	row.slack = r.slack
 	if weight != 1 {
 		row.slack /= weight
 	}

@@ -75,9 +75,14 @@ func (t *trainer) start(l Learner, p learner.Problem, m *linear.Model) error {
 	if uint64(len(m.Weights)) > math.MaxUint32 {
 		return errTooWide
 	}
-	t.update, t.phi, t.random = l.update, l.phi, numeric.Random(p.Seed)
-	t.seen, t.planned = 0, float64(l.Epochs)*float64(len(p.Labels))
-	t.classes, t.stride, t.mask = m.Classes, m.Stride, m.Mask
+	t.update = l.update
+	t.phi = l.phi
+	t.random = numeric.Random(p.Seed)
+	t.seen = 0
+	t.planned = float64(l.Epochs) * float64(len(p.Labels))
+	t.classes = m.Classes
+	t.stride = m.Stride
+	t.mask = m.Mask
 	t.scores = numeric.Resize(t.scores, m.Stride)
 	t.spike = numeric.Zeros(t.spike, 2*m.Stride)
 	t.spike[m.Stride] = math.MaxUint64
@@ -103,32 +108,41 @@ func (t *trainer) copyRows(l *Learner, p learner.Problem) error {
 	if l.Shuffle {
 		t.random.Shuffle(t.order)
 	}
-	weight, heaviest := 1.0, 1.0
+	weight := 1.0
+	heaviest := 1.0
 	if p.Weights != nil {
 		heaviest = slices.Max(p.Weights)
 	}
 	most := len(p.X.Values) + len(p.Labels)
-	t.rows, t.places, t.values = numeric.Resize(t.rows, len(p.Labels)), numeric.Resize(t.places, most+lookahead), numeric.Resize(t.values, most)
-	next, intercepts := uint32(0), uint32(p.X.Features()*t.stride)
+	t.rows = numeric.Resize(t.rows, len(p.Labels))
+	t.places = numeric.Resize(t.places, most+lookahead)
+	t.values = numeric.Resize(t.values, most)
+	next := uint32(0)
+	intercepts := uint32(p.X.Features() * t.stride)
 	for i, source := range t.order {
 		indices, values := p.X.Row(int(source))
 		squares := copyEntries(t.places[next:], t.values[next:], indices, values, uint32(t.stride))
 		end := next + uint32(len(indices))
 		if l.Intercept {
 			t.places[end], t.values[end] = intercepts, 1
-			end, squares = end+1, squares+1
+			end++
+			squares++
 		}
 		if !(squares <= mostSquares) {
 			return errTooLarge
 		}
 		if squares < leastSquares {
-			end, squares = next, 1
+			end = next
+			squares = 1
 		}
 		if p.Weights != nil {
 			weight = p.Weights[source]
 		}
 		r := &t.rows[i]
-		r.from, r.to, r.label, next = next, end, uint32(p.Labels[source]), end
+		r.from = next
+		r.to = end
+		r.label = uint32(p.Labels[source])
+		next = end
 		l.setTerms(r, weight, heaviest, squares)
 	}
 	return nil

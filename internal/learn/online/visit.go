@@ -88,7 +88,8 @@ func (t *trainer) variance(row *row, rival int) (v float64) {
 // gainConfidence is the step of SCW-II, which is that of CW when the row has no slack.
 // The paper's formulas are rearranged so that no power of v underflows and β does not cancel.
 func (t *trainer) gainConfidence(row *row, rival int, margin float64) {
-	v, phi2 := t.variance(row, rival), t.phi*t.phi
+	v := t.variance(row, rival)
+	phi2 := t.phi * t.phi
 	needed := phi2 * v
 	if !(margin*math.Abs(margin) < needed) {
 		return

@@ -65,7 +65,8 @@ func (f *files) hold(content protocol.File) (*file, error) {
 			return nil, err
 		}
 		stored = &file{name: content.Name, size: len(data) + diskBlock}
-		f.byName[content.Name], f.used = stored, f.used+stored.size
+		f.byName[content.Name] = stored
+		f.used += stored.size
 	} else if stored.users == 0 {
 		f.unused.Remove(stored.place)
 	}
@@ -77,7 +78,8 @@ func (f *files) release(held []*file) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	for _, stored := range held {
-		if stored.users--; stored.users == 0 {
+		stored.users--
+		if stored.users == 0 {
 			stored.place = f.unused.PushBack(stored)
 		}
 	}

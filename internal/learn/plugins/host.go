@@ -40,7 +40,8 @@ func start(paths map[string]string) (_ *Host, err error) {
 	if len(paths) == 0 {
 		return h, nil
 	}
-	if h.scratch, err = newScratch(); err != nil {
+	h.scratch, err = newScratch()
+	if err != nil {
 		return nil, fmt.Errorf("plugins need a temporary folder: set TMPDIR to one that can be written: %w", err)
 	}
 	h.files = newFiles(h.scratch.dir, fileBudget)

@@ -42,7 +42,8 @@ func (h *Host) Learner(name string, params map[string]any) (learner.Learner, err
 		return nil, fmt.Errorf("the parameters of plugin %s must be what JSON can hold: %w", name, err)
 	}
 	r := &remote{host: h, pool: pool, params: string(text)}
-	if r.timeout, err = parseTimeout(params[timeoutParam]); err != nil {
+	r.timeout, err = parseTimeout(params[timeoutParam])
+	if err != nil {
 		return nil, err
 	}
 	key := [2]string{name, r.params}
@@ -98,7 +99,8 @@ func (r *remote) timed(ctx context.Context, p *process.Process, c call) error {
 
 // Fit implements learner.Learner.
 func (r *remote) Fit(ctx context.Context, problem learner.Problem) (learner.Model, error) {
-	x, labels := protocol.SplitMatrix(problem.X), protocol.LabelFile(problem)
+	x := protocol.SplitMatrix(problem.X)
+	labels := protocol.LabelFile(problem)
 	request := &protocol.FitRequest{
 		Params: r.params, X: x.In(r.host.files.dir), Labels: r.host.files.path(labels.Name),
 		Classes: uint32(problem.Classes), Seed: problem.Seed,

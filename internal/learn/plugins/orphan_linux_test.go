@@ -22,7 +22,8 @@ func TestNothingOutlivesAKilledHost(t *testing.T) {
 	defer os.RemoveAll(temp)
 	log := filepath.Join(temp, "log")
 	host := exec.CommandContext(t.Context(), self, "host", installFake(t, t.TempDir(), "1"), log)
-	host.Env, host.Stdout = append(os.Environ(), "TMPDIR="+temp), os.Stdout
+	host.Env = append(os.Environ(), "TMPDIR="+temp)
+	host.Stdout = os.Stdout
 	must(t, host.Start())
 	eventually(t, "the plugin has a child", func() bool { return len(logged(log)) == 2 })
 	plugin, child := logged(log)[0], logged(log)[1]

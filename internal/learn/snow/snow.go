@@ -22,13 +22,16 @@ type Learner struct {
 
 // Fit implements learner.Learner.
 func (l Learner) Fit(ctx context.Context, p learner.Problem) (learner.Model, error) {
-	x, m := indicators(p.X), linear.New(p)
+	x := indicators(p.X)
+	m := linear.New(p)
 	m.Link = linear.Sigmoids
 	for class := range p.Classes {
 		m.Intercepts()[class] = -l.Threshold
 	}
 	initial := 3 * l.Threshold * float64(x.Rows()) / float64(max(len(x.Values), 1))
-	order, scores, random := numeric.Sequence(nil, x.Rows()), make([]float64, m.Stride), numeric.Random(p.Seed)
+	order := numeric.Sequence(nil, x.Rows())
+	scores := make([]float64, m.Stride)
+	random := numeric.Random(p.Seed)
 	heaviest := 1.0
 	if p.Weights != nil {
 		heaviest = slices.Max(p.Weights)
@@ -40,7 +43,8 @@ func (l Learner) Fit(ctx context.Context, p learner.Problem) (learner.Model, err
 		random.Shuffle(order)
 		for _, row := range order {
 			active, _ := x.Row(int(row))
-			label, share := int(p.Labels[row]), p.Weight(int(row))/heaviest
+			label := int(p.Labels[row])
+			share := p.Weight(int(row)) / heaviest
 			for _, feature := range active {
 				if weights := m.Feature(int(feature)); weights[label] == 0 {
 					weights[label] = initial
@@ -83,7 +87,8 @@ func indicators(x *learner.Matrix) *learner.Matrix {
 		indices, values := x.Row(row)
 		for i, value := range values {
 			if value > 0 {
-				ones.Indices, ones.Values = append(ones.Indices, indices[i]), append(ones.Values, 1)
+				ones.Indices = append(ones.Indices, indices[i])
+				ones.Values = append(ones.Values, 1)
 			}
 		}
 		ones.Offsets = append(ones.Offsets, int32(len(ones.Values)))

@@ -26,7 +26,8 @@ func New(vectors []Vector, features int) *Index {
 	for f := 2; f < len(offsets); f++ {
 		offsets[f] += offsets[f-1]
 	}
-	entries, next := offsets[features+1], offsets[1:]
+	entries := offsets[features+1]
+	next := offsets[1:]
 	x := &Index{offsets[:features+1], make([]int32, entries), make([]float64, entries)}
 	for owner, v := range vectors {
 		for i, f := range v.Indices {

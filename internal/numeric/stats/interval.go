@@ -47,8 +47,10 @@ func (s *Sample) Intervals(estimates []Estimate) []Interval {
 // resample returns, for each estimate and resample, the sum of the pulls of the blocks drawn.
 func (s *Sample) resample(estimates []Estimate) [][resamples]float64 {
 	const batch = 32
-	drawn, terms := make([][batch]float64, s.blocks), make([]numeric.Scaled, s.blocks)
-	source, sums := rand.NewPCG(s.seed, resampling), make([][resamples]float64, len(estimates))
+	drawn := make([][batch]float64, s.blocks)
+	terms := make([]numeric.Scaled, s.blocks)
+	source := rand.NewPCG(s.seed, resampling)
+	sums := make([][resamples]float64, len(estimates))
 	for first := 0; first < resamples; first += batch {
 		clear(drawn)
 		for range s.blocks {
@@ -79,7 +81,8 @@ func (s *Sample) resample(estimates []Estimate) [][resamples]float64 {
 func (s *Sample) bound(e Estimate, low, high float64) Interval {
 	sure := numeric.Exp(numeric.Log(Level/2) / float64(s.Units))
 	m := metric.Named(e.Metric)
-	bounded, width := !math.IsInf(m.High-m.Low, 0), m.High-m.Low
+	bounded := !math.IsInf(m.High-m.Low, 0)
+	width := m.High - m.Low
 	switch {
 	case bounded && e.Value == m.High:
 		return Interval{m.Low + float64(width*sure), m.High}

@@ -29,7 +29,8 @@ func Holm(p []float64) []float64 {
 		order[i] = i
 	}
 	slices.SortFunc(order, func(i, j int) int { return cmp.Compare(p[i], p[j]) })
-	adjusted, highest := make([]float64, len(p)), 0.0
+	adjusted := make([]float64, len(p))
+	highest := 0.0
 	for rank, i := range order {
 		highest = max(highest, min(float64(len(p)-rank)*p[i], 1))
 		adjusted[i] = highest

@@ -6,7 +6,8 @@ package stats
 func Stability(counts []int, trials int) *float64 {
 	selected, disagreeing := 0, 0
 	for _, count := range counts {
-		selected, disagreeing = selected+count, disagreeing+count*(trials-count)
+		selected += count
+		disagreeing += count * (trials - count)
 	}
 	cells := len(counts) * trials
 	if selected == 0 || selected == cells {

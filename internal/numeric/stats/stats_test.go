@@ -21,7 +21,8 @@ func randomCard(seed uint64, rows, classes, steps int) *metric.Predictions {
 		row[labels[r]] = sum
 		for class := range row {
 			votes := float64(1 + random.IntN(steps))
-			row[class], sum = row[class]+votes, sum+votes
+			row[class] += votes
+			sum += votes
 		}
 		for class := range row {
 			row[class] /= sum
@@ -68,7 +69,8 @@ func TestBlocksOfManyUnitsKeepTheWidth(t *testing.T) {
 	const rows = 20000
 	s := sampleOf(rows, rows)
 	accuracy := estimates(s, randomCard(1, rows, 2, 20))[1]
-	got, want := s.Intervals([]Estimate{accuracy})[0], 2*normalBound*math.Sqrt(accuracy.Value*(1-accuracy.Value)/rows)
+	got := s.Intervals([]Estimate{accuracy})[0]
+	want := 2 * normalBound * math.Sqrt(accuracy.Value*(1-accuracy.Value)/rows)
 	if !near(got.High-got.Low, want, want/10) {
 		t.Errorf("got %v, want a width of %v", got, want)
 	}
@@ -78,7 +80,8 @@ func TestFewUnitsProveLittle(t *testing.T) {
 	if sampleOf(9, 1) != nil || sampleOf(0, 1) != nil {
 		t.Error("one unit, or none, makes a sample")
 	}
-	perfect, hopeless := Estimate{metric.Accuracy, 1, make(Influence, 4)}, Estimate{metric.Accuracy, 0, make(Influence, 4)}
+	perfect := Estimate{metric.Accuracy, 1, make(Influence, 4)}
+	hopeless := Estimate{metric.Accuracy, 0, make(Influence, 4)}
 	if got := sampleOf(4, 4).Intervals([]Estimate{perfect, hopeless}); !near(got[0].Low, 0.3976, 1e-4) || !near(got[1].High, 0.6024, 1e-4) {
 		t.Errorf("got %v", got)
 	}

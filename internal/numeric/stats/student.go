@@ -16,7 +16,9 @@ func studentTails(t float64, freedom int) float64 {
 	if math.IsInf(square, 0) {
 		return 0
 	}
-	a, x, rest := float64(nu/2), nu/(nu+square), square/(nu+square)
+	a := float64(nu / 2)
+	x := nu / (nu + square)
+	rest := square / (nu + square)
 	front := numeric.Exp(float64(a*numeric.Log(x))) * math.Sqrt(rest) / betaOfHalves(freedom)
 	if x < (a+1)/(a+2.5) {
 		return front / a / betaFraction(a, 0.5, x)

@@ -38,14 +38,17 @@ func (s *Screen) countRows(margins int) (ceiling int64) {
 	contests := slices.Grow(s.contests[:0], margins/perRow)[:margins/perRow]
 	var found, doubtSeen, sureSeen, dropped int
 	for end := perRow; end <= margins; end += perRow {
-		word, below := &words[end>>6], uint64(1)<<(end&63)-1
+		word := &words[end>>6]
+		below := uint64(1)<<(end&63) - 1
 		doubt := word.doubtBefore + bits.OnesCount64(word.doubt&below) - doubtSeen
 		sure := word.sureBefore + bits.OnesCount64(word.sure&below) - sureSeen
-		doubtSeen, sureSeen = doubtSeen+doubt, sureSeen+sure
+		doubtSeen += doubt
+		sureSeen += sure
 		ceiling += points[sure]
 		if points[sure] == 0 { // nothing is left to lose
 			dropDoubt(words, end-perRow, end)
-			dropped, doubt = dropped+doubt, 0
+			dropped += doubt
+			doubt = 0
 		}
 		contests[found] = contest{int32(doubtSeen - dropped), int32(sure)}
 		found += int(uint(-doubt) >> (bits.UintSize - 1)) // keeps it if doubt > 0
@@ -64,7 +67,8 @@ func dropDoubt(words []rivalWord, first, end int) {
 
 // listRivals lists the contests' rivals, which number at most limit, and makes room for their leads.
 func (s *Screen) listRivals(limit int) {
-	rivals, n := slices.Grow(s.rivals[:0], limit+prefetchDistance)[:limit], 0
+	rivals := slices.Grow(s.rivals[:0], limit+prefetchDistance)[:limit]
+	n := 0
 	for i, word := range s.words {
 		for set := word.doubt &^ word.dropped; set != 0; set &= set - 1 {
 			rivals[n] = int32(i*64 + bits.TrailingZeros64(set))
@@ -73,6 +77,7 @@ func (s *Screen) listRivals(limit int) {
 	}
 	s.rivals = rivals[:n]
 	if len(s.leads) < n {
-		s.leads, s.rising = make([][Lanes]int8, cap(rivals)), make([]uint8, cap(rivals))
+		s.leads = make([][Lanes]int8, cap(rivals))
+		s.rising = make([]uint8, cap(rivals))
 	}
 }

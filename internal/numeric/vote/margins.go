@@ -30,7 +30,8 @@ func FromRows(dst []float32, probabilities []float64, labels []int32, classes in
 
 // FromPlanes is FromRows for probabilities that lie class after class.
 func FromPlanes(dst []float32, planes []float64, labels []int32, classes int) {
-	rows, done := len(labels), 0
+	rows := len(labels)
+	done := 0
 	if numeric.AVX2 && rows >= 4 {
 		done = rows &^ 3
 		fromPlanesAVX2(dst[:rows*(classes-1)], planes[:rows*classes], labels[:done], classes-1, rows)
@@ -93,7 +94,8 @@ func (p Points) Score(v Voter) int64 {
 	for word, set := range v.ahead {
 		for ; set != 0; set &= set - 1 {
 			if i := word*64 + bits.TrailingZeros64(set); i >= rowEnd {
-				rowEnd, ahead = (i/rivals+1)*rivals, 0
+				rowEnd = (i/rivals + 1) * rivals
+				ahead = 0
 			}
 			score += p[ahead+1] - p[ahead]
 			ahead++

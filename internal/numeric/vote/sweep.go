@@ -10,7 +10,8 @@ func (p Points) Sweep(a, b Voter) (score int64, step int) {
 	s.cover(a, b)
 	var running int64
 	for t, change := range s.changes[:Steps+1] {
-		if running += change; running > score {
+		running += change
+		if running > score {
 			score, step = running, t
 		}
 	}
@@ -98,5 +99,6 @@ func (s *sweep) closeRow() {
 			s.changes[t] += s.points[ahead] - before
 		}
 	}
-	s.ahead, s.crossings = 0, [2]uint64{}
+	s.ahead = 0
+	s.crossings = [2]uint64{}
 }

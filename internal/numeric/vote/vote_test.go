@@ -139,7 +139,9 @@ func TestMarginsFromPlanesAndRowsFollowTheDefinition(t *testing.T) {
 	r := rand.New(rand.NewPCG(3, 4))
 	for range 300 {
 		rows, classes := 1+r.IntN(40), 2+r.IntN(11)
-		byRow, byClass, labels := make([]float64, rows*classes), make([]float64, rows*classes), make([]int32, rows)
+		byRow := make([]float64, rows*classes)
+		byClass := make([]float64, rows*classes)
+		labels := make([]int32, rows)
 		var want []float32
 		for row := range rows {
 			p := byRow[row*classes:][:classes]
@@ -158,10 +160,12 @@ func TestMarginsFromPlanesAndRowsFollowTheDefinition(t *testing.T) {
 		want = append(want, guard)
 		sameBits := func(x, y float32) bool { return math.Float32bits(x) == math.Float32bits(y) }
 		got := slices.Repeat([]float32{guard}, len(want))
-		if FromPlanes(got, byClass, labels, classes); !slices.EqualFunc(got, want, sameBits) {
+		FromPlanes(got, byClass, labels, classes)
+		if !slices.EqualFunc(got, want, sameBits) {
 			t.Fatalf("from planes: got %v, want %v", got, want)
 		}
-		if FromRows(got, byRow, labels, classes); !slices.EqualFunc(got, want, sameBits) {
+		FromRows(got, byRow, labels, classes)
+		if !slices.EqualFunc(got, want, sameBits) {
 			t.Fatalf("from rows: got %v, want %v", got, want)
 		}
 	}

@@ -28,7 +28,8 @@ func ReadCoNLLU(r io.Reader, path string) ([]Entry, error) {
 	}
 	switch {
 	case errors.Is(lines.Err(), bufio.ErrTooLong):
-		c.line, err = c.line+1, fmt.Errorf("the line is over %d MiB: is this CoNLL-U?", maxLine>>20)
+		c.line++
+		err = fmt.Errorf("the line is over %d MiB: is this CoNLL-U?", maxLine>>20)
 	case lines.Err() != nil:
 		return nil, fmt.Errorf("cannot read %s: %w", path, lines.Err())
 	case err == nil:
@@ -72,7 +73,8 @@ func (c *conllu) read(line string) error {
 func (c *conllu) readComment(key, value string) (err error) {
 	switch key {
 	case "newdoc", "newdoc id", "newdoc_id":
-		c.entries, c.marked = append(c.entries, Entry{ID: value, Line: c.line}), true
+		c.entries = append(c.entries, Entry{ID: value, Line: c.line})
+		c.marked = true
 	case "constituency":
 		c.sentence.Parse, err = parseTree(value)
 	case "sentiment":
@@ -110,7 +112,8 @@ func (c *conllu) readToken(fields []string) error {
 		return nil
 	}
 	token, err := parseToken(fields)
-	c.sentence.Tokens, c.lines = append(c.sentence.Tokens, token), append(c.lines, c.line)
+	c.sentence.Tokens = append(c.sentence.Tokens, token)
+	c.lines = append(c.lines, c.line)
 	return err
 }
 
@@ -125,7 +128,8 @@ func parseToken(fields []string) (t Token, err error) {
 		return t, errors.New("the word is empty: write its form in the second field")
 	}
 	if head := fields[6]; head != "" {
-		if t.Head, err = strconv.Atoi(head); err != nil {
+		t.Head, err = strconv.Atoi(head)
+		if err != nil {
 			return t, fmt.Errorf("the head is %.20q: write a word's id, 0 for the root, or _ without a parse", head)
 		}
 		t.Relation = cmp.Or(strings.ToLower(fields[7]), "dep")
@@ -141,7 +145,8 @@ func parseToken(fields []string) (t Token, err error) {
 		case "referent":
 			t.Referent = value
 		case "sentiment":
-			if t.Sentiment, err = parseSentiment(value); err != nil {
+			t.Sentiment, err = parseSentiment(value)
+			if err != nil {
 				return t, err
 			}
 		}
@@ -185,7 +190,11 @@ func (c *conllu) endSentence() error {
 		c.entries = append(c.entries, Entry{Line: c.lines[0]})
 	}
 	entry := &c.entries[len(c.entries)-1]
-	entry.Sentences, entry.Surface = append(entry.Sentences, s), append(entry.Surface, c.surface...)
-	c.sentence, c.lines, c.surface, c.covered = Sentence{}, c.lines[:0], c.surface[:0], 0
+	entry.Sentences = append(entry.Sentences, s)
+	entry.Surface = append(entry.Surface, c.surface...)
+	c.sentence = Sentence{}
+	c.lines = c.lines[:0]
+	c.surface = c.surface[:0]
+	c.covered = 0
 	return nil
 }

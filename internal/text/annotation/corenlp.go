@@ -53,9 +53,13 @@ func ReadCoreNLP(r io.Reader, path string) ([]Entry, error) {
 	}
 	var entries []Entry
 	line := 1
-	skip := func(n int) { line, text = line+bytes.Count(text[:n], []byte("\n")), text[n:] }
+	skip := func(n int) {
+		line += bytes.Count(text[:n], []byte("\n"))
+		text = text[n:]
+	}
 	for {
-		if skip(len(text) - len(bytes.TrimLeft(text, ", \t\r\n"))); len(text) == 0 {
+		skip(len(text) - len(bytes.TrimLeft(text, ", \t\r\n")))
+		if len(text) == 0 {
 			return entries, nil
 		}
 		var document coreDocument
@@ -125,7 +129,8 @@ func (c coreSentence) convert() (s Sentence, err error) {
 	}
 	s.attachLoose()
 	if strings.HasPrefix(c.Parse, "(") { // or else it says that the sentence was skipped
-		if s.Parse, err = parseTree(c.Parse); err != nil {
+		s.Parse, err = parseTree(c.Parse)
+		if err != nil {
 			return s, err
 		}
 	}

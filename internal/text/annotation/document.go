@@ -123,7 +123,8 @@ func (s *Sentence) stray() int {
 			if head < 0 || head >= len(walk) {
 				return at - 1
 			}
-			walk[at], at = start, head
+			walk[at] = start
+			at = head
 		}
 		if walk[at] != rooted {
 			return at - 1

@@ -19,7 +19,8 @@ var stopWords = func() map[string]bool {
 		not n't 's 'm 're 've 'd 'll i'm i've i'd i'll you're you've we're we've they're he's she's it's that's there's what's
 		isn't aren't wasn't weren't hasn't haven't hadn't don't doesn't didn't can't couldn't shouldn't won't wouldn't
 		also just only too very here there then now again once`) {
-		set[word], set[strings.ReplaceAll(word, "'", "’")] = true, true
+		set[word] = true
+		set[strings.ReplaceAll(word, "'", "’")] = true
 	}
 	return set
 }()

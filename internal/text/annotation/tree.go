@@ -20,8 +20,10 @@ func parseTree(text string) (*Constituent, error) {
 		if piece == ")" {
 			open = open[:len(open)-1]
 		} else {
-			parent, node := open[len(open)-1], &Constituent{Label: treeLabel.FindString(piece)}
-			parent.Children, open = append(parent.Children, node), append(open, node)
+			parent := open[len(open)-1]
+			node := &Constituent{Label: treeLabel.FindString(piece)}
+			parent.Children = append(parent.Children, node)
+			open = append(open, node)
 		}
 		if len(open) == 0 || len(open) > deepest {
 			return nil, errTree

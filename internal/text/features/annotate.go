@@ -20,7 +20,8 @@ func (e *extractor) annotate(ctx context.Context, f plan.Feature, texts []string
 	if err != nil {
 		return nil, err
 	}
-	cut, done := annotation.Plain, func(int) {}
+	cut := annotation.Plain
+	done := func(int) {}
 	if f.Language == "ja" {
 		cut = japanese
 	}
@@ -52,7 +53,8 @@ func (e *extractor) annotate(ctx context.Context, f plan.Feature, texts []string
 func (e *extractor) annotateBatch(ctx context.Context, dst []annotation.Document, a annotation.Annotator, texts []string) (err error) {
 	var docs []annotation.Document
 	if key := cache(e.Cache).key(a.Version(), texts); !cache(e.Cache).load(key, &docs) {
-		if docs, err = a.Annotate(ctx, texts); err != nil {
+		docs, err = a.Annotate(ctx, texts)
+		if err != nil {
 			return fmt.Errorf("%w: %w", ErrAnnotator, err)
 		} else if len(docs) != len(texts) {
 			return fmt.Errorf("%w: it gave %d documents for %d texts", ErrAnnotator, len(docs), len(texts))
@@ -68,13 +70,15 @@ func (e *extractor) annotateBatch(ctx context.Context, dst []annotation.Document
 
 // annotator returns nil if the entry names none.
 func (e *extractor) annotator(f plan.Feature) (a annotation.Annotator, err error) {
-	if a = e.annotators[f.Annotator]; a != nil || f.Annotator == "" {
+	a = e.annotators[f.Annotator]
+	if a != nil || f.Annotator == "" {
 		return a, nil
 	}
 	if e.Annotator == nil {
 		return nil, fmt.Errorf("the annotator %q is a plugin, and none can be started here", f.Annotator)
 	}
-	if a, err = e.Annotator(f.Annotator); err == nil {
+	a, err = e.Annotator(f.Annotator)
+	if err == nil {
 		e.annotators[f.Annotator] = a
 	}
 	return a, err
@@ -89,7 +93,8 @@ func (e *extractor) counterOf(work string, total int) func(rows int) {
 	return func(rows int) {
 		mu.Lock()
 		defer mu.Unlock()
-		if done += rows; e.Progress != nil {
+		done += rows
+		if e.Progress != nil {
 			e.Progress(work, done, total)
 		}
 	}

@@ -66,13 +66,15 @@ func Extract(ctx context.Context, p *plan.Plan, opts Options) (*Extraction, erro
 		return nil, err
 	}
 	cache(opts.Cache).sweep()
-	x, leftOut := new(Extraction), map[string][]string{}
+	x := new(Extraction)
+	leftOut := map[string][]string{}
 	for _, f := range p.Features {
 		made, err := e.cached(ctx, f)
 		if err != nil {
 			return nil, err
 		}
-		x.Columns, x.Recipe = append(x.Columns, made.Columns...), append(x.Recipe, made.Step)
+		x.Columns = append(x.Columns, made.Columns...)
+		x.Recipe = append(x.Recipe, made.Step)
 		for _, name := range made.LeftOut {
 			leftOut[name] = append(leftOut[name], f.Prose())
 		}
@@ -146,10 +148,12 @@ func (e *extractor) cached(ctx context.Context, f plan.Feature) (made product, e
 		e.counter(f.Name + " (from the cache)")(e.table.Rows)
 		return made, nil
 	}
-	if made, err = e.run(ctx, f, true); err != nil {
+	made, err = e.run(ctx, f, true)
+	if err != nil {
 		return made, err
 	}
-	made.Columns, made.Step.Digests = slices.DeleteFunc(made.Columns, isBlank), digests
+	made.Columns = slices.DeleteFunc(made.Columns, isBlank)
+	made.Step.Digests = digests
 	for _, column := range made.Columns {
 		made.Step.Columns = append(made.Step.Columns, column.Name)
 	}
@@ -160,11 +164,13 @@ func (e *extractor) cached(ctx context.Context, f plan.Feature) (made product, e
 // run makes the columns of an entry's prose and, if asked, those of its other sources.
 func (e *extractor) run(ctx context.Context, f plan.Feature, withContext bool) (made product, err error) {
 	if f.Prose() != "" && (!e.again || f.Families != nil) {
-		if made, err = e.prose(ctx, f); err != nil {
+		made, err = e.prose(ctx, f)
+		if err != nil {
 			return made, err
 		}
 	}
-	made.Step.Feature, made.Step.Annotated = f, f.Annotations != ""
+	made.Step.Feature = f
+	made.Step.Annotated = f.Annotations != ""
 	if f.Text != "" || !withContext {
 		return made, nil
 	}

@@ -137,7 +137,8 @@ type countingAnnotator struct {
 func (a *countingAnnotator) Version() string { return a.version }
 
 func (a *countingAnnotator) Annotate(_ context.Context, texts []string) (docs []annotation.Document, err error) {
-	if a.left--; a.left < 0 {
+	a.left--
+	if a.left < 0 {
 		return nil, errors.New("called again")
 	}
 	for _, text := range texts {
@@ -166,7 +167,8 @@ func TestTheCacheFollowsContent(t *testing.T) {
 	if _, err := f.extract(entry, opts); !errors.Is(err, ErrAnnotator) {
 		t.Errorf("another version was not asked: %v", err)
 	}
-	annotator.version, annotator.left = "1", 1
+	annotator.version = "1"
+	annotator.left = 1
 	paths, _ := filepath.Glob(filepath.Join(opts.Cache, "*"))
 	for _, path := range paths {
 		text, _ := os.ReadFile(path)

@@ -50,7 +50,8 @@ func japanese(text string) (doc annotation.Document) {
 		}
 		if len(tokens) > 0 && (i == len(words)-1 || strings.ContainsAny(word.Surface, "。！？!?\n")) {
 			markSpans(tokens)
-			doc.Sentences, tokens = append(doc.Sentences, annotation.Sentence{Tokens: tokens}), nil
+			doc.Sentences = append(doc.Sentences, annotation.Sentence{Tokens: tokens})
+			tokens = nil
 		}
 	}
 	return doc
@@ -80,13 +81,15 @@ func markSpans(tokens []annotation.Token) {
 		} else if entity = class; class != "" {
 			t.Entity = "B-" + class
 		}
-		class, afterNoun := lookUp(phraseClasses, t.XPOS), lookUp(phraseClasses, previous) == "NP" || strings.HasPrefix(previous, "名詞-接尾")
+		class := lookUp(phraseClasses, t.XPOS)
+		afterNoun := lookUp(phraseClasses, previous) == "NP" || strings.HasPrefix(previous, "名詞-接尾")
 		compound := afterNoun && (class == "NP" || t.Lemma == "する")
 		switch {
 		case t.UPOS == "PUNCT":
 			phrase = ""
 		case class != "" && (!compound || phrase == ""):
-			t.Chunk, phrase = "B-"+class, class
+			t.Chunk = "B-" + class
+			phrase = class
 		case phrase != "":
 			t.Chunk = "I-" + phrase
 		}

@@ -29,7 +29,8 @@ func readAnnotations(path string) ([]annotation.Entry, error) {
 		r = bufio.NewReader(unzipped)
 	}
 	start, _ := r.Peek(r.Size()) // the reader meets any error again
-	if start = bytes.TrimLeft(start, "\ufeff \t\r\n"); len(start) > 0 && (start[0] == '{' || start[0] == '[') {
+	start = bytes.TrimLeft(start, "\ufeff \t\r\n")
+	if len(start) > 0 && (start[0] == '{' || start[0] == '[') {
 		return annotation.ReadCoreNLP(r, path)
 	}
 	return annotation.ReadCoNLLU(r, path)
@@ -65,7 +66,8 @@ func (e *extractor) matchFile(f plan.Feature, texts []string) ([]annotation.Docu
 }
 
 func (e *extractor) pairByID(path string, entries []annotation.Entry, texts []string) ([]*annotation.Entry, error) {
-	byID, used := make(map[string]*annotation.Entry, len(entries)), map[string]bool{}
+	byID := make(map[string]*annotation.Entry, len(entries))
+	used := map[string]bool{}
 	for i, entry := range entries {
 		if entry.ID == "" {
 			return nil, fmt.Errorf("%s line %d: this document has no id, and others do: give it its row's", path, entry.Line)
@@ -77,7 +79,9 @@ func (e *extractor) pairByID(path string, entries []annotation.Entry, texts []st
 	paired := make([]*annotation.Entry, len(texts))
 	for row, text := range texts {
 		id, _ := e.ids.Text(row)
-		if paired[row], used[id] = byID[id], true; paired[row] == nil && !isEmpty(text) {
+		paired[row] = byID[id]
+		used[id] = true
+		if paired[row] == nil && !isEmpty(text) {
 			return nil, fmt.Errorf("%s: %s has no document with this row's id, %.60q: annotate the table as it is now", e.table.Place(row), path, id)
 		}
 	}
@@ -92,14 +96,16 @@ func (e *extractor) pairByID(path string, entries []annotation.Entry, texts []st
 // pairInOrder lets the file either have documents for the empty texts or pass over them all.
 func (e *extractor) pairInOrder(path string, entries []annotation.Entry, texts []string) ([]*annotation.Entry, error) {
 	const fix = "without ids in both, documents and rows are matched in order: annotate the table as it is now, or give data.id and each document's id"
-	paired, next := make([]*annotation.Entry, len(texts)), 0
+	paired := make([]*annotation.Entry, len(texts))
+	next := 0
 	for row, text := range texts {
 		switch {
 		case isEmpty(text) && len(entries) != len(texts):
 		case next == len(entries):
 			return nil, fmt.Errorf("%s: %s ends before this row; %s", e.table.Place(row), path, fix)
 		default:
-			paired[row], next = &entries[next], next+1
+			paired[row] = &entries[next]
+			next++
 		}
 	}
 	if next < len(entries) {
@@ -122,7 +128,8 @@ func spells(entry *annotation.Entry, text string, markup bool) bool {
 	for _, s := range entry.Sentences {
 		for i := 0; i < len(s.Tokens) && words < sampled; i++ {
 			if word := letters(s.Tokens[i].Form); word != "" {
-				if words++; strings.Contains(text, word) {
+				words++
+				if strings.Contains(text, word) {
 					found++
 				}
 			}

@@ -81,7 +81,8 @@ func (e *extractor) prose(ctx context.Context, f plan.Feature) (made product, er
 		return made, err
 	}
 	in := input{Feature: f, layers: layersOf(docs)}
-	if in.net, err = e.wordNet(f); err != nil {
+	in.net, err = e.wordNet(f)
+	if err != nil {
 		return made, err
 	}
 	var families []family.Named
@@ -100,13 +101,16 @@ func (e *extractor) prose(ctx context.Context, f plan.Feature) (made product, er
 	}
 	text := family.Documents(docs)
 	if docs == nil {
-		text.Rows, text.Reader = e.table.Rows, func() func(int) annotation.Document {
+		text.Rows = e.table.Rows
+		text.Reader = func() func(int) annotation.Document {
 			var z annotation.Tokenizer
 			return func(row int) annotation.Document { return z.Plain(e.text(f, row)) }
 		}
 	}
-	text.Done, made.Step.Layers = e.counter(f.Name), in.layers
-	if made.Columns, err = family.Columns(ctx, text, families, e.Threads); err != nil || !wants(f, "graph") {
+	text.Done = e.counter(f.Name)
+	made.Step.Layers = in.layers
+	made.Columns, err = family.Columns(ctx, text, families, e.Threads)
+	if err != nil || !wants(f, "graph") {
 		return made, err
 	}
 	made.Columns = append(made.Columns, graphColumns(prefix(f, "graph"), f.Graph, docs, in.net)...)

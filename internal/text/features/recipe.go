@@ -43,10 +43,12 @@ func (r Recipe) ReadFrom(ctx context.Context, src source.Source, paths []string,
 	if err := r.checkFiles(files); err != nil {
 		return nil, err
 	}
-	raw, sources := maps.Clone(wanted), map[string]table.Kind{}
+	raw := maps.Clone(wanted)
+	sources := map[string]table.Kind{}
 	var steps []Step
 	for _, step := range r {
-		if step = step.narrowed(wanted); len(step.Columns) == 0 {
+		step = step.narrowed(wanted)
+		if len(step.Columns) == 0 {
 			continue
 		}
 		for _, name := range step.Columns {
@@ -142,7 +144,8 @@ func (e *extractor) locate(step Step, files Files) (f plan.Feature, err error) {
 	if f.Families == nil {
 		return f, nil
 	}
-	if f.Annotations = files.Annotations[f.Prose()]; step.Annotated && f.Annotations == "" {
+	f.Annotations = files.Annotations[f.Prose()]
+	if step.Annotated && f.Annotations == "" {
 		return f, fmt.Errorf("the model read %q with annotations: give those of the new rows by --annotations %s=FILE", f.Prose(), f.Prose())
 	}
 	if step.Digests.WordNet != "" {
@@ -154,7 +157,8 @@ func (e *extractor) locate(step Step, files Files) (f plan.Feature, err error) {
 		}
 	}
 	if wants(f, "collocations") {
-		if f.Collocations, err = findList(files.Lists, "collocations", step.Digests.Collocations); err != nil {
+		f.Collocations, err = findList(files.Lists, "collocations", step.Digests.Collocations)
+		if err != nil {
 			return f, err
 		}
 	}

@@ -33,7 +33,8 @@ func (e *extractor) digests(f plan.Feature) (d Digests, err error) {
 	} else if net != nil {
 		d.WordNet = net.Digest
 	}
-	if d.Collocations, err = digestFile(f.Collocations); err != nil {
+	d.Collocations, err = digestFile(f.Collocations)
+	if err != nil {
 		return d, err
 	}
 	d.Concepts, err = digestFile(f.Concepts)
@@ -103,7 +104,8 @@ func readList(ctx context.Context, path string, names []string, add func(cells [
 			if column == nil {
 				return fmt.Errorf("%s has no column %q: give it the columns %s", path, name, strings.Join(names, ", "))
 			}
-			if cells[i], _ = column.Text(row); cells[i] == "" {
+			cells[i], _ = column.Text(row)
+			if cells[i] == "" {
 				return fmt.Errorf("%s: the %s is empty: fill it in, or remove the row", t.Place(row), name)
 			}
 		}

@@ -39,13 +39,16 @@ func NewCorpus(k Kernel, graphs []Graph, attributes int) *Corpus {
 
 func newCorpus(k Kernel, graphs []Graph, attributes, allowance int) *Corpus {
 	c := &Corpus{kernel: k, dictionary: dictionary{map[[2]int32]int32{}, int32(attributes)}}
-	r, vectors := c.Reader(), make([]sparse.Vector, len(graphs))
+	r := c.Reader()
+	vectors := make([]sparse.Vector, len(graphs))
 	r.expander.learn = true
 	for i, g := range graphs {
 		granted := min(allowance, graphAllowance)
 		m := r.member(g, granted)
 		allowance -= granted - r.expander.allowance
-		if c.members, vectors[i] = append(c.members, m), m.features; !m.expanded {
+		c.members = append(c.members, m)
+		vectors[i] = m.features
+		if !m.expanded {
 			c.large = append(c.large, i)
 		}
 	}
@@ -71,7 +74,8 @@ func (k Kernel) Costly(attributes []float64) bool {
 		for taken := range k.Size {
 			choices = max(choices, choices*(count-float64(taken))/float64(taken+1))
 		}
-		if total += choices; choices > graphAllowance || total > corpusAllowance {
+		total += choices
+		if choices > graphAllowance || total > corpusAllowance {
 			return true
 		}
 	}
@@ -97,7 +101,8 @@ func (r *Reader) member(g Graph, allowance int) member {
 	}
 	r.expander.allowance = allowance
 	terms, expanded := r.expander.expand(m.nodes)
-	m.features, m.expanded = sparse.Vector{Indices: make([]int32, len(terms)), Values: make([]float64, len(terms))}, expanded
+	m.features = sparse.Vector{Indices: make([]int32, len(terms)), Values: make([]float64, len(terms))}
+	m.expanded = expanded
 	for i, t := range terms {
 		m.features.Indices[i], m.features.Values[i] = t.id, t.weight*m.scale
 	}

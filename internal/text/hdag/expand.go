@@ -41,7 +41,8 @@ func (e *expander) expand(nodes []pricedNode) ([]term, bool) {
 	}
 	var features []term
 	e.learned = e.learned[:0]
-	all, part := make([]lists, len(nodes)), int32(e.Size-1)
+	all := make([]lists, len(nodes))
+	part := int32(e.Size - 1)
 	for p := range nodes {
 		node, own := &nodes[p], &all[p]
 		for _, id := range node.Attributes {
@@ -112,14 +113,17 @@ func (e *expander) joined(dst, heads, tails []term, room int32) []term {
 			if head.size+tail.size > room {
 				continue
 			}
-			if e.allowance--; e.allowance < 0 {
+			e.allowance--
+			if e.allowance < 0 {
 				return dst
 			}
 			parts := [2]int32{head.id, tail.id}
 			id, known := e.ids[parts]
 			if !known && e.learn {
-				id, known = e.size, true
-				e.ids[parts], e.learned = id, append(e.learned, parts)
+				id = e.size
+				known = true
+				e.ids[parts] = id
+				e.learned = append(e.learned, parts)
 				e.size++
 			}
 			if known {

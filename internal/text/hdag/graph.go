@@ -78,7 +78,8 @@ func (g Graph) WithLayer(layer []byte, id func(attribute []byte) int32) (Graph, 
 	}
 	for p := range g {
 		node := &g[p]
-		node.Inside, node.From = r.nodes(node.Inside[:0], p), r.nodes(node.From[:0], p)
+		node.Inside = r.nodes(node.Inside[:0], p)
+		node.From = r.nodes(node.From[:0], p)
 		for range r.below(len(r.data)) {
 			node.Attributes = append(node.Attributes, id(r.text()))
 		}
@@ -98,7 +99,8 @@ type reader struct {
 
 func (r *reader) below(limit int) int {
 	value, size := binary.Uvarint(r.data)
-	if r.failed = r.failed || size <= 0 || value >= uint64(limit); r.failed {
+	r.failed = r.failed || size <= 0 || value >= uint64(limit)
+	if r.failed {
 		return 0
 	}
 	r.data = r.data[size:]

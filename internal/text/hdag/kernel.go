@@ -22,7 +22,8 @@ type pricedNode struct {
 func (p *pricedNode) rest() float64 { return float64(p.before * p.after) }
 
 func (k Kernel) price(g Graph) []pricedNode {
-	nodes, linked := make([]pricedNode, len(g)), make([]bool, len(g))
+	nodes := make([]pricedNode, len(g))
+	linked := make([]bool, len(g))
 	for _, node := range g {
 		for _, s := range node.From {
 			linked[s] = true
@@ -30,11 +31,13 @@ func (k Kernel) price(g Graph) []pricedNode {
 	}
 	for i, node := range g {
 		p := &nodes[i]
-		if p.Node = node; len(node.Inside) == 0 {
+		p.Node = node
+		if len(node.Inside) == 0 {
 			p.skip = k.Decay
 		}
 		for _, s := range node.Inside {
-			if nodes[s].nested = true; !linked[s] {
+			nodes[s].nested = true
+			if !linked[s] {
 				p.skip += float64(nodes[s].before * nodes[s].skip)
 			}
 		}
@@ -82,7 +85,8 @@ type recursion struct {
 
 // Among returns the kernel of two of some graphs, before normalising, by the recursion alone.
 func (k Kernel) Among(graphs []Graph) func(i, j int) float64 {
-	c, priced := &recursion{Kernel: k}, make([][]pricedNode, len(graphs))
+	c := &recursion{Kernel: k}
+	priced := make([][]pricedNode, len(graphs))
 	for i, g := range graphs {
 		priced[i] = k.price(g)
 	}
@@ -97,11 +101,14 @@ func (c *recursion) at(q, r int32) []cell {
 
 func (c *recursion) value(qs, rs []pricedNode) (sum float64) {
 	cells := len(qs) * len(rs) * (c.Size - 1)
-	c.q, c.r, c.cells = qs, rs, slices.Grow(c.cells[:0], cells)[:cells]
+	c.q = qs
+	c.r = rs
+	c.cells = slices.Grow(c.cells[:0], cells)[:cells]
 	clear(c.cells)
 	for q := range int32(len(qs)) {
 		for r := range int32(len(rs)) {
-			shared, here := overlap(qs[q].Attributes, rs[r].Attributes), c.at(q, r)
+			shared := overlap(qs[q].Attributes, rs[r].Attributes)
+			here := c.at(q, r)
 			sum += shared
 			for m := range here {
 				c.matchItems(q, r, m, shared)
@@ -165,7 +172,9 @@ func overlap(a, b []int32) (shared float64) {
 		case a[0] > b[0]:
 			b = b[1:]
 		default:
-			shared, a, b = shared+1, a[1:], b[1:]
+			shared++
+			a = a[1:]
+			b = b[1:]
 		}
 	}
 	return shared

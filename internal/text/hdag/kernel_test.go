@@ -55,7 +55,8 @@ func randomLevel(g *Graph, random *rand.Rand, depth int) (level []int32) {
 		}
 		node.From = slices.DeleteFunc(slices.Clone(level), func(int32) bool { return random.IntN(3) == 0 })
 		node.Attributes = slices.DeleteFunc([]int32{0, 1, 2}, func(int32) bool { return random.IntN(2) > 0 })
-		level, *g = append(level, int32(len(*g))), append(*g, node)
+		level = append(level, int32(len(*g)))
+		*g = append(*g, node)
 	}
 	return level
 }
@@ -151,14 +152,18 @@ func (e enumerator) features() map[string]float64 {
 func TestRecursionEqualsEnumeration(t *testing.T) {
 	random, bracketed := rand.New(rand.NewPCG(1, 0)), 0
 	for range 600 {
-		k, q, r := Kernel{1 - 0.8*random.Float64(), 1 + random.IntN(5)}, randomGraph(random), randomGraph(random)
+		k := Kernel{1 - 0.8*random.Float64(), 1 + random.IntN(5)}
+		q := randomGraph(random)
+		r := randomGraph(random)
 		want, brackets, ofR := 0.0, 0, enumerator{k, r}.features()
 		for feature, weight := range (enumerator{k, q}).features() {
-			if want += weight * ofR[feature]; ofR[feature] > 0 && strings.Contains(feature, "(") {
+			want += weight * ofR[feature]
+			if ofR[feature] > 0 && strings.Contains(feature, "(") {
 				brackets = 1
 			}
 		}
-		if bracketed += brackets; !near(k.of(q, r), want) || !near(k.of(r, q), want) {
+		bracketed += brackets
+		if !near(k.of(q, r), want) || !near(k.of(r, q), want) {
 			t.Fatalf("%+v on %v and %v: got %v and %v, want %v", k, q, r, k.of(q, r), k.of(r, q), want)
 		}
 	}
@@ -224,7 +229,8 @@ func TestLargestGraphStaysFinite(t *testing.T) {
 		g[p] = Node{From: []int32{p - 1, p - 2}[:min(p, 2)], Attributes: []int32{0, 1, 2, 3, 4, 5}}
 	}
 	got := []float64{0}
-	if NewCorpus(Kernel{1, MaxSize}, []Graph{g}, 6).Reader().AddOwn(got, 0); !near(got[0], 1) {
+	NewCorpus(Kernel{1, MaxSize}, []Graph{g}, 6).Reader().AddOwn(got, 0)
+	if !near(got[0], 1) {
 		t.Errorf("the graph's likeness to itself is %v", got[0])
 	}
 }

@@ -67,7 +67,8 @@ func wordUnit(token *annotation.Token, at int, net *wordnet.Net) unit {
 	tag := cmp.Or(token.XPOS, token.UPOS)
 	if class, found := strings.CutPrefix(tag, japaneseNoun+"-"); found {
 		// Japanese tag sets sort nouns into people, places, counters and so on.
-		tag, u.attributes[Senses] = japaneseNoun, []string{class}
+		tag = japaneseNoun
+		u.attributes[Senses] = []string{class}
 	} else if net != nil && (token.UPOS == "NOUN" || token.UPOS == "PROPN") {
 		u.attributes[Senses] = nounClasses(token.Base(), net)
 	}
@@ -83,7 +84,8 @@ func nounClasses(noun string, net *wordnet.Net) []string {
 	if len(senses) == 0 {
 		return nil
 	}
-	classes, lineage := []string{senses[0].Class}, append(senses[:1:1], senses[0].Hypernyms()...)
+	classes := []string{senses[0].Class}
+	lineage := append(senses[:1:1], senses[0].Hypernyms()...)
 	for _, depth := range []int{4, 6, 8} {
 		if depth <= len(lineage) {
 			classes = append(classes, lineage[len(lineage)-depth].Name)
@@ -97,7 +99,8 @@ func nounClasses(noun string, net *wordnet.Net) []string {
 func wrap(units []unit, spans []annotation.Span, layer int) []unit {
 	var wrapped []unit
 	for len(units) > 0 {
-		u, taken := units[0], 1
+		u := units[0]
+		taken := 1
 		var classes []string
 		for ; len(spans) > 0 && spans[0].Start < units[taken-1].end; spans = spans[1:] {
 			for classes = append(classes, spans[0].Class); units[taken-1].end < spans[0].End; {
@@ -109,7 +112,8 @@ func wrap(units []unit, spans []annotation.Span, layer int) []unit {
 		}
 		slices.Sort(classes)
 		u.attributes[layer] = slices.Compact(classes)
-		wrapped, units = append(wrapped, u), units[taken:]
+		wrapped = append(wrapped, u)
+		units = units[taken:]
 	}
 	return wrapped
 }
@@ -173,7 +177,8 @@ func (t *Text) addLevel(units []unit, from [][]int) []int32 {
 		for layer, attributes := range units[i].attributes {
 			t.Layers[layer] = append(t.Layers[layer], attributes)
 		}
-		nodes[i], t.Graph = int32(len(t.Graph)), append(t.Graph, node)
+		nodes[i] = int32(len(t.Graph))
+		t.Graph = append(t.Graph, node)
 		return nodes[i]
 	}
 	for i := range units {

@@ -81,7 +81,8 @@ func TestBunsetsuOfCoNLLUBecomeChunks(t *testing.T) {
 var stored string
 
 func TestLayers(t *testing.T) {
-	text, length := NewText(sentence("to 0 O B-PP", "Rome 1 O I-PP"), Both, nil), func(a []byte) int32 { return int32(len(a)) }
+	text := NewText(sentence("to 0 O B-PP", "Rome 1 O I-PP"), Both, nil)
+	length := func(a []byte) int32 { return int32(len(a)) }
 	if got := EncodeLayer(text.Graph, text.Layers[Words]); string(got) != stored {
 		t.Errorf("the format has changed to %q", got)
 	}

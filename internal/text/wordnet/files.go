@@ -49,7 +49,8 @@ func readLines(text string, part Part, read func(Part, []string) bool) int {
 	var fields []string
 	number := 0
 	for line := range strings.Lines(text) {
-		if number++; strings.HasPrefix(line, " ") { // the licence
+		number++
+		if strings.HasPrefix(line, " ") { // the licence
 			continue
 		}
 		line, _, _ = strings.Cut(line, "|")
@@ -80,7 +81,9 @@ const offsets = 100_000_000 // they have eight digits
 
 // readSynset reads: offset class type words (word id)… pointers (symbol offset part source/target)…
 func (l *loader) readSynset(part Part, f []string) bool {
-	offset, class, words := number(f, 0, 10, offsets), number(f, 1, 10, len(classes)), number(f, 3, 16, len(f))
+	offset := number(f, 0, 10, offsets)
+	class := number(f, 1, 10, len(classes))
+	words := number(f, 3, 16, len(f))
 	if offset < 0 || class < 0 || words < 1 {
 		return false
 	}
@@ -98,7 +101,8 @@ func (l *loader) readSynset(part Part, f []string) bool {
 		p := f[5+2*words+4*i:]
 		to, known := partLetters[p[2]]
 		ends := number(p, 3, 16, (words+1)<<8)
-		if s.Links[i].Relation = relations[p[0]]; !known || ends < 0 || s.Links[i].Relation == "" {
+		s.Links[i].Relation = relations[p[0]]
+		if !known || ends < 0 || s.Links[i].Relation == "" {
 			return false
 		}
 		if from := ends >> 8; from > 0 {
@@ -118,7 +122,8 @@ func (l *loader) readIndex(part Part, f []string) bool {
 	}
 	senses := make([]*Synset, count)
 	for i := range senses {
-		if senses[i] = l.synsets[address{part, number(f, len(f)-count+i, 10, offsets)}]; senses[i] == nil {
+		senses[i] = l.synsets[address{part, number(f, len(f)-count+i, 10, offsets)}]
+		if senses[i] == nil {
 			return false
 		}
 	}
@@ -144,7 +149,8 @@ func (l *loader) resolve() bool {
 		if to == nil || p.word > len(to.Words) {
 			return false
 		}
-		if p.link.To = to; p.word > 0 {
+		p.link.To = to
+		if p.word > 0 {
 			p.link.ToWord = to.Words[p.word-1]
 		}
 	}

@@ -98,7 +98,8 @@ var detachments = [parts][]string{
 
 // Base returns the form under which WordNet lists a word, or "" if it does not.
 func (n *Net) Base(word string, part Part) string {
-	word, listed := strings.ToLower(word), n.senses[part]
+	word := strings.ToLower(word)
+	listed := n.senses[part]
 	if listed[word] != nil {
 		return word
 	}

@@ -31,7 +31,8 @@ type group struct {
 func newGroup(ctx context.Context, path, scratch string) *group {
 	ctx, kill := context.WithCancel(ctx)
 	cmd := exec.CommandContext(ctx, path)
-	cmd.Dir, cmd.WaitDelay = scratch, outputGrace
+	cmd.Dir = scratch
+	cmd.WaitDelay = outputGrace
 	cmd.Cancel = func() error { return killGroup(cmd.Process) }
 	isolate(cmd)
 	return &group{cmd: cmd, kill: kill, exited: make(chan struct{})}
@@ -46,7 +47,10 @@ func (g *group) Start(context.Context) error {
 	var stdout, stderr *io.PipeWriter
 	g.stdout, stdout = io.Pipe()
 	g.stderr, stderr = io.Pipe()
-	g.lifeline, g.cmd.Stdin, g.cmd.Stdout, g.cmd.Stderr = lifeline, stdin, stdout, stderr
+	g.lifeline = lifeline
+	g.cmd.Stdin = stdin
+	g.cmd.Stdout = stdout
+	g.cmd.Stderr = stderr
 	if err := g.cmd.Start(); err != nil {
 		return err
 	}

@@ -39,7 +39,8 @@ func Open(name, path, scratch string) (*Pool, error) {
 	pool.life, pool.end = context.WithCancel(context.Background())
 	p := newProcess(pool.life, path, scratch)
 	var err error
-	if pool.fingerprint, err = p.start(pool.life); err != nil {
+	pool.fingerprint, err = p.start(pool.life)
+	if err != nil {
 		return nil, fmt.Errorf("plugin %s: %w", path, autopsy(p, err))
 	}
 	pool.idle = []*Process{p}
@@ -72,7 +73,8 @@ func (pool *Pool) Do(ctx context.Context, state uint64, work func(*Process) erro
 		if p == nil {
 			p = newProcess(pool.life, pool.path, pool.scratch)
 		}
-		if err = pool.ready(ctx, p); err == nil {
+		err = pool.ready(ctx, p)
+		if err == nil {
 			err = work(p)
 		}
 		switch {

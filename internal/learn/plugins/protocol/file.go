@@ -54,7 +54,8 @@ func (f File) Encode() ([]byte, error) {
 	)
 	for _, v := range f.vectors {
 		data := array.NewData(v.kind, f.length, []*memory.Buffer{nil, memory.NewBufferBytes(v.data)}, nil, 0, 0)
-		fields, arrays = append(fields, arrow.Field{Name: v.name, Type: v.kind}), append(arrays, array.MakeFromData(data))
+		fields = append(fields, arrow.Field{Name: v.name, Type: v.kind})
+		arrays = append(arrays, array.MakeFromData(data))
 		size += len(v.data)
 	}
 	const overhead = 1024 // the schema and padding

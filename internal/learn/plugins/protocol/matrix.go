@@ -31,7 +31,9 @@ func SplitMatrix(x *learner.Matrix) Split {
 				c++
 			}
 			e := &columns[c]
-			e.rows, e.features, e.values = append(e.rows, int32(row)), append(e.features, feature-x.Columns[c]), append(e.values, values[i])
+			e.rows = append(e.rows, int32(row))
+			e.features = append(e.features, feature-x.Columns[c])
+			e.values = append(e.values, values[i])
 		}
 	}
 	split := Split{rows: x.Rows(), bounds: slices.Clone(x.Columns)}
@@ -63,12 +65,14 @@ func ReadMatrix(m *Matrix) (*learner.Matrix, error) {
 		for _, row := range e.rows {
 			x.Offsets[row+1]++
 		}
-		columns, x.Columns = append(columns, e), append(x.Columns, int32(x.Features())+int32(column.GetFeatures()))
+		columns = append(columns, e)
+		x.Columns = append(x.Columns, int32(x.Features())+int32(column.GetFeatures()))
 	}
 	for row := range x.Rows() {
 		x.Offsets[row+1] += x.Offsets[row]
 	}
-	x.Indices, x.Values = make([]int32, x.Offsets[x.Rows()]), make([]float64, x.Offsets[x.Rows()])
+	x.Indices = make([]int32, x.Offsets[x.Rows()])
+	x.Values = make([]float64, x.Offsets[x.Rows()])
 	next := slices.Clone(x.Offsets)
 	for c, e := range columns {
 		for i, row := range e.rows {

@@ -69,7 +69,8 @@ func (c *Collector) Collect(ctx context.Context, texts []string) (*Found, error)
 		return found, nil
 	}
 	histories, report, err := lookUp(ctx, c, lookup[evidence.History]{"wayback", c.Wayback, captures, parseHistory}, links)
-	found.Captures, found.Reports = make([]string, len(texts)), append(found.Reports, report)
+	found.Captures = make([]string, len(texts))
+	found.Reports = append(found.Reports, report)
 	for row, query := range queries {
 		if s, ok := searches[query]; ok {
 			archive := evidence.Archive{Version: evidence.Version, Hits: make([]evidence.History, len(s.Hits))}
@@ -107,7 +108,8 @@ type lookup[T any] struct {
 // holds in a form that cannot be read.
 func lookUp[T any](ctx context.Context, c *Collector, l lookup[T], keys []string) (map[string]T, Report, error) {
 	keys = distinct(keys)
-	answers, report := map[string]T{}, Report{Service: l.name, Lookups: len(keys)}
+	answers := map[string]T{}
+	report := Report{Service: l.name, Lookups: len(keys)}
 	var failure error
 	for _, key := range keys {
 		path := filepath.Join(c.Cache, fmt.Sprintf("%s-%x.json", l.name, sha256.Sum256([]byte(key))))
@@ -123,7 +125,8 @@ func lookUp[T any](ctx context.Context, c *Collector, l lookup[T], keys []string
 			continue
 		}
 		text, failure = l.fetch(ctx, l.service, key)
-		if l.service.note(failure); failure != nil {
+		l.service.note(failure)
+		if failure != nil {
 			report.Missing++
 		} else {
 			answer, err := l.parse(text)
@@ -153,7 +156,8 @@ func distinct(keys []string) (kept []string) {
 	seen := map[string]bool{"": true}
 	for _, key := range keys {
 		if !seen[key] {
-			seen[key], kept = true, append(kept, key)
+			seen[key] = true
+			kept = append(kept, key)
 		}
 	}
 	return kept

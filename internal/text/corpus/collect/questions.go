@@ -97,7 +97,8 @@ func (q *Questions) value(c *table.Column, row int) any {
 		return nil
 	}
 	if c.Kind == table.Number {
-		if text, _ = q.spelled.Column(c.Name).Text(row); json.Valid([]byte(text)) {
+		text, _ = q.spelled.Column(c.Name).Text(row)
+		if json.Valid([]byte(text)) {
 			return json.RawMessage(text)
 		}
 	}

@@ -16,7 +16,8 @@ import (
 func plainQuery(text string) string {
 	var words []string
 	for word := range strings.FieldsSeq(text) {
-		if word = strings.TrimLeft(word, "!:<"); word != "" {
+		word = strings.TrimLeft(word, "!:<")
+		if word != "" {
 			words = append(words, word)
 		}
 	}

@@ -95,7 +95,8 @@ func (s *Service) try(ctx context.Context, address string) (body []byte, passing
 	defer reply.Body.Close()
 	code := reply.StatusCode
 	if code == http.StatusOK {
-		if body, err = io.ReadAll(io.LimitReader(reply.Body, maxReply+1)); len(body) > maxReply {
+		body, err = io.ReadAll(io.LimitReader(reply.Body, maxReply+1))
+		if len(body) > maxReply {
 			return nil, false, fmt.Errorf("the reply is over %d MiB", maxReply>>20)
 		}
 		return body, err != nil, err

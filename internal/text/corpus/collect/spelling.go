@@ -41,7 +41,8 @@ func ReadSpeller(path string) (*Speller, error) {
 		if err != nil || len(fields) > 3 || !utf8.ValidString(line) || strings.Contains(line, "/") {
 			return nil, fmt.Errorf("%s line %d: %.40q is not a word, or a word and its count, in UTF-8; correct it", path, i+1, line)
 		}
-		words, counts[fields[0]] = append(words, fields[0]), counts[fields[0]]+count
+		words = append(words, fields[0])
+		counts[fields[0]] += count
 	}
 	if len(words) == 0 {
 		return nil, fmt.Errorf("%s holds no words; write one on each line", path)
@@ -51,7 +52,8 @@ func ReadSpeller(path string) (*Speller, error) {
 }
 
 func newSpeller(commonestFirst []string) *Speller {
-	s, letters := &Speller{ranks: map[string]int{}}, map[rune]bool{}
+	s := &Speller{ranks: map[string]int{}}
+	letters := map[rune]bool{}
 	for i, word := range slices.Backward(commonestFirst) {
 		s.ranks[word] = i + 1
 		for _, letter := range word {

@@ -44,7 +44,8 @@ func TestRealVotes(t *testing.T) {
 		right, used, items := 0, 0, float64(len(votes.Items))
 		for _, item := range votes.Items {
 			label, judges := method(item)
-			if used += judges; slices.Contains(strings.Fields(string(gold)), item.ID+","+label) {
+			used += judges
+			if slices.Contains(strings.Fields(string(gold)), item.ID+","+label) {
 				right++
 			}
 		}

@@ -57,7 +57,8 @@ func (r Rule) Judge(item Item) Verdict {
 	counts := map[string]int{}
 	top, second := "", 0
 	for i, vote := range item.Votes {
-		switch counts[vote]++; {
+		counts[vote]++
+		switch {
 		case vote == top:
 		case counts[vote] > counts[top]:
 			top, second = vote, counts[top]
@@ -70,7 +71,8 @@ func (r Rule) Judge(item Item) Verdict {
 			break
 		}
 		if verdict.Judges == r.MaxJudges {
-			verdict.Label, verdict.Status = item.Votes[random.IntN(r.MaxJudges)], Drawn
+			verdict.Label = item.Votes[random.IntN(r.MaxJudges)]
+			verdict.Status = Drawn
 			break
 		}
 	}

@@ -45,7 +45,8 @@ func Summarize(verdicts []Verdict, merge map[string]string) (summaries []Summary
 
 func summarize(category string, verdicts []Verdict, merge map[string]string) Summary {
 	s := Summary{Category: category, Items: len(verdicts)}
-	labels, merged := map[string]float64{}, map[string]float64{}
+	labels := map[string]float64{}
+	merged := map[string]float64{}
 	for _, v := range verdicts {
 		if v.Status == Open {
 			s.Open++
@@ -59,7 +60,9 @@ func summarize(category string, verdicts []Verdict, merge map[string]string) Sum
 		merged[cmp.Or(merge[v.Label], v.Label)]++
 	}
 	labelled := float64(max(s.Items-s.Open, 1))
-	s.Judges, s.Drawn, s.Labels = s.Judges/labelled, s.Drawn/labelled, distribution(labels, labelled)
+	s.Judges /= labelled
+	s.Drawn /= labelled
+	s.Labels = distribution(labels, labelled)
 	if len(merge) > 0 {
 		s.Merged = new(distribution(merged, labelled))
 	}

@@ -35,7 +35,9 @@ func Read(ctx context.Context, path string, settings table.Settings) (*Votes, er
 			return nil, fmt.Errorf("%s has no column %q; votes need the columns item, judge and label", path, name)
 		}
 	}
-	votes, places, voted := new(Votes), map[string]int{}, map[[2]string]bool{}
+	votes := new(Votes)
+	places := map[string]int{}
+	voted := map[[2]string]bool{}
 	for row := range t.Rows {
 		cell := func(name string) (text string) {
 			if column := t.Column(name); column != nil {
@@ -48,7 +50,8 @@ func Read(ctx context.Context, path string, settings table.Settings) (*Votes, er
 		}
 		id, judge, category := cell("item"), cell("judge"), cell("category")
 		if _, known := places[id]; !known {
-			places[id], votes.Items = len(votes.Items), append(votes.Items, Item{ID: id, Category: category})
+			places[id] = len(votes.Items)
+			votes.Items = append(votes.Items, Item{ID: id, Category: category})
 		}
 		item := &votes.Items[places[id]]
 		if category != item.Category {
@@ -57,7 +60,8 @@ func Read(ctx context.Context, path string, settings table.Settings) (*Votes, er
 		if voted[[2]string{id, judge}] {
 			votes.Repeats++
 		}
-		voted[[2]string{id, judge}], item.Votes = true, append(item.Votes, cell("label"))
+		voted[[2]string{id, judge}] = true
+		item.Votes = append(item.Votes, cell("label"))
 	}
 	return votes, nil
 }

@@ -30,7 +30,9 @@ func (d dump) addAskers(ctx context.Context, questions []*Question) error {
 	}
 	err := eachRow(ctx, filepath.Join(d.dir, usersFile), "users", func(r *row) {
 		if a := askers[r.number("Id")]; a != nil {
-			a.About, a.Joined, a.Reputation = r.text("AboutMe"), r.text("CreationDate"), new(r.number("Reputation"))
+			a.About = r.text("AboutMe")
+			a.Joined = r.text("CreationDate")
+			a.Reputation = new(r.number("Reputation"))
 			a.Links = strings.TrimSpace(r.text("WebsiteUrl") + linksIn(a.About))
 		}
 	})

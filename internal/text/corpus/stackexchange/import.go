@@ -105,7 +105,8 @@ func findDumps(dirs []string) (dumps []dump, err error) {
 		if taken[site] != "" {
 			return nil, fmt.Errorf("%s and %s would both be the site %q; name each folder after its site", taken[site], dir, site)
 		}
-		taken[site], dumps = dir, append(dumps, dump{dir, site, idSet{}})
+		taken[site] = dir
+		dumps = append(dumps, dump{dir, site, idSet{}})
 	}
 	return dumps, nil
 }

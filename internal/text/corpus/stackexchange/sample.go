@@ -38,7 +38,8 @@ func (s *sampler) add(q *Question) {
 		p = new(pile)
 		s.categories[q.Category] = p
 	}
-	if p.questions = append(p.questions, q); len(p.questions)/2 >= s.size {
+	p.questions = append(p.questions, q)
+	if len(p.questions)/2 >= s.size {
 		s.cut(p)
 	}
 }

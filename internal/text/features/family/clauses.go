@@ -58,7 +58,8 @@ func clauses(d annotation.Document) []clause {
 }
 
 func (t tree) clause(verb int) clause {
-	c, head := clause{verb: &t.tokens[verb]}, verb
+	c := clause{verb: &t.tokens[verb]}
+	head := verb
 	if c.verb.Relation == "cop" && c.verb.Head > 0 {
 		head = c.verb.Head - 1
 		c.complement = &t.tokens[head]
@@ -101,7 +102,8 @@ func bases(tokens ...*annotation.Token) []string {
 func Predicates(out *Tally, d annotation.Document) {
 	var subjects, verbs, arguments []string
 	for _, c := range clauses(d) {
-		subjects, verbs = append(subjects, bases(c.with(subject)...)...), append(verbs, c.verb.Base())
+		subjects = append(subjects, bases(c.with(subject)...)...)
+		verbs = append(verbs, c.verb.Base())
 		arguments = append(arguments, slices.Concat(bases(c.complement), bases(c.with(argument)...), bases(c.objects...))...)
 	}
 	out.count("count", len(verbs))
@@ -117,7 +119,9 @@ func Verbs(out *Tally, d annotation.Document) {
 	var voices, helpers, tenses, aspects, modifiers, entries []string
 	for _, c := range clauses(d) {
 		chain := append(c.with(auxiliary), c.verb)
-		voices, tenses, aspects = append(voices, c.voice()), append(tenses, tense(chain)), append(aspects, aspect(chain))
+		voices = append(voices, c.voice())
+		tenses = append(tenses, tense(chain))
+		aspects = append(aspects, aspect(chain))
 		for _, t := range chain[:len(chain)-1] {
 			helpers = append(helpers, auxiliaryKind(t))
 		}

@@ -45,7 +45,8 @@ func Collocations(list []Collocation) Family {
 func listedPair(kinds map[[2]string][]string, firsts, seconds [2]string) (pair [2]string) {
 	for _, first := range firsts {
 		for _, second := range seconds {
-			if pair = [2]string{first, second}; kinds[pair] != nil {
+			pair = [2]string{first, second}
+			if kinds[pair] != nil {
 				return pair
 			}
 		}

@@ -55,7 +55,8 @@ func newConceptIndex(corpus []Concept) conceptIndex {
 		for _, word := range contentWords(z.Plain(concept.Title + "\n" + concept.Text)) {
 			switch list := index[word]; {
 			case list == nil:
-				words, index[word] = append(words, word), []posting{{i, 1}}
+				words = append(words, word)
+				index[word] = []posting{{i, 1}}
 			case list[len(list)-1].concept == i:
 				list[len(list)-1].weight++
 			default:

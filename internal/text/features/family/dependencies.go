@@ -52,7 +52,8 @@ func Dependencies(out *Tally, d annotation.Document) {
 			}
 		}
 		if children != nil {
-			fewest, most = append(fewest, slices.Min(children)), append(most, slices.Max(children))
+			fewest = append(fewest, slices.Min(children))
+			most = append(most, slices.Max(children))
 		}
 		depths = append(depths, tallyLevels(out, t))
 	}
@@ -76,7 +77,8 @@ func Dependencies(out *Tally, d annotation.Document) {
 // tallyLevels counts the nodes on the top levels, and returns the number of levels.
 func tallyLevels(out *Tally, t tree) (depth int) {
 	for level := t.roots; len(level) > 0; {
-		if depth++; depth <= countedLevels {
+		depth++
+		if depth <= countedLevels {
 			out.count("level."+strconv.Itoa(depth), len(level))
 		}
 		var next []int

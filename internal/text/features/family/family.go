@@ -83,7 +83,8 @@ func Columns(ctx context.Context, text Text, families []Named, threads int) ([]*
 
 func tallyRows(ctx context.Context, text Text, start, end int, families []Named) ([]*Tally, error) {
 	const stretch = 256
-	tallies, read := make([]*Tally, len(families)), text.Reader()
+	tallies := make([]*Tally, len(families))
+	read := text.Reader()
 	for f := range tallies {
 		tallies[f] = &Tally{cells: map[string]*cell{}}
 	}
@@ -92,7 +93,8 @@ func tallyRows(ctx context.Context, text Text, start, end int, families []Named)
 			d := read(row)
 			for f, family := range families {
 				tallies[f].row = row
-				if family.Family(tallies[f], d); len(tallies[f].cells) > maxColumns {
+				family.Family(tallies[f], d)
+				if len(tallies[f].cells) > maxColumns {
 					return nil, tooMany(family)
 				}
 			}

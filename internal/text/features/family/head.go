@@ -57,10 +57,12 @@ func (p phrase) base(i int) string {
 }
 
 func (p phrase) headAfter(asker int) (head, bool) {
-	start, frame := asker+1, p.base(asker)
+	start := asker + 1
+	frame := p.base(asker)
 	copula := slices.Contains([]string{"be", "is", "are", "was", "were", "'s", "’s"}, p.base(start))
 	if copula {
-		start, frame = start+1, frame+" be"
+		start++
+		frame += " be"
 	} else if frame == "who" || frame == "whom" {
 		return head{}, false
 	}
@@ -89,7 +91,8 @@ func (p phrase) headAfter(asker int) (head, bool) {
 func (p phrase) nounFrom(start int, owned bool) (noun, end int) {
 	noun = -1
 	for end = start; end < len(p.tokens); end++ {
-		t, word := &p.tokens[end], p.base(end)
+		t := &p.tokens[end]
+		word := p.base(end)
 		switch possessive := t.XPOS == "POS" || word == "'s" && noun >= 0; {
 		case possessive && !owned:
 			return noun, end

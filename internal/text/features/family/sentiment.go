@@ -30,7 +30,8 @@ var valences = sync.OnceValue(func() map[string]int {
 // follows from its valence, and a sentence's from the sum of those, reversed after a negation.
 func Sentiment(out *Tally, d annotation.Document) {
 	const negationReach = 3
-	lexicon, levels := valences(), make([]int, len(d.Sentences))
+	lexicon := valences()
+	levels := make([]int, len(d.Sentences))
 	for n, s := range d.Sentences {
 		sum, negatedUntil := 0, -1
 		for i := range s.Tokens {

@@ -15,10 +15,12 @@ func Entities(out *Tally, d annotation.Document) {
 			name := s.Words(span)
 			out.bag("bag." + span.Class).add(name)
 			out.count("count."+span.Class, 1)
-			names, classes = append(names, name), append(classes, span.Class)
+			names = append(names, name)
+			classes = append(classes, span.Class)
 		}
 	}
-	name, class := top(names), ""
+	name := top(names)
+	class := ""
 	if name != "" {
 		class = classes[slices.Index(names, name)]
 	}

@@ -65,14 +65,16 @@ func (t *Tally) count(name string, n int) {
 	if last := len(c.rows) - 1; last >= 0 && c.rows[last] == t.row {
 		c.numbers[last] += float64(n)
 	} else {
-		c.rows, c.numbers = append(c.rows, t.row), append(c.numbers, float64(n))
+		c.rows = append(c.rows, t.row)
+		c.numbers = append(c.numbers, float64(n))
 	}
 }
 
 // measure sets a number that may be NaN, for missing. A family sets it in every row.
 func (t *Tally) measure(name string, value float64) {
 	c := t.cell(name, table.Number)
-	c.rows, c.numbers = append(c.rows, t.row), append(c.numbers, value)
+	c.rows = append(c.rows, t.row)
+	c.numbers = append(c.numbers, value)
 }
 
 func join(name string, rows int, parts []*cell) *table.Column {

@@ -31,7 +31,8 @@ func WordNet(net *wordnet.Net) Family {
 							tallyKind(classes, hypernyms, synset)
 						}
 						if s := (sense{base, synset}); !seen[s] {
-							senses, seen[s] = append(senses, s), true
+							senses = append(senses, s)
+							seen[s] = true
 						}
 					}
 				}
@@ -66,7 +67,8 @@ func tallyRelations(out *Tally, senses []sense) {
 	seen := map[[3]string]bool{}
 	relate := func(relation, a, b string) {
 		if triple := [3]string{relation, a, b}; a != b && !seen[triple] {
-			relations, seen[triple] = append(relations, relation), true
+			relations = append(relations, relation)
+			seen[triple] = true
 			out.bag("bag."+relation).add(a, " ", b)
 			out.count("size."+relation, 1)
 		}

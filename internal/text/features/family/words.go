@@ -14,7 +14,8 @@ var firstNames = []string{"first1", "first2", "first3"}
 func Words(out *Tally, d annotation.Document) {
 	all, content, stop := out.bag("all"), out.bag("content"), out.bag("stop")
 	punctuation, bigrams, cased := out.bag("punctuation"), out.bag("bigrams"), out.bag("case")
-	words, opening := 0, ""
+	words := 0
+	opening := ""
 	for _, s := range d.Sentences {
 		previous := ""
 		for i := range s.Tokens {
@@ -25,7 +26,8 @@ func Words(out *Tally, d annotation.Document) {
 				punctuation.add(t.Form)
 				continue
 			}
-			if all.add(lower); annotation.IsStopWord(lower) {
+			all.add(lower)
+			if annotation.IsStopWord(lower) {
 				stop.add(lower)
 			} else {
 				content.add(lower)
@@ -40,7 +42,8 @@ func Words(out *Tally, d annotation.Document) {
 				opening += " " + lower
 				out.bag(firstNames[words]).add(opening[1:])
 			}
-			words, previous = words+1, lower
+			words++
+			previous = lower
 		}
 	}
 	out.count("count", words)

@@ -82,7 +82,8 @@ func shareColumn(name string, t *table.Table, best, answers string) (*table.Colu
 	if answers == "" {
 		return nil, errors.New("features: an asker's best_answers needs answers beside it; name both columns")
 	}
-	shares, totals := make([]float64, t.Rows), t.Column(answers).Numbers
+	shares := make([]float64, t.Rows)
+	totals := t.Column(answers).Numbers
 	for row, count := range t.Column(best).Numbers {
 		switch total := totals[row]; {
 		case count < 0 || count > total:

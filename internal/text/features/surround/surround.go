@@ -64,7 +64,8 @@ func readCells[T any](t *table.Table, name string, parse func(cell string) (T, e
 	column := t.Column(name)
 	for row := range values {
 		cell, _ := column.Text(row)
-		if cell = strings.TrimSpace(cell); cell == "" {
+		cell = strings.TrimSpace(cell)
+		if cell == "" {
 			continue
 		}
 		value, err := parse(cell)

@@ -45,9 +45,11 @@ func webColumns(ctx context.Context, f plan.Feature, t *table.Table, dates []*mo
 			continue
 		}
 		all = append(all, s.hits...)
-		if s.dated = dates[row] != nil; s.dated {
+		s.dated = dates[row] != nil
+		if s.dated {
 			for _, h := range s.hits {
-				h.inURL, h.inText = dates[row].inURL(h.URL), dates[row].inText(h.Title+"\n"+h.Snippet)
+				h.inURL = dates[row].inURL(h.URL)
+				h.inText = dates[row].inText(h.Title + "\n" + h.Snippet)
 			}
 		}
 	}
@@ -61,7 +63,8 @@ func webColumns(ctx context.Context, f plan.Feature, t *table.Table, dates []*mo
 	group.SetLimit(max(threads, 1))
 	for i := range columns {
 		group.Go(func() error {
-			s, k := series[i/evidence.MaxHits], i%evidence.MaxHits+1
+			s := series[i/evidence.MaxHits]
+			k := i%evidence.MaxHits + 1
 			columns[i] = s.make(fmt.Sprintf("%s.%s.%d", f.Name, s.name, k), k)
 			return ctx.Err()
 		})
@@ -139,7 +142,8 @@ func readTerms(ctx context.Context, hits []*hit, annotate Annotate) error {
 			return err
 		}
 		for i, h := range batch {
-			h.title, h.snippet = termsOf(documents[2*i]), termsOf(documents[2*i+1])
+			h.title = termsOf(documents[2*i])
+			h.snippet = termsOf(documents[2*i+1])
 		}
 	}
 	return nil
@@ -149,7 +153,8 @@ func termsOf(document annotation.Document) (t terms) {
 	for _, sentence := range document.Sentences {
 		for _, token := range sentence.Tokens {
 			if token.IsWord() {
-				t.words, t.lemmas = append(t.words, strings.ToLower(token.Form)), append(t.lemmas, token.Base())
+				t.words = append(t.words, strings.ToLower(token.Form))
+				t.lemmas = append(t.lemmas, token.Base())
 			}
 		}
 		for _, span := range sentence.Entities() {
