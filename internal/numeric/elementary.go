@@ -1,8 +1,3 @@
-// Package numeric is arithmetic and chance that give the same bits on every processor.
-//
-// Go may fuse x*y + z on arm64 unless a conversion rounds the product, and math.Exp and
-// math.Log differ between processors. So products here are either wrapped in float64()
-// or fused on purpose with math.FMA, and each assembly kernel rounds as its Go twin does.
 package numeric
 
 import "math"
@@ -64,4 +59,6 @@ func Log(x float64) float64 {
 	return math.FMA(k, ln2High, math.FMA(k, ln2Low, float64(s*series)))
 }
 
-var atanhSeries = [...]float64{2.0 / 21, 2.0 / 19, 2.0 / 17, 2.0 / 15, 2.0 / 13, 2.0 / 11, 2.0 / 9, 2.0 / 7, 2.0 / 5, 2.0 / 3, 2}
+var atanhSeries = [...]float64{
+	2.0 / 21, 2.0 / 19, 2.0 / 17, 2.0 / 15, 2.0 / 13, 2.0 / 11, 2.0 / 9, 2.0 / 7, 2.0 / 5, 2.0 / 3, 2,
+}

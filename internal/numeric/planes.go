@@ -46,7 +46,8 @@ func sumFrom(from int, dst []float64, terms []Scaled) {
 // It reports whether every probability is a number.
 func Softmax(planes, offsets []float64) (finite bool) {
 	rows := len(planes) / len(offsets)
-	done, finite := 0, true
+	done := 0
+	finite = true
 	if AVX2 && rows >= 8 {
 		done = rows &^ 7
 		finite = softmaxAVX2(planes, offsets, done, rows)

@@ -29,7 +29,7 @@ type Config struct {
 // Serve answers Tandem until Tandem ends. Call it from main, and print nothing to standard output before.
 func Serve(config Config) {
 	stderr := os.Stderr
-	// go-plugin sends output through gRPC, which would lose a crashing program's last words.
+	// go-plugin sends output through gRPC, which would lose what a crashing program prints last.
 	restoreOutput := sync.OnceFunc(func() { os.Stdout, os.Stderr = stderr, stderr })
 	intercept := func(ctx context.Context, request any, _ *grpc.UnaryServerInfo, handle grpc.UnaryHandler) (any, error) {
 		restoreOutput()
@@ -44,7 +44,8 @@ func Serve(config Config) {
 			protocol.RegisterLearnerServer(s, &server{config: config})
 		}),
 		GRPCServer: func(options []grpc.ServerOption) *grpc.Server {
-			return grpc.NewServer(append(options, grpc.MaxRecvMsgSize(math.MaxInt32), grpc.UnaryInterceptor(intercept))...)
+			options = append(options, grpc.MaxRecvMsgSize(math.MaxInt32), grpc.UnaryInterceptor(intercept))
+			return grpc.NewServer(options...)
 		},
 	})
 }

@@ -21,8 +21,8 @@ type server struct {
 	classes int
 }
 
-// refusal marks a learner's error, which a restart would only repeat.
-func refusal(err error) error {
+// invalidArgument marks a learner's error, which a restart would only repeat.
+func invalidArgument(err error) error {
 	if err == nil {
 		return nil
 	}
@@ -44,18 +44,18 @@ func (s *server) replace(params string, classes uint32, build func(learner.Learn
 	s.classes = int(classes)
 	l, err := s.learner(params)
 	if err != nil {
-		return refusal(err)
+		return invalidArgument(err)
 	}
 	model, err := build(l)
 	if err == nil {
 		s.model = model
 	}
-	return refusal(err)
+	return invalidArgument(err)
 }
 
 func (s *server) Check(_ context.Context, request *protocol.CheckRequest) (*protocol.Empty, error) {
 	_, err := s.learner(request.GetParams())
-	return &protocol.Empty{}, refusal(err)
+	return &protocol.Empty{}, invalidArgument(err)
 }
 
 func (s *server) Fit(ctx context.Context, request *protocol.FitRequest) (*protocol.FitResponse, error) {
@@ -76,9 +76,8 @@ func (s *server) Fit(ctx context.Context, request *protocol.FitRequest) (*protoc
 }
 
 func (s *server) Load(_ context.Context, request *protocol.LoadRequest) (*protocol.Empty, error) {
-	return &protocol.Empty{}, s.replace(request.GetParams(), request.GetClasses(), func(l learner.Learner) (learner.Model, error) {
-		return l.Load(request.GetData())
-	})
+	load := func(l learner.Learner) (learner.Model, error) { return l.Load(request.GetData()) }
+	return &protocol.Empty{}, s.replace(request.GetParams(), request.GetClasses(), load)
 }
 
 func (s *server) Predict(_ context.Context, request *protocol.Matrix) (*protocol.Prediction, error) {
@@ -88,7 +87,7 @@ func (s *server) Predict(_ context.Context, request *protocol.Matrix) (*protocol
 	}
 	probabilities := make([]float64, x.Rows()*s.classes)
 	if err := s.model.Probabilities(probabilities, x); err != nil {
-		return nil, refusal(err)
+		return nil, invalidArgument(err)
 	}
 	data, err := binary.Append(nil, binary.LittleEndian, probabilities)
 	return &protocol.Prediction{Probabilities: data}, err
@@ -96,5 +95,5 @@ func (s *server) Predict(_ context.Context, request *protocol.Matrix) (*protocol
 
 func (s *server) Save(context.Context, *protocol.Empty) (*protocol.SavedModel, error) {
 	data, err := s.model.MarshalBinary()
-	return &protocol.SavedModel{Data: data}, refusal(err)
+	return &protocol.SavedModel{Data: data}, invalidArgument(err)
 }

@@ -13,11 +13,12 @@ import (
 	"github.com/tandem-fs/tandem/learner"
 )
 
-// largest bounds the sum of cost·|x|, which keeps every solver's arithmetic finite.
-const largest = 1e60
+// maxMagnitude bounds the sum of cost·|x|, which keeps every solver's arithmetic finite.
+const maxMagnitude = 1e60
 
 // ErrTooLarge is returned for a problem whose training could overflow.
-var ErrTooLarge = errors.New("the values or their weights are too large to train on: set scale to standard or maxabs, or bring c nearer to 1")
+var ErrTooLarge = errors.New("the values or their weights are too large to train on: " +
+	"set scale to standard or maxabs, or bring c nearer to 1")
 
 // Options say how to condense a problem.
 type Options struct {
@@ -41,7 +42,9 @@ type Problem struct {
 	// Features and Classes give the original numbers. The intercept's is the one after the last.
 	Features, Classes []int32
 
-	masses               []float64
+	// costSums holds the sum of cost·|x| of each original feature.
+	costSums []float64
+	// newFeature and newClass give the new numbers by the original ones. A feature that is left out has −1.
 	newFeature, newClass []int32
 	// slots is an open hash table of row numbers plus one.
 	slots []int32
@@ -49,7 +52,7 @@ type Problem struct {
 
 // Condense replaces c with the condensed form of p, in the memory that c already has.
 func (c *Problem) Condense(p learner.Problem, o Options) error {
-	if total := c.chooseFeatures(p, o); !(total < largest) {
+	if total := c.chooseFeatures(p, o); !(total < maxMagnitude) {
 		return ErrTooLarge
 	}
 	c.chooseClasses(p)
@@ -57,32 +60,33 @@ func (c *Problem) Condense(p learner.Problem, o Options) error {
 	return nil
 }
 
-// chooseFeatures returns the sum of cost·|x| and of the costs, with a cost below 1 taken as 1.
+// chooseFeatures keeps the features that are not negligible. It returns Σ (cost + 1)·(1 + Σ|x|) over
+// the rows, which is large if the costs, the values or their products are.
 func (c *Problem) chooseFeatures(p learner.Problem, o Options) (total float64) {
-	c.masses = numeric.Zeros(c.masses, p.X.Features())
-	masses := c.masses
+	c.costSums = numeric.Zeros(c.costSums, p.X.Features())
+	costSums := c.costSums
 	for row := range p.Labels {
 		cost := float64(o.Cost * p.Weight(row))
 		sum := 1.0
 		indices, values := p.X.Row(row)
 		for i, feature := range indices {
 			size := math.Abs(values[i])
-			masses[feature] += float64(cost * size)
+			costSums[feature] += float64(cost * size)
 			sum += size
 		}
 		total += float64((cost + 1) * sum)
 	}
-	c.newFeature = numeric.Resize(c.newFeature, len(masses))
+	c.newFeature = numeric.Resize(c.newFeature, len(costSums))
 	c.Features = c.Features[:0]
-	for feature, mass := range masses {
+	for feature, costSum := range costSums {
 		c.newFeature[feature] = -1
-		if mass > o.Negligible {
+		if costSum > o.Negligible {
 			c.newFeature[feature] = int32(len(c.Features))
 			c.Features = append(c.Features, int32(feature))
 		}
 	}
 	if o.Intercept {
-		c.Features = append(c.Features, int32(len(masses)))
+		c.Features = append(c.Features, int32(len(costSums)))
 	}
 	return total
 }
@@ -101,11 +105,12 @@ func (c *Problem) chooseClasses(p learner.Problem) {
 	}
 }
 
-// mergeRows writes each row after the last distinct one, and keeps it there if it is new.
+// mergeRows writes each row after the last distinct one. A new row stays there. A repeated row only
+// adds its cost to the first copy, and the next row overwrites it.
 func (c *Problem) mergeRows(p learner.Problem, o Options) {
-	room := len(p.X.Values) + len(p.Labels)
-	indices := numeric.Resize(c.Rows.Indices, room)
-	values := numeric.Resize(c.Rows.Values, room)
+	capacity := len(p.X.Values) + len(p.Labels)
+	indices := numeric.Resize(c.Rows.Indices, capacity)
+	values := numeric.Resize(c.Rows.Values, capacity)
 	c.Rows = Lines{append(c.Rows.Offsets[:0], 0), indices, values}
 	c.Labels = c.Labels[:0]
 	c.Costs = c.Costs[:0]
@@ -117,20 +122,20 @@ func (c *Problem) mergeRows(p learner.Problem, o Options) {
 	for row, class := range p.Labels {
 		label := c.newClass[class]
 		end := start
-		hash := mix(0, uint64(label))
+		hash := mixHash(0, uint64(label))
 		features, xs := p.X.Row(row)
 		for i, feature := range features {
 			if kept := newFeature[feature]; kept >= 0 {
 				indices[end], values[end] = kept, xs[i]
 				end++
-				hash = mix(hash, uint64(kept)^math.Float64bits(xs[i]))
+				hash = mixHash(hash, uint64(kept)^math.Float64bits(xs[i]))
 			}
 		}
 		if o.Intercept {
 			indices[end], values[end] = int32(len(c.Features)-1), 1
 			end++
 		}
-		slot := c.find(hash, label, indices[start:end], values[start:end])
+		slot := c.findSlot(hash, label, indices[start:end], values[start:end])
 		if *slot == 0 {
 			c.Rows.Offsets = append(c.Rows.Offsets, end)
 			start = end
@@ -145,20 +150,21 @@ func (c *Problem) mergeRows(p learner.Problem, o Options) {
 	c.Rows.Indices, c.Rows.Values = indices[:start], values[:start]
 }
 
-func mix(hash, word uint64) uint64 {
+func mixHash(hash, word uint64) uint64 {
 	high, low := bits.Mul64(hash^word^0xbf58476d1ce4e5b9, 0x9e3779b97f4a7c15)
 	return high ^ low
 }
 
-// find returns the slot that holds a row, or the empty one where it belongs.
-func (c *Problem) find(hash uint64, label int32, indices []int32, values []float64) *int32 {
+// findSlot returns the slot that holds a row, or the empty one where it belongs.
+func (c *Problem) findSlot(hash uint64, label int32, indices []int32, values []float64) *int32 {
 	for ; ; hash++ {
 		slot := &c.slots[hash&uint64(len(c.slots)-1)]
 		if *slot == 0 {
 			return slot
 		}
 		if row := int(*slot - 1); c.Labels[row] == label {
-			if theirIndices, theirValues := c.Rows.Line(row); slices.Equal(theirIndices, indices) && slices.Equal(theirValues, values) {
+			theirIndices, theirValues := c.Rows.Line(row)
+			if slices.Equal(theirIndices, indices) && slices.Equal(theirValues, values) {
 				return slot
 			}
 		}

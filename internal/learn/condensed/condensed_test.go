@@ -22,12 +22,14 @@ func TestCondense(t *testing.T) {
 		Labels: []int32{3, 1, 3, 1, 3, 1}, Classes: 5, Weights: []float64{1, 2, 0.5, 1, 1, 3},
 	}
 	var c Problem
-	for _, p := range []learner.Problem{learnertest.Random(1, 50, 9, 7), p} { // the first only leaves litter
+	for _, p := range []learner.Problem{learnertest.Random(1, 50, 9, 7), p} { // the first dirties the buffers
 		if err := c.Condense(p, Options{Cost: 2, Intercept: true, Negligible: 1}); err != nil {
 			t.Fatal(err)
 		}
 	}
-	got := Problem{Rows: c.Rows, Labels: c.Labels, Costs: c.Costs, Copies: c.Copies, Features: c.Features, Classes: c.Classes}
+	got := Problem{
+		Rows: c.Rows, Labels: c.Labels, Costs: c.Costs, Copies: c.Copies, Features: c.Features, Classes: c.Classes,
+	}
 	want := Problem{
 		Rows:   Lines{[]int{0, 2, 3, 5, 7}, []int32{0, 1, 1, 0, 1, 0, 1}, []float64{2, 1, 1, 2, 1, -2, 1}},
 		Labels: []int32{1, 0, 0, 1}, Costs: []float64{3, 10, 2, 2}, Copies: []int32{2, 2, 1, 1},

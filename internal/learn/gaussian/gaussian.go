@@ -20,8 +20,8 @@ import (
 	"github.com/tandem-fs/tandem/learner"
 )
 
-// leastVariance keeps densities finite when no feature varies.
-const leastVariance = 1e-100
+// minVariance keeps densities finite when no feature varies.
+const minVariance = 1e-100
 
 var errTooLarge = errors.New("a feature's variance overflowed: give the learner a scale other than none")
 
@@ -35,79 +35,80 @@ var models = sync.Pool{New: func() any { return new(model) }}
 // Fit implements learner.Learner.
 func (l Learner) Fit(_ context.Context, p learner.Problem) (learner.Model, error) {
 	m := models.Get().(*model)
-	total := m.measure(p)
-	floor := max(l.Smoothing*m.widestVariance(total), leastVariance)
-	if !(floor <= math.MaxFloat64) {
+	total := m.estimate(p)
+	epsilon := max(l.Smoothing*m.maxVariance(total), minVariance)
+	if !(epsilon <= math.MaxFloat64) {
 		return nil, errTooLarge
 	}
 	m.offsets = numeric.Resize(m.offsets, p.Classes)
-	m.empty = numeric.Zeros(m.empty, p.Classes)
-	for class, size := range m.sizes {
-		// Most words never occur in a class, so most variances are the floor.
-		logs, floored := 0.0, 0.0
+	m.emptyScores = numeric.Zeros(m.emptyScores, p.Classes)
+	for class, classWeight := range m.classWeights {
+		// Most words never occur in a class, so most variances are 0 and can share one logarithm.
+		logs, constant := 0.0, 0.0
 		for i := class; i < len(m.means); i += p.Classes {
-			variance := m.spreads[i]
+			variance := m.halfPrecisions[i]
 			if variance == 0 {
-				floored++
+				constant++
 			} else {
-				logs += numeric.Log(variance + floor)
+				logs += numeric.Log(variance + epsilon)
 			}
-			m.spreads[i] = 0.5 / (variance + floor)
-			m.empty[class] -= float64(m.spreads[i] * (m.means[i] * m.means[i]))
+			m.halfPrecisions[i] = 0.5 / (variance + epsilon)
+			m.emptyScores[class] -= float64(m.halfPrecisions[i] * (m.means[i] * m.means[i]))
 		}
-		m.offsets[class] = numeric.Log(size/total) - float64(0.5*(logs+float64(floored*numeric.Log(floor))))
+		m.offsets[class] = numeric.Log(classWeight/total) - float64(0.5*(logs+float64(constant*numeric.Log(epsilon))))
 	}
 	return m, nil
 }
 
-// measure sets the classes' sizes, their means, and in spreads their variances. It returns the total weight.
-func (m *model) measure(p learner.Problem) (total float64) {
+// estimate sets the classes' weights and means, and returns the total weight. It leaves the variances
+// in halfPrecisions, where Fit converts them.
+func (m *model) estimate(p learner.Problem) (total float64) {
 	cells := p.X.Features() * p.Classes
-	m.sizes = numeric.Zeros(m.sizes, p.Classes)
-	m.covered = numeric.Zeros(m.covered, cells)
+	m.classWeights = numeric.Zeros(m.classWeights, p.Classes)
+	m.nonzeroWeights = numeric.Zeros(m.nonzeroWeights, cells)
 	m.means = numeric.Zeros(m.means, cells)
-	m.spreads = numeric.Zeros(m.spreads, cells)
+	m.halfPrecisions = numeric.Zeros(m.halfPrecisions, cells)
 	for row, label := range p.Labels {
 		weight := p.Weight(row)
-		m.sizes[label] += weight
+		m.classWeights[label] += weight
 		total += weight
 		// West's update (1979) of the mean and the squared deviations of the stored values.
 		indices, values := p.X.Row(row)
 		for entry, feature := range indices {
 			i := int(feature)*p.Classes + int(label)
-			m.covered[i] += weight
+			m.nonzeroWeights[i] += weight
 			deviation := values[entry] - m.means[i]
-			m.means[i] += float64(deviation * (weight / m.covered[i]))
-			m.spreads[i] += float64(weight * deviation * (values[entry] - m.means[i]))
+			m.means[i] += float64(deviation * (weight / m.nonzeroWeights[i]))
+			m.halfPrecisions[i] += float64(weight * deviation * (values[entry] - m.means[i]))
 		}
 	}
-	for i, covered := range m.covered {
-		if covered > 0 {
-			// The rest of the class is zeros.
-			size, mean := m.sizes[i%p.Classes], m.means[i]
-			share := covered / size
+	for i, nonzeroWeight := range m.nonzeroWeights {
+		if nonzeroWeight > 0 {
+			// Pool the stored values with the class's other rows, which are zeros.
+			classWeight, mean := m.classWeights[i%p.Classes], m.means[i]
+			share := nonzeroWeight / classWeight
 			m.means[i] = mean * share
-			m.spreads[i] = m.spreads[i]/size + float64(mean*mean*share*(1-share))
+			m.halfPrecisions[i] = m.halfPrecisions[i]/classWeight + float64(mean*mean*share*(1-share))
 		}
 	}
 	return total
 }
 
-// widestVariance returns the largest variance of any feature over all rows.
-func (m *model) widestVariance(total float64) (widest float64) {
+// maxVariance returns the largest variance of any feature over all rows.
+func (m *model) maxVariance(total float64) (largest float64) {
 	at := 0
-	for means := range slices.Chunk(m.means, len(m.sizes)) {
+	for means := range slices.Chunk(m.means, len(m.classWeights)) {
 		var mean, variance float64
-		for class, size := range m.sizes {
-			mean += float64(size * means[class])
+		for class, classWeight := range m.classWeights {
+			mean += float64(classWeight * means[class])
 		}
 		mean /= total
-		for class, size := range m.sizes {
+		for class, classWeight := range m.classWeights {
 			gap := means[class] - mean
-			variance += float64(size * (m.spreads[at+class] + float64(gap*gap)))
+			variance += float64(classWeight * (m.halfPrecisions[at+class] + float64(gap*gap)))
 		}
-		widest = max(widest, variance/total)
+		largest = max(largest, variance/total)
 		at += len(means)
 	}
-	return widest
+	return largest
 }

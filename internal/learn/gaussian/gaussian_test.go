@@ -14,7 +14,8 @@ func TestDensitiesFarFromZero(t *testing.T) {
 		// The classes have means 1 and 5, and variances 1 and 4.
 		x := learnertest.Matrix([]float64{shift}, []float64{shift + 2}, []float64{shift + 3}, []float64{shift + 7})
 		p := learner.Problem{X: x, Labels: []int32{0, 0, 1, 1}, Classes: 2}
-		got, err := learnertest.Predict(t.Context(), Learner{Smoothing: 1e-12}, p, learnertest.Matrix([]float64{shift + 3}))
+		unseen := learnertest.Matrix([]float64{shift + 3})
+		got, err := learnertest.Predict(t.Context(), Learner{Smoothing: 1e-12}, p, unseen)
 		first, second := math.Exp(-2), math.Exp(-0.5)/2
 		if want := first / (first + second); err != nil || math.Abs(got[0]-want) > 1e-9 {
 			t.Errorf("shifted by %v: %v, %v, want %v", shift, got, err, want)
@@ -31,7 +32,8 @@ func TestSparseScoreMatchesItsTwin(t *testing.T) {
 	m := fitted.(*model)
 	for row, label := range p.Labels {
 		indices, values := p.X.Row(row)
-		if got, want := m.sparseScore(int(label), indices, values), m.denseScore(int(label), indices, values); math.Abs(got-want) > 1e-9 {
+		got, want := m.sparseScore(int(label), indices, values), m.denseScore(int(label), indices, values)
+		if math.Abs(got-want) > 1e-9 {
 			t.Fatalf("row %d scores %v, want %v", row, got, want)
 		}
 	}

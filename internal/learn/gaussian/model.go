@@ -9,14 +9,14 @@ import (
 )
 
 type model struct {
-	// means and spreads run feature by feature, and within a feature class by class.
-	// A spread is 1/(2σ²) once the fit is done.
-	means, spreads []float64
-	// offsets is the part of a score that no row changes, and empty the rest for an empty row.
-	offsets, empty []float64
+	// means holds μ and halfPrecisions 1/(2σ²), feature by feature, and within a feature class by class.
+	means, halfPrecisions []float64
+	// offsets is the part of a score that no row changes, and emptyScores the rest for an empty row.
+	offsets, emptyScores []float64
 
-	// sizes is each class's weight, and covered the part of it that has a feature. Only the fit uses them.
-	sizes, covered []float64
+	// classWeights is each class's weight, and nonzeroWeights the part of it that has a feature.
+	// Only the fit uses them.
+	classWeights, nonzeroWeights []float64
 }
 
 // An empty row's score beyond ±safeScore would cancel against the corrections and leave noise.
@@ -31,8 +31,8 @@ func (m *model) Probabilities(dst []float64, x *learner.Matrix) error {
 	for row := range x.Rows() {
 		indices, values := x.Row(row)
 		scores := dst[row*classes : (row+1)*classes]
-		for class, empty := range m.empty {
-			if math.Abs(empty) < safeScore {
+		for class, emptyScore := range m.emptyScores {
+			if math.Abs(emptyScore) < safeScore {
 				scores[class] = m.sparseScore(class, indices, values)
 			} else {
 				scores[class] = m.denseScore(class, indices, values)
@@ -44,23 +44,25 @@ func (m *model) Probabilities(dst []float64, x *learner.Matrix) error {
 }
 
 func (m *model) sparseScore(class int, indices []int32, values []float64) float64 {
-	score := m.empty[class]
+	score := m.emptyScores[class]
 	for entry, feature := range indices {
 		i, x := int(feature)*len(m.offsets)+class, values[entry]
-		score -= float64(m.spreads[i] * x * (x - m.means[i] - m.means[i]))
+		score -= float64(m.halfPrecisions[i] * x * (x - m.means[i] - m.means[i]))
 	}
 	return score
 }
 
 // denseScore is the plain twin of sparseScore.
 func (m *model) denseScore(class int, indices []int32, values []float64) (score float64) {
-	for feature, i := int32(0), class; i < len(m.means); feature, i = feature+1, i+len(m.offsets) {
+	classes := len(m.offsets)
+	for feature := range len(m.means) / classes {
+		i := feature*classes + class
 		gap := m.means[i]
-		if len(indices) > 0 && indices[0] == feature {
+		if len(indices) > 0 && int(indices[0]) == feature {
 			gap -= values[0]
 			indices, values = indices[1:], values[1:]
 		}
-		score -= float64(m.spreads[i] * gap * gap)
+		score -= float64(m.halfPrecisions[i] * gap * gap)
 	}
 	return score
 }
@@ -70,16 +72,16 @@ func (m *model) Recycle() { models.Put(m) }
 
 // MarshalBinary implements learner.Model.
 func (m *model) MarshalBinary() ([]byte, error) {
-	return numeric.Pack(m.means, m.spreads, m.offsets, m.empty), nil
+	return numeric.Pack(m.means, m.halfPrecisions, m.offsets, m.emptyScores), nil
 }
 
 // Load implements learner.Learner.
 func (Learner) Load(data []byte) (learner.Model, error) {
 	m := new(model)
-	if err := numeric.Unpack(data, &m.means, &m.spreads, &m.offsets, &m.empty); err != nil {
+	if err := numeric.Unpack(data, &m.means, &m.halfPrecisions, &m.offsets, &m.emptyScores); err != nil {
 		return nil, err
 	}
-	if len(m.offsets) == 0 || len(m.means) != len(m.spreads) || len(m.offsets) != len(m.empty) {
+	if len(m.offsets) == 0 || len(m.means) != len(m.halfPrecisions) || len(m.offsets) != len(m.emptyScores) {
 		return nil, numeric.ErrDamagedWeights
 	}
 	return m, nil

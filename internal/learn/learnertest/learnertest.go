@@ -97,26 +97,26 @@ func clone(p learner.Problem) learner.Problem {
 
 // keepsContract checks all that must hold for any problem.
 func keepsContract(ctx context.Context, l learner.Learner, p learner.Problem) error {
-	lent := clone(p)
-	m, err := l.Fit(ctx, lent)
+	scratch := clone(p)
+	m, err := l.Fit(ctx, scratch)
 	if err != nil {
 		return err
 	}
 	defer learner.Recycle(m)
-	if !reflect.DeepEqual(lent, p) {
+	if !reflect.DeepEqual(scratch, p) {
 		return errors.New("the fit changed its problem")
 	}
 	want, err := Predict(ctx, l, p, p.X)
 	if err != nil {
 		return err
 	}
-	if err := areDistributions(want, p); err != nil {
+	if err := checkDistributions(want, p); err != nil {
 		return err
 	}
-	clear(lent.X.Values)
-	clear(lent.Labels)
-	clear(lent.Weights)
-	if err := gives(m, p, want, "two fits differ, or a model keeps its problem's slices"); err != nil {
+	clear(scratch.X.Values)
+	clear(scratch.Labels)
+	clear(scratch.Weights)
+	if err := checkProbabilities(m, p, want, "two fits differ, or a model keeps its problem's slices"); err != nil {
 		return err
 	}
 	data, err := m.MarshalBinary()
@@ -128,18 +128,18 @@ func keepsContract(ctx context.Context, l learner.Learner, p learner.Problem) er
 		return err
 	}
 	defer learner.Recycle(loaded)
-	return gives(loaded, p, want, "saving and loading changed the model")
+	return checkProbabilities(loaded, p, want, "saving and loading changed the model")
 }
 
-func gives(m learner.Model, p learner.Problem, want []float64, otherwise string) error {
+func checkProbabilities(m learner.Model, p learner.Problem, want []float64, failure string) error {
 	got, err := probabilities(m, p.X, p.Classes)
 	if err == nil && !slices.Equal(got, want) {
-		return errors.New(otherwise)
+		return errors.New(failure)
 	}
 	return err
 }
 
-func areDistributions(all []float64, p learner.Problem) error {
+func checkDistributions(all []float64, p learner.Problem) error {
 	counts := p.ClassCounts()
 	for row := range slices.Chunk(all, p.Classes) {
 		sum := 0.0
@@ -202,9 +202,12 @@ func scoresRowsAlone(ctx context.Context, l learner.Learner) error {
 		return err
 	}
 	indices, values := many.Row(many.Rows() - 1)
-	last := &learner.Matrix{Offsets: []int32{0, int32(len(indices))}, Indices: indices, Values: values, Columns: many.Columns}
+	last := &learner.Matrix{
+		Offsets: []int32{0, int32(len(indices))}, Indices: indices, Values: values, Columns: many.Columns,
+	}
 	alone, err := Predict(ctx, l, p, last)
-	if err == nil && !slices.EqualFunc(alone, all[len(all)-p.Classes:], func(a, b float64) bool { return math.Abs(a-b) < 1e-9 }) {
+	near := func(a, b float64) bool { return math.Abs(a-b) < 1e-9 }
+	if err == nil && !slices.EqualFunc(alone, all[len(all)-p.Classes:], near) {
 		return errors.New("a row's probabilities depend on the rows scored with it")
 	}
 	return err
@@ -242,8 +245,8 @@ func survivesOverflow(ctx context.Context, l learner.Learner) error {
 		if err != nil {
 			return err
 		}
-		vast := Scaled(p, 1e308)
-		_, _ = Predict(ctx, l, vast, vast.X)
+		huge := Scaled(p, 1e308)
+		_, _ = Predict(ctx, l, huge, huge.X)
 		if got, err := Predict(ctx, l, p, p.X); err != nil || !slices.Equal(got, want) {
 			return errors.Join(errors.New("a fit on values near the largest float64 changed the next fit"), err)
 		}

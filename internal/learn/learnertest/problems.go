@@ -25,7 +25,7 @@ func Matrix(rows ...[]float64) *learner.Matrix {
 }
 
 // Random returns a sparse problem of positive values that is easy but not trivial.
-// Row r has class r modulo classes, and feature j speaks for class j modulo classes.
+// Row r has class r modulo classes, and feature j is likeliest in class j modulo classes.
 func Random(seed uint64, rows, features, classes int) learner.Problem {
 	random := rand.New(rand.NewPCG(seed, 0))
 	p := learner.Problem{Classes: classes, Seed: seed}

@@ -7,10 +7,10 @@ import (
 )
 
 //go:noescape
-func dualPassAVX2(d *dual, rows *condensed.Lines, labels []int32) (steepest float64)
+func dualPassAVX2(d *dual, rows *condensed.Lines, labels []int32) (maxSlope float64)
 
 //go:noescape
 func primalPassAVX2(p *primal, labels []int32, costs []float64) (kept int)
 
 //go:noescape
-func primalCoastAVX2(p *primal, labels []int32, costs []float64)
+func primalExtrapolateAVX2(p *primal, labels []int32, costs []float64)

@@ -8,4 +8,4 @@ import (
 
 func dualPassAVX2(*dual, *condensed.Lines, []int32) float64 { panic("no assembly") }
 func primalPassAVX2(*primal, []int32, []float64) int        { panic("no assembly") }
-func primalCoastAVX2(*primal, []int32, []float64)           { panic("no assembly") }
+func primalExtrapolateAVX2(*primal, []int32, []float64)     { panic("no assembly") }

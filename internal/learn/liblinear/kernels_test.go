@@ -36,11 +36,12 @@ func TestDualPassMatchesItsTwin(t *testing.T) {
 		var fast, plain dual
 		for _, d := range []*dual{&fast, &plain} {
 			condense(t, &d.block, p)
-			d.schedule()
+			d.planVisits()
 			d.solve(t.Context(), Settings{})
 		}
 		for pass := range 30 {
-			if fast.pass() != plain.plainPass() || !slices.Equal(fast.weights, plain.weights) || !slices.Equal(fast.variables, plain.variables) {
+			if fast.pass() != plain.plainPass() || !slices.Equal(fast.weights, plain.weights) ||
+				!slices.Equal(fast.variables, plain.variables) {
 				t.Fatalf("seed %d: pass %d differs", p.Seed, pass)
 			}
 		}
@@ -59,11 +60,12 @@ func TestPrimalKernelsMatchTheirTwins(t *testing.T) {
 			p.shrinkBelow = vector{1, 1, 0.9, 1, 1, math.Inf(1), 3, 1}
 		}
 		for pass := range 30 {
-			fast.coast()
+			fast.extrapolate()
 			fast.pass()
-			plain.plainCoast()
+			plain.plainExtrapolate()
 			plain.plainPass()
-			if fast.total != plain.total || fast.worst != plain.worst || fast.rise != plain.rise || !slices.Equal(fast.active, plain.active) ||
+			if fast.sumViolations != plain.sumViolations || fast.maxViolation != plain.maxViolation ||
+				fast.objectiveChange != plain.objectiveChange || !slices.Equal(fast.active, plain.active) ||
 				!slices.Equal(fast.weights, plain.weights) || !slices.Equal(fast.slacks, plain.slacks) {
 				t.Fatalf("seed %d: pass %d differs", problem.Seed, pass)
 			}

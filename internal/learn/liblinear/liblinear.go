@@ -72,7 +72,7 @@ func (b *block) oneVsRest(ctx context.Context, p learner.Problem, s Settings, so
 }
 
 // start gives the lanes the classes from first on. Spare lanes repeat the last class, and so
-// need no mask: they move and settle exactly as it does.
+// need no mask: they move and converge exactly as it does.
 func (b *block) start(first int, seed uint64) {
 	b.signs = numeric.Resize(b.signs, len(b.problem.Classes))
 	for label := range b.signs {

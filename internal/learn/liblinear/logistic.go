@@ -23,9 +23,9 @@ import (
 // and one damped Newton step a visit needs no branch, so the classes can share a register.
 type Logistic Settings
 
-// stiffnessPerVisit is the part of a merged row's c·‖x‖² that earns it one more visit a pass.
+// scaledNormPerVisit is the part of a merged row's c·‖x‖² that earns it one more visit a pass.
 // The passes needed grow with c·‖x‖², so without these visits merging would gain nothing.
-const stiffnessPerVisit = 8
+const scaledNormPerVisit = 8
 
 // A dual is the state of Logistic's solver.
 type dual struct {
@@ -40,8 +40,8 @@ type dual struct {
 type dualRow struct {
 	from, to int
 	cost     float64
-	// stiffness is c·‖x‖².
-	stiffness float64
+	// scaledNorm is c·‖x‖².
+	scaledNorm float64
 }
 
 type dualVariables struct {
@@ -58,7 +58,7 @@ func (l Logistic) Fit(ctx context.Context, p learner.Problem) (learner.Model, er
 	if err := d.problem.Condense(p, condensed.Options{Cost: l.C, Intercept: l.Intercept}); err != nil {
 		return nil, err
 	}
-	d.schedule()
+	d.planVisits()
 	m, err := d.oneVsRest(ctx, p, Settings(l), d)
 	if err != nil {
 		return nil, err
@@ -67,8 +67,8 @@ func (l Logistic) Fit(ctx context.Context, p learner.Problem) (learner.Model, er
 	return m, nil
 }
 
-// schedule describes the rows and lists their visits. A row of zeros cannot move w, and gets none.
-func (d *dual) schedule() {
+// planVisits describes the rows and lists their visits. A row of zeros cannot move w, and gets none.
+func (d *dual) planVisits() {
 	p := &d.problem
 	d.rows = numeric.Resize(d.rows, len(p.Labels))
 	d.order = d.order[:0]
@@ -78,9 +78,9 @@ func (d *dual) schedule() {
 		for _, x := range values {
 			norm += float64(x * x)
 		}
-		stiffness := float64(cost * norm)
-		d.rows[i] = dualRow{p.Rows.Offsets[i], p.Rows.Offsets[i+1], cost, stiffness}
-		for range int(min(math.Ceil(stiffness/stiffnessPerVisit), float64(p.Copies[i]))) {
+		scaledNorm := float64(cost * norm)
+		d.rows[i] = dualRow{p.Rows.Offsets[i], p.Rows.Offsets[i+1], cost, scaledNorm}
+		for range int(min(math.Ceil(scaledNorm/scaledNormPerVisit), float64(p.Copies[i]))) {
 			d.order = append(d.order, int32(i))
 		}
 	}
@@ -90,13 +90,13 @@ func (d *dual) solve(ctx context.Context, s Settings) bool {
 	d.variables = numeric.Resize(d.variables, len(d.rows))
 	for i, row := range d.rows {
 		// Near −ln(1 + stiffness), where a row would settle if it were alone.
-		_, exponent := math.Frexp(1 + row.stiffness)
+		_, exponent := math.Frexp(1 + row.scaledNorm)
 		u := float64(-math.Ln2 * float64(exponent))
 		d.variables[i] = dualVariables{u: vector{u, u, u, u, u, u, u, u}}
 	}
 	for pass := 0; pass < s.MaxPasses && ctx.Err() == nil; pass++ {
 		d.random.Shuffle(d.order)
-		if steepest := d.pass(); steepest < s.Tolerance && pass > 0 {
+		if maxSlope := d.pass(); maxSlope < s.Tolerance && pass > 0 {
 			return true
 		}
 	}
@@ -111,7 +111,7 @@ func (d *dual) pass() float64 {
 	return d.plainPass()
 }
 
-func (d *dual) plainPass() (steepest float64) {
+func (d *dual) plainPass() (maxSlope float64) {
 	for _, i := range d.order {
 		row := &d.rows[i]
 		v := &d.variables[i]
@@ -121,10 +121,10 @@ func (d *dual) plainPass() (steepest float64) {
 		for lane := range d.used {
 			slope := math.FMA(y[lane], scores[lane], v.u[lane])
 			share := v.share[lane]
-			steepest = max(steepest, math.Abs(slope))
+			maxSlope = max(maxSlope, math.Abs(slope))
 			// Newton's step is d = slope/curvature. The curvature grows by at most e^t over a
 			// distance t, so ln(1 + d) cannot overshoot, and this is d/(1 + d/2), just below.
-			curvature := math.FMA(row.stiffness, math.FMA(-share, share, share), 1)
+			curvature := math.FMA(row.scaledNorm, math.FMA(-share, share, share), 1)
 			v.u[lane] -= slope / math.FMA(math.Abs(slope), 0.5, curvature)
 			v.share[lane] = sigmoid(v.u[lane])
 			change[lane] = (v.share[lane] - share) * float64(y[lane]*row.cost)
@@ -137,7 +137,7 @@ func (d *dual) plainPass() (steepest float64) {
 			}
 		}
 	}
-	return steepest
+	return maxSlope
 }
 
 // sigmoid returns 1/(1 + e^−u) within a relative 1e-11, by a short chain of operations: each

@@ -61,7 +61,7 @@ SPLAT(odd1, 840.0)
 	VMOVUPD s, (dualVariables_share+at)(R13); \
 	VMULPD  a, b, s
 
-// func dualPassAVX2(d *dual, rows *condensed.Lines, labels []int32) (steepest float64)
+// func dualPassAVX2(d *dual, rows *condensed.Lines, labels []int32) (maxSlope float64)
 // Every visited row has an entry.
 TEXT ·dualPassAVX2(SB), NOSPLIT, $0-48
 	MOVQ     d+0(FP), DI
@@ -74,7 +74,7 @@ TEXT ·dualPassAVX2(SB), NOSPLIT, $0-48
 	MOVQ     dual_rows(DI), R11
 	VPCMPEQQ Y15, Y15, Y15
 	VPSLLQ   $63, Y15, Y15                      // the sign bit
-	VXORPD   Y14, Y14, Y14                      // the steepest slopes
+	VXORPD   Y14, Y14, Y14                      // the maxSlope slopes
 	VMOVUPD  odd3<>(SB), Y11
 	TESTQ    CX, CX
 	JZ       done
@@ -106,7 +106,7 @@ load:
 	MOVQ         dual_variables(DI), R13
 	LEAQ         (R13)(AX*4), R13
 	VBROADCASTSD dualRow_cost(R11)(AX*1), Y13
-	VBROADCASTSD dualRow_stiffness(R11)(AX*1), Y12
+	VBROADCASTSD dualRow_scaledNorm(R11)(AX*1), Y12
 	MOVQ         dualRow_to(R11)(AX*1), BX
 	MOVQ         dualRow_from(R11)(AX*1), R12
 	MOVQ         R12, AX
@@ -154,6 +154,6 @@ done:
 	VMAXPD       X0, X14, X0
 	VPERMILPD    $1, X0, X1
 	VMAXSD       X0, X1, X0
-	VMOVSD       X0, steepest+40(FP)
+	VMOVSD       X0, maxSlope+40(FP)
 	VZEROUPPER
 	RET

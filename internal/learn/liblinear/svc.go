@@ -19,7 +19,7 @@ import (
 // It stops after a pass over all features whose violations of optimality sum to at most
 // the first pass's, times Tolerance, times the share of the rows on the rarer side.
 //
-// Between passes the weights coast on with Nesterov's momentum, which restarts when the
+// Between passes the weights are extrapolated with Nesterov's momentum, which restarts when the
 // objective rises (O'Donoghue and Candès 2015). On text that saves most of the passes.
 type SparseSVC Settings
 
@@ -31,29 +31,28 @@ type primal struct {
 	slacks []vector
 	// active lists the features that have not been shrunk away.
 	active []int32
-	// The weights and slacks as they were before the last coast.
+	// The weights and slacks as they were before the last extrapolation.
 	previous, previousSlacks []vector
 
-	// A pass drops a feature if in every lane the size of its slope, plus 1 unless the weight
-	// is 0 and was so before the coast, is below shrinkBelow. It moves a weight whose
-	// violation is above negligible.
+	// A pass shrinks a feature away if its slope is below shrinkBelow in size in every lane. The size
+	// counts 1 more unless the weight is 0 and was so before the extrapolation, so that only features
+	// that stay at 0 can go. A pass moves only the weights whose violation is above negligible.
 	shrinkBelow, negligible vector
-	// A coast repeats this share of the last move.
+	// An extrapolation repeats this share of the last move.
 	momentum vector
-	// A pass adds its violations to total and raises worst to them. Passes and coasts add
-	// the objective's change to rise.
-	total, worst, rise vector
+	// The violations of optimality in the current pass, and the objective's change since the last.
+	sumViolations, maxViolation, objectiveChange vector
 }
 
-// A progress is how far one lane has come.
-type progress struct {
-	// goal is the total violation to reach.
-	goal float64
-	// streak counts the passes since the momentum restarted.
-	streak float64
-	// A lane that reaches its goal rests, so that only the others keep features active.
-	// It is done if no feature was missing from that pass.
-	resting, done bool
+// A laneState is the progress of one lane's binary problem.
+type laneState struct {
+	// target is the sum of violations to reach.
+	target float64
+	// sinceRestart counts the passes since the momentum restarted.
+	sinceRestart float64
+	// A lane that reaches its target is paused, so that only the others keep features active.
+	// It is done if no feature was shrunk away in that pass. Otherwise it must be checked on all.
+	paused, done bool
 }
 
 var primals = sync.Pool{New: func() any { return new(primal) }}
@@ -81,72 +80,72 @@ func (p *primal) solve(ctx context.Context, s Settings) bool {
 	}
 	p.previous = numeric.Zeros(p.previous, len(p.weights))
 	p.previousSlacks = append(p.previousSlacks[:0], p.slacks...)
-	shares, rows := p.rarerShares()
-	var classes [lanes]progress
+	shares, rows := p.minorityShares()
+	var classes [lanes]laneState
 	p.unshrink(&classes)
 	for pass := 0; pass < s.MaxPasses && ctx.Err() == nil; pass++ {
-		whole := len(p.active) == len(p.weights)
-		p.total = vector{}
-		p.worst = vector{}
-		p.rise = vector{}
-		p.coast()
+		unshrunk := len(p.active) == len(p.weights)
+		p.sumViolations = vector{}
+		p.maxViolation = vector{}
+		p.objectiveChange = vector{}
+		p.extrapolate()
 		p.random.Shuffle(p.active)
 		p.pass()
-		resting, done := true, true
+		paused, done := true, true
 		for lane := range classes {
 			c := &classes[lane]
-			own := min(lane, p.used-1)
+			own := min(lane, p.used-1) // a spare lane follows the last class
 			if pass == 0 {
-				c.goal = shares[own] * s.Tolerance * p.total[own]
+				c.target = shares[own] * s.Tolerance * p.sumViolations[own]
 			}
-			if !c.resting && p.total[own] <= c.goal {
-				c.resting = true
-				c.done = whole
+			if !c.paused && p.sumViolations[own] <= c.target {
+				c.paused = true
+				c.done = unshrunk
 			}
-			p.steer(lane, c, p.rise[own] > 0, 1-p.worst[own]/rows)
-			resting = resting && c.resting
+			p.prepareLane(lane, c, p.objectiveChange[own] > 0, 1-p.maxViolation[own]/rows)
+			paused = paused && c.paused
 			done = done && c.done
 		}
 		if done {
 			return true
 		}
-		if resting {
+		if paused {
 			p.unshrink(&classes)
 		}
 	}
 	return false
 }
 
-// steer sets a lane up for the next coast and pass.
-func (p *primal) steer(lane int, c *progress, rose bool, shrinkBelow float64) {
-	if c.resting {
+// prepareLane sets a lane up for the next extrapolation and pass.
+func (p *primal) prepareLane(lane int, c *laneState, restart bool, shrinkBelow float64) {
+	if c.paused {
 		p.shrinkBelow[lane] = math.Inf(1)
 		p.negligible[lane] = math.Inf(1)
 		p.momentum[lane] = 0
 		return
 	}
-	if rose {
-		c.streak = 0
+	if restart {
+		c.sinceRestart = 0
 	}
 	p.shrinkBelow[lane] = shrinkBelow
-	p.momentum[lane] = c.streak / (c.streak + 3)
-	// All such violations together come to less than half of the goal.
-	p.negligible[lane] = c.goal / float64(2*len(p.active)+2)
-	c.streak++
+	p.momentum[lane] = c.sinceRestart / (c.sinceRestart + 3)
+	// All such violations together come to less than half of the target.
+	p.negligible[lane] = c.target / float64(2*len(p.active)+2)
+	c.sinceRestart++
 }
 
-// unshrink makes every feature active, and wakes the lanes that are not done.
-func (p *primal) unshrink(classes *[lanes]progress) {
+// unshrink makes every feature active, and resumes the lanes that are not done.
+func (p *primal) unshrink(classes *[lanes]laneState) {
 	p.active = numeric.Sequence(p.active, len(p.weights))
 	for lane := range classes {
 		c := &classes[lane]
-		c.resting = c.done
-		p.steer(lane, c, true, 0)
+		c.paused = c.done
+		p.prepareLane(lane, c, true, 0)
 	}
 }
 
-// rarerShares returns each lane's share of the weight on its rarer side, and the number of rows.
-func (p *primal) rarerShares() (shares vector, rows float64) {
+// minorityShares returns each lane's share of the weight on its rarer side, and the number of rows.
+func (p *primal) minorityShares() (shares vector, rows float64) {
 	var balance vector
 	total := 0.0
 	for i, cost := range p.problem.Costs {

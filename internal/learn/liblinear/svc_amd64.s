@@ -6,9 +6,9 @@
 
 SPLAT(half, 0.5)
 SPLAT(one, 1.0)
-SPLAT(leastCurvature, 1e-12)
-SPLAT(sufficientGain, 0.01)
-SPLAT(roundingGain, 1e-10)
+SPLAT(minCurvature, 1e-12)
+SPLAT(sufficientDecrease, 0.01)
+SPLAT(roundingError, 1e-10)
 
 // BEGIN takes the primal in DI. It leaves zeros in Y14 and the sign bit in Y15.
 #define BEGIN \
@@ -45,35 +45,35 @@ SPLAT(roundingGain, 1e-10)
 // Each macro below serves the four lanes at an offset.
 
 // DERIVE takes cost·x in Y13 and cost·x² in Y12.
-#define DERIVE(at, pull, curvature) \
+#define DERIVE(at, negSlope, curvature) \
 	VMAXPD      at(DX), Y14, Y10; \
 	VCMPPD      $1, Y10, Y14, Y11; \
 	VMULPD      at(R14), Y10, Y10; \
-	VFMADD231PD Y10, Y13, pull; \
+	VFMADD231PD Y10, Y13, negSlope; \
 	VANDPD      Y12, Y11, Y11; \
 	VADDPD      Y11, curvature, curvature
 
-// JUDGE records the violations, and marks the lanes that must move and those that are idle.
-#define JUDGE(at, pull, moves, idle) \
+// VIOLATIONS records the violations, and marks the lanes that must move and those that are shrinkable.
+#define VIOLATIONS(at, negSlope, moves, shrinkable) \
 	VMOVUPD   at(R13), Y8; \
 	VCMPPD    $0, Y14, Y8, Y9; \
-	VANDNPD   pull, Y15, Y10; \
-	VCMPPD    $0, at(R8), Y14, idle; \
-	VANDPD    Y9, idle, idle; \
-	VANDNPD   one<>(SB), idle, idle; \
-	VADDPD    Y10, idle, idle; \
-	VCMPPD    $1, (primal_shrinkBelow+at)(DI), idle, idle; \
+	VANDNPD   negSlope, Y15, Y10; \
+	VCMPPD    $0, at(R8), Y14, shrinkable; \
+	VANDPD    Y9, shrinkable, shrinkable; \
+	VANDNPD   one<>(SB), shrinkable, shrinkable; \
+	VADDPD    Y10, shrinkable, shrinkable; \
+	VCMPPD    $1, (primal_shrinkBelow+at)(DI), shrinkable, shrinkable; \
 	VSUBPD    one<>(SB), Y10, Y10; \
 	VMAXPD    Y14, Y10, Y10; \
 	VANDPD    Y15, Y8, Y8; \
 	VORPD     one<>(SB), Y8, Y8; \
-	VSUBPD    Y8, pull, Y8; \
+	VSUBPD    Y8, negSlope, Y8; \
 	VANDNPD   Y8, Y15, Y8; \
 	VBLENDVPD Y9, Y10, Y8, Y8; \
-	VADDPD    (primal_total+at)(DI), Y8, Y9; \
-	VMOVUPD   Y9, (primal_total+at)(DI); \
-	VMAXPD    (primal_worst+at)(DI), Y8, Y9; \
-	VMOVUPD   Y9, (primal_worst+at)(DI); \
+	VADDPD    (primal_sumViolations+at)(DI), Y8, Y9; \
+	VMOVUPD   Y9, (primal_sumViolations+at)(DI); \
+	VMAXPD    (primal_maxViolation+at)(DI), Y8, Y9; \
+	VMOVUPD   Y9, (primal_maxViolation+at)(DI); \
 	VCMPPD    $14, (primal_negligible+at)(DI), Y8, moves
 
 // PENALTY leaves |w + step| − |w| in Y10.
@@ -83,12 +83,12 @@ SPLAT(roundingGain, 1e-10)
 	VANDNPD at(R13), Y15, Y11; \
 	VSUBPD  Y11, Y10, Y10
 
-// NEWTON turns the curvature into the step, the pull into the change that is allowed, and
+// NEWTON turns the curvature into the step, the negated slope into the change that is allowed, and
 // the mark of moving lanes into a copy of the step.
-#define NEWTON(at, pull, step, moves) \
-	VMAXPD       leastCurvature<>(SB), step, step; \
-	VSUBPD       one<>(SB), pull, Y8; \
-	VADDPD       one<>(SB), pull, Y9; \
+#define NEWTON(at, negSlope, step, moves) \
+	VMAXPD       minCurvature<>(SB), step, step; \
+	VSUBPD       one<>(SB), negSlope, Y8; \
+	VADDPD       one<>(SB), negSlope, Y9; \
 	VDIVPD       step, Y8, Y8; \
 	VDIVPD       step, Y9, Y9; \
 	VXORPD       at(R13), Y15, step; \
@@ -97,11 +97,11 @@ SPLAT(roundingGain, 1e-10)
 	VANDPD       moves, step, step; \
 	VMOVUPD      step, moves; \
 	PENALTY(at, step); \
-	VFNMADD213PD Y10, step, pull; \
-	VMULPD       sufficientGain<>(SB), pull, pull
+	VFNMADD213PD Y10, step, negSlope; \
+	VMULPD       sufficientDecrease<>(SB), negSlope, negSlope
 
-// SETTLE replaces the slacks in Y8 with those in Y9, and adds twice the change in loss.
-#define SETTLE(at, loss) \
+// STORE_SLACKS replaces the slacks in Y8 with those in Y9, and adds twice the change in loss.
+#define STORE_SLACKS(at, loss) \
 	VMOVUPD     Y9, at(DX); \
 	VMAXPD      Y14, Y8, Y8; \
 	VMAXPD      Y14, Y9, Y9; \
@@ -114,13 +114,13 @@ SPLAT(roundingGain, 1e-10)
 	VMOVUPD      at(DX), Y8; \
 	VMULPD       at(R14), by, Y9; \
 	VFNMADD213PD Y8, Y12, Y9; \
-	SETTLE(at, loss)
+	STORE_SLACKS(at, loss)
 
-// CHECK marks the lanes that gained too little.
+// CHECK marks the lanes that lowered the objective too little.
 #define CHECK(at, allowed, step, loss, failed) \
 	PENALTY(at, step); \
 	VFMADD231PD half<>(SB), loss, Y10; \
-	VADDPD      roundingGain<>(SB), allowed, Y11; \
+	VADDPD      roundingError<>(SB), allowed, Y11; \
 	VCMPPD      $14, Y11, Y10, failed
 
 // HALVE halves the steps of the marked lanes, and turns the mark into the move back.
@@ -135,8 +135,8 @@ SPLAT(roundingGain, 1e-10)
 #define ACCEPT(at, step, loss) \
 	PENALTY(at, step); \
 	VFMADD231PD half<>(SB), loss, Y10; \
-	VADDPD      (primal_rise+at)(DI), Y10, Y10; \
-	VMOVUPD     Y10, (primal_rise+at)(DI); \
+	VADDPD      (primal_objectiveChange+at)(DI), Y10, Y10; \
+	VMOVUPD     Y10, (primal_objectiveChange+at)(DI); \
 	VADDPD      at(R13), step, step; \
 	VMOVUPD     step, at(R13)
 
@@ -147,18 +147,18 @@ SPLAT(roundingGain, 1e-10)
 	VSUBPD  at(R8), Y8, Y9; \
 	VMOVUPD Y8, at(R8)
 
-#define COAST_SLACKS(at, loss) \
+#define EXTRAPOLATE_SLACKS(at, loss) \
 	LAST_MOVE(at, DX); \
 	VFMADD132PD (primal_momentum+at)(DI), Y8, Y9; \
-	SETTLE(at, loss)
+	STORE_SLACKS(at, loss)
 
 #define RISE(at, loss) \
-	VMOVUPD     (primal_rise+at)(DI), Y8; \
+	VMOVUPD     (primal_objectiveChange+at)(DI), Y8; \
 	VFMADD231PD half<>(SB), loss, Y8; \
-	VMOVUPD     Y8, (primal_rise+at)(DI)
+	VMOVUPD     Y8, (primal_objectiveChange+at)(DI)
 
-// COAST finds the step of the weights, and how far it falls short of what the slacks assumed.
-#define COAST(at, step, short) \
+// EXTRAPOLATE finds the step of the weights, and how far it falls short of what the slacks assumed.
+#define EXTRAPOLATE(at, step, short) \
 	LAST_MOVE(at, R13); \
 	VMULPD    (primal_momentum+at)(DI), Y9, short; \
 	VADDPD    short, Y8, Y9; \
@@ -204,12 +204,12 @@ derive:
 	CMPQ   AX, BX
 	JLT    derive
 
-	JUDGE(0, Y0, Y4, Y6)
-	JUDGE(32, Y1, Y5, Y7)
+	VIOLATIONS(0, Y0, Y4, Y6)
+	VIOLATIONS(32, Y1, Y5, Y7)
 	VANDPD    Y6, Y7, Y6
 	VMOVMSKPD Y6, AX
 	CMPL      AX, $15
-	ADCQ      $0, kept+56(FP) // unless every lane is idle
+	ADCQ      $0, kept+56(FP) // unless every lane is shrinkable
 	VORPD     Y4, Y5, Y6
 	VTESTPD   Y6, Y6
 	JZ        feature
@@ -251,8 +251,8 @@ done:
 	VZEROUPPER
 	RET
 
-// func primalCoastAVX2(p *primal, labels []int32, costs []float64)
-TEXT ·primalCoastAVX2(SB), NOSPLIT, $0-56
+// func primalExtrapolateAVX2(p *primal, labels []int32, costs []float64)
+TEXT ·primalExtrapolateAVX2(SB), NOSPLIT, $0-56
 	MOVQ   p+0(FP), DI
 	MOVQ   labels_base+8(FP), R11
 	MOVQ   costs_base+32(FP), R12
@@ -265,8 +265,8 @@ TEXT ·primalCoastAVX2(SB), NOSPLIT, $0-56
 
 row:
 	VBROADCASTSD (R12)(AX*8), Y13
-	COAST_SLACKS(0, Y6)
-	COAST_SLACKS(32, Y7)
+	EXTRAPOLATE_SLACKS(0, Y6)
+	EXTRAPOLATE_SLACKS(32, Y7)
 	ADDQ         $64, DX
 	ADDQ         $64, R8
 	INCQ         AX
@@ -283,8 +283,8 @@ feature:
 	MOVL   (AX)(CX*4), R13
 	INCQ   CX
 	COLUMN
-	COAST(0, Y2, Y4)
-	COAST(32, Y3, Y5)
+	EXTRAPOLATE(0, Y2, Y4)
+	EXTRAPOLATE(32, Y3, Y5)
 	VXORPD Y6, Y6, Y6
 	VXORPD Y7, Y7, Y7
 	VORPD  Y4, Y5, Y8

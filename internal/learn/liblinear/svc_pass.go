@@ -6,13 +6,14 @@ import (
 	"github.com/tandem-fs/tandem/internal/numeric"
 )
 
-// svc_amd64.s repeats the fractions.
+// svc_amd64.s repeats the constants that are not whole numbers.
 const (
-	leastCurvature = 1e-12
-	// A step must gain this share of what its slope promises, give or take the rounding.
-	sufficientGain = 0.01
-	roundingGain   = 1e-10
-	maxHalvings    = 20
+	minCurvature = 1e-12
+	// Armijo's rule: a step must lower the objective by this share of what its slope predicts,
+	// give or take the rounding.
+	sufficientDecrease = 0.01
+	roundingError      = 1e-10
+	maxHalvings        = 20
 )
 
 // pass visits the active features in order.
@@ -27,26 +28,26 @@ func (p *primal) pass() {
 func (p *primal) plainPass() {
 	kept := p.active[:0]
 	for _, j := range p.active {
-		pulls, curvatures := p.derivatives(int(j))
-		idle := true
+		negSlopes, curvatures := p.derivatives(int(j))
+		shrinkable := true
 		for lane := range p.used {
-			w, pull := p.weights[j][lane], pulls[lane]
-			size := math.Abs(pull)
-			violation := max(math.Abs(pull)-1, 0)
+			w, negSlope := p.weights[j][lane], negSlopes[lane]
+			size := math.Abs(negSlope)
+			violation := max(math.Abs(negSlope)-1, 0)
 			if w != 0 {
-				violation = math.Abs(pull - math.Copysign(1, w))
+				violation = math.Abs(negSlope - math.Copysign(1, w))
 			}
 			if w != 0 || p.previous[j][lane] != 0 {
 				size++
 			}
-			idle = idle && size < p.shrinkBelow[lane]
-			p.total[lane] += violation
-			p.worst[lane] = max(p.worst[lane], violation)
+			shrinkable = shrinkable && size < p.shrinkBelow[lane]
+			p.sumViolations[lane] += violation
+			p.maxViolation[lane] = max(p.maxViolation[lane], violation)
 			if violation > p.negligible[lane] {
-				p.descend(int(j), lane, pull, max(curvatures[lane], leastCurvature))
+				p.newtonStep(int(j), lane, negSlope, max(curvatures[lane], minCurvature))
 			}
 		}
-		if !idle {
+		if !shrinkable {
 			kept = append(kept, j)
 		}
 	}
@@ -54,7 +55,7 @@ func (p *primal) plainPass() {
 }
 
 // derivatives returns the loss's slope along a feature, negated, and its curvature.
-func (p *primal) derivatives(j int) (pulls, curvatures vector) {
+func (p *primal) derivatives(j int) (negSlopes, curvatures vector) {
 	rows, values := p.columns.Line(j)
 	for entry, i := range rows {
 		y := &p.signs[p.problem.Labels[i]]
@@ -62,23 +63,24 @@ func (p *primal) derivatives(j int) (pulls, curvatures vector) {
 		squared := float64(weighted * values[entry])
 		for lane, slack := range p.slacks[i][:p.used] {
 			if slack > 0 {
-				pulls[lane] = math.FMA(weighted, slack*y[lane], pulls[lane])
+				negSlopes[lane] = math.FMA(weighted, slack*y[lane], negSlopes[lane])
 				curvatures[lane] += squared
 			}
 		}
 	}
-	return pulls, curvatures
+	return negSlopes, curvatures
 }
 
-// descend takes the Newton step of one weight, and takes half of it back until it gains enough.
-func (p *primal) descend(j, lane int, pull, curvature float64) {
+// newtonStep takes the Newton step of one weight, and halves it until Armijo's rule holds.
+// Clamping −w between the two one-sided steps is the soft threshold of the L1 penalty.
+func (p *primal) newtonStep(j, lane int, negSlope, curvature float64) {
 	w := p.weights[j][lane]
-	step := min(max(-w, (pull-1)/curvature), (pull+1)/curvature)
-	promised := math.FMA(-pull, step, math.Abs(w+step)-math.Abs(w))
-	allowed := float64(promised * sufficientGain)
+	step := min(max(-w, (negSlope-1)/curvature), (negSlope+1)/curvature)
+	predicted := math.FMA(-negSlope, step, math.Abs(w+step)-math.Abs(w))
+	allowed := float64(predicted * sufficientDecrease)
 	loss := p.move(j, lane, step, 0)
 	for range maxHalvings {
-		if math.FMA(loss, 0.5, math.Abs(w+step)-math.Abs(w)) <= allowed+roundingGain {
+		if math.FMA(loss, 0.5, math.Abs(w+step)-math.Abs(w)) <= allowed+roundingError {
 			break
 		}
 		step = float64(step * 0.5)
@@ -91,7 +93,7 @@ func (p *primal) descend(j, lane int, pull, curvature float64) {
 // accept adds a step to its weight, once move has applied it to the slacks.
 func (p *primal) accept(j, lane int, step, loss float64) {
 	w := p.weights[j][lane]
-	p.rise[lane] += math.FMA(loss, 0.5, math.Abs(w+step)-math.Abs(w))
+	p.objectiveChange[lane] += math.FMA(loss, 0.5, math.Abs(w+step)-math.Abs(w))
 	p.weights[j][lane] = w + step
 }
 
@@ -112,18 +114,18 @@ func squaredHingeChange(before, after float64) float64 {
 	return (after - before) * (after + before)
 }
 
-// coast moves the active weights on by their momentum. A weight stops at 0 rather than cross it.
-func (p *primal) coast() {
+// extrapolate moves the active weights on by their momentum. A weight stops at 0 rather than cross it.
+func (p *primal) extrapolate() {
 	if numeric.AVX2 {
-		primalCoastAVX2(p, p.problem.Labels, p.problem.Costs)
+		primalExtrapolateAVX2(p, p.problem.Labels, p.problem.Costs)
 		return
 	}
-	p.plainCoast()
+	p.plainExtrapolate()
 }
 
-// plainCoast lets the slacks coast by themselves, since they are linear in the weights.
+// plainExtrapolate extrapolates the slacks directly, since they are linear in the weights.
 // Only a weight that stops short needs its column read, to correct them.
-func (p *primal) plainCoast() {
+func (p *primal) plainExtrapolate() {
 	var loss vector
 	for i, cost := range p.problem.Costs {
 		for lane, slack := range p.slacks[i][:p.used] {
@@ -133,7 +135,7 @@ func (p *primal) plainCoast() {
 		}
 	}
 	for lane := range loss {
-		p.rise[lane] = math.FMA(loss[lane], 0.5, p.rise[lane])
+		p.objectiveChange[lane] = math.FMA(loss[lane], 0.5, p.objectiveChange[lane])
 	}
 	for _, j := range p.active {
 		for lane, w := range p.weights[j][:p.used] {

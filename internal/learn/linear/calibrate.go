@@ -8,14 +8,14 @@ import (
 )
 
 const (
-	// doubt is the share of each label that is spread over all classes. Without it a model
+	// labelSmoothing is the share of each label that is spread over all classes. Without it a model
 	// that separates its training rows, as most do on text, would be certain of everything.
-	doubt = 0.1
-	// leastSharpness, in units of the largest gap between two scores of a row, keeps the
-	// ranking of a model that is no better than chance.
-	leastSharpness       = 0.01
-	calibrationSteps     = 20
-	calibrationTolerance = 0.02
+	labelSmoothing = 0.1
+	// minInverseTemperature, in units of 1 over the largest gap between two scores of a row, keeps
+	// the ranking of a model that is no better than chance.
+	minInverseTemperature = 0.01
+	calibrationSteps      = 20
+	calibrationTolerance  = 0.02
 )
 
 // Calibrate sets the temperature to the one with the least log loss on a sample of the
@@ -24,38 +24,38 @@ const (
 func (m *Model) Calibrate(p learner.Problem) {
 	b := batches.Get().(*batch)
 	defer batches.Put(b)
-	target, widest := b.sample(m, p)
-	if !(widest > 0x1p-500 && widest < 0x1p500) {
+	target, maxGap := b.sample(m, p)
+	if !(maxGap > 0x1p-500 && maxGap < 0x1p500) {
 		return
 	}
 
 	// The loss is convex. Newton's method finds where the expected score meets the target,
 	// and bisection takes over from a step that leaves the bracket.
-	low, high := leastSharpness/widest, math.Inf(1)
-	m.sharpness = low
+	low, high := minInverseTemperature/maxGap, math.Inf(1)
+	m.inverseTemperature = low
 	for range calibrationSteps {
 		mean, variance := b.moments(m)
 		if mean < target {
-			low = m.sharpness
+			low = m.inverseTemperature
 		} else {
-			high = m.sharpness
+			high = m.inverseTemperature
 		}
-		next := m.sharpness + (target-mean)/variance
+		next := m.inverseTemperature + (target-mean)/variance
 		if !(next >= low && next < high) {
 			next = min(float64((low+high)/2), 2*low)
 		}
-		settled := math.Abs(next-m.sharpness) <= calibrationTolerance*next
-		m.sharpness = next
-		if settled {
+		converged := math.Abs(next-m.inverseTemperature) <= calibrationTolerance*next
+		m.inverseTemperature = next
+		if converged {
 			return
 		}
 	}
 }
 
-// sample scores one row from each of up to batchRows equal stretches, and leaves in the
+// sample scores one row from each of up to batchRows equal ranges, and leaves in the
 // planes each score less the row's best. It returns the weighted sum of the scores that the
 // smoothed labels expect, and the widest gap.
-func (b *batch) sample(m *Model, p learner.Problem) (target, widest float64) {
+func (b *batch) sample(m *Model, p learner.Problem) (target, maxGap float64) {
 	all := int64(len(p.Labels))
 	rows := int(min(batchRows, all))
 	b.scores = numeric.Resize(b.scores, m.Stride)
@@ -78,21 +78,21 @@ func (b *batch) sample(m *Model, p learner.Problem) (target, widest float64) {
 				b.planes[class*rows+i] = score - best
 				sum += score - best
 				present++
-				widest = max(widest, best-score)
+				maxGap = max(maxGap, best-score)
 			}
 		}
 		b.weights[i] = p.Weight(row)
-		expected := float64((1-doubt)*(b.scores[p.Labels[row]]-best)) + float64(doubt*sum/present)
+		expected := float64((1-labelSmoothing)*(b.scores[p.Labels[row]]-best)) + float64(labelSmoothing*sum/present)
 		target += float64(b.weights[i] * expected)
 	}
-	return target, widest
+	return target, maxGap
 }
 
 // moments returns the weighted sums of the mean and the variance of each sampled row's
 // score under the model's probabilities.
 func (b *batch) moments(m *Model) (mean, variance float64) {
 	b.probabilities = numeric.Resize(b.probabilities, len(b.planes))
-	numeric.Sum(b.probabilities, []numeric.Scaled{{X: b.planes, Weight: m.sharpness}})
+	numeric.Sum(b.probabilities, []numeric.Scaled{{X: b.planes, Weight: m.inverseTemperature}})
 	numeric.Softmax(b.probabilities, m.Mask[:m.Classes])
 	for row, weight := range b.weights {
 		var first, second float64

@@ -78,20 +78,20 @@ func TestCalibrateMinimisesTheSmoothedLoss(t *testing.T) {
 	p := learnertest.Weighted(learnertest.Random(1, batchRows, 12, 4))
 	for _, signal := range []float64{0.5, 2, 1000} {
 		m := noisyModel(p, signal)
-		loss := func(sharpness float64) (sum float64) {
-			m.sharpness = sharpness
+		loss := func(inverseTemperature float64) (sum float64) {
+			m.inverseTemperature = inverseTemperature
 			for i, probability := range probabilities(t, m, p.X) {
-				target := doubt / 4
+				target := labelSmoothing / 4
 				if int(p.Labels[i/4]) == i%4 {
-					target += 1 - doubt
+					target += 1 - labelSmoothing
 				}
 				sum -= p.Weights[i/4] * target * math.Log(probability)
 			}
 			return sum
 		}
 		m.Calibrate(p)
-		if best := m.sharpness; loss(best) > min(loss(0.95*best), loss(1.05*best)) {
-			t.Errorf("signal %v: the sharpness %v is not the best", signal, best)
+		if best := m.inverseTemperature; loss(best) > min(loss(0.95*best), loss(1.05*best)) {
+			t.Errorf("signal %v: the inverse temperature %v is not the best", signal, best)
 		}
 	}
 }
@@ -116,7 +116,8 @@ func TestCalibrateFlattensAWrongModelButKeepsItsRanking(t *testing.T) {
 	m.Calibrate(p)
 	after := probabilities(t, m, p.X)
 	for i, probability := range after {
-		if first := i &^ 3; math.Abs(probability-0.25) > 0.01 || (probability > after[first]) != (before[i] > before[first]) {
+		first := i &^ 3
+		if math.Abs(probability-0.25) > 0.01 || (probability > after[first]) != (before[i] > before[first]) {
 			t.Fatalf("%v became %v", before[first:first+4], after[first:first+4])
 		}
 	}

@@ -37,8 +37,8 @@ type Model struct {
 	// OutOfPasses is set by a solver that stopped short of its tolerance.
 	OutOfPasses bool
 
-	// sharpness is 1/τ.
-	sharpness float64
+	// inverseTemperature is 1/τ.
+	inverseTemperature float64
 }
 
 var models = sync.Pool{New: func() any { return new(Model) }}
@@ -48,18 +48,18 @@ func New(p learner.Problem) *Model { return NewPadded(p, Lanes) }
 
 // NewPadded is New with a Stride that is a multiple of lanes, itself a multiple of Lanes.
 func NewPadded(p learner.Problem, lanes int) *Model {
-	m := blank(p.X.Features(), p.Classes, lanes)
+	m := allocate(p.X.Features(), p.Classes, lanes)
 	for _, label := range p.Labels {
 		m.Mask[label] = 0
 	}
 	return m
 }
 
-func blank(features, classes, lanes int) *Model {
+func allocate(features, classes, lanes int) *Model {
 	m := models.Get().(*Model)
 	stride := (classes + lanes - 1) / lanes * lanes
 	*m = Model{
-		Features: features, Classes: classes, Stride: stride, sharpness: 1,
+		Features: features, Classes: classes, Stride: stride, inverseTemperature: 1,
 		Weights: numeric.Zeros(m.Weights, (features+1)*stride), Mask: numeric.Resize(m.Mask, stride),
 	}
 	for lane := range m.Mask {
@@ -93,7 +93,7 @@ func (m *Model) MarshalBinary() ([]byte, error) {
 			}
 		}
 	}
-	return numeric.Pack([]float64{float64(m.Link), m.sharpness}, m.Mask[:m.Classes], weights), nil
+	return numeric.Pack([]float64{float64(m.Link), m.inverseTemperature}, m.Mask[:m.Classes], weights), nil
 }
 
 // A Loader gives the learner that embeds it its Load method.
@@ -110,9 +110,9 @@ func (Loader) Load(data []byte) (learner.Model, error) {
 		head[0] != float64(Softmax) && head[0] != float64(Sigmoids) {
 		return nil, numeric.ErrDamagedWeights
 	}
-	m := blank(len(weights)/classes-1, classes, Lanes)
+	m := allocate(len(weights)/classes-1, classes, Lanes)
 	m.Link = Link(head[0])
-	m.sharpness = head[1]
+	m.inverseTemperature = head[1]
 	copy(m.Mask, mask)
 	for j := range m.Features + 1 {
 		copy(m.Feature(j), weights[j*classes:(j+1)*classes])

@@ -82,15 +82,15 @@ func (m *Model) gather(plane, scores []float64, class int) {
 		clear(plane)
 		return
 	}
-	stride, sharpness := m.Stride, m.sharpness
+	stride, inverseTemperature := m.Stride, m.inverseTemperature
 	for row := range plane {
-		plane[row] = scores[row*stride+class] * sharpness
+		plane[row] = scores[row*stride+class] * inverseTemperature
 	}
 }
 
 // sigmoids turns the planes into normalised sigmoids. A sigmoid is the softmax of a score and 0.
 func (b *batch) sigmoids(mask []float64) {
-	const least = -700 // keeps each row's sum above 0
+	const minScore = -700 // keeps each row's sum above 0
 	rows := len(b.planes) / len(mask)
 	b.probabilities = numeric.Resize(b.probabilities, 2*rows)
 	b.weights = numeric.Zeros(b.weights, rows)
@@ -98,7 +98,7 @@ func (b *batch) sigmoids(mask []float64) {
 	for class, offset := range mask {
 		plane := b.planes[class*rows : (class+1)*rows]
 		for row, score := range plane {
-			pair[row], pair[rows+row] = max(score, least), 0
+			pair[row], pair[rows+row] = max(score, minScore), 0
 		}
 		numeric.Softmax(pair, []float64{offset, 0})
 		for row, q := range pair[:rows] {

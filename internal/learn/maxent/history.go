@@ -4,12 +4,12 @@ import (
 	"github.com/tandem-fs/tandem/internal/numeric"
 )
 
-const memory = 10
+const historyLength = 10
 
 // A history estimates the inverse Hessian from the latest steps, by L-BFGS (Nocedal 1980).
 type history struct {
 	// The first count steps are in use, the newest first.
-	steps [memory]step
+	steps [historyLength]step
 	count int
 	// scales is the diagonal that the estimate starts from. It evens out rare and common features.
 	scales []float64
@@ -22,7 +22,7 @@ type step struct {
 	curvature float64
 }
 
-func (s *step) measure() { s.curvature = dot(s.weights, s.slopes) }
+func (s *step) setCurvature() { s.curvature = dot(s.weights, s.slopes) }
 
 func (h *history) reset() {
 	h.count = 0
@@ -46,7 +46,7 @@ func (h *history) keep(kept []int32) {
 		s := &h.steps[i]
 		s.weights = keep(s.weights, kept)
 		s.slopes = keep(s.slopes, kept)
-		s.measure()
+		s.setCurvature()
 	}
 }
 
@@ -58,37 +58,40 @@ func keep[T any](all []T, positions []int32) []T {
 	return all[:len(positions)]
 }
 
-// next returns the newest step, for the caller to fill in and measure.
+// next returns the newest step, for the caller to fill in and call setCurvature on.
 func (h *history) next() *step {
-	h.count = min(h.count+1, memory)
+	h.count = min(h.count+1, historyLength)
 	spare := h.steps[h.count-1]
 	copy(h.steps[1:h.count], h.steps[:])
-	h.steps[0] = step{weights: numeric.Resize(spare.weights, len(h.scales)), slopes: numeric.Resize(spare.slopes, len(h.scales))}
+	h.steps[0] = step{
+		weights: numeric.Resize(spare.weights, len(h.scales)),
+		slopes:  numeric.Resize(spare.slopes, len(h.scales)),
+	}
 	return &h.steps[0]
 }
 
 // solve multiplies q by the estimate, with the two-loop recursion.
 func (h *history) solve(q []float64) {
-	var shares [memory]float64
-	size := 0.0
+	var alphas [historyLength]float64
+	gamma := 0.0 // scales the first estimate to the curvature of the newest useful step
 	for i, s := range h.steps[:h.count] {
 		if s.curvature > 0 {
-			shares[i] = dot(s.weights, q) / s.curvature
-			addScaled(q, -shares[i], s.slopes)
-			if size == 0 {
-				size = s.curvature / h.scaledSquares(s.slopes)
+			alphas[i] = dot(s.weights, q) / s.curvature
+			addScaled(q, -alphas[i], s.slopes)
+			if gamma == 0 {
+				gamma = s.curvature / h.scaledSquares(s.slopes)
 			}
 		}
 	}
-	if size == 0 {
-		size = 1
+	if gamma == 0 {
+		gamma = 1
 	}
 	for i, scale := range h.scales {
-		q[i] *= size * scale
+		q[i] *= gamma * scale
 	}
 	for i := h.count - 1; i >= 0; i-- {
 		if s := h.steps[i]; s.curvature > 0 {
-			addScaled(q, shares[i]-dot(s.slopes, q)/s.curvature, s.weights)
+			addScaled(q, alphas[i]-dot(s.slopes, q)/s.curvature, s.weights)
 		}
 	}
 }

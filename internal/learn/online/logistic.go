@@ -6,20 +6,20 @@ import (
 )
 
 const (
-	// The softmax subtracts the top score only beyond ±farScore, which saves waiting for it.
-	farScore = 32
-	// Below leastScore, e^x counts as 0.
-	leastScore = -100
+	// The softmax subtracts the top score only beyond ±maxUnshifted, which saves waiting for it.
+	maxUnshifted = 32
+	// Below minScore, e^x counts as 0.
+	minScore = -100
 	// Adding rounder rounds a number to an integer k, and leaves k in the low bits.
 	rounder = 0x1.8p52
 )
 
-// descend takes a step down the gradient of the row's log loss.
-func (t *trainer) descend(row *row) {
+// logisticStep takes a step down the gradient of the row's log loss.
+func (t *trainer) logisticStep(row *row) {
 	t.moved = true
 	steps := t.scores[:t.classes]
 	shift := slices.Max(steps)
-	if math.Abs(shift) <= farScore {
+	if math.Abs(shift) <= maxUnshifted {
 		shift = 0
 	}
 	for class, score := range steps {
@@ -46,10 +46,10 @@ func (t *trainer) descend(row *row) {
 	}
 }
 
-// quickExp returns e^x for x ≤ farScore, with a relative error below 1e-8. Each row waits for
+// quickExp returns e^x for x ≤ maxUnshifted, with a relative error below 1e-8. Each row waits for
 // the one before it, so this has half the latency of numeric.Exp (Estrin's scheme, degree 7).
 func quickExp(x float64) float64 {
-	if !(x >= leastScore) {
+	if !(x >= minScore) {
 		return 0
 	}
 	rounded := math.FMA(x, math.Log2E, rounder)

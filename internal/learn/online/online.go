@@ -21,8 +21,8 @@ import (
 type Schedule struct {
 	Epochs    int
 	Intercept bool
-	// Shuffle shuffles the rows once and their runs before every epoch. Unlike a fresh shuffle
-	// of all rows, that reads memory in sequence. Without it rows keep their order.
+	// Shuffle shuffles the rows once, and before every epoch the order of runs of neighbouring rows.
+	// Unlike a fresh shuffle of all rows, that reads memory in sequence. Without it rows keep their order.
 	Shuffle bool
 }
 
@@ -34,7 +34,7 @@ type Learner struct {
 }
 
 // An epoch takes the rows in runs: at least this many, of at most this many rows each.
-const leastRuns, longestRun = 32, 4096
+const minRuns, maxRunLength = 32, 4096
 
 var errOverflow = errors.New("the weights overflowed: scale the features, or lower the rate or the row weights")
 
@@ -62,7 +62,7 @@ func (l Learner) Fit(ctx context.Context, p learner.Problem) (learner.Model, err
 }
 
 func (t *trainer) train(ctx context.Context, s Schedule) error {
-	length := min(max(len(t.rows)/leastRuns, 1), longestRun)
+	length := min(max(len(t.rows)/minRuns, 1), maxRunLength)
 	t.order = numeric.Sequence(t.order, (len(t.rows)+length-1)/length)
 	for range s.Epochs {
 		if s.Shuffle {
@@ -70,7 +70,7 @@ func (t *trainer) train(ctx context.Context, s Schedule) error {
 		}
 		t.moved = false
 		for i, run := range t.order {
-			if i%leastRuns == 0 && ctx.Err() != nil {
+			if i%minRuns == 0 && ctx.Err() != nil {
 				return ctx.Err()
 			}
 			from := int(run) * length
@@ -83,6 +83,7 @@ func (t *trainer) train(ctx context.Context, s Schedule) error {
 	return nil
 }
 
+// allFinite needs no branch: adding 1 to an exponent field of all ones carries into the sign bit.
 func allFinite(weights []float64) bool {
 	const exponent, carry = 0x7ff << 52, 1 << 52
 	var seen uint64

@@ -70,7 +70,9 @@ func TestKernelMatchesItsTwin(t *testing.T) {
 	for name, rule := range rules {
 		for seed, classes := range []int{2, 3, 4, 5, 7, 8, 9, 16, 17, 50} {
 			p := learnertest.Random(uint64(seed), 120, 25, classes)
-			problems := []learner.Problem{p, learnertest.Weighted(p), learnertest.Scaled(p, -40), learnertest.Random(1, 300, 2, classes)}
+			problems := []learner.Problem{
+				p, learnertest.Weighted(p), learnertest.Scaled(p, -40), learnertest.Random(1, 300, 2, classes),
+			}
 			for i, p := range problems {
 				l := Learner{Rule: rule, Schedule: Schedule{Epochs: 3, Intercept: (seed+i)%2 == 0}}
 				fast, plain := mustStart(t, l, p), mustStart(t, l, p)
@@ -78,7 +80,8 @@ func TestKernelMatchesItsTwin(t *testing.T) {
 					fast.visit(fast.rows)
 					plain.visitPlain(plain.rows)
 				}
-				if !slices.EqualFunc(fast.weights, plain.weights, sameBits) || !slices.EqualFunc(fast.second, plain.second, sameBits) {
+				if !slices.EqualFunc(fast.weights, plain.weights, sameBits) ||
+					!slices.EqualFunc(fast.auxiliary, plain.auxiliary, sameBits) {
 					t.Errorf("%s differs on problem %d with %d classes", name, i, classes)
 				}
 			}
@@ -107,7 +110,7 @@ func TestEachStepMeetsItsConstraint(t *testing.T) {
 	} {
 		tr := mustStart(t, Learner{Rule: c.rule, Schedule: Schedule{Epochs: 1, Intercept: true}}, p)
 		for i := range tr.rows {
-			row, before, v := &tr.rows[i], slices.Clone(tr.second), 0.0
+			row, before, v := &tr.rows[i], slices.Clone(tr.auxiliary), 0.0
 			tr.score(row)
 			rival := tr.rival(int(row.label))
 			margin := tr.scores[row.label] - tr.scores[rival]
@@ -120,7 +123,7 @@ func TestEachStepMeetsItsConstraint(t *testing.T) {
 			if want := c.wanted(margin, v, after); math.Abs(after-want) > 1e-12 {
 				t.Fatalf("%s leaves row %d a margin of %v, want %v", name, i, after, want)
 			}
-			if !slices.EqualFunc(tr.second, before, func(now, was float64) bool { return now > 0 && now <= was }) {
+			if !slices.EqualFunc(tr.auxiliary, before, func(now, was float64) bool { return now > 0 && now <= was }) {
 				t.Fatalf("%s: a variance grew or vanished at row %d", name, i)
 			}
 		}
@@ -132,8 +135,10 @@ func TestInterceptIsAConstantFeature(t *testing.T) {
 	bare := learnertest.Matrix([]float64{1, 2}, []float64{0, 0}, []float64{3, 0}, []float64{1, 1})
 	padded := learnertest.Matrix([]float64{1, 2, 1}, []float64{0, 0, 1}, []float64{3, 0, 1}, []float64{1, 1, 1})
 	for name, rule := range rules {
-		with := mustFit(t, Learner{Rule: rule, Schedule: Schedule{3, true, true}}, learner.Problem{X: bare, Labels: labels, Classes: 3})
-		without := mustFit(t, Learner{Rule: rule, Schedule: Schedule{3, false, true}}, learner.Problem{X: padded, Labels: labels, Classes: 3})
+		p := learner.Problem{X: bare, Labels: labels, Classes: 3}
+		with := mustFit(t, Learner{Rule: rule, Schedule: Schedule{3, true, true}}, p)
+		p.X = padded
+		without := mustFit(t, Learner{Rule: rule, Schedule: Schedule{3, false, true}}, p)
 		if !slices.EqualFunc(with.Weights, without.Weights[:len(with.Weights)], within(1e-12)) {
 			t.Errorf("%s: %v with an intercept, %v with a constant", name, with.Weights, without.Weights)
 		}

@@ -76,7 +76,7 @@ func AROW(r float64) Rule { return Rule{update: adaptive, slack: r} }
 func LogLinear(rate float64) Rule { return Rule{update: logistic, rate: rate} }
 
 // setTerms gives a row what the update needs to know of its weight and its ‖x‖².
-func (r *Rule) setTerms(row *row, weight, heaviest, squares float64) {
+func (r *Rule) setTerms(row *row, weight, maxWeight, squares float64) {
 	row.gain = 1
 	row.limit = r.limit * weight
 	row.slack = r.slack
@@ -84,7 +84,7 @@ func (r *Rule) setTerms(row *row, weight, heaviest, squares float64) {
 		row.slack /= weight
 	}
 	if r.hard {
-		row.gain = weight / heaviest
+		row.gain = weight / maxWeight
 	}
 	switch r.update {
 	case averagedHinge, logistic:

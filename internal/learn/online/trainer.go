@@ -17,9 +17,9 @@ const (
 	// It prefetches the weights of the entry that lies this far ahead.
 	lookahead = 32
 
-	// A row whose ‖x‖² is below leastSquares counts as empty. One above mostSquares is refused.
-	leastSquares, mostSquares = 1e-100, 1e100
-	leastVariance             = 1e-100
+	// A row whose ‖x‖² is below minSquares counts as empty. One above maxSquares is refused.
+	minSquares, maxSquares = 1e-100, 1e100
+	minVariance            = 1e-100
 )
 
 var (
@@ -52,22 +52,23 @@ type trainer struct {
 	order  []int32
 
 	classes, stride int
-	// weights and second are laid out like a model's. The second is the variances or the mean weights.
-	weights, second []float64
-	mask            []float64
+	// weights and auxiliary are laid out like a model's. The auxiliary holds the variances of CW and
+	// AROW, or the mean weights of AveragedHinge.
+	weights, auxiliary []float64
+	mask               []float64
 
-	// spare is whichever of weights and second is not the model's.
+	// spare is whichever of weights and auxiliary is not the model's.
 	spare []float64
 	// scores has a lane for each class.
 	scores []float64
-	// spike has all bits set at stride and none elsewhere, so spike[stride−k:] selects class k.
-	spike []uint64
+	// oneHot has all bits set at stride and none elsewhere, so oneHot[stride−k:] selects class k.
+	oneHot []uint64
 }
 
 var trainers = sync.Pool{New: func() any { return new(trainer) }}
 
 func (t *trainer) release() {
-	t.weights, t.second, t.mask = nil, nil, nil
+	t.weights, t.auxiliary, t.mask = nil, nil, nil
 	trainers.Put(t)
 }
 
@@ -84,20 +85,21 @@ func (t *trainer) start(l Learner, p learner.Problem, m *linear.Model) error {
 	t.stride = m.Stride
 	t.mask = m.Mask
 	t.scores = numeric.Resize(t.scores, m.Stride)
-	t.spike = numeric.Zeros(t.spike, 2*m.Stride)
-	t.spike[m.Stride] = math.MaxUint64
+	t.oneHot = numeric.Zeros(t.oneHot, 2*m.Stride)
+	t.oneHot[m.Stride] = math.MaxUint64
 
 	t.weights = m.Weights
 	switch l.update {
 	case averagedHinge:
 		t.spare = numeric.Zeros(t.spare, len(m.Weights))
-		t.weights, t.second = t.spare, m.Weights
+		t.weights, t.auxiliary = t.spare, m.Weights
 	case confidenceWeighted, adaptive:
 		t.spare = numeric.Resize(t.spare, len(m.Weights))
-		t.second = t.spare
-		t.second[0] = 1
-		for done := 1; done < len(t.second); done *= 2 {
-			copy(t.second[done:], t.second[:done])
+		t.auxiliary = t.spare
+		// Every variance starts at 1. Doubling copies fill them faster than a loop.
+		t.auxiliary[0] = 1
+		for done := 1; done < len(t.auxiliary); done *= 2 {
+			copy(t.auxiliary[done:], t.auxiliary[:done])
 		}
 	}
 	return t.copyRows(&l, p)
@@ -109,14 +111,14 @@ func (t *trainer) copyRows(l *Learner, p learner.Problem) error {
 		t.random.Shuffle(t.order)
 	}
 	weight := 1.0
-	heaviest := 1.0
+	maxWeight := 1.0
 	if p.Weights != nil {
-		heaviest = slices.Max(p.Weights)
+		maxWeight = slices.Max(p.Weights)
 	}
-	most := len(p.X.Values) + len(p.Labels)
+	maxEntries := len(p.X.Values) + len(p.Labels)
 	t.rows = numeric.Resize(t.rows, len(p.Labels))
-	t.places = numeric.Resize(t.places, most+lookahead)
-	t.values = numeric.Resize(t.values, most)
+	t.places = numeric.Resize(t.places, maxEntries+lookahead)
+	t.values = numeric.Resize(t.values, maxEntries)
 	next := uint32(0)
 	intercepts := uint32(p.X.Features() * t.stride)
 	for i, source := range t.order {
@@ -128,10 +130,11 @@ func (t *trainer) copyRows(l *Learner, p learner.Problem) error {
 			end++
 			squares++
 		}
-		if !(squares <= mostSquares) {
+		if !(squares <= maxSquares) {
 			return errTooLarge
 		}
-		if squares < leastSquares {
+		if squares < minSquares {
+			// The row gets no entries, and a norm that is safe to divide by.
 			end = next
 			squares = 1
 		}
@@ -143,7 +146,7 @@ func (t *trainer) copyRows(l *Learner, p learner.Problem) error {
 		r.to = end
 		r.label = uint32(p.Labels[source])
 		next = end
-		l.setTerms(r, weight, heaviest, squares)
+		l.setTerms(r, weight, maxWeight, squares)
 	}
 	return nil
 }

@@ -12,23 +12,23 @@ func (t *trainer) visitPlain(rows []row) {
 		t.seen++
 		t.score(row)
 		if t.update == logistic {
-			t.descend(row)
+			t.logisticStep(row)
 			continue
 		}
 		rival := t.rival(int(row.label))
 		switch loss := 1 - t.scores[row.label] + t.scores[rival]; {
 		case t.update == confidenceWeighted:
-			t.gainConfidence(row, rival, t.scores[row.label]-t.scores[rival])
-		case !(loss > 0):
+			t.confidenceStep(row, rival, t.scores[row.label]-t.scores[rival])
+		case !(loss > 0): // the other rules leave a row without a loss alone
 		case t.update == passiveAggressive:
-			t.separate(t.weights, row, rival, min(loss*row.gain, row.limit))
+			t.marginStep(t.weights, row, rival, min(loss*row.gain, row.limit))
 		case t.update == averagedHinge:
 			step := row.gain / math.Sqrt(t.seen)
-			t.separate(t.weights, row, rival, step)
-			t.separate(t.second, row, rival, step*(1-t.seen/t.planned))
+			t.marginStep(t.weights, row, rival, step)
+			t.marginStep(t.auxiliary, row, rival, step*(1-t.seen/t.planned))
 		case t.update == adaptive:
 			beta := 1 / (t.variance(row, rival) + row.slack)
-			t.narrow(row, rival, loss*beta, beta)
+			t.gaussianStep(row, rival, loss*beta, beta)
 		}
 	}
 }
@@ -68,8 +68,8 @@ func (t *trainer) rival(label int) int {
 	return rival
 }
 
-// separate adds step·x to the weights of the row's class, and takes it from the rival's.
-func (t *trainer) separate(weights []float64, row *row, rival int, step float64) {
+// marginStep adds step·x to the weights of the row's class, and takes it from the rival's.
+func (t *trainer) marginStep(weights []float64, row *row, rival int, step float64) {
 	t.moved = true
 	for at, x := range t.entries(row) {
 		y, r := at+int(row.label), at+rival
@@ -80,14 +80,14 @@ func (t *trainer) separate(weights []float64, row *row, rival int, step float64)
 // variance returns v, the variance of the margin.
 func (t *trainer) variance(row *row, rival int) (v float64) {
 	for at, x := range t.entries(row) {
-		v = math.FMA(t.second[at+int(row.label)]+t.second[at+rival], x*x, v)
+		v = math.FMA(t.auxiliary[at+int(row.label)]+t.auxiliary[at+rival], x*x, v)
 	}
 	return v
 }
 
-// gainConfidence is the step of SCW-II, which is that of CW when the row has no slack.
+// confidenceStep is the step of SCW-II, which is that of CW when the row has no slack.
 // The paper's formulas are rearranged so that no power of v underflows and β does not cancel.
-func (t *trainer) gainConfidence(row *row, rival int, margin float64) {
+func (t *trainer) confidenceStep(row *row, rival int, margin float64) {
 	v := t.variance(row, rival)
 	phi2 := t.phi * t.phi
 	needed := phi2 * v
@@ -101,17 +101,17 @@ func (t *trainer) gainConfidence(row *row, rival int, margin float64) {
 	alpha := min(max((root-(margin+half))*(row.gain/(n*(1+h))), 0), row.limit)
 	a := float64(alpha * (v * t.phi))
 	beta := alpha * (t.phi + t.phi) / (a + math.Sqrt(float64(a*a)+float64(4*v)))
-	t.narrow(row, rival, alpha, beta)
+	t.gaussianStep(row, rival, alpha, beta)
 }
 
-// narrow moves the weights by ±α·σx, and lowers their variances by β·(σx)².
-func (t *trainer) narrow(row *row, rival int, alpha, beta float64) {
+// gaussianStep moves the weights by ±α·σx, and lowers their variances by β·(σx)².
+func (t *trainer) gaussianStep(row *row, rival int, alpha, beta float64) {
 	t.moved = true
 	for at, x := range t.entries(row) {
 		y, r := at+int(row.label), at+rival
-		own, other := t.second[y]*x, t.second[r]*x
+		own, other := t.auxiliary[y]*x, t.auxiliary[r]*x
 		t.weights[y], t.weights[r] = math.FMA(alpha, own, t.weights[y]), math.FMA(-alpha, other, t.weights[r])
-		t.second[y] = max(math.FMA(-beta, own*own, t.second[y]), leastVariance)
-		t.second[r] = max(math.FMA(-beta, other*other, t.second[r]), leastVariance)
+		t.auxiliary[y] = max(math.FMA(-beta, own*own, t.auxiliary[y]), minVariance)
+		t.auxiliary[r] = max(math.FMA(-beta, other*other, t.auxiliary[r]), minVariance)
 	}
 }

@@ -19,9 +19,9 @@ SPLAT(half, 0.5)
 SPLAT(four, 4.0)
 SPLAT(minusInfinity, 0xfff0000000000000)
 SPLAT(magnitude, 0x7fffffffffffffff)
-SPLAT(leastVariance, 1e-100)
-SPLAT(farScore, 32.0)
-SPLAT(leastScore, -100.0)
+SPLAT(minVariance, 1e-100)
+SPLAT(maxUnshifted, 32.0)
+SPLAT(minScore, -100.0)
 SPLAT(log2e, 1.4426950408889634)
 SPLAT(rounder, 6755399441055744.0)
 SPLAT(minusLn2, -0.6931471805599453)
@@ -67,7 +67,7 @@ end:
 
 // MARK sets all bits in the lane of a class, if it is in this block, and none in the others.
 #define MARK(class, low, high) \
-	AT_BLOCK(trainer_spike, DX); \
+	AT_BLOCK(trainer_oneHot, DX); \
 	ADDQ    WIDTH, DX; \
 	SUBQ    class, DX; \
 	VMOVUPD (DX), low; \
@@ -112,7 +112,7 @@ end:
 	VMULPD       Y6, Y6, Y7; \
 	VFMADD213PD  offset(BASE)(DX*8), alpha, Y6; \
 	VFNMADD231PD beta, Y7, Y5; \
-	VMAXPD       leastVariance<>(SB), Y5, Y5; \
+	VMAXPD       minVariance<>(SB), Y5, Y5; \
 	VMOVUPD      Y6, offset(BASE)(DX*8); \
 	VMOVUPD      Y5, offset(R15)(DX*8)
 
@@ -145,7 +145,7 @@ end:
 
 // EXP is quickExp, in place.
 #define EXP(x) \
-	VCMPPD      $13, leastScore<>(SB), x, Y3; \
+	VCMPPD      $13, minScore<>(SB), x, Y3; \
 	VMOVUPD     rounder<>(SB), Y4; \
 	VFMADD231PD log2e<>(SB), x, Y4; \
 	VSUBPD      rounder<>(SB), Y4, Y5; \
@@ -293,13 +293,13 @@ average:
 	VMULPD Y11, Y0, Y2
 	VMULPD Y11, Y1, Y3
 	AT_BLOCK(trainer_weights, BASE)
-	AT_BLOCK(trainer_second, R15)
+	AT_BLOCK(trainer_auxiliary, R15)
 	EACH_ENTRY(AVERAGE_ENTRY, averageEntry, averaged)
 	LABEL_BLOCK(average)
 
 	// X0 is v and X1 is n. AROW and the confidence rules both leave α in X10 and β in X11.
 variance:
-	MOVQ   trainer_second(T), BASE
+	MOVQ   trainer_auxiliary(T), BASE
 	LEAQ   (BASE)(RIVAL*1), R15
 	ADDQ   LABEL, BASE
 	VXORPD X0, X0, X0
@@ -364,7 +364,7 @@ narrow:
 	VANDPD Y11, Y2, Y2
 	VANDPD Y11, Y3, Y3
 	AT_BLOCK(trainer_weights, BASE)
-	AT_BLOCK(trainer_second, R15)
+	AT_BLOCK(trainer_auxiliary, R15)
 	EACH_ENTRY(NARROW_ENTRY, narrowEntry, narrowed)
 	LABEL_BLOCK(narrow)
 
@@ -375,7 +375,7 @@ descend:
 	VANDPD magnitude<>(SB), X9, X10
 
 power:
-	VUCOMISD farScore<>(SB), X10
+	VUCOMISD maxUnshifted<>(SB), X10
 	JLS      near
 	VSUBPD   Y9, Y0, Y0
 	VSUBPD   Y9, Y1, Y1

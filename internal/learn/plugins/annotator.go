@@ -34,7 +34,8 @@ func OpenAnnotator(dir, name string) (*Annotator, error) {
 		return nil, err
 	}
 	if paths[name] == "" {
-		return nil, fmt.Errorf("there is no annotator %q: pass --plugins with a folder that holds the program %q", name, prefix+name)
+		return nil, fmt.Errorf("there is no annotator %q: pass --plugins with a folder that holds the program %q",
+			name, prefix+name)
 	}
 	host, err := start(map[string]string{name: paths[name]})
 	if err != nil {
@@ -58,10 +59,12 @@ func (a *Annotator) Annotate(ctx context.Context, texts []string) ([]annotation.
 			return nil, err
 		}
 		if len(answers) != len(batch) {
-			return nil, fmt.Errorf("plugin %s gave %d documents for %d texts: it must give one for each", a.name, len(answers), len(batch))
+			return nil, fmt.Errorf("plugin %s gave %d documents for %d texts: it must give one for each",
+				a.name, len(answers), len(batch))
 		}
 		for i, answer := range answers {
-			entries, err := annotation.ReadCoNLLU(strings.NewReader(answer), fmt.Sprintf("plugin %s: its CoNLL-U for %.40q,", a.name, batch[i]))
+			place := fmt.Sprintf("plugin %s: its CoNLL-U for %.40q,", a.name, batch[i])
+			entries, err := annotation.ReadCoNLLU(strings.NewReader(answer), place)
 			if err != nil {
 				return nil, err
 			}

@@ -24,12 +24,14 @@ func pythonAnnotator(t *testing.T, arguments string) *Annotator {
 	source, err := filepath.Abs("../../../python")
 	must(t, err)
 	dir := install(t, t.TempDir(), "broken", "exit 1") // which must not be started
-	return openAnnotator(t, install(t, dir, "python", fmt.Sprintf("PYTHONPATH=%q exec python3 %s", source, arguments)), "python")
+	script := fmt.Sprintf("PYTHONPATH=%q exec python3 %s", source, arguments)
+	return openAnnotator(t, install(t, dir, "python", script), "python")
 }
 
 func TestSpacy(t *testing.T) {
 	spacy := pythonAnnotator(t, "-m tandem.plugin.spacy")
-	texts := slices.Concat([]string{"Storms hit New York in 2012.\n\n\tWhere  were the trains?", "", " \n", "# _"}, slices.Repeat([]string{"Why?"}, textsPerCall))
+	texts := []string{"Storms hit New York in 2012.\n\n\tWhere  were the trains?", "", " \n", "# _"}
+	texts = append(texts, slices.Repeat([]string{"Why?"}, textsPerCall)...)
 	documents, err := spacy.Annotate(t.Context(), texts)
 	must(t, err)
 	if len(documents) != len(texts) {
@@ -41,10 +43,14 @@ func TestSpacy(t *testing.T) {
 		}
 	}
 	first, second := documents[0].Sentences[0], documents[0].Sentences[1]
-	if got, want := first.Entities(), []annotation.Span{{Class: "GPE", Start: 2, End: 4}, {Class: "DATE", Start: 5, End: 6}}; !slices.Equal(got, want) {
+	got, want := first.Entities(), []annotation.Span{{Class: "GPE", Start: 2, End: 4}, {Class: "DATE", Start: 5, End: 6}}
+	if !slices.Equal(got, want) {
 		t.Errorf("the entities are %v, want %v", got, want)
 	}
-	trains := annotation.Token{Form: "trains", Lemma: "train", UPOS: "NOUN", XPOS: "NNS", Morphology: "Number=Plur", Head: 2, Relation: "nsubj", Chunk: "I-NP"}
+	trains := annotation.Token{
+		Form: "trains", Lemma: "train", UPOS: "NOUN", XPOS: "NNS", Morphology: "Number=Plur",
+		Head: 2, Relation: "nsubj", Chunk: "I-NP",
+	}
 	if len(second.Tokens) != 5 || second.Tokens[3] != trains || second.Tokens[1].Relation != "root" {
 		t.Errorf("the second sentence is %+v", second.Tokens)
 	}
@@ -58,7 +64,8 @@ func TestSpacy(t *testing.T) {
 }
 
 func TestFaultyAnnotators(t *testing.T) {
-	echo := pythonAnnotator(t, `-c 'import tandem.plugin as p; p.serve_annotator({"echo": "1"}, lambda texts: texts[:1])'`)
+	echo := pythonAnnotator(t,
+		`-c 'import tandem.plugin as p; p.serve_annotator({"echo": "1"}, lambda texts: texts[:1])'`)
 	_, err := echo.Annotate(t.Context(), []string{"a", "b"})
 	wantError(t, err, "gave 1 documents for 2 texts")
 	_, err = echo.Annotate(t.Context(), []string{"a"})

@@ -43,7 +43,7 @@ func (f *files) with(contents []protocol.File, use func() error) error {
 	var held []*file
 	defer func() { f.release(held) }()
 	for _, content := range contents {
-		stored, err := f.hold(content)
+		stored, err := f.acquire(content)
 		if err != nil {
 			return fmt.Errorf("cannot write a plugin's data: make room, or set TMPDIR to another folder: %w", err)
 		}
@@ -52,7 +52,7 @@ func (f *files) with(contents []protocol.File, use func() error) error {
 	return use()
 }
 
-func (f *files) hold(content protocol.File) (*file, error) {
+func (f *files) acquire(content protocol.File) (*file, error) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	stored := f.byName[content.Name]

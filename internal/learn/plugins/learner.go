@@ -83,9 +83,9 @@ func (r *remote) check() error {
 // A call is one request to a plugin.
 type call func(context.Context, protocol.LearnerClient) error
 
-// timed makes a call within the time limit. The plugin is not told the deadline, so that it cannot
+// callWithTimeout makes a call within the time limit. The plugin is not told the deadline, so that it cannot
 // be the first to give up, with an error of its own.
-func (r *remote) timed(ctx context.Context, p *process.Process, c call) error {
+func (r *remote) callWithTimeout(ctx context.Context, p *process.Process, c call) error {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	overrun := fmt.Errorf("it overran its %s of %s", timeoutParam, r.timeout)
@@ -106,7 +106,7 @@ func (r *remote) Fit(ctx context.Context, problem learner.Problem) (learner.Mode
 		Classes: uint32(problem.Classes), Seed: problem.Seed,
 	}
 	m := r.newModel(shape{problem.Classes, problem.X.Features()})
-	m.needs = append(x.Files, labels)
+	m.inputs = append(x.Files, labels)
 	m.build = func(ctx context.Context, plugin protocol.LearnerClient) error {
 		response, err := plugin.Fit(ctx, request)
 		m.stoppedEarly.Store(response.GetStoppedEarly())

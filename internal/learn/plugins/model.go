@@ -14,13 +14,13 @@ import (
 )
 
 // A model lives in one of a plugin's processes, until that dies or takes on another model. Fits are
-// repeatable, so the host keeps only the way to build it again, and a search never ships its weights.
+// repeatable, so the host keeps only the call that builds it, and a search never copies its weights.
 type model struct {
 	*remote
 	shape
 	id           uint64
 	build        call
-	needs        []protocol.File
+	inputs       []protocol.File
 	stoppedEarly atomic.Bool
 }
 
@@ -40,21 +40,21 @@ func (m *model) open(ctx context.Context) (learner.Model, error) {
 // use makes a call, which reads the given files, to a process that holds the model.
 // Without a call, it builds the model for the call that is to come.
 func (m *model) use(ctx context.Context, reads []protocol.File, c call) error {
-	return m.host.files.with(slices.Concat(m.needs, reads), func() error {
+	return m.host.files.with(slices.Concat(m.inputs, reads), func() error {
 		return m.pool.Do(ctx, m.id, func(p *process.Process) error {
-			p.Awaited = false
-			if p.Holds != m.id {
-				p.Holds = 0
-				if err := m.timed(ctx, p, m.build); err != nil {
+			p.Reserved = false
+			if p.State != m.id {
+				p.State = 0
+				if err := m.callWithTimeout(ctx, p, m.build); err != nil {
 					return err
 				}
-				p.Holds = m.id
+				p.State = m.id
 			}
 			if c == nil {
-				p.Awaited = true
+				p.Reserved = true
 				return nil
 			}
-			return m.timed(ctx, p, c)
+			return m.callWithTimeout(ctx, p, c)
 		})
 	})
 }

@@ -38,10 +38,10 @@ func (s *scratch) remove() error { return errors.Join(s.lock.Unlock(), os.Remove
 
 // removeAbandoned deletes the folders of hosts that were killed.
 func removeAbandoned(temp string) {
-	const settled = time.Minute // a younger lock file may be just about to be locked
+	const minAge = time.Minute // a younger lock file may be just about to be locked
 	locks, _ := filepath.Glob(filepath.Join(temp, scratchPattern, lockName))
 	for _, path := range locks {
-		if info, err := os.Stat(path); err != nil || time.Since(info.ModTime()) < settled {
+		if info, err := os.Stat(path); err != nil || time.Since(info.ModTime()) < minAge {
 			continue
 		}
 		s := scratch{filepath.Dir(path), flock.New(path)}

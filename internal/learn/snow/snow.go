@@ -28,13 +28,14 @@ func (l Learner) Fit(ctx context.Context, p learner.Problem) (learner.Model, err
 	for class := range p.Classes {
 		m.Intercepts()[class] = -l.Threshold
 	}
+	// A row of mean length whose features are all new then sums to three times the threshold.
 	initial := 3 * l.Threshold * float64(x.Rows()) / float64(max(len(x.Values), 1))
 	order := numeric.Sequence(nil, x.Rows())
 	scores := make([]float64, m.Stride)
 	random := numeric.Random(p.Seed)
-	heaviest := 1.0
+	maxWeight := 1.0
 	if p.Weights != nil {
-		heaviest = slices.Max(p.Weights)
+		maxWeight = slices.Max(p.Weights)
 	}
 	for range l.Epochs {
 		if err := ctx.Err(); err != nil {
@@ -44,7 +45,7 @@ func (l Learner) Fit(ctx context.Context, p learner.Problem) (learner.Model, err
 		for _, row := range order {
 			active, _ := x.Row(int(row))
 			label := int(p.Labels[row])
-			share := p.Weight(int(row)) / heaviest
+			share := p.Weight(int(row)) / maxWeight
 			for _, feature := range active {
 				if weights := m.Feature(int(feature)); weights[label] == 0 {
 					weights[label] = initial
@@ -69,15 +70,16 @@ func multiply(m *linear.Model, features []int32, class int, factor float64) {
 	}
 }
 
+// power returns base^exponent with the same bits on every processor. numeric.Exp takes only x ≤ 0.
 func power(base, exponent float64) float64 {
 	if exponent == 1 {
 		return base
 	}
-	shrunk := numeric.Exp(-math.Abs(exponent * numeric.Log(base)))
+	below1 := numeric.Exp(-math.Abs(exponent * numeric.Log(base)))
 	if base > 1 {
-		return 1 / shrunk
+		return 1 / below1
 	}
-	return shrunk
+	return below1
 }
 
 // indicators returns a matrix with 1 for each positive value.

@@ -1,4 +1,4 @@
-// Package sparse takes the inner products of one sparse vector with many.
+// Package sparse holds sparse vectors, and an inverted index that takes the inner products of one with many.
 package sparse
 
 // A Vector lists its non-zero entries, each index once.
@@ -27,6 +27,7 @@ func New(vectors []Vector, features int) *Index {
 		offsets[f] += offsets[f-1]
 	}
 	entries := offsets[features+1]
+	// next[f] starts at feature f's first entry and moves to its end, which leaves offsets as Index wants them.
 	next := offsets[1:]
 	x := &Index{offsets[:features+1], make([]int32, entries), make([]float64, entries)}
 	for owner, v := range vectors {

@@ -12,9 +12,9 @@ import (
 
 const (
 	// Of 1,024 sorted resamples, the 26th from either end leaves about Level/2 beyond it.
-	resamples, beyond = 1024, 26
-	// normalBound is studentBound with endless freedom.
-	normalBound = 1.959963984540054
+	resamples, tailRank = 1024, 26
+	// normalQuantile is studentQuantile with infinite degrees of freedom.
+	normalQuantile = 1.959963984540054
 )
 
 // An Interval is a 95% confidence interval.
@@ -23,7 +23,7 @@ type Interval struct {
 	High float64 `json:"high"`
 }
 
-// An Estimate is a metric's value, and how the blocks of a Sample pull it.
+// An Estimate is a metric's value, and the influence on it of each block of a Sample.
 type Estimate struct {
 	Metric    string    `json:"metric"`
 	Value     float64   `json:"value"`
@@ -35,21 +35,23 @@ type Estimate struct {
 func (s *Sample) Intervals(estimates []Estimate) []Interval {
 	shifts := s.resample(estimates)
 	n := float64(s.blocks)
-	scale := studentBound(s.blocks-1) / normalBound / math.Sqrt(n*(n-1))
+	scale := studentQuantile(s.blocks-1) / normalQuantile / math.Sqrt(n*(n-1))
 	intervals := make([]Interval, len(estimates))
 	for i, e := range estimates {
 		slices.Sort(shifts[i][:])
-		intervals[i] = s.bound(e, e.Value+float64(scale*shifts[i][beyond-1]), e.Value+float64(scale*shifts[i][resamples-beyond]))
+		low := e.Value + float64(scale*shifts[i][tailRank-1])
+		high := e.Value + float64(scale*shifts[i][resamples-tailRank])
+		intervals[i] = s.clamp(e, low, high)
 	}
 	return intervals
 }
 
-// resample returns, for each estimate and resample, the sum of the pulls of the blocks drawn.
+// resample returns, for each estimate and resample, the sum of the influences of the blocks drawn.
 func (s *Sample) resample(estimates []Estimate) [][resamples]float64 {
 	const batch = 32
 	drawn := make([][batch]float64, s.blocks)
 	terms := make([]numeric.Scaled, s.blocks)
-	source := rand.NewPCG(s.seed, resampling)
+	source := rand.NewPCG(s.seed, resampleStream)
 	sums := make([][resamples]float64, len(estimates))
 	for first := 0; first < resamples; first += batch {
 		clear(drawn)
@@ -67,8 +69,8 @@ func (s *Sample) resample(estimates []Estimate) [][resamples]float64 {
 			}
 		}
 		for i, e := range estimates {
-			for block, pull := range e.Influence {
-				terms[block] = numeric.Scaled{X: drawn[block][:], Weight: pull}
+			for block, influence := range e.Influence {
+				terms[block] = numeric.Scaled{X: drawn[block][:], Weight: influence}
 			}
 			numeric.Sum(sums[i][first:first+batch], terms)
 		}
@@ -76,18 +78,19 @@ func (s *Sample) resample(estimates []Estimate) [][resamples]float64 {
 	return sums
 }
 
-// bound keeps an interval within its metric's range. No resample can move a figure at an end of it, so that takes
-// the bound of Clopper and Pearson on the share of units that could differ without one being drawn.
-func (s *Sample) bound(e Estimate, low, high float64) Interval {
-	sure := numeric.Exp(numeric.Log(Level/2) / float64(s.Units))
+// clamp keeps an interval within its metric's range. A figure at an end of that range is the same in every
+// resample, so it takes the bound of Clopper and Pearson on the share of units that could differ without
+// one being drawn.
+func (s *Sample) clamp(e Estimate, low, high float64) Interval {
+	minShare := numeric.Exp(numeric.Log(Level/2) / float64(s.Units))
 	m := metric.Named(e.Metric)
 	bounded := !math.IsInf(m.High-m.Low, 0)
 	width := m.High - m.Low
 	switch {
 	case bounded && e.Value == m.High:
-		return Interval{m.Low + float64(width*sure), m.High}
+		return Interval{m.Low + float64(width*minShare), m.High}
 	case bounded && e.Value == m.Low:
-		return Interval{m.Low, m.High - float64(width*sure)}
+		return Interval{m.Low, m.High - float64(width*minShare)}
 	}
 	return Interval{max(low, m.Low), min(high, m.High)}
 }

@@ -12,14 +12,15 @@ func Paired(a, b Estimate) float64 {
 		return 1
 	}
 	blocks := len(a.Influence)
-	gaps := make([]float64, blocks)
-	for block := range gaps {
-		gaps[block] = a.Influence[block] - b.Influence[block]
+	differences := make([]float64, blocks)
+	for block := range differences {
+		differences[block] = a.Influence[block] - b.Influence[block]
 	}
-	variance := dot(gaps, gaps) / float64(blocks*(blocks-1))
-	// A few blocks that differ alike would give any t. Chance has them all on one side this often.
-	unanimous := math.Ldexp(2, -blocks)
-	return max(studentTails((a.Value-b.Value)/math.Sqrt(variance), blocks-1), unanimous)
+	variance := dot(differences, differences) / float64(blocks*(blocks-1))
+	// A few blocks with equal differences have no variance, and would give any t. So p is at least
+	// that of a sign test in which all blocks agree.
+	signTest := math.Ldexp(2, -blocks)
+	return max(studentTails((a.Value-b.Value)/math.Sqrt(variance), blocks-1), signTest)
 }
 
 // Holm adjusts p-values for their number. Rejecting those at or below a level errs, even once, at most that often.

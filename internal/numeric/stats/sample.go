@@ -12,19 +12,19 @@ import (
 const maxBlocks = 1000
 
 // A Sample sorts test rows into blocks that are independent of each other. A block is one unit or,
-// past maxBlocks, several units dealt at random.
+// past maxBlocks, several units chosen at random.
 type Sample struct {
 	// Units counts the distinct units.
-	Units   int
-	blocks  int
-	blockOf []int32
-	seed    uint64
-	widen   float64
+	Units     int
+	blocks    int
+	blockOf   []int32
+	seed      uint64
+	inflation float64
 }
 
 // NewSample takes each row's unit, and the Overlap of the trials. It returns nil for fewer than two units.
 func NewSample(units []int32, overlap float64, seed uint64) *Sample {
-	s := &Sample{blockOf: make([]int32, len(units)), seed: seed, widen: math.Sqrt(1 + overlap)}
+	s := &Sample{blockOf: make([]int32, len(units)), seed: seed, inflation: math.Sqrt(1 + overlap)}
 	numbers := map[int32]int32{}
 	for row, unit := range units {
 		if _, seen := numbers[unit]; !seen {
@@ -38,7 +38,7 @@ func NewSample(units []int32, overlap float64, seed uint64) *Sample {
 		return nil
 	}
 	if s.Units > maxBlocks {
-		order := rand.New(rand.NewPCG(seed, dealing)).Perm(s.Units)
+		order := rand.New(rand.NewPCG(seed, blockStream)).Perm(s.Units)
 		for row, number := range s.blockOf {
 			s.blockOf[row] = int32(order[number] % maxBlocks)
 		}
@@ -48,8 +48,8 @@ func NewSample(units []int32, overlap float64, seed uint64) *Sample {
 
 // The streams of a Sample's random numbers, far from those that cut the splits.
 const (
-	dealing = 1<<63 + iota
-	resampling
+	blockStream = 1<<63 + iota
+	resampleStream
 )
 
 // Overlap returns the share by which pooling trials adds to the variance of a test figure.
@@ -66,20 +66,20 @@ func Overlap(folds, repeats int, fraction float64) float64 {
 	return x / (1 + x)
 }
 
-// An Influence says how far each block of a Sample pulls a figure. It holds the jackknife's pseudo-values
+// An Influence says how far each block of a Sample moves a figure. It holds the jackknife's pseudo-values
 // less their mean, so that the figure varies as a mean of them would. For a mean over rows, with one row
 // to a block, these are the rows' own deviations.
 type Influence []float64
 
-// Influence returns the pull of each block on a metric of some predictions, which list the sample's rows.
+// Influence returns the influence of each block on a metric of some predictions, which list the sample's rows.
 func (s *Sample) Influence(m metric.Metric, p *metric.Predictions) Influence {
 	without := m.WithoutEach(p, metric.Blocks{Count: s.blocks, Of: s.blockOf})
 	if slices.Min(without) == slices.Max(without) {
 		return make(Influence, s.blocks)
 	}
-	pulls := centred(without)
-	for block := range pulls {
-		pulls[block] *= float64(1-s.blocks) * s.widen
+	influences := centred(without)
+	for block := range influences {
+		influences[block] *= float64(1-s.blocks) * s.inflation
 	}
-	return pulls
+	return influences
 }

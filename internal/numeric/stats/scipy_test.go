@@ -12,8 +12,8 @@ import (
 
 func TestAgreesWithSciPy(t *testing.T) {
 	const rows = 400
-	a, b, s := randomCard(1, rows, 3, 20), randomCard(2, rows, 3, 20), sampleOf(rows, rows)
-	freedoms, ts := []int{1, 2, 3, 10, 99, 999, 20000}, []float64{0, 0.01, 0.9, 1.7, 1.8, 2.5, 8, 30}
+	a, b, s := randomPredictions(1, rows, 3, 20), randomPredictions(2, rows, 3, 20), sampleOf(rows, rows)
+	allDegrees, ts := []int{1, 2, 3, 10, 99, 999, 20000}, []float64{0, 0.01, 0.9, 1.7, 1.8, 2.5, 8, 30}
 	x, y := a.Probabilities[:60], b.Probabilities[:60]
 	type answers struct {
 		Tails     [][]float64
@@ -22,17 +22,19 @@ func TestAgreesWithSciPy(t *testing.T) {
 		Paired    map[string]float64
 		Intervals map[string]Interval
 	}
-	want := python.Ask[answers](t, map[string]any{"A": a, "B": b, "Freedoms": freedoms, "Ts": ts, "X": x, "Y": y}, "testdata/reference.py")
+	want := python.Ask[answers](t, map[string]any{
+		"A": a, "B": b, "Freedoms": allDegrees, "Ts": ts, "X": x, "Y": y,
+	}, "testdata/reference.py")
 	agree := func(what string, got, want, relative float64) {
 		if !near(got, want, relative*math.Abs(want)) {
 			t.Errorf("%s is %v, and SciPy's is %v", what, got, want)
 		}
 	}
 
-	for i, freedom := range freedoms {
-		agree("the bound of t", studentBound(freedom), want.Bounds[i], 1e-9)
+	for i, degrees := range allDegrees {
+		agree("the bound of t", studentQuantile(degrees), want.Bounds[i], 1e-9)
 		for j, value := range ts {
-			agree("the tail of t", studentTails(value, freedom), want.Tails[i][j], 1e-9)
+			agree("the tail of t", studentTails(value, degrees), want.Tails[i][j], 1e-9)
 		}
 	}
 	agree("Pearson's r", *Pearson(x, y), want.Pearson, 1e-9)

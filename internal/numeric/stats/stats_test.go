@@ -11,8 +11,9 @@ import (
 	"github.com/tandem-fs/tandem/internal/numeric/metric"
 )
 
-// randomCard scores rows somewhat better than chance, in steps coarse enough to tie. Its labels owe nothing to the seed.
-func randomCard(seed uint64, rows, classes, steps int) *metric.Predictions {
+// randomPredictions scores rows somewhat better than chance, in steps coarse enough to tie.
+// Its labels owe nothing to the seed.
+func randomPredictions(seed uint64, rows, classes, steps int) *metric.Predictions {
 	truth, random := rand.New(rand.NewPCG(0, 0)), rand.New(rand.NewPCG(seed, 1))
 	labels, probabilities := make([]int32, rows), make([]float64, rows*classes)
 	for r := range labels {
@@ -28,9 +29,9 @@ func randomCard(seed uint64, rows, classes, steps int) *metric.Predictions {
 			row[class] /= sum
 		}
 	}
-	card := &metric.Predictions{Classes: classes}
-	card.Add(labels, []metric.Posterior{metric.NewPosterior(probabilities, labels, classes)}, 0)
-	return card
+	predictions := &metric.Predictions{Classes: classes}
+	predictions.Add(labels, []metric.Posterior{metric.NewPosterior(probabilities, labels, classes)}, 0)
+	return predictions
 }
 
 func sampleOf(rows, units int) *Sample {
@@ -41,10 +42,10 @@ func sampleOf(rows, units int) *Sample {
 	return NewSample(unitOf, 0, 1)
 }
 
-func estimates(s *Sample, card *metric.Predictions) (all []Estimate) {
+func estimates(s *Sample, predictions *metric.Predictions) (all []Estimate) {
 	for _, name := range metric.Names() {
 		m := metric.Named(name)
-		all = append(all, Estimate{name, m.Of(card), s.Influence(m, card)})
+		all = append(all, Estimate{name, m.Of(predictions), s.Influence(m, predictions)})
 	}
 	return all
 }
@@ -53,8 +54,10 @@ func near(x, y, tolerance float64) bool { return math.Abs(x-y) <= tolerance }
 
 func TestARowHeldOutAgainAddsNothing(t *testing.T) {
 	for _, rows := range []int{100, 1500} {
-		once := randomCard(1, rows, 3, 20)
-		thrice := &metric.Predictions{Classes: 3, Rows: slices.Repeat(once.Rows, 3), Probabilities: slices.Repeat(once.Probabilities, 3)}
+		once := randomPredictions(1, rows, 3, 20)
+		thrice := &metric.Predictions{
+			Classes: 3, Rows: slices.Repeat(once.Rows, 3), Probabilities: slices.Repeat(once.Probabilities, 3),
+		}
 		a, b := sampleOf(rows, rows), sampleOf(3*rows, rows)
 		want := a.Intervals(estimates(a, once))
 		for i, got := range b.Intervals(estimates(b, thrice)) {
@@ -68,9 +71,9 @@ func TestARowHeldOutAgainAddsNothing(t *testing.T) {
 func TestBlocksOfManyUnitsKeepTheWidth(t *testing.T) {
 	const rows = 20000
 	s := sampleOf(rows, rows)
-	accuracy := estimates(s, randomCard(1, rows, 2, 20))[1]
+	accuracy := estimates(s, randomPredictions(1, rows, 2, 20))[1]
 	got := s.Intervals([]Estimate{accuracy})[0]
-	want := 2 * normalBound * math.Sqrt(accuracy.Value*(1-accuracy.Value)/rows)
+	want := 2 * normalQuantile * math.Sqrt(accuracy.Value*(1-accuracy.Value)/rows)
 	if !near(got.High-got.Low, want, want/10) {
 		t.Errorf("got %v, want a width of %v", got, want)
 	}
@@ -82,7 +85,8 @@ func TestFewUnitsProveLittle(t *testing.T) {
 	}
 	perfect := Estimate{metric.Accuracy, 1, make(Influence, 4)}
 	hopeless := Estimate{metric.Accuracy, 0, make(Influence, 4)}
-	if got := sampleOf(4, 4).Intervals([]Estimate{perfect, hopeless}); !near(got[0].Low, 0.3976, 1e-4) || !near(got[1].High, 0.6024, 1e-4) {
+	got := sampleOf(4, 4).Intervals([]Estimate{perfect, hopeless})
+	if !near(got[0].Low, 0.3976, 1e-4) || !near(got[1].High, 0.6024, 1e-4) {
 		t.Errorf("got %v", got)
 	}
 	if p, same := Paired(perfect, hopeless), Paired(perfect, perfect); p != 0.125 || same != 1 {
@@ -91,7 +95,8 @@ func TestFewUnitsProveLittle(t *testing.T) {
 }
 
 func TestHolm(t *testing.T) {
-	if got := fmt.Sprintf("%.3f", Holm([]float64{0.04, 0.6, 0.01, 0.035, 0.7})); got != "[0.140 1.000 0.050 0.140 1.000]" {
+	got := fmt.Sprintf("%.3f", Holm([]float64{0.04, 0.6, 0.01, 0.035, 0.7}))
+	if got != "[0.140 1.000 0.050 0.140 1.000]" {
 		t.Errorf("got %s", got)
 	}
 }
@@ -124,29 +129,30 @@ func TestCorrelationsAtTheirLimits(t *testing.T) {
 // A change of this digest changes every result.json: raise job.Numerics with it.
 func TestTheBitsAreTheSameEverywhere(t *testing.T) {
 	s := sampleOf(1200, 1100)
-	a, b := estimates(s, randomCard(1, 1200, 4, 20)), estimates(s, randomCard(2, 1200, 4, 20))
-	text := fmt.Append(nil, s.Intervals(a), Paired(a[0], b[0]), Paired(a[5], b[5]), *Pearson(a[0].Influence, b[0].Influence), Overlap(0, 7, 0.3))
+	a, b := estimates(s, randomPredictions(1, 1200, 4, 20)), estimates(s, randomPredictions(2, 1200, 4, 20))
+	text := fmt.Append(nil, s.Intervals(a), Paired(a[0], b[0]), Paired(a[5], b[5]),
+		*Pearson(a[0].Influence, b[0].Influence), Overlap(0, 7, 0.3))
 	if got := fmt.Sprintf("%.8x", sha256.Sum256(text)); got != "44a36695a370eb03" {
 		t.Errorf("got %s, of %s", got, text)
 	}
 }
 
-// BenchmarkIntervals sets the intervals of all six metrics beside scoring the card by them once.
+// BenchmarkIntervals sets the intervals of all six metrics beside scoring the predictions by them once.
 func BenchmarkIntervals(b *testing.B) {
 	for _, c := range [][2]int{{500, 6}, {200_000, 6}, {5000, 1000}} {
-		card, name := randomCard(1, c[0], c[1], 1000), fmt.Sprintf("rows=%d/classes=%d/", c[0], c[1])
+		predictions, name := randomPredictions(1, c[0], c[1], 1000), fmt.Sprintf("rows=%d/classes=%d/", c[0], c[1])
 		var values [6]float64
 		b.Run(name+"figures", func(b *testing.B) {
 			for b.Loop() {
 				for i, name := range metric.Names() {
-					values[i] = metric.Named(name).Of(card)
+					values[i] = metric.Named(name).Of(predictions)
 				}
 			}
 		})
 		b.Run(name+"with-intervals", func(b *testing.B) {
 			for b.Loop() {
 				s := sampleOf(c[0], c[0])
-				s.Intervals(estimates(s, card))
+				s.Intervals(estimates(s, predictions))
 			}
 		})
 	}

@@ -1,6 +1,3 @@
-// Package stats says how far a job's figures can be trusted: intervals, paired tests, stability
-// and correlations. It does no I/O, and keeps to package numeric's rules, so that it gives the
-// same bits on every processor.
 package stats
 
 import (
@@ -11,28 +8,28 @@ import (
 
 // studentTails returns the chance that Student's t with some degrees of freedom lies beyond ±t.
 // That is the incomplete beta function I_x(ν/2, ½) at x = ν/(ν+t²).
-func studentTails(t float64, freedom int) float64 {
-	nu, square := float64(freedom), float64(t*t)
+func studentTails(t float64, degrees int) float64 {
+	nu, square := float64(degrees), float64(t*t)
 	if math.IsInf(square, 0) {
 		return 0
 	}
 	a := float64(nu / 2)
 	x := nu / (nu + square)
 	rest := square / (nu + square)
-	front := numeric.Exp(float64(a*numeric.Log(x))) * math.Sqrt(rest) / betaOfHalves(freedom)
+	prefactor := numeric.Exp(float64(a*numeric.Log(x))) * math.Sqrt(rest) / betaOfHalves(degrees)
 	if x < (a+1)/(a+2.5) {
-		return front / a / betaFraction(a, 0.5, x)
+		return prefactor / a / betaFraction(a, 0.5, x)
 	}
-	return 1 - 2*front/betaFraction(0.5, a, rest)
+	return 1 - 2*prefactor/betaFraction(0.5, a, rest)
 }
 
 // betaOfHalves returns B(ν/2, ½) by its recurrence, since math.Lgamma differs between processors.
-func betaOfHalves(freedom int) float64 {
+func betaOfHalves(degrees int) float64 {
 	beta, nu := math.Pi, 1
-	if freedom%2 == 0 {
+	if degrees%2 == 0 {
 		beta, nu = 2, 2
 	}
-	for ; nu < freedom; nu += 2 {
+	for ; nu < degrees; nu += 2 {
 		beta = beta * float64(nu) / float64(nu+1)
 	}
 	return beta
@@ -54,11 +51,11 @@ func betaFraction(a, b, x float64) float64 {
 	return fraction
 }
 
-// studentBound returns the t beyond which, on either side, lies a share Level of the distribution.
-func studentBound(freedom int) float64 {
+// studentQuantile returns the t beyond which, on either side, lies a share Level of the distribution.
+func studentQuantile(degrees int) float64 {
 	low, high := 1.0, 13.0
 	for range 40 {
-		if middle := float64((low + high) / 2); studentTails(middle, freedom) > Level {
+		if middle := float64((low + high) / 2); studentTails(middle, degrees) > Level {
 			low = middle
 		} else {
 			high = middle
@@ -66,6 +63,3 @@ func studentBound(freedom int) float64 {
 	}
 	return high
 }
-
-// Level is the share of intervals that may miss, and of jobs that may claim a difference where there is none.
-const Level = 0.05

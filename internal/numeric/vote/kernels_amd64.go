@@ -12,4 +12,7 @@ func aheadAVX2(ahead []uint64, margins []float32)
 func findLeadsAVX2(leads [][Lanes]int8, rising []uint8, rivals []int32, a []float32, b [][Lanes]float32)
 
 //go:noescape
-func addLossesAVX2(lost *tallies, needs *leadsNeeded, contests []contest, from int, leads [][Lanes]int8, rising []uint8, losses []lossTable)
+func addLossesAVX2(
+	lost *spanLosses, needs *leadsNeeded, undecidedRows []undecidedRow, from int,
+	leads [][Lanes]int8, rising []uint8, losses []lossTable,
+)

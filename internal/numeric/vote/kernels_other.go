@@ -10,6 +10,6 @@ func findLeadsAVX2([][Lanes]int8, []uint8, []int32, []float32, [][Lanes]float32)
 	panic("no assembly")
 }
 
-func addLossesAVX2(*tallies, *leadsNeeded, []contest, int, [][Lanes]int8, []uint8, []lossTable) {
+func addLossesAVX2(*spanLosses, *leadsNeeded, []undecidedRow, int, [][Lanes]int8, []uint8, []lossTable) {
 	panic("no assembly")
 }

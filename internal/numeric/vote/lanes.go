@@ -5,10 +5,12 @@ import "github.com/tandem-fs/tandem/internal/numeric"
 // The screen's two kernels, each with its plain twin. The twins are for reading and testing:
 // without vector registers, Sweep alone is faster than screening.
 
+// A rival's lead is the number of steps of α, counted from the view that has it ahead, for which it stays ahead.
+
 // spansPerPass is as many spans as the registers can count at once.
 const spansPerPass = 4
 
-type tallies [spansPerPass][Lanes]int32
+type spanLosses [spansPerPass][Lanes]int32
 
 // leadsNeeded gives the lead that a rival must exceed to be ahead throughout each span, in every
 // lane: first for a rival that is ahead at α = 0 if anywhere, then for one that is ahead at α = 1.
@@ -72,17 +74,23 @@ func leadAtLeast(high, low float32) int8 {
 	return lead
 }
 
-// addLosses adds to lost what each contest is sure to lose. The contests' rivals start at from.
-func addLosses(lost *tallies, needs *leadsNeeded, contests []contest, from int, leads [][Lanes]int8, rising []uint8, losses []lossTable) {
+// addLosses adds to lost what each undecided row is sure to lose. Their rivals start at from.
+func addLosses(
+	lost *spanLosses, needs *leadsNeeded, undecidedRows []undecidedRow, from int,
+	leads [][Lanes]int8, rising []uint8, losses []lossTable,
+) {
 	if numeric.AVX2 {
-		addLossesAVX2(lost, needs, contests, from, leads, rising, losses)
+		addLossesAVX2(lost, needs, undecidedRows, from, leads, rising, losses)
 		return
 	}
-	addLossesPlain(lost, needs, contests, from, leads, rising, losses)
+	addLossesPlain(lost, needs, undecidedRows, from, leads, rising, losses)
 }
 
-func addLossesPlain(lost *tallies, needs *leadsNeeded, contests []contest, from int, leads [][Lanes]int8, rising []uint8, losses []lossTable) {
-	for _, c := range contests {
+func addLossesPlain(
+	lost *spanLosses, needs *leadsNeeded, undecidedRows []undecidedRow, from int,
+	leads [][Lanes]int8, rising []uint8, losses []lossTable,
+) {
+	for _, c := range undecidedRows {
 		for sp := range spansPerPass {
 			for lane := range Lanes {
 				var ahead uint8 // wrapping past 255 only loosens the bound

@@ -74,7 +74,7 @@ rival:
 	VPCMPGTB offset(R8)(AX*1), Y12, Y13; \
 	VPSUBB   Y13, ahead, ahead
 
-// LOSE adds a contest's losses, a byte per lane, into 16-bit sums of two lanes each:
+// LOSE adds an undecided row's losses, a byte per lane, into 16-bit sums of two lanes each:
 // both holds even + 256·odd, modulo 2¹⁶, and odd holds the odd lane alone.
 #define LOSE(ahead, both, odd) \
 	VPMINUB Y15, ahead, ahead; \
@@ -103,13 +103,13 @@ rival:
 	ADD_EIGHT(X1, 96); \
 	ADDQ         $128, DI
 
-// func addLossesAVX2(lost *tallies, needs *leadsNeeded, contests []contest, from int, leads [][Lanes]int8, rising []uint8, losses []lossTable)
-// There is at least one contest, and each has a rival.
+// func addLossesAVX2(lost *spanLosses, needs *leadsNeeded, undecidedRows []undecidedRow, from int, leads [][Lanes]int8, rising []uint8, losses []lossTable)
+// There is at least one row, and each has a rival.
 TEXT ·addLossesAVX2(SB), NOSPLIT, $0-120
 	MOVQ lost+0(FP), DI
 	MOVQ needs+8(FP), R8
-	MOVQ contests_base+16(FP), SI
-	MOVQ contests_len+24(FP), CX
+	MOVQ undecidedRows_base+16(FP), SI
+	MOVQ undecidedRows_len+24(FP), CX
 	MOVQ from+40(FP), BX
 	MOVQ leads_base+48(FP), R9
 	MOVQ rising_base+72(FP), R10
@@ -121,7 +121,7 @@ TEXT ·addLossesAVX2(SB), NOSPLIT, $0-120
 	VZEROALL
 	SPLAT($0x0f0f0f0f, X15, Y15)
 
-contest:
+undecidedRow:
 	MOVL           (SI), DX
 	MOVL           4(SI), AX
 	SHLQ           $4, AX
@@ -146,7 +146,7 @@ rival:
 	LOSE(Y3, Y10, Y11)
 	ADDQ $8, SI
 	DECQ CX
-	JNZ  contest
+	JNZ  undecidedRow
 
 	WIDEN(Y4, Y5)
 	WIDEN(Y6, Y7)

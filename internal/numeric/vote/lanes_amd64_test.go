@@ -18,7 +18,7 @@ func TestLaneKernelsMatchTheirTwins(t *testing.T) {
 	}
 	forTrials(t, 150, func(r *rand.Rand, tr trial) error {
 		s, panel := NewScreen(tr.points), NewPanel(tr.second)
-		s.listContests(tr.first, panel)
+		s.listUndecided(tr.first, panel)
 		leads, rising := slices.Clone(s.leads), slices.Clone(s.rising)
 		findLeads(s.leads, s.rising, s.rivals, tr.first.Margins, panel.margins)
 		findLeadsPlain(leads, rising, s.rivals, tr.first.Margins, panel.margins)
@@ -30,10 +30,10 @@ func TestLaneKernelsMatchTheirTwins(t *testing.T) {
 		for i, sp := range spans {
 			needs.set(i, sp)
 		}
-		var want tallies
-		addLossesPlain(&want, &needs, s.contests, 0, leads, rising, s.losses)
-		if got := s.tally(spans); got != want {
-			return fmt.Errorf("got tallies %v, want %v", got, want)
+		var want spanLosses
+		addLossesPlain(&want, &needs, s.undecidedRows, 0, leads, rising, s.losses)
+		if got := s.countLosses(spans); got != want {
+			return fmt.Errorf("got losses %v, want %v", got, want)
 		}
 		return nil
 	})

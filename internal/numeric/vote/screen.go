@@ -19,20 +19,20 @@ type Screen struct {
 	// losses[sure][n] is what n more rivals ahead cost a row that has sure ahead already.
 	losses []lossTable
 
-	// What is in doubt for the current voter and panel.
-	words    []rivalWord
-	rivals   []int32
-	contests []contest
-	leads    [][Lanes]int8
-	rising   []uint8
-	spans    []span
+	// What is undecided for the current voter and panel.
+	words         []rivalWord
+	rivals        []int32
+	undecidedRows []undecidedRow
+	leads         [][Lanes]int8
+	rising        []uint8
+	spans         []span
 }
 
 type lossTable [16]uint8
 
-// A contest is a row with rivals in doubt.
-type contest struct {
-	end  int32 // its rivals are those from the previous contest's end up to this
+// An undecidedRow has rivals that are ahead in some lanes or at some α, but not in all.
+type undecidedRow struct {
+	end  int32 // its rivals are those from the previous row's end up to this
 	sure int32 // how many others are ahead in every lane at every α
 }
 
@@ -56,31 +56,31 @@ func (s *Screen) Bounds(a Voter, panel *Panel, floor int64) (bounds [Lanes]int64
 	for lane := range bounds {
 		bounds[lane] = -1
 	}
-	ceiling := s.listContests(a, panel)
+	ceiling := s.listUndecided(a, panel)
 	if ceiling < floor {
 		return bounds
 	}
-	affordable := int32(min((ceiling-floor)/lossUnit, 1<<31-1))
+	maxLoss := int32(min((ceiling-floor)/lossUnit, 1<<31-1))
 	findLeads(s.leads, s.rising, s.rivals, a.Margins, panel.margins)
 
 	s.spans = span{0, Steps}.split(s.spans[:0], 2*spansPerPass)
 	for next := 0; next < len(s.spans); {
 		batch := s.spans[next:min(next+spansPerPass, len(s.spans))]
 		next += len(batch)
-		lost := s.tally(batch)
+		lost := s.countLosses(batch)
 		for i, sp := range batch {
-			alive := false
+			reachable := false
 			for lane, loss := range lost[i][:panel.voters] {
-				if loss > affordable {
+				if loss > maxLoss {
 					continue
 				}
-				alive = true
+				reachable = true
 				if sp.first < sp.last {
 					break
 				}
 				bounds[lane] = max(bounds[lane], ceiling-int64(loss)*lossUnit)
 			}
-			if alive && sp.first < sp.last {
+			if reachable && sp.first < sp.last {
 				s.spans = sp.split(s.spans, spansPerPass)
 			}
 		}
@@ -98,19 +98,19 @@ func (sp span) split(dst []span, n int) []span {
 	return dst
 }
 
-// tally returns, for each span and lane, a lower bound on the contests' losses.
-func (s *Screen) tally(spans []span) (lost tallies) {
+// countLosses returns, for each span and lane, a lower bound on the undecided rows' losses.
+func (s *Screen) countLosses(spans []span) (lost spanLosses) {
 	var needs leadsNeeded
 	for i, sp := range spans {
 		needs.set(i, sp)
 	}
-	// A byte per contest adds up in 16 bits for this many.
+	// A byte per row adds up in 16 bits for this many.
 	const chunk = 1 << 16 / lossesPerUnit
 	from := 0
-	for first := 0; first < len(s.contests); first += chunk {
-		contests := s.contests[first:min(first+chunk, len(s.contests))]
-		addLosses(&lost, &needs, contests, from, s.leads, s.rising, s.losses)
-		from = int(contests[len(contests)-1].end)
+	for first := 0; first < len(s.undecidedRows); first += chunk {
+		undecidedRows := s.undecidedRows[first:min(first+chunk, len(s.undecidedRows))]
+		addLosses(&lost, &needs, undecidedRows, from, s.leads, s.rising, s.losses)
+		from = int(undecidedRows[len(undecidedRows)-1].end)
 	}
 	return lost
 }

@@ -7,7 +7,7 @@ import "math/bits"
 // go into one table whose running sum is the score at every step.
 func (p Points) Sweep(a, b Voter) (score int64, step int) {
 	s := sweep{points: p}
-	s.cover(a, b)
+	s.addRows(a, b)
 	var running int64
 	for t, change := range s.changes[:Steps+1] {
 		running += change
@@ -21,7 +21,7 @@ func (p Points) Sweep(a, b Voter) (score int64, step int) {
 // Curve returns the score at every step.
 func (p Points) Curve(a, b Voter) (scores [Steps + 1]int64) {
 	s := sweep{points: p}
-	s.cover(a, b)
+	s.addRows(a, b)
 	var running int64
 	for t := range scores {
 		running += s.changes[t]
@@ -30,26 +30,10 @@ func (p Points) Curve(a, b Voter) (scores [Steps + 1]int64) {
 	return scores
 }
 
-// cover notes the changes of all rows.
-func (s *sweep) cover(a, b Voter) {
-	rivals := s.points.rivals()
-	s.changes[0] = int64(len(a.Margins)/rivals) * s.points[0]
-	rowEnd := 0
-	for word, set := range a.ahead {
-		for set |= b.ahead[word]; set != 0; set &= set - 1 {
-			i := word*64 + bits.TrailingZeros64(set)
-			if i >= rowEnd {
-				s.closeRow()
-				rowEnd = (i/rivals + 1) * rivals
-			}
-			s.note(a.Margins[i], b.Margins[i])
-		}
-	}
-	s.closeRow()
-}
-
+// A sweep is the state of Sweep. Its tables have 128 places, so that a masked index needs no bounds check.
 type sweep struct {
-	points  Points
+	points Points
+	// changes[t] is the score at step t less that at the step before.
 	changes [128]int64
 
 	// The current row: how many rivals are ahead at α = 0, the steps at which that
@@ -59,8 +43,27 @@ type sweep struct {
 	moves     [128]int32
 }
 
-// note records a rival that is ahead in at least one view.
-func (s *sweep) note(a, b float32) {
+// addRows adds the changes of all rows.
+func (s *sweep) addRows(a, b Voter) {
+	rivals := s.points.rivals()
+	s.changes[0] = int64(len(a.Margins)/rivals) * s.points[0]
+	rowEnd := 0
+	for word, set := range a.ahead {
+		set |= b.ahead[word]
+		for ; set != 0; set &= set - 1 {
+			i := word*64 + bits.TrailingZeros64(set)
+			if i >= rowEnd {
+				s.closeRow()
+				rowEnd = (i/rivals + 1) * rivals
+			}
+			s.addRival(a.Margins[i], b.Margins[i])
+		}
+	}
+	s.closeRow()
+}
+
+// addRival records a rival that is ahead in at least one view.
+func (s *sweep) addRival(a, b float32) {
 	switch {
 	case b < 0:
 		s.cross(Steps-lead(a, b), +1)

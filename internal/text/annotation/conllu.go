@@ -18,7 +18,7 @@ const maxLine = 16 << 20
 // ReadCoNLLU reads documents that start at "# newdoc". Before the first such comment, each
 // sentence is a document. Path is for errors.
 func ReadCoNLLU(r io.Reader, path string) ([]Entry, error) {
-	var c conllu
+	var c conlluReader
 	lines := bufio.NewScanner(r)
 	lines.Buffer(nil, maxLine)
 	var err error
@@ -41,21 +41,21 @@ func ReadCoNLLU(r io.Reader, path string) ([]Entry, error) {
 	return c.entries, nil
 }
 
-// conllu is a file as far as it has been read.
-type conllu struct {
+// conlluReader holds what has been read of a file.
+type conlluReader struct {
 	entries []Entry
-	// marked says that the file has had a "# newdoc".
-	marked bool
-	line   int
+	// hasNewdoc says that the file has had a "# newdoc".
+	hasNewdoc bool
+	line      int
 
 	sentence Sentence
 	lines    []int // of its tokens
 	surface  []string
-	// covered is the last word that a multiword token has spelled out.
-	covered int
+	// rangeEnd is the last word of the latest multiword token, whose form stands for all its words.
+	rangeEnd int
 }
 
-func (c *conllu) read(line string) error {
+func (c *conlluReader) read(line string) error {
 	switch {
 	case !utf8.ValidString(line):
 		return errors.New("this is not UTF-8 text: save the file as UTF-8")
@@ -70,11 +70,11 @@ func (c *conllu) read(line string) error {
 	return c.readComment(strings.TrimSpace(key), strings.TrimSpace(value))
 }
 
-func (c *conllu) readComment(key, value string) (err error) {
+func (c *conlluReader) readComment(key, value string) (err error) {
 	switch key {
 	case "newdoc", "newdoc id", "newdoc_id":
 		c.entries = append(c.entries, Entry{ID: value, Line: c.line})
-		c.marked = true
+		c.hasNewdoc = true
 	case "constituency":
 		c.sentence.Parse, err = parseTree(value)
 	case "sentiment":
@@ -90,7 +90,7 @@ func parseSentiment(text string) (int, error) {
 	return int(text[0] - '0'), nil
 }
 
-func (c *conllu) readToken(fields []string) error {
+func (c *conlluReader) readToken(fields []string) error {
 	const columns = 10
 	if len(fields) != columns {
 		return fmt.Errorf("CoNLL-U has %d fields between tabs, and this line has %d", columns, len(fields))
@@ -102,13 +102,14 @@ func (c *conllu) readToken(fields []string) error {
 	first, last, isRange := strings.Cut(id, "-")
 	end, _ := strconv.Atoi(last)
 	if first != strconv.Itoa(next) || isRange && end <= next {
-		return fmt.Errorf("the id is %.20q where word %d is due: number each sentence from 1, and end it with an empty line", id, next)
+		return fmt.Errorf("the id is %.20q where word %d is due: "+
+			"number each sentence from 1, and end it with an empty line", id, next)
 	}
-	if next > c.covered {
+	if next > c.rangeEnd {
 		c.surface = append(c.surface, form)
 	}
 	if isRange {
-		c.covered = end
+		c.rangeEnd = end
 		return nil
 	}
 	token, err := parseToken(fields)
@@ -167,10 +168,10 @@ func spanTag(tag string) string {
 	return "I-" + tag
 }
 
-func (c *conllu) endSentence() error {
+func (c *conlluReader) endSentence() error {
 	s := c.sentence
-	if c.covered > len(s.Tokens) {
-		return fmt.Errorf("the sentence ends before word %d, which a range includes", c.covered)
+	if c.rangeEnd > len(s.Tokens) {
+		return fmt.Errorf("the sentence ends before word %d, which a range includes", c.rangeEnd)
 	}
 	if len(s.Tokens) == 0 {
 		c.sentence = Sentence{}
@@ -182,11 +183,11 @@ func (c *conllu) endSentence() error {
 			return errors.New("only some words of this sentence have a head: give one to all or to none")
 		}
 	}
-	if stray := s.stray(); stray >= 0 {
-		c.line = c.lines[stray]
-		return fmt.Errorf("the head %d is outside the sentence or leads in a circle: correct the parse", s.Tokens[stray].Head)
+	if i := s.unrooted(); i >= 0 {
+		c.line = c.lines[i]
+		return fmt.Errorf("the head %d is outside the sentence or leads in a circle: correct the parse", s.Tokens[i].Head)
 	}
-	if !c.marked {
+	if !c.hasNewdoc {
 		c.entries = append(c.entries, Entry{Line: c.lines[0]})
 	}
 	entry := &c.entries[len(c.entries)-1]
@@ -195,6 +196,6 @@ func (c *conllu) endSentence() error {
 	c.sentence = Sentence{}
 	c.lines = c.lines[:0]
 	c.surface = c.surface[:0]
-	c.covered = 0
+	c.rangeEnd = 0
 	return nil
 }

@@ -39,7 +39,8 @@ func TestCoNLLUHasRangesEmptyNodesAndSeveralSentences(t *testing.T) {
 		{Tokens: []Token{
 			{Form: "de", Lemma: "de", UPOS: "ADP", Head: 3, Relation: "case"},
 			{Form: "el", Lemma: "el", UPOS: "DET", Head: 3, Relation: "det", Chunk: "B-NP"},
-			{Form: "Perú", Lemma: "Perú", UPOS: "PROPN", Morphology: "Number=Sing", Relation: "root", Chunk: "I-NP", Entity: "B-LOC"},
+			{Form: "Perú", Lemma: "Perú", UPOS: "PROPN", Morphology: "Number=Sing",
+				Relation: "root", Chunk: "I-NP", Entity: "B-LOC"},
 		}},
 		{Tokens: []Token{{Form: "it", Referent: "Perú"}}, Parse: tree, Sentiment: 4},
 	}}}, {ID: "b", Line: 12}}

@@ -48,12 +48,15 @@ func ReadCoreNLP(r io.Reader, path string) ([]Entry, error) {
 		return nil, fmt.Errorf("cannot read %s: %w", path, err)
 	}
 	text = bytes.TrimPrefix(text, []byte("\ufeff"))
-	if inner, isArray := bytes.CutPrefix(bytes.TrimSpace(text), []byte("[")); isArray && bytes.HasSuffix(inner, []byte("]")) {
+	// Blanking the brackets lets an array be read as one document after another, with its lines unchanged.
+	inner, isArray := bytes.CutPrefix(bytes.TrimSpace(text), []byte("["))
+	if isArray && bytes.HasSuffix(inner, []byte("]")) {
 		text[bytes.IndexByte(text, '[')], inner[len(inner)-1] = ' ', ' '
 	}
 	var entries []Entry
 	line := 1
 	skip := func(n int) {
+
 		line += bytes.Count(text[:n], []byte("\n"))
 		text = text[n:]
 	}
@@ -70,7 +73,8 @@ func ReadCoreNLP(r io.Reader, path string) ([]Entry, error) {
 			return nil, fmt.Errorf("%s line %d: this is not JSON (%v): correct it", path, line, err)
 		}
 		if err != nil || document.Sentences == nil {
-			return nil, fmt.Errorf(`%s line %d: this is not a whole CoreNLP document with "sentences": use its outputFormat json`, path, line)
+			return nil, fmt.Errorf(`%s line %d: this is not a whole CoreNLP document with "sentences": `+
+				`use its outputFormat json`, path, line)
 		}
 		entry, err := document.convert()
 		if err != nil {
@@ -112,7 +116,9 @@ func (c coreSentence) convert() (s Sentence, err error) {
 		if form == "" {
 			return s, errors.New("a token has no word: annotate the text again")
 		}
-		s.Tokens = append(s.Tokens, Token{Form: form, Lemma: norm.NFC.String(t.Lemma), XPOS: t.POS, Entity: spanTag(t.NER)})
+		s.Tokens = append(s.Tokens, Token{
+			Form: form, Lemma: norm.NFC.String(t.Lemma), XPOS: t.POS, Entity: spanTag(t.NER),
+		})
 	}
 	if len(s.Tokens) == 0 {
 		return s, errors.New("it has no tokens: annotate the text again")
@@ -124,10 +130,10 @@ func (c coreSentence) convert() (s Sentence, err error) {
 		token := &s.Tokens[d.Dependent-1]
 		token.Head, token.Relation = d.Governor, cmp.Or(strings.ToLower(d.Dep), "dep")
 	}
-	if stray := s.stray(); stray >= 0 {
-		return s, fmt.Errorf("the head of word %d is outside the sentence or leads in a circle: correct the parse", stray+1)
+	if i := s.unrooted(); i >= 0 {
+		return s, fmt.Errorf("the head of word %d is outside the sentence or leads in a circle: correct the parse", i+1)
 	}
-	s.attachLoose()
+	s.attachOrphans()
 	if strings.HasPrefix(c.Parse, "(") { // or else it says that the sentence was skipped
 		s.Parse, err = parseTree(c.Parse)
 		if err != nil {
@@ -137,8 +143,8 @@ func (c coreSentence) convert() (s Sentence, err error) {
 	return s, c.addSentiment(&s)
 }
 
-// attachLoose hangs on the root what a parser has left out, as some do with punctuation.
-func (s *Sentence) attachLoose() {
+// attachOrphans attaches to the root what a parser has left out, as some do with punctuation.
+func (s *Sentence) attachOrphans() {
 	root := slices.IndexFunc(s.Tokens, func(t Token) bool { return t.Relation != "" && t.Head == 0 })
 	for i := range s.Tokens {
 		if token := &s.Tokens[i]; root >= 0 && token.Relation == "" {
@@ -169,8 +175,10 @@ func resolvePronouns(sentences []Sentence, chain []coreMention) error {
 	const pronoun = "PRONOMINAL"
 	named := slices.IndexFunc(chain, func(m coreMention) bool { return m.IsRepresentativeMention && m.Type != pronoun })
 	for _, m := range chain {
-		if m.SentNum < 1 || m.SentNum > len(sentences) || m.StartIndex < 1 || m.StartIndex > len(sentences[m.SentNum-1].Tokens) {
-			return fmt.Errorf("corefs names word %d of sentence %d, which is not there: annotate the text again", m.StartIndex, m.SentNum)
+		inDocument := 1 <= m.SentNum && m.SentNum <= len(sentences)
+		if !inDocument || m.StartIndex < 1 || m.StartIndex > len(sentences[m.SentNum-1].Tokens) {
+			return fmt.Errorf("corefs names word %d of sentence %d, which is not there: annotate the text again",
+				m.StartIndex, m.SentNum)
 		}
 		if named >= 0 && m.Type == pronoun {
 			sentences[m.SentNum-1].Tokens[m.StartIndex-1].Referent = chain[named].Text

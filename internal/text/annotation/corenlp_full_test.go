@@ -20,7 +20,8 @@ func TestRealCoreNLPReply(t *testing.T) {
 		t.Fatalf("got %+v, %v", entries, err)
 	}
 	sentences := entries[0].Sentences
-	if got := sentences[0].Tokens[0]; got != (Token{Form: "George", Lemma: "George", XPOS: "NNP", Head: 5, Relation: "nsubj", Entity: "I-PERSON"}) {
+	got := sentences[0].Tokens[0]
+	if got != (Token{Form: "George", Lemma: "George", XPOS: "NNP", Head: 5, Relation: "nsubj", Entity: "I-PERSON"}) {
 		t.Errorf("the first token is %+v", got)
 	}
 	var resolved []string

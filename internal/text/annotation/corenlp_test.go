@@ -18,7 +18,8 @@ const coreStorms = `{"docId": "q1", "sentences": [
 func TestCoreNLPIsRead(t *testing.T) {
 	want := []Entry{{ID: "q1", Line: 1, Surface: []string{"Storms", "hurt", ")", "They"}, Document: Document{[]Sentence{
 		{Sentiment: 1, Parse: &Constituent{"ROOT", []*Constituent{{Label: "S"}}}, Tokens: []Token{
-			{Form: "Storms", Lemma: "storm", XPOS: "NNS", Entity: "I-CAUSE_OF_DEATH", Head: 2, Relation: "nsubj", Sentiment: 3},
+			{Form: "Storms", Lemma: "storm", XPOS: "NNS", Entity: "I-CAUSE_OF_DEATH", Head: 2,
+				Relation: "nsubj", Sentiment: 3},
 			{Form: "hurt", Relation: "root", Sentiment: 2},
 			{Form: ")", Head: 2, Relation: "dep", Sentiment: 3},
 		}},
@@ -45,7 +46,8 @@ func TestBadCoreNLPNamesItsLine(t *testing.T) {
 		{`"sentNum": 2`, `"sentNum": 3`, "line 2: corefs names word 1 of sentence 3"},
 	} {
 		file := `{"sentences": []}` + "\n" + strings.Replace(coreStorms, c.old, c.new, 1)
-		if _, err := ReadCoreNLP(strings.NewReader(file), "a.json"); err == nil || !strings.Contains(err.Error(), "a.json "+c.want) {
+		_, err := ReadCoreNLP(strings.NewReader(file), "a.json")
+		if err == nil || !strings.Contains(err.Error(), "a.json "+c.want) {
 			t.Errorf("with %s: got %v, want %s", c.new, err, c.want)
 		}
 	}

@@ -111,8 +111,10 @@ func (s *Sentence) spans(tag func(*Token) string) []Span {
 // Parsed reports whether the sentence has a dependency parse.
 func (s *Sentence) Parsed() bool { return len(s.Tokens) > 0 && s.Tokens[0].Relation != "" }
 
-// stray returns the index of a token whose heads lead to no root, or -1 if the parse is a forest.
-func (s *Sentence) stray() int {
+// unrooted returns the index of a token whose heads lead to no root, or -1 if the parse is a forest.
+func (s *Sentence) unrooted() int {
+	// Each walk marks the tokens on its way up. Meeting its own mark is a cycle. Meeting a rooted
+	// token roots the whole path, so no token is walked twice.
 	const rooted = -1
 	walk := make([]int, len(s.Tokens)+1) // which walk reached each token
 	walk[0] = rooted
@@ -129,7 +131,7 @@ func (s *Sentence) stray() int {
 		if walk[at] != rooted {
 			return at - 1
 		}
-		for at = start; walk[at] != rooted; at = s.Tokens[at-1].Head {
+		for at := start; walk[at] != rooted; at = s.Tokens[at-1].Head {
 			walk[at] = rooted
 		}
 	}

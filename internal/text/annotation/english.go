@@ -7,16 +7,19 @@ import "strings"
 var stopWords = func() map[string]bool {
 	set := map[string]bool{}
 	for word := range strings.FieldsSeq(`
-		a an the this that these those each every either neither some any no all both few many much more most other another such
+		a an the this that these those each every either neither some any no all both few many much more most
+		other another such
 		i me my mine myself we us our ours ourselves you your yours yourself yourselves he him his himself
 		she her hers herself it its itself they them their theirs themselves
 		what which who whom whose when where why how
 		about above across after against along among around as at before behind below between beyond by down during
-		for from in into near of off on onto out over per since through to toward towards under until up upon via with within without
+		for from in into near of off on onto out over per since through to toward towards under until up upon
+		via with within without
 		and but or nor so yet if because although though unless whether while than
 		am is are was were be been being have has had having do does did doing
 		can cannot could may might must shall should will would ca wo
-		not n't 's 'm 're 've 'd 'll i'm i've i'd i'll you're you've we're we've they're he's she's it's that's there's what's
+		not n't 's 'm 're 've 'd 'll i'm i've i'd i'll you're you've we're we've they're
+		he's she's it's that's there's what's
 		isn't aren't wasn't weren't hasn't haven't hadn't don't doesn't didn't can't couldn't shouldn't won't wouldn't
 		also just only too very here there then now again once`) {
 		set[word] = true

@@ -39,7 +39,7 @@ func (z *Tokenizer) Plain(text string) Document {
 func (t *Token) IsWord() bool {
 	for _, r := range t.Form {
 		if r < utf8.RuneSelf {
-			if 'a' <= r|' ' && r|' ' <= 'z' || '0' <= r && r <= '9' {
+			if lower := r | 0x20; 'a' <= lower && lower <= 'z' || '0' <= r && r <= '9' {
 				return true
 			}
 		} else if unicode.IsLetter(r) || unicode.IsNumber(r) {

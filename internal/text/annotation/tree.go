@@ -8,12 +8,13 @@ import (
 var (
 	treePiece = regexp.MustCompile(`\(\s*[^\s()]*|\)`)
 	treeLabel = regexp.MustCompile(`[^\s(]*$`)
-	errTree   = errors.New("the constituency parse is not one tree in brackets, such as (S (NP (NN rain)) (VP (VBZ falls)))")
+	errTree   = errors.New("the constituency parse is not one tree in brackets, " +
+		"such as (S (NP (NN rain)) (VP (VBZ falls)))")
 )
 
 // parseTree reads a constituency tree in the Penn Treebank's brackets.
 func parseTree(text string) (*Constituent, error) {
-	const deepest = 1000
+	const maxDepth = 1000
 	top := new(Constituent)
 	open := []*Constituent{top}
 	for _, piece := range treePiece.FindAllString(text, -1) {
@@ -25,7 +26,7 @@ func parseTree(text string) (*Constituent, error) {
 			parent.Children = append(parent.Children, node)
 			open = append(open, node)
 		}
-		if len(open) == 0 || len(open) > deepest {
+		if len(open) == 0 || len(open) > maxDepth {
 			return nil, errTree
 		}
 	}

@@ -34,8 +34,8 @@ const unusedFor = 14 * 24 * time.Hour
 // cacheFile matches the values and their drafts, and nothing that a user would keep beside them.
 var cacheFile = regexp.MustCompile(`^[0-9a-f]{64}\.features[0-9]*$`)
 
-// program tells one build from another, whose features or types may differ.
-var program = sync.OnceValue(func() []int64 {
+// buildID tells one build from another, whose features or types may differ.
+var buildID = sync.OnceValue(func() []int64 {
 	path, _ := os.Executable()
 	if info, err := os.Stat(path); err == nil {
 		return []int64{info.Size(), info.ModTime().UnixNano()}
@@ -48,7 +48,7 @@ func (c cache) key(parts ...any) string {
 		return ""
 	}
 	sum := sha256.New()
-	_ = json.NewEncoder(sum).Encode([]any{program(), parts}) // plain data, into a hash
+	_ = json.NewEncoder(sum).Encode([]any{buildID(), parts}) // plain data, into a hash
 	return hex.EncodeToString(sum.Sum(nil)) + ".features"
 }
 
@@ -70,7 +70,7 @@ func (c cache) save(key string, value any) {
 	if c == "" || os.MkdirAll(string(c), 0o700) != nil {
 		return
 	}
-	// The draft's name is one that sweep removes. A cache that cannot be written only costs time.
+	// The draft's name is one that removeUnused matches. A cache that cannot be written only costs time.
 	path := filepath.Join(string(c), key)
 	options := durable.Options{Draft: fmt.Sprint(path, rand.Uint32()), Unsynced: true, Private: true}
 	_ = durable.Write(path, options, func(file io.Writer) error {
@@ -79,18 +79,19 @@ func (c cache) save(key string, value any) {
 	})
 }
 
-// sweep removes what has long been unused.
-func (c cache) sweep() {
+// removeUnused deletes the values that have not been used for unusedFor.
+func (c cache) removeUnused() {
 	files, _ := os.ReadDir(string(c))
 	for _, file := range files {
-		if info, err := file.Info(); err == nil && cacheFile.MatchString(file.Name()) && time.Since(info.ModTime()) > unusedFor {
+		info, err := file.Info()
+		if err == nil && cacheFile.MatchString(file.Name()) && time.Since(info.ModTime()) > unusedFor {
 			_ = os.Remove(filepath.Join(string(c), file.Name()))
 		}
 	}
 }
 
-// productKey digests everything that an entry's product depends on.
-func (e *extractor) productKey(f plan.Feature, digests Digests) (string, error) {
+// outputKey digests everything that an entry's output depends on.
+func (e *extractor) outputKey(f plan.Feature, digests Digests) (string, error) {
 	if e.Cache == "" {
 		return "", nil
 	}
@@ -101,7 +102,8 @@ func (e *extractor) productKey(f plan.Feature, digests Digests) (string, error) 
 	annotator, err := e.annotator(f)
 	if err != nil {
 		return "", err
-	} else if annotator != nil {
+	}
+	if annotator != nil {
 		annotations = annotator.Version()
 	}
 	var columns []*table.Column

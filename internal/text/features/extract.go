@@ -1,5 +1,5 @@
-// Package features turns raw questions into columns: it runs the entries of a plan's features,
-// and runs them again on the rows that a saved model is to classify.
+// Package features turns texts, and the data around them, into columns. It runs the entries of a plan's
+// features, and runs them again on the rows that a saved model is to classify.
 package features
 
 import (
@@ -65,17 +65,17 @@ func Extract(ctx context.Context, p *plan.Plan, opts Options) (*Extraction, erro
 	if err != nil {
 		return nil, err
 	}
-	cache(opts.Cache).sweep()
+	cache(opts.Cache).removeUnused()
 	x := new(Extraction)
 	leftOut := map[string][]string{}
 	for _, f := range p.Features {
-		made, err := e.cached(ctx, f)
+		out, err := e.cached(ctx, f)
 		if err != nil {
 			return nil, err
 		}
-		x.Columns = append(x.Columns, made.Columns...)
-		x.Recipe = append(x.Recipe, made.Step)
-		for _, name := range made.LeftOut {
+		x.Columns = append(x.Columns, out.Columns...)
+		x.Recipe = append(x.Recipe, out.Step)
+		for _, name := range out.LeftOut {
 			leftOut[name] = append(leftOut[name], f.Prose())
 		}
 	}
@@ -84,7 +84,9 @@ func Extract(ctx context.Context, p *plan.Plan, opts Options) (*Extraction, erro
 	}
 	for _, k := range catalogue {
 		if texts := leftOut[k.name]; texts != nil {
-			x.Notes = append(x.Notes, fmt.Sprintf("the family %s is left out for %s: it needs %s", k.name, strings.Join(texts, ", "), k.needs))
+			note := fmt.Sprintf("the family %s is left out for %s: it needs %s",
+				k.name, strings.Join(texts, ", "), k.needs)
+			x.Notes = append(x.Notes, note)
 		}
 	}
 	return x, nil
@@ -95,7 +97,8 @@ func contextNotes(f plan.Feature) (notes []string) {
 		notes = append(notes, fmt.Sprintf("lemmas and entities are left out for %s: they need an annotator", f.Web))
 	}
 	if f.Web+f.Archive != "" && f.Date == "" {
-		notes = append(notes, fmt.Sprintf("dates are left out for %s: they need the question's own under the key date", f.Web+f.Archive))
+		notes = append(notes, fmt.Sprintf("dates are left out for %s: they need the question's own under the key date",
+			f.Web+f.Archive))
 	}
 	return notes
 }
@@ -106,13 +109,15 @@ type extractor struct {
 	table *table.Table
 	// ids is nil if the rows have none.
 	ids *table.Column
-	// again says that these are new rows for a model, and that each family must run.
-	again      bool
+	// replaying says that these are new rows for a model, and that each family must run.
+	replaying  bool
 	nets       map[string]*wordnet.Net
 	annotators map[string]annotation.Annotator
 }
 
-func newExtractor(ctx context.Context, src source.Source, paths []string, id string, kinds map[string]table.Kind, opts Options) (*extractor, error) {
+func newExtractor(
+	ctx context.Context, src source.Source, paths []string, id string, kinds map[string]table.Kind, opts Options,
+) (*extractor, error) {
 	if id != "" {
 		kinds[id] = table.Text
 	}
@@ -127,61 +132,62 @@ func newExtractor(ctx context.Context, src source.Source, paths []string, id str
 	}, nil
 }
 
-// A product is what one entry made.
-type product struct {
+// An output is what one entry made.
+type output struct {
 	Columns []*table.Column
 	Step    Step
 	LeftOut []string
 }
 
 // cached runs an entry, unless the cache has what it makes of the same inputs.
-func (e *extractor) cached(ctx context.Context, f plan.Feature) (made product, err error) {
+func (e *extractor) cached(ctx context.Context, f plan.Feature) (out output, err error) {
 	digests, err := e.digests(f)
 	if err != nil {
-		return made, err
+		return out, err
 	}
-	key, err := e.productKey(f, digests)
+	key, err := e.outputKey(f, digests)
 	if err != nil {
-		return made, err
+		return out, err
 	}
-	if cache(e.Cache).load(key, &made) {
-		e.counter(f.Name + " (from the cache)")(e.table.Rows)
-		return made, nil
+	if cache(e.Cache).load(key, &out) {
+		e.rowProgress(f.Name + " (from the cache)")(e.table.Rows)
+		return out, nil
 	}
-	made, err = e.run(ctx, f, true)
+	out, err = e.run(ctx, f, true)
 	if err != nil {
-		return made, err
+		return out, err
 	}
-	made.Columns = slices.DeleteFunc(made.Columns, isBlank)
-	made.Step.Digests = digests
-	for _, column := range made.Columns {
-		made.Step.Columns = append(made.Step.Columns, column.Name)
+	out.Columns = slices.DeleteFunc(out.Columns, isBlank)
+	out.Step.Digests = digests
+	for _, column := range out.Columns {
+		out.Step.Columns = append(out.Step.Columns, column.Name)
 	}
-	cache(e.Cache).save(key, made)
-	return made, nil
+	cache(e.Cache).save(key, out)
+	return out, nil
 }
 
-// run makes the columns of an entry's prose and, if asked, those of its other sources.
-func (e *extractor) run(ctx context.Context, f plan.Feature, withContext bool) (made product, err error) {
-	if f.Prose() != "" && (!e.again || f.Families != nil) {
-		made, err = e.prose(ctx, f)
+// run makes the columns of an entry's text and, if asked, those of its other sources.
+func (e *extractor) run(ctx context.Context, f plan.Feature, withContext bool) (out output, err error) {
+	if f.Prose() != "" && (!e.replaying || f.Families != nil) {
+		out, err = e.runFamilies(ctx, f)
 		if err != nil {
-			return made, err
+			return out, err
 		}
 	}
-	made.Step.Feature = f
-	made.Step.Annotated = f.Annotations != ""
+	out.Step.Feature = f
+	out.Step.Annotated = f.Annotations != ""
 	if f.Text != "" || !withContext {
-		return made, nil
+		return out, nil
 	}
 	annotate := func(ctx context.Context, texts []string) ([]annotation.Document, error) {
 		return e.annotate(ctx, f, texts)
 	}
 	columns, err := surround.Columns(ctx, f, e.table, annotate, e.Threads)
-	made.Columns = append(columns, made.Columns...)
-	return made, err
+	out.Columns = append(columns, out.Columns...)
+	return out, err
 }
 
+// isBlank reports whether a column holds nothing but zeros and missing values.
 func isBlank(c *table.Column) bool {
 	return len(c.Codes) == 0 && !slices.ContainsFunc(c.Numbers, func(x float64) bool { return x < 0 || x > 0 })
 }

@@ -20,7 +20,8 @@ import (
 const (
 	rows = "id,title,class\na,Rain falls,x\nb,,y\nc,Ann sings,y\n"
 	rain = "# newdoc id = a\n1\tRain\train\tNOUN\t_\t_\t2\tnsubj\t_\t_\n2\tfalls\tfall\tVERB\t_\t_\t0\troot\t_\t_\n\n"
-	song = "# newdoc id = c\n1\tAnn\tAnn\tPROPN\t_\t_\t2\tnsubj\t_\tNER=B-PERSON\n2\tsings\tsing\tVERB\t_\t_\t0\troot\t_\t_\n\n"
+	song = "# newdoc id = c\n1\tAnn\tAnn\tPROPN\t_\t_\t2\tnsubj\t_\tNER=B-PERSON\n" +
+		"2\tsings\tsing\tVERB\t_\t_\t0\troot\t_\t_\n\n"
 )
 
 type folder struct {
@@ -57,7 +58,9 @@ func TestAFamilyWithoutItsInputIsLeftOut(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	want := []string{"the family verbs is left out for title: it needs tags and a dependency parse, from annotations or an annotator"}
+	want := []string{
+		"the family verbs is left out for title: it needs tags and a dependency parse, from annotations or an annotator",
+	}
 	if !slices.Equal(x.Notes, want) || len(x.Columns) != 4 || !slices.Equal(x.Columns[0].Numbers, []float64{1, 0, 1}) {
 		t.Errorf("got the notes %q and the columns %q", x.Notes, x.Recipe[0].Columns)
 	}
@@ -93,20 +96,26 @@ func TestBadEntriesAndAnnotationsNameTheirLine(t *testing.T) {
 
 func TestARecipeRepeatsOnNewRows(t *testing.T) {
 	f := folder{t, t.TempDir()}
-	files := Files{Annotations: map[string]string{"title": f.write("t.conllu", song+rain)}, Lists: []string{f.write("pairs.csv", "kind,first,second\nnv,rain,fall\n")}}
-	x, err := f.extract("{text: title, annotations: t.conllu, collocations: pairs.csv, families: [words, entities, verbs, collocations]}", Options{Threads: 2})
+	files := Files{
+		Annotations: map[string]string{"title": f.write("t.conllu", song+rain)},
+		Lists:       []string{f.write("pairs.csv", "kind,first,second\nnv,rain,fall\n")},
+	}
+	x, err := f.extract("{text: title, annotations: t.conllu, collocations: pairs.csv, "+
+		"families: [words, entities, verbs, collocations]}", Options{Threads: 2})
 	if err != nil {
 		t.Fatal(err)
 	}
 	var recipe Recipe
-	if saved, _ := json.Marshal(x.Recipe); json.Unmarshal(saved, &recipe) != nil || strings.Contains(string(saved), "t.conllu") {
+	saved, _ := json.Marshal(x.Recipe)
+	if json.Unmarshal(saved, &recipe) != nil || strings.Contains(string(saved), "t.conllu") {
 		t.Fatalf("the recipe is unreadable or holds a path: %s", saved)
 	}
 	kinds := map[string]table.Kind{}
 	for _, c := range x.Columns {
 		kinds[c.Name] = c.Kind
 	}
-	again, err := recipe.ReadFrom(t.Context(), source.Source{}, []string{filepath.Join(f.dir, "rows.csv")}, "id", kinds, files, Options{})
+	again, err := recipe.ReadFrom(t.Context(), source.Source{},
+		[]string{filepath.Join(f.dir, "rows.csv")}, "id", kinds, files, Options{})
 	if err != nil || !reflect.DeepEqual(again.Columns[2:], x.Columns) {
 		t.Fatalf("the same rows gave other columns (error %v)", err)
 	}
@@ -116,9 +125,11 @@ func TestARecipeRepeatsOnNewRows(t *testing.T) {
 		t.Errorf("a row without entities does not count none (error %v)", err)
 	}
 
-	_, err = recipe.ReadFrom(t.Context(), source.Source{}, []string{one}, "id", kinds, Files{Lists: files.Lists}, Options{})
+	_, err = recipe.ReadFrom(t.Context(), source.Source{}, []string{one}, "id", kinds,
+		Files{Lists: files.Lists}, Options{})
 	f.refuses(err, "--annotations title=FILE")
-	_, err = recipe.ReadFrom(t.Context(), source.Source{}, []string{f.write("bare.csv", "id\na\n")}, "id", kinds, files, Options{})
+	_, err = recipe.ReadFrom(t.Context(), source.Source{},
+		[]string{f.write("bare.csv", "id\na\n")}, "id", kinds, files, Options{})
 	f.refuses(err, `has no column "title"`)
 	f.write("t.conllu", "# newdoc id = a\n1\tRain\t_\t_\t_\t_\t_\t_\t_\t_\n2\tfalls\t_\t_\t_\t_\t_\t_\t_\t_\n")
 	_, err = recipe.ReadFrom(t.Context(), source.Source{}, []string{one}, "id", kinds, files, Options{})

@@ -29,7 +29,7 @@ var (
 		{"名詞-固有名詞-人名", "PERSON"}, {"名詞-固有名詞-地域", "LOCATION"}, {"名詞-固有名詞-組織", "ORGANIZATION"},
 		{"名詞-固有名詞", "NAME"}, {"名詞-数", "NUMBER"}, {"名詞-接尾-助数詞", "NUMBER"}, {"", ""},
 	}
-	// A word that has no class here leans on the one before it.
+	// A word that has no class here joins the phrase of the one before it.
 	phraseClasses = [][2]string{
 		{"名詞-接尾", ""}, {"名詞-非自立", ""}, {"名詞", "NP"}, {"接頭詞", "NP"}, {"動詞-自立", "VP"}, {"形容詞-自立", "ADJP"},
 		{"連体詞", "ADJP"}, {"副詞", "ADVP"}, {"接続詞", "CONJP"}, {"感動詞", "INTJ"}, {"", ""},
@@ -76,11 +76,16 @@ func markSpans(tokens []annotation.Token) {
 	var entity, phrase, previous string
 	for i := range tokens {
 		t := &tokens[i]
-		if class := lookUp(entityClasses, t.XPOS); class != "" && class == entity {
-			t.Entity = "I-" + class
-		} else if entity = class; class != "" {
-			t.Entity = "B-" + class
+		entityClass := lookUp(entityClasses, t.XPOS)
+		switch entityClass {
+		case "":
+		case entity:
+			t.Entity = "I-" + entityClass
+		default:
+			t.Entity = "B-" + entityClass
 		}
+		entity = entityClass
+
 		class := lookUp(phraseClasses, t.XPOS)
 		afterNoun := lookUp(phraseClasses, previous) == "NP" || strings.HasPrefix(previous, "名詞-接尾")
 		compound := afterNoun && (class == "NP" || t.Lemma == "する")

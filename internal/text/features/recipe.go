@@ -39,7 +39,10 @@ type Files struct {
 
 // ReadFrom reads the wanted columns as src.Read does, making those that are the recipe's from
 // raw ones. It runs only the families that they need.
-func (r Recipe) ReadFrom(ctx context.Context, src source.Source, paths []string, id string, wanted map[string]table.Kind, files Files, opts Options) (*table.Table, error) {
+func (r Recipe) ReadFrom(
+	ctx context.Context, src source.Source, paths []string, id string,
+	wanted map[string]table.Kind, files Files, opts Options,
+) (*table.Table, error) {
 	if err := r.checkFiles(files); err != nil {
 		return nil, err
 	}
@@ -47,7 +50,7 @@ func (r Recipe) ReadFrom(ctx context.Context, src source.Source, paths []string,
 	sources := map[string]table.Kind{}
 	var steps []Step
 	for _, step := range r {
-		step = step.narrowed(wanted)
+		step = step.restrictedTo(wanted)
 		if len(step.Columns) == 0 {
 			continue
 		}
@@ -62,14 +65,16 @@ func (r Recipe) ReadFrom(ctx context.Context, src source.Source, paths []string,
 	if err != nil {
 		return nil, err
 	}
+	read := byName(e.table.Columns)
 	for _, name := range slices.Sorted(maps.Keys(sources)) {
-		if e.table.Column(name) == nil {
-			return nil, fmt.Errorf("%s has no column %q, which the model's features are made from: add it, with empty cells where the value is unknown", e.table.Path, name)
+		if read[name] == nil {
+			return nil, fmt.Errorf("%s has no column %q, which the model's features are made from: "+
+				"add it, with empty cells where the value is unknown", e.table.Path, name)
 		}
 	}
-	e.again = true
+	e.replaying = true
 	for _, step := range steps {
-		if err := e.repeat(ctx, step, wanted, files); err != nil {
+		if err := e.replay(ctx, step, wanted, files); err != nil {
 			return nil, err
 		}
 	}
@@ -85,18 +90,21 @@ func (r Recipe) checkFiles(files Files) error {
 	}
 	for _, column := range slices.Sorted(maps.Keys(files.Annotations)) {
 		if !slices.Contains(annotated, column) {
-			return fmt.Errorf("--annotations names %q, for which the plan had no annotations file: %s", column, plan.Suggest(column, annotated))
+			return fmt.Errorf("--annotations names %q, for which the plan had no annotations file: %s",
+				column, plan.Suggest(column, annotated))
 		}
 	}
 	return nil
 }
 
-// narrowed keeps the wanted columns, and the families that make them.
-func (s Step) narrowed(wanted map[string]table.Kind) Step {
+// restrictedTo keeps the wanted columns, and the families that make them.
+func (s Step) restrictedTo(wanted map[string]table.Kind) Step {
 	s.Columns = slices.DeleteFunc(slices.Clone(s.Columns), func(name string) bool { return wanted[name] == "" })
 	s.Families = nil
 	for _, k := range catalogue {
-		if s.Prose() != "" && slices.ContainsFunc(s.Columns, func(name string) bool { return strings.HasPrefix(name, prefix(s.Feature, k.name)) }) {
+		start := prefix(s.Feature, k.name)
+		inFamily := func(name string) bool { return strings.HasPrefix(name, start) }
+		if s.Prose() != "" && slices.ContainsFunc(s.Columns, inFamily) {
 			s.Families = append(s.Families, k.name)
 		}
 	}
@@ -105,7 +113,8 @@ func (s Step) narrowed(wanted map[string]table.Kind) Step {
 
 // needsContext reports whether some column is not of a text family.
 func (s Step) needsContext() bool {
-	return s.Text == "" && slices.ContainsFunc(s.Columns, func(name string) bool { return !strings.HasPrefix(name, s.Name+".description.") })
+	isContext := func(name string) bool { return !strings.HasPrefix(name, s.Name+".description.") }
+	return s.Text == "" && slices.ContainsFunc(s.Columns, isContext)
 }
 
 func (s Step) sources() map[string]table.Kind {
@@ -115,45 +124,62 @@ func (s Step) sources() map[string]table.Kind {
 	return map[string]table.Kind{s.Prose(): table.Text}
 }
 
-// repeat adds a step's columns to the table.
-func (e *extractor) repeat(ctx context.Context, step Step, kinds map[string]table.Kind, files Files) error {
-	f, err := e.locate(step, files)
+// replay adds a step's columns to the table.
+func (e *extractor) replay(ctx context.Context, step Step, kinds map[string]table.Kind, files Files) error {
+	f, err := e.withPaths(step, files)
 	if err != nil {
 		return err
 	}
-	made, err := e.run(ctx, f, step.needsContext())
+	out, err := e.run(ctx, f, step.needsContext())
 	if err != nil {
 		return err
 	}
 	for _, layer := range step.Layers {
-		sparse := layer == entityLayer || layer == chunkLayer // which a few rows may well lack
-		if step.Annotated && made.Step.Layers != nil && !sparse && !slices.Contains(made.Step.Layers, layer) {
-			return fmt.Errorf("%s has no %s, which the model's annotations had: annotate the new rows in the same way", f.Annotations, layer)
+		optional := layer == entityLayer || layer == chunkLayer // which a few rows may well lack
+		if step.Annotated && out.Step.Layers != nil && !optional && !slices.Contains(out.Step.Layers, layer) {
+			return fmt.Errorf("%s has no %s, which the model's annotations had: annotate the new rows in the same way",
+				f.Annotations, layer)
 		}
 	}
-	fresh := table.Table{Columns: made.Columns}
+	columns := byName(out.Columns)
 	for _, name := range step.Columns {
-		e.table.Columns = append(e.table.Columns, cmp.Or(fresh.Column(name), table.Blank(name, kinds[name], e.table.Rows)))
+		column := columns[name]
+		if column == nil { // no new row has a value for it
+			column = table.Blank(name, kinds[name], e.table.Rows)
+		}
+		e.table.Columns = append(e.table.Columns, column)
 	}
 	return nil
 }
 
-// locate returns a step's entry with the paths of the files that its families need.
-func (e *extractor) locate(step Step, files Files) (f plan.Feature, err error) {
+func byName(columns []*table.Column) map[string]*table.Column {
+	named := make(map[string]*table.Column, len(columns))
+	for _, c := range columns {
+		named[c.Name] = c
+	}
+	return named
+}
+
+// withPaths returns a step's entry with the paths of the files that its families need.
+func (e *extractor) withPaths(step Step, files Files) (f plan.Feature, err error) {
 	f = step.Feature
 	if f.Families == nil {
 		return f, nil
 	}
 	f.Annotations = files.Annotations[f.Prose()]
 	if step.Annotated && f.Annotations == "" {
-		return f, fmt.Errorf("the model read %q with annotations: give those of the new rows by --annotations %s=FILE", f.Prose(), f.Prose())
+		return f, fmt.Errorf("the model read %q with annotations: give those of the new rows by --annotations %s=FILE",
+			f.Prose(), f.Prose())
 	}
 	if step.Digests.WordNet != "" {
 		f.WordNet = cmp.Or(files.WordNet, wordnet.DebianDir)
-		if net, err := e.wordNet(f); err != nil {
+		net, err := e.wordNet(f)
+		if err != nil {
 			return f, fmt.Errorf("%w: install Debian's wordnet-base, or name its folder by --wordnet", err)
-		} else if net != nil && net.Digest != step.Digests.WordNet {
-			return f, fmt.Errorf("%s is not the WordNet that the model was trained with: name that one's folder by --wordnet", f.WordNet)
+		}
+		if net != nil && net.Digest != step.Digests.WordNet {
+			return f, fmt.Errorf("%s is not the WordNet that the model was trained with: "+
+				"name that one's folder by --wordnet", f.WordNet)
 		}
 	}
 	if wants(f, "collocations") {
@@ -174,5 +200,6 @@ func findList(paths []string, key, digest string) (string, error) {
 			return path, err
 		}
 	}
-	return "", fmt.Errorf("the model needs the table of %s that it was trained with, unchanged: name it by --%[1]s FILE", key)
+	return "", fmt.Errorf("the model needs the table of %s that it was trained with, unchanged: "+
+		"name it by --%[1]s FILE", key)
 }

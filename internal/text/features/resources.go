@@ -30,7 +30,8 @@ func (e *extractor) digests(f plan.Feature) (d Digests, err error) {
 	net, err := e.wordNet(f)
 	if err != nil {
 		return d, err
-	} else if net != nil {
+	}
+	if net != nil {
 		d.WordNet = net.Digest
 	}
 	d.Collocations, err = digestFile(f.Collocations)
@@ -60,7 +61,7 @@ func (e *extractor) wordNet(f plan.Feature) (*wordnet.Net, error) {
 	if f.Prose() == "" || f.Language == "ja" || !wants(f, "wordnet") && !wants(f, "graph") {
 		return nil, nil
 	}
-	if net, loaded := e.nets[f.WordNet]; loaded || e.again && f.WordNet == "" {
+	if net, loaded := e.nets[f.WordNet]; loaded || e.replaying && f.WordNet == "" {
 		return net, nil
 	}
 	net, err := wordnet.Load(cmp.Or(f.WordNet, wordnet.DebianDir))
@@ -97,10 +98,11 @@ func readList(ctx context.Context, path string, names []string, add func(cells [
 	if err != nil {
 		return err
 	}
+	columns := byName(t.Columns)
 	cells := make([]string, len(names))
 	for row := range t.Rows {
 		for i, name := range names {
-			column := t.Column(name)
+			column := columns[name]
 			if column == nil {
 				return fmt.Errorf("%s has no column %q: give it the columns %s", path, name, strings.Join(names, ", "))
 			}

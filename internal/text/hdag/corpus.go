@@ -6,26 +6,27 @@ import (
 	"github.com/tandem-fs/tandem/internal/numeric/sparse"
 )
 
-// Features are written out for graphs that have few enough, until the corpus has its fill.
+// To expand a graph is to list its features as a sparse vector. The budgets cap the terms that this may
+// make for one graph and for a corpus.
 // The limits are fixed, so that no machine's memory can move a value by a rounding.
 const (
-	graphAllowance  = 50_000
-	corpusAllowance = 10_000_000
+	graphBudget  = 50_000
+	corpusBudget = 10_000_000
 )
 
-// A Corpus gives the normalised kernel between any graph and all of its own. Two graphs whose
-// features are written out meet in an inverted index, and other pairs in the recursion.
+// A Corpus gives the normalised kernel between any graph and all of its own. The kernel of two
+// expanded graphs is an inner product, taken by an inverted index. Other pairs need the recursion.
 type Corpus struct {
 	kernel     Kernel
 	dictionary dictionary
 	members    []member
 	index      *sparse.Index
-	// large lists the members whose features are not written out.
-	large []int
+	// unexpanded lists the members that were over the budget.
+	unexpanded []int
 }
 
 type member struct {
-	nodes []pricedNode
+	nodes []weightedNode
 	// scale is 1/√K(g, g), or 0 for a graph without attributes.
 	scale    float64
 	features sparse.Vector
@@ -34,22 +35,22 @@ type member struct {
 
 // NewCorpus indexes graphs whose attributes are numbered from 0 up to attributes.
 func NewCorpus(k Kernel, graphs []Graph, attributes int) *Corpus {
-	return newCorpus(k, graphs, attributes, corpusAllowance)
+	return newCorpus(k, graphs, attributes, corpusBudget)
 }
 
-func newCorpus(k Kernel, graphs []Graph, attributes, allowance int) *Corpus {
+func newCorpus(k Kernel, graphs []Graph, attributes, budget int) *Corpus {
 	c := &Corpus{kernel: k, dictionary: dictionary{map[[2]int32]int32{}, int32(attributes)}}
 	r := c.Reader()
 	vectors := make([]sparse.Vector, len(graphs))
-	r.expander.learn = true
+	r.expander.extend = true
 	for i, g := range graphs {
-		granted := min(allowance, graphAllowance)
+		granted := min(budget, graphBudget)
 		m := r.member(g, granted)
-		allowance -= granted - r.expander.allowance
+		budget -= granted - r.expander.budget
 		c.members = append(c.members, m)
 		vectors[i] = m.features
 		if !m.expanded {
-			c.large = append(c.large, i)
+			c.unexpanded = append(c.unexpanded, i)
 		}
 	}
 	c.index = sparse.New(vectors, int(c.dictionary.size))
@@ -66,7 +67,7 @@ func (c *Corpus) Bytes() int64 {
 	return size
 }
 
-// Costly guesses whether graphs with so many attributes each have too many features to write out.
+// Costly guesses whether graphs with so many attributes each have too many features to expand.
 func (k Kernel) Costly(attributes []float64) bool {
 	total := 0.0
 	for _, count := range attributes {
@@ -75,7 +76,7 @@ func (k Kernel) Costly(attributes []float64) bool {
 			choices = max(choices, choices*(count-float64(taken))/float64(taken+1))
 		}
 		total += choices
-		if choices > graphAllowance || total > corpusAllowance {
+		if choices > graphBudget || total > corpusBudget {
 			return true
 		}
 	}
@@ -94,12 +95,12 @@ func (c *Corpus) Reader() *Reader {
 	return &Reader{c, recursion{Kernel: c.kernel}, expander{Kernel: c.kernel, dictionary: &c.dictionary}}
 }
 
-func (r *Reader) member(g Graph, allowance int) member {
-	m := member{nodes: r.kernel.price(g)}
+func (r *Reader) member(g Graph, budget int) member {
+	m := member{nodes: r.kernel.weigh(g)}
 	if self := r.recursion.value(m.nodes, m.nodes); self > 0 {
 		m.scale = 1 / math.Sqrt(self)
 	}
-	r.expander.allowance = allowance
+	r.expander.budget = budget
 	terms, expanded := r.expander.expand(m.nodes)
 	m.features = sparse.Vector{Indices: make([]int32, len(terms)), Values: make([]float64, len(terms))}
 	m.expanded = expanded
@@ -113,7 +114,7 @@ func (r *Reader) member(g Graph, allowance int) member {
 func (r *Reader) AddOwn(dst []float64, i int) { r.add(dst, r.members[i]) }
 
 // Add adds to dst the values of another graph. Attributes that the corpus lacks must be negative.
-func (r *Reader) Add(dst []float64, g Graph) { r.add(dst, r.member(g, graphAllowance)) }
+func (r *Reader) Add(dst []float64, g Graph) { r.add(dst, r.member(g, graphBudget)) }
 
 func (r *Reader) add(dst []float64, m member) {
 	recurse := func(i int) {
@@ -127,7 +128,7 @@ func (r *Reader) add(dst []float64, m member) {
 		return
 	}
 	r.index.AddProducts(dst, m.features)
-	for _, i := range r.large {
+	for _, i := range r.unexpanded {
 		recurse(i)
 	}
 }

@@ -15,32 +15,32 @@ type dictionary struct {
 	size int32
 }
 
-const closing = -1
+const closeBracket = -1
 
-// An expander writes a graph's features out. It serves one goroutine.
+// An expander lists a graph's features. It serves one goroutine.
 type expander struct {
 	Kernel
 	*dictionary
-	// learn says to number new features. Otherwise they are dropped, as nothing can match them.
-	learn bool
-	// learned lists what the graph in hand has added to the dictionary.
-	learned [][2]int32
-	// allowance is how many more terms may be made.
-	allowance int
+	// extend says to number new features. Otherwise they are dropped, as nothing can match them.
+	extend bool
+	// added lists what the graph in hand has added to the dictionary.
+	added [][2]int32
+	// budget is how many more terms may be made.
+	budget int
 	// place is one more than where merge has put each id, and 0 between calls.
 	place []int32
 }
 
-// expand returns each feature of a graph once, or false if that takes more than the allowance.
-func (e *expander) expand(nodes []pricedNode) ([]term, bool) {
+// expand returns each feature of a graph once, or false if that takes more than the budget.
+func (e *expander) expand(nodes []weightedNode) ([]term, bool) {
 	type lists struct {
 		// items are what the node can yield, and long its anchored sequences of two items or more.
 		items, long []term
-		// onward are the sequences that can be continued after the node.
-		onward [2][]term
+		// continuable are the sequences that can be continued after the node.
+		continuable [2][]term
 	}
 	var features []term
-	e.learned = e.learned[:0]
+	e.added = e.added[:0]
 	all := make([]lists, len(nodes))
 	part := int32(e.Size - 1)
 	for p := range nodes {
@@ -52,78 +52,78 @@ func (e *expander) expand(nodes []pricedNode) ([]term, bool) {
 		}
 		features = append(features, own.items...)
 		for _, s := range node.Inside {
-			own.items = scaled(own.items, all[s].items, nodes[s].rest(), part)
-			own.items = e.joined(own.items, all[s].long, []term{{closing, 0, nodes[s].after}}, part)
+			own.items = scaled(own.items, all[s].items, nodes[s].siblingWeight(), part)
+			own.items = e.joined(own.items, all[s].long, []term{{closeBracket, 0, nodes[s].after}}, part)
 		}
 		own.items = e.merge(own.items)
 		for kind, start := range [2]float64{free: 1, anchored: node.before} {
-			// A bracket is never a feature by itself, so it has less room.
-			room := int32(e.Size - kind)
+			// A bracket is never a feature by itself, so it must leave room for one more attribute.
+			maxSize := int32(e.Size - kind)
 			if kind == anchored && !node.nested {
 				break
 			}
 			var earlier []term
 			for _, s := range node.From {
-				earlier = append(earlier, all[s].onward[kind]...)
+				earlier = append(earlier, all[s].continuable[kind]...)
 			}
 			earlier = e.merge(earlier)
-			long := e.joined(nil, earlier, own.items, room)
+			long := e.joined(nil, earlier, own.items, maxSize)
 			if kind == free {
 				features = append(features, long...)
 			} else {
 				own.long = long
 			}
-			onward := scaled(nil, earlier, node.skip, room-1)
-			own.onward[kind] = scaled(scaled(onward, own.items, start, room-1), long, 1, room-1)
+			continuable := scaled(nil, earlier, node.skip, maxSize-1)
+			own.continuable[kind] = scaled(scaled(continuable, own.items, start, maxSize-1), long, 1, maxSize-1)
 		}
-		if e.allowance < 0 {
-			e.forget()
+		if e.budget < 0 {
+			e.rollBack()
 			return nil, false
 		}
 	}
 	return slices.Clone(e.merge(features)), true
 }
 
-// forget takes back what a graph that is not written out has added to the dictionary.
-func (e *expander) forget() {
-	if !e.learn {
+// rollBack takes back what a graph that is over the budget has added to the dictionary.
+func (e *expander) rollBack() {
+	if !e.extend {
 		return // other goroutines are reading the dictionary
 	}
-	for _, parts := range e.learned {
+	for _, parts := range e.added {
 		delete(e.ids, parts)
 	}
-	e.size -= int32(len(e.learned))
+	e.size -= int32(len(e.added))
 	e.place = e.place[:min(len(e.place), int(e.size))]
 }
 
-// scaled appends the terms that fit in room, times a factor.
-func scaled(dst, terms []term, factor float64, room int32) []term {
+// scaled appends the terms that are no larger than maxSize, times a factor.
+func scaled(dst, terms []term, factor float64, maxSize int32) []term {
 	for _, t := range terms {
-		if t.size <= room {
+		if t.size <= maxSize {
 			dst = append(dst, term{t.id, t.size, float64(t.weight * factor)})
 		}
 	}
 	return dst
 }
 
-// joined appends each head followed by each tail, where they fit in room.
-func (e *expander) joined(dst, heads, tails []term, room int32) []term {
+// joined appends each head followed by each tail, where they are no larger than maxSize.
+func (e *expander) joined(dst, heads, tails []term, maxSize int32) []term {
 	for _, head := range heads {
 		for _, tail := range tails {
-			if head.size+tail.size > room {
+			if head.size+tail.size > maxSize {
 				continue
 			}
-			e.allowance--
-			if e.allowance < 0 {
+			e.budget--
+			if e.budget < 0 {
 				return dst
 			}
 			parts := [2]int32{head.id, tail.id}
 			id, known := e.ids[parts]
-			if !known && e.learn {
+			if !known && e.extend {
 				id = e.size
 				known = true
 				e.ids[parts] = id
-				e.learned = append(e.learned, parts)
+				e.added = append(e.added, parts)
 				e.size++
 			}
 			if known {

@@ -61,7 +61,8 @@ func CheckLayer(layer []byte) error {
 		return fmt.Errorf("a stored graph: %w", err)
 	}
 	if nodes, _ := binary.Uvarint(layer[1:]); nodes > MaxNodes {
-		return fmt.Errorf("the text has %d words, entities and chunks, and the HDAG kernel takes %d at most: shorten it, or leave its graph out", nodes, MaxNodes)
+		return fmt.Errorf("the text has %d words, entities and chunks, and the HDAG kernel takes %d at most: "+
+			"shorten it, or leave its graph out", nodes, MaxNodes)
 	}
 	return nil
 }

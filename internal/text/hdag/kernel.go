@@ -2,27 +2,33 @@ package hdag
 
 import "slices"
 
-// A Kernel counts the sequences of attributes that two graphs share.
+// A Kernel counts the sequences of attributes that two graphs share: K(Q, R) = Σ_f φ_f(Q)·φ_f(R), where
+// φ_f sums the weights of the occurrences of the sequence f. An occurrence follows a path of siblings,
+// and its weight has a factor λ for each word that it skips. Each item of a sequence is an attribute, or a
+// bracket: a sequence of several items from inside one node.
 type Kernel struct {
-	// Decay, λ, is what skipping a word costs: above 0, and 1 at most.
+	// Decay, λ, is the weight of skipping a word: above 0, and 1 at most.
 	Decay float64
 	// Size, n, is the most attributes in a sequence.
 	Size int
 }
 
-// A pricedNode knows what it costs to pass over it and over its siblings.
-type pricedNode struct {
+// A weightedNode is a node with the weights of skipping it and its siblings.
+type weightedNode struct {
 	Node
-	// before and after sum the skips along all ways from the start of its level, and to the end.
-	skip, before, after float64
-	nested              bool
+	// skip is the weight of passing the node without taking an attribute.
+	skip float64
+	// before and after sum, over all paths from the start of its level and to the end, the products of the skips.
+	before, after float64
+	// nested says that the node lies inside another.
+	nested bool
 }
 
-// rest is what the node's siblings cost when it alone yields something.
-func (p *pricedNode) rest() float64 { return float64(p.before * p.after) }
+// siblingWeight is the weight of skipping all its siblings, when the node alone yields something.
+func (p *weightedNode) siblingWeight() float64 { return float64(p.before * p.after) }
 
-func (k Kernel) price(g Graph) []pricedNode {
-	nodes := make([]pricedNode, len(g))
+func (k Kernel) weigh(g Graph) []weightedNode {
+	nodes := make([]weightedNode, len(g))
 	linked := make([]bool, len(g))
 	for _, node := range g {
 		for _, s := range node.From {
@@ -60,7 +66,8 @@ func (k Kernel) price(g Graph) []pricedNode {
 	return nodes
 }
 
-// A sequence may start anywhere, or must pay from the start of its level in order to become a bracket.
+// A free sequence starts at any node. An anchored one is also weighted by the skips from the start of
+// its level, as it must be to become a bracket.
 const (
 	free = iota
 	anchored
@@ -70,7 +77,7 @@ const (
 type cell struct {
 	// item matches single items in q and r, and ownItem those for which q is not entered.
 	item, ownItem float64
-	// Sequences end at both nodes, before q and at r, or before both, with the skips since then paid.
+	// Sequences end at both nodes, before q and at r, or before both, with the skips since then counted.
 	atBoth, beforeQ, beforeBoth [2]float64
 	// long is the part of atBoth[anchored] that has two items or more.
 	long float64
@@ -80,17 +87,17 @@ type cell struct {
 type recursion struct {
 	Kernel
 	cells []cell
-	q, r  []pricedNode
+	q, r  []weightedNode
 }
 
 // Among returns the kernel of two of some graphs, before normalising, by the recursion alone.
 func (k Kernel) Among(graphs []Graph) func(i, j int) float64 {
 	c := &recursion{Kernel: k}
-	priced := make([][]pricedNode, len(graphs))
+	weighted := make([][]weightedNode, len(graphs))
 	for i, g := range graphs {
-		priced[i] = k.price(g)
+		weighted[i] = k.weigh(g)
 	}
-	return func(i, j int) float64 { return c.value(priced[i], priced[j]) }
+	return func(i, j int) float64 { return c.value(weighted[i], weighted[j]) }
 }
 
 // at returns the cells of two nodes, from size 1 up to n−1: longer matches are never extended.
@@ -99,7 +106,7 @@ func (c *recursion) at(q, r int32) []cell {
 	return c.cells[(int(q)*len(c.r)+int(r))*sizes:][:sizes]
 }
 
-func (c *recursion) value(qs, rs []pricedNode) (sum float64) {
+func (c *recursion) value(qs, rs []weightedNode) (sum float64) {
 	cells := len(qs) * len(rs) * (c.Size - 1)
 	c.q = qs
 	c.r = rs
@@ -130,11 +137,11 @@ func (c *recursion) matchItems(q, r int32, m int, shared float64) {
 		for _, s := range c.q[q].Inside {
 			own += float64(c.q[s].after * c.r[t].after * c.at(s, t)[m].long)
 		}
-		own += float64(c.r[t].rest() * c.at(q, t)[m].ownItem)
+		own += float64(c.r[t].siblingWeight() * c.at(q, t)[m].ownItem)
 	}
 	item := own
 	for _, s := range c.q[q].Inside {
-		item += float64(c.q[s].rest() * c.at(s, r)[m].item)
+		item += float64(c.q[s].siblingWeight() * c.at(s, r)[m].item)
 	}
 	here := &c.at(q, r)[m]
 	here.ownItem, here.item = own, item

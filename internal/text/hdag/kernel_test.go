@@ -28,9 +28,17 @@ func TestWorkedExamples(t *testing.T) {
 			[3][4]float64{{4, 6, 4, 0.816496581}, {6, 15, 8, 0.547722558}, {6, 23, 8, 0.442325868}},
 		},
 		"nested and branching": {
-			Graph{{nil, nil, l{a}}, {nil, l{0}, l{b}}, {l{0, 1}, nil, l{np}}, {nil, nil, l{x}}, {nil, l{3}, l{y}}, {l{3, 4}, l{2}, nil}, {nil, l{5}, l{c}}},
-			Graph{{nil, nil, l{a}}, {nil, nil, l{d}}, {nil, nil, l{b}}, {l{2}, l{0, 1}, nil}, {l{0, 1, 3}, nil, l{np}}, {nil, l{4}, l{c}}},
-			[3][4]float64{{4, 6, 5, 0.730296743}, {87. / 16, 299. / 32, 9.5, 0.577134269}, {91. / 16, 421. / 32, 11.5, 0.462387868}},
+			Graph{
+				{nil, nil, l{a}}, {nil, l{0}, l{b}}, {l{0, 1}, nil, l{np}}, {nil, nil, l{x}}, {nil, l{3}, l{y}},
+				{l{3, 4}, l{2}, nil}, {nil, l{5}, l{c}},
+			},
+			Graph{
+				{nil, nil, l{a}}, {nil, nil, l{d}}, {nil, nil, l{b}}, {l{2}, l{0, 1}, nil},
+				{l{0, 1, 3}, nil, l{np}}, {nil, l{4}, l{c}},
+			},
+			[3][4]float64{
+				{4, 6, 5, 0.730296743}, {87. / 16, 299. / 32, 9.5, 0.577134269}, {91. / 16, 421. / 32, 11.5, 0.462387868},
+			},
 		},
 	} {
 		for i, want := range example.values {
@@ -125,7 +133,9 @@ func (e enumerator) passPath(path []int32, endsYield bool) []passage {
 			}
 			for _, way := range ways {
 				if way.size+step.size <= e.Size {
-					longer = append(longer, passage{slices.Concat(way.items, step.items), way.size + step.size, way.weight * step.weight})
+					longer = append(longer, passage{
+						slices.Concat(way.items, step.items), way.size + step.size, way.weight * step.weight,
+					})
 				}
 			}
 		}
@@ -172,7 +182,7 @@ func TestRecursionEqualsEnumeration(t *testing.T) {
 	}
 }
 
-func TestCorpusEqualsRecursionHoweverMuchIsWrittenOut(t *testing.T) {
+func TestCorpusEqualsRecursionHoweverMuchIsExpanded(t *testing.T) {
 	random := rand.New(rand.NewPCG(2, 0))
 	graphs := []Graph{nil}
 	for range 24 {
@@ -180,11 +190,11 @@ func TestCorpusEqualsRecursionHoweverMuchIsWrittenOut(t *testing.T) {
 	}
 	members := graphs[:18]
 	for size := 1; size <= 5; size++ {
-		for _, allowance := range []int{0, 30, corpusAllowance} {
+		for _, budget := range []int{0, 30, corpusBudget} {
 			k := Kernel{0.7, size}
-			reader := newCorpus(k, members, alphabet, allowance).Reader()
-			if size > 1 && (len(reader.large) == 0) != (allowance == corpusAllowance) {
-				t.Errorf("size %d, allowance %d: %d graphs are left to the recursion", size, allowance, len(reader.large))
+			reader := newCorpus(k, members, alphabet, budget).Reader()
+			if size > 1 && (len(reader.unexpanded) == 0) != (budget == corpusBudget) {
+				t.Errorf("size %d, budget %d: %d graphs are left to the recursion", size, budget, len(reader.unexpanded))
 			}
 			for i, q := range graphs {
 				got := make([]float64, len(members))
@@ -195,7 +205,8 @@ func TestCorpusEqualsRecursionHoweverMuchIsWrittenOut(t *testing.T) {
 				}
 				for j, r := range members {
 					if want := k.of(q, r) / math.Sqrt(max(k.of(q, q)*k.of(r, r), 1e-300)); !near(got[j], want) {
-						t.Fatalf("size %d, allowance %d, graphs %d and %d: got %v, want %v", size, allowance, i, j, got[j], want)
+						t.Fatalf("size %d, budget %d, graphs %d and %d: got %v, want %v",
+							size, budget, i, j, got[j], want)
 					}
 				}
 			}
@@ -204,15 +215,16 @@ func TestCorpusEqualsRecursionHoweverMuchIsWrittenOut(t *testing.T) {
 }
 
 func TestGraphLeftToTheRecursionTakesNoRoomInTheIndex(t *testing.T) {
-	const words = 400 // whose pairs are more than one graph's allowance
+	const words = 400 // whose pairs are more than one graph's budget
 	long := make(Graph, words)
 	for p := range int32(words) {
 		long[p] = Node{From: []int32{p - 1}[:min(p, 1)], Attributes: []int32{p}}
 	}
 	k, short := Kernel{0.5, 2}, long[:3]
 	reader, got := NewCorpus(k, []Graph{long[:2], long, short}, words).Reader(), make([]float64, 3)
-	if len(reader.large) != 1 || len(reader.dictionary.ids) != 3 {
-		t.Errorf("%d graphs are left to the recursion and %d pairs are numbered, want 1 and 3", len(reader.large), len(reader.dictionary.ids))
+	if len(reader.unexpanded) != 1 || len(reader.dictionary.ids) != 3 {
+		t.Errorf("%d graphs are left to the recursion and %d pairs are numbered, want 1 and 3",
+			len(reader.unexpanded), len(reader.dictionary.ids))
 	}
 	reader.AddOwn(got, 2)
 	for j, r := range []Graph{long[:2], long, short} {

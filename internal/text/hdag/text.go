@@ -85,10 +85,10 @@ func nounClasses(noun string, net *wordnet.Net) []string {
 		return nil
 	}
 	classes := []string{senses[0].Class}
-	lineage := append(senses[:1:1], senses[0].Hypernyms()...)
+	ancestry := append(senses[:1:1], senses[0].Hypernyms()...)
 	for _, depth := range []int{4, 6, 8} {
-		if depth <= len(lineage) {
-			classes = append(classes, lineage[len(lineage)-depth].Name)
+		if depth <= len(ancestry) {
+			classes = append(classes, ancestry[len(ancestry)-depth].Name)
 		}
 	}
 	return classes
@@ -103,7 +103,8 @@ func wrap(units []unit, spans []annotation.Span, layer int) []unit {
 		taken := 1
 		var classes []string
 		for ; len(spans) > 0 && spans[0].Start < units[taken-1].end; spans = spans[1:] {
-			for classes = append(classes, spans[0].Class); units[taken-1].end < spans[0].End; {
+			classes = append(classes, spans[0].Class)
+			for units[taken-1].end < spans[0].End {
 				taken++
 			}
 		}
@@ -156,9 +157,11 @@ func linkUnits(units []unit, s *annotation.Sentence, links string) [][]int {
 	return from
 }
 
+// reaches reports whether the links lead from source to target.
 func reaches(from [][]int, source, target int, seen map[int]bool) bool {
 	seen[target] = true
-	return source == target || slices.ContainsFunc(from[target], func(s int) bool { return !seen[s] && reaches(from, source, s, seen) })
+	isReached := func(s int) bool { return !seen[s] && reaches(from, source, s, seen) }
+	return source == target || slices.ContainsFunc(from[target], isReached)
 }
 
 // addLevel adds siblings, each after those linked to it, and returns their nodes.

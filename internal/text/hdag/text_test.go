@@ -48,7 +48,8 @@ func TestNewText(t *testing.T) {
 		{question, Both, "who first<0 saw<1<0 old rome GPE[4]<3 NP[3 5]<2"},
 		{question, Dependencies, "saw who<0 first<0 old rome GPE[4]<3 NP[3 5]<0"},
 		{sentence("Rome 0 B-GPE B-NP"), Both, "rome GPE+NP[0]"},
-		{sentence("a 0 O B-NP", "b 1 B-ORG I-NP", "c 1 I-ORG B-PP", "d 1 O I-PP"), Both, "a b c<1 ORG[1 2]<0 d<3 NP+PP[0 3 4]"},
+		{sentence("a 0 O B-NP", "b 1 B-ORG I-NP", "c 1 I-ORG B-PP", "d 1 O I-PP"), Both,
+			"a b c<1 ORG[1 2]<0 d<3 NP+PP[0 3 4]"},
 		{sentence("a 0 O B-NP", "b 3 O I-NP", "c 1"), Dependencies, "c a b<1 NP[1 2]<0"},
 		{annotation.Plain("Go on. Stop"), Dependencies, "go on<0 .<1 stop"},
 	} {
@@ -88,7 +89,8 @@ func TestLayers(t *testing.T) {
 	}
 	g, _ := Graph(nil).WithLayer([]byte(stored), length)
 	g, err := g.WithLayer(EncodeLayer(text.Graph, text.Layers[Chunks]), length)
-	if want := (Graph{{nil, nil, []int32{2}}, {nil, []int32{0}, []int32{4}}, {[]int32{0, 1}, nil, []int32{2}}}); err != nil || !reflect.DeepEqual(g, want) {
+	want := Graph{{nil, nil, []int32{2}}, {nil, []int32{0}, []int32{4}}, {[]int32{0, 1}, nil, []int32{2}}}
+	if err != nil || !reflect.DeepEqual(g, want) {
 		t.Errorf("got %v, %v", g, err)
 	}
 	long := NewText(annotation.Plain(strings.Repeat("a ", MaxNodes+1)), Both, nil)

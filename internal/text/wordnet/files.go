@@ -77,11 +77,11 @@ func number(fields []string, i, base, limit int) int {
 	return int(n)
 }
 
-const offsets = 100_000_000 // they have eight digits
+const offsetLimit = 100_000_000 // they have eight digits
 
 // readSynset reads: offset class type words (word id)… pointers (symbol offset part source/target)…
 func (l *loader) readSynset(part Part, f []string) bool {
-	offset := number(f, 0, 10, offsets)
+	offset := number(f, 0, 10, offsetLimit)
 	class := number(f, 1, 10, len(classes))
 	words := number(f, 3, 16, len(f))
 	if offset < 0 || class < 0 || words < 1 {
@@ -108,7 +108,7 @@ func (l *loader) readSynset(part Part, f []string) bool {
 		if from := ends >> 8; from > 0 {
 			s.Links[i].FromWord = s.Words[from-1]
 		}
-		l.pointers = append(l.pointers, pointer{&s.Links[i], address{to, number(p, 1, 10, offsets)}, ends & 0xff})
+		l.pointers = append(l.pointers, pointer{&s.Links[i], address{to, number(p, 1, 10, offsetLimit)}, ends & 0xff})
 	}
 	l.synsets[address{part, offset}] = s
 	return true
@@ -122,7 +122,7 @@ func (l *loader) readIndex(part Part, f []string) bool {
 	}
 	senses := make([]*Synset, count)
 	for i := range senses {
-		senses[i] = l.synsets[address{part, number(f, len(f)-count+i, 10, offsets)}]
+		senses[i] = l.synsets[address{part, number(f, len(f)-count+i, 10, offsetLimit)}]
 		if senses[i] == nil {
 			return false
 		}

@@ -98,7 +98,7 @@ var detachments = [parts][]string{
 
 // Base returns the form under which WordNet lists a word, or "" if it does not.
 func (n *Net) Base(word string, part Part) string {
-	word := strings.ToLower(word)
+	word = strings.ToLower(word)
 	listed := n.senses[part]
 	if listed[word] != nil {
 		return word
@@ -120,8 +120,8 @@ func (n *Net) Base(word string, part Part) string {
 func (s *Synset) Hypernyms() []*Synset {
 	const longest = 32 // WordNet 3.0 has a cycle among its verbs
 	var chain []*Synset
-	for s = s.hypernym(); s != nil && len(chain) < longest; s = s.hypernym() {
-		chain = append(chain, s)
+	for above := s.hypernym(); above != nil && len(chain) < longest; above = above.hypernym() {
+		chain = append(chain, above)
 	}
 	return chain
 }

@@ -11,18 +11,18 @@ import (
 	"time"
 )
 
-// outputGrace is how long the output of a dead plugin may stay open, held by a child that left its group.
-const outputGrace = time.Second
+// outputTimeout is how long the output of a dead plugin may stay open, held by a child that left its group.
+const outputTimeout = time.Second
 
 // A group is a program and all that it starts. It is go-plugin's runner.Runner.
 //
-// Its standard input is a lifeline: a pipe that nothing is written to, and that the system closes
-// however the host ends.
+// Its standard input is a pipe that nothing is written to. The system closes that however the host
+// ends, which tells the group to end too.
 type group struct {
 	cmd  *exec.Cmd
 	kill context.CancelFunc
 
-	lifeline       *os.File
+	stdinWriter    *os.File
 	stdout, stderr *io.PipeReader
 	socket         string
 	exited         chan struct{}
@@ -32,14 +32,14 @@ func newGroup(ctx context.Context, path, scratch string) *group {
 	ctx, kill := context.WithCancel(ctx)
 	cmd := exec.CommandContext(ctx, path)
 	cmd.Dir = scratch
-	cmd.WaitDelay = outputGrace
+	cmd.WaitDelay = outputTimeout
 	cmd.Cancel = func() error { return killGroup(cmd.Process) }
 	isolate(cmd)
 	return &group{cmd: cmd, kill: kill, exited: make(chan struct{})}
 }
 
 func (g *group) Start(context.Context) error {
-	stdin, lifeline, err := os.Pipe()
+	stdin, stdinWriter, err := os.Pipe()
 	if err != nil {
 		return err
 	}
@@ -47,7 +47,7 @@ func (g *group) Start(context.Context) error {
 	var stdout, stderr *io.PipeWriter
 	g.stdout, stdout = io.Pipe()
 	g.stderr, stderr = io.Pipe()
-	g.lifeline = lifeline
+	g.stdinWriter = stdinWriter
 	g.cmd.Stdin = stdin
 	g.cmd.Stdout = stdout
 	g.cmd.Stderr = stderr
@@ -55,12 +55,12 @@ func (g *group) Start(context.Context) error {
 		return err
 	}
 	go func() {
-		_ = g.cmd.Wait() // ending reports the status
+		_ = g.cmd.Wait() // exitStatus reports the status
 		_ = killGroup(g.cmd.Process)
 		close(g.exited)
 		_ = errors.Join(stdout.Close(), stderr.Close())
 	}()
-	return dieWithLifeline(stdin, g.cmd.Process)
+	return killOnStdinClose(stdin, g.cmd.Process)
 }
 
 func (g *group) Wait(context.Context) error {
@@ -74,8 +74,8 @@ func (g *group) Kill(context.Context) error {
 	return nil
 }
 
-// ending says how the program ended, if it does so within the given time.
-func (g *group) ending(within time.Duration) (string, bool) {
+// exitStatus says how the program ended, if it does so within the given time.
+func (g *group) exitStatus(within time.Duration) (string, bool) {
 	select {
 	case <-g.exited:
 		return g.cmd.ProcessState.String(), true
@@ -85,7 +85,7 @@ func (g *group) ending(within time.Duration) (string, bool) {
 }
 
 func (g *group) release() {
-	_ = g.lifeline.Close()
+	_ = g.stdinWriter.Close()
 	if filepath.Dir(g.socket) == g.cmd.Dir {
 		_ = os.Remove(g.socket)
 	}

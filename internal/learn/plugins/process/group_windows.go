@@ -10,5 +10,5 @@ func isolate(cmd *exec.Cmd) {
 	cmd.SysProcAttr = &syscall.SysProcAttr{CreationFlags: syscall.CREATE_NEW_PROCESS_GROUP}
 }
 
-// killGroup reaches the leader alone. Its children end when their lifeline closes.
+// killGroup reaches the leader alone. Its children end when their standard input closes.
 func killGroup(leader *os.Process) error { return leader.Kill() }

@@ -25,9 +25,9 @@ type Pool struct {
 	name, path, scratch string
 	fingerprint         string
 
-	life    context.Context
-	end     context.CancelFunc
-	running sync.WaitGroup
+	lifetime context.Context
+	cancel   context.CancelFunc
+	running  sync.WaitGroup
 
 	mu   sync.Mutex
 	idle []*Process
@@ -36,12 +36,12 @@ type Pool struct {
 // Open starts the program at path, which keeps its temporary files in the folder scratch.
 func Open(name, path, scratch string) (*Pool, error) {
 	pool := &Pool{name: name, path: path, scratch: scratch}
-	pool.life, pool.end = context.WithCancel(context.Background())
-	p := newProcess(pool.life, path, scratch)
+	pool.lifetime, pool.cancel = context.WithCancel(context.Background())
+	p := newProcess(pool.lifetime, path, scratch)
 	var err error
-	pool.fingerprint, err = p.start(pool.life)
+	pool.fingerprint, err = p.start(pool.lifetime)
 	if err != nil {
-		return nil, fmt.Errorf("plugin %s: %w", path, autopsy(p, err))
+		return nil, fmt.Errorf("plugin %s: %w", path, stopFailed(p, err))
 	}
 	pool.idle = []*Process{p}
 	return pool, nil
@@ -53,7 +53,7 @@ func (pool *Pool) Fingerprint() string { return pool.fingerprint }
 // Close kills every process, at work or not.
 func (pool *Pool) Close() {
 	pool.mu.Lock()
-	pool.end()
+	pool.cancel()
 	pool.mu.Unlock()
 	pool.running.Wait()
 	for p := pool.take(0); p != nil; p = pool.take(0) {
@@ -64,14 +64,15 @@ func (pool *Pool) Close() {
 // Do gives work a process, if possible one that holds the given state. If work fails, it kills the
 // process and tries a new one, unless the plugin's status says that the request is at fault.
 func (pool *Pool) Do(ctx context.Context, state uint64, work func(*Process) error) error {
-	if !pool.enter() {
+	if !pool.addCaller() {
 		return errClosed
 	}
 	defer pool.running.Done()
 	var err error
-	for p, attempt := pool.take(state), 0; attempt < attempts; p, attempt = nil, attempt+1 {
+	p := pool.take(state)
+	for range attempts {
 		if p == nil {
-			p = newProcess(pool.life, pool.path, pool.scratch)
+			p = newProcess(pool.lifetime, pool.path, pool.scratch)
 		}
 		err = pool.ready(ctx, p)
 		if err == nil {
@@ -84,11 +85,12 @@ func (pool *Pool) Do(ctx context.Context, state uint64, work func(*Process) erro
 		case status.Code(err) == codes.InvalidArgument:
 			pool.put(p)
 			return fmt.Errorf("plugin %s: %s", pool.name, printable(status.Convert(err).Message()))
-		case ctx.Err() != nil || pool.life.Err() != nil:
+		case ctx.Err() != nil || pool.lifetime.Err() != nil:
 			p.stop() // nothing else interrupts a computation
-			return errors.Join(ctx.Err(), pool.life.Err())
+			return errors.Join(ctx.Err(), pool.lifetime.Err())
 		}
-		err = autopsy(p, err)
+		err = stopFailed(p, err)
+		p = nil
 	}
 	return fmt.Errorf("plugin %s failed %d times; the last time, %w", pool.name, attempts, err)
 }
@@ -104,12 +106,12 @@ func (pool *Pool) ready(ctx context.Context, p *Process) error {
 	return err
 }
 
-// autopsy stops a process that has failed, and adds what it left behind to the error.
-func autopsy(p *Process, err error) error {
+// stopFailed stops a process that has failed, and adds its exit status and the end of its standard error to the error.
+func stopFailed(p *Process, err error) error {
 	cause := status.Convert(err).Message()
 	if status.Code(err) == codes.Unavailable {
-		if ending, ended := p.group.ending(2 * outputGrace); ended {
-			cause = "it crashed (" + ending + ")"
+		if exitStatus, ended := p.group.exitStatus(2 * outputTimeout); ended {
+			cause = "it crashed (" + exitStatus + ")"
 		}
 	}
 	p.stop()
@@ -119,24 +121,24 @@ func autopsy(p *Process, err error) error {
 	return errors.New(printable(cause))
 }
 
-func (pool *Pool) enter() bool {
+func (pool *Pool) addCaller() bool {
 	pool.mu.Lock()
 	defer pool.mu.Unlock()
-	if pool.life.Err() != nil {
+	if pool.lifetime.Err() != nil {
 		return false
 	}
 	pool.running.Add(1)
 	return true
 }
 
-// take returns an idle process, or nil if a new one would be better. Awaited processes are spared,
+// take returns an idle process, or nil if a new one would be better. Reserved processes are passed over,
 // but not without bound, since a caller may never come back.
 func (pool *Pool) take(state uint64) *Process {
 	pool.mu.Lock()
 	defer pool.mu.Unlock()
-	i := slices.IndexFunc(pool.idle, func(p *Process) bool { return state != 0 && p.Holds == state })
+	i := slices.IndexFunc(pool.idle, func(p *Process) bool { return state != 0 && p.State == state })
 	if i < 0 {
-		i = slices.IndexFunc(pool.idle, func(p *Process) bool { return !p.Awaited || pool.life.Err() != nil })
+		i = slices.IndexFunc(pool.idle, func(p *Process) bool { return !p.Reserved || pool.lifetime.Err() != nil })
 	}
 	if i < 0 && len(pool.idle) <= runtime.GOMAXPROCS(0) {
 		return nil

@@ -25,10 +25,10 @@ const startTimeout = 2 * time.Minute
 // A Process is one running copy of a plugin. It serves one caller at a time.
 type Process struct {
 	Conn *grpc.ClientConn
-	// Holds names the state that the latest caller left in the process, or is 0.
-	Holds uint64
-	// Awaited says that a caller is about to come back for that state.
-	Awaited bool
+	// State identifies what the latest caller left in the process, or is 0.
+	State uint64
+	// Reserved says that a caller is about to come back for that state.
+	Reserved bool
 
 	client *plugin.Client
 	group  *group
@@ -86,7 +86,7 @@ func fingerprint(versions map[string]string) (string, error) {
 
 // stop kills the process and its children, and waits for the end of their output.
 func (p *Process) stop() {
-	p.group.kill() // first, since go-plugin would ask politely and wait for ever
+	p.group.kill() // first, since go-plugin would wait for ever for a graceful exit
 	p.client.Kill()
 	p.group.release()
 }

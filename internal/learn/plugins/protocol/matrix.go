@@ -38,7 +38,8 @@ func SplitMatrix(x *learner.Matrix) Split {
 	}
 	split := Split{rows: x.Rows(), bounds: slices.Clone(x.Columns)}
 	for _, e := range columns {
-		split.Files = append(split.Files, newFile(len(e.rows), ints("row", e.rows), ints("feature", e.features), floats("value", e.values)))
+		file := newFile(len(e.rows), ints("row", e.rows), ints("feature", e.features), floats("value", e.values))
+		split.Files = append(split.Files, file)
 	}
 	return split
 }
@@ -47,7 +48,9 @@ func SplitMatrix(x *learner.Matrix) Split {
 func (s Split) In(dir string) *Matrix {
 	m := &Matrix{Rows: uint32(s.rows)}
 	for c, file := range s.Files {
-		m.Columns = append(m.Columns, &Column{Path: filepath.Join(dir, file.Name), Features: uint32(s.bounds[c+1] - s.bounds[c])})
+		m.Columns = append(m.Columns, &Column{
+			Path: filepath.Join(dir, file.Name), Features: uint32(s.bounds[c+1] - s.bounds[c]),
+		})
 	}
 	return m
 }

@@ -51,7 +51,8 @@ func (c *Collector) Collect(ctx context.Context, texts []string) (*Found, error)
 	for row, text := range texts {
 		queries[row] = c.Speller.correct(plainQuery(text))
 	}
-	searches, report, err := lookUp(ctx, c, lookup[evidence.Search]{"searxng", c.SearXNG, search, evidence.ParseSearch}, queries)
+	web := lookup[evidence.Search]{"searxng", c.SearXNG, search, evidence.ParseSearch}
+	searches, report, err := lookUp(ctx, c, web, queries)
 	if err != nil {
 		return nil, err
 	}
@@ -68,7 +69,8 @@ func (c *Collector) Collect(ctx context.Context, texts []string) (*Found, error)
 	if c.Wayback == nil {
 		return found, nil
 	}
-	histories, report, err := lookUp(ctx, c, lookup[evidence.History]{"wayback", c.Wayback, captures, parseHistory}, links)
+	wayback := lookup[evidence.History]{"wayback", c.Wayback, captures, parseHistory}
+	histories, report, err := lookUp(ctx, c, wayback, links)
 	found.Captures = make([]string, len(texts))
 	found.Reports = append(found.Reports, report)
 	for row, query := range queries {
@@ -117,7 +119,8 @@ func lookUp[T any](ctx context.Context, c *Collector, l lookup[T], keys []string
 		if answer, err := l.parse(text); err == nil {
 			answers[key] = answer
 			report.Cached++
-			l.service.note(nil) // or a rerun would find scattered failures in a row, and never get past them
+			// This counts as a success, or a rerun would meet the scattered failures in a row and give up.
+			l.service.record(nil)
 			continue
 		}
 		if l.service.abandoned != nil {
@@ -125,7 +128,7 @@ func lookUp[T any](ctx context.Context, c *Collector, l lookup[T], keys []string
 			continue
 		}
 		text, failure = l.fetch(ctx, l.service, key)
-		l.service.note(failure)
+		l.service.record(failure)
 		if failure != nil {
 			report.Missing++
 		} else {
@@ -146,7 +149,8 @@ func lookUp[T any](ctx context.Context, c *Collector, l lookup[T], keys []string
 		trouble = fmt.Errorf("every lookup failed, the last with: %w", failure)
 	}
 	if trouble != nil {
-		report.Trouble = fmt.Sprintf("gave up on %s: %v", l.service.endpoint.Host, trouble) // the rest of the URL may hold a key
+		// Only the host is named, since the rest of the URL may hold a key.
+		report.Trouble = fmt.Sprintf("gave up on %s: %v", l.service.endpoint.Host, trouble)
 	}
 	return answers, report, nil
 }

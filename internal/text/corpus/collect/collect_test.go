@@ -65,7 +65,10 @@ func (s *stub) asked() (requests []string) {
 
 func collect(t *testing.T, cache string, web, archive *stub, texts ...string) *Found {
 	t.Helper()
-	c := &Collector{SearXNG: web.service(t), Cache: cache, Speller: newSpeller([]string{"storm"}), Progress: func(Report, string, error) {}}
+	c := &Collector{
+		SearXNG: web.service(t), Cache: cache, Speller: newSpeller([]string{"storm"}),
+		Progress: func(Report, string, error) {},
+	}
 	if archive != nil {
 		c.Wayback = archive.service(t)
 	}
@@ -86,7 +89,8 @@ func TestRerunAsksOnlyForWhatIsMissing(t *testing.T) {
 	blocked := map[string]bool{"flood": true}
 	web := newStub(t, func(w http.ResponseWriter, r *http.Request) {
 		if query := r.FormValue("q"); query == "storm" {
-			fmt.Fprintf(w, `{"results": [{"url": "%s/a", "title": "A", "content": "a"}, {"title": "no link"}, {"url": "%[1]s/b", "content": null}]}`, site.URL)
+			fmt.Fprintf(w, `{"results": [{"url": "%s/a", "title": "A", "content": "a"}, {"title": "no link"},`+
+				` {"url": "%[1]s/b", "content": null}]}`, site.URL)
 		} else if blocked[query] {
 			delete(blocked, query)
 			fmt.Fprint(w, `{"results": [], "unresponsive_engines": [["one", "CAPTCHA"]]}`)
@@ -109,14 +113,17 @@ func TestRerunAsksOnlyForWhatIsMissing(t *testing.T) {
 	})
 	cache, texts := t.TempDir(), []string{"!strom", "flood", "calm", " ", "storm"}
 	found := collect(t, cache, web, archive, texts...)
-	hits := fmt.Sprintf(`{"version":1,"query":"storm","hits":[{"title":"A","snippet":"a","url":"%s/a"},{"title":"","snippet":"","url":"%[1]s/b"}]}`, site.URL)
+	hits := fmt.Sprintf(`{"version":1,"query":"storm","hits":[{"title":"A","snippet":"a","url":"%s/a"},`+
+		`{"title":"","snippet":"","url":"%[1]s/b"}]}`, site.URL)
 	const history, none = `{"version":1,"hits":[{"2016-08-02":2,"2017-01-01":1},`, `{"version":1,"hits":[]}`
 	expect(t, found.Hits, hits, "", `{"version":1,"query":"calm","hits":[]}`, "", hits)
 	expect(t, found.Captures, history+"null]}", "", none, "", history+"null]}")
 	expect(t, found.Reports, Report{"searxng", 3, 0, 2, 1, ""}, Report{"wayback", 2, 0, 1, 1, ""})
 	expect(t, web.asked(), "/search?format=json&q=storm", "/search?format=json&q=flood", "/search?format=json&q=calm")
 	expect(t, web.pauses, 0, time.Second, time.Second)
-	if asked := archive.asked(); len(asked) != 3 || !strings.HasPrefix(asked[0], "/cdx/search/cdx?limit=25000&matchType=exact&showResumeKey=true&url=http") {
+	asked := archive.asked()
+	if len(asked) != 3 ||
+		!strings.HasPrefix(asked[0], "/cdx/search/cdx?limit=25000&matchType=exact&showResumeKey=true&url=http") {
 		t.Errorf("the archive was asked %q", asked)
 	}
 
@@ -152,7 +159,8 @@ func TestRetryAfterIsHonoured(t *testing.T) {
 	found, err := evidence.ParseSearch([]byte(collect(t, t.TempDir(), web, nil, "a").Hits[0]))
 	must(t, err)
 	expect(t, []int{len(found.Hits)}, 10)
-	expect(t, append(web.pauses[:3:3], web.pauses[3].Round(10*time.Minute)), 0, 7*time.Second, 4*time.Second, 10*time.Minute)
+	expect(t, append(web.pauses[:3:3], web.pauses[3].Round(10*time.Minute)), 0,
+		7*time.Second, 4*time.Second, 10*time.Minute)
 }
 
 func TestFailuresAreMissing(t *testing.T) {
@@ -163,11 +171,11 @@ func TestFailuresAreMissing(t *testing.T) {
 		trouble          string
 		requestsExpected int
 	}{
-		{http.StatusOK, "", "<html>Are you a robot?", "not SearXNG's JSON", patience},
-		{http.StatusOK, "", `{"error": "busy"}`, "not SearXNG's JSON", patience},
-		{http.StatusForbidden, "", "", "search.formats", patience},
-		{http.StatusFound, "", "", "not followed", patience},
-		{http.StatusBadGateway, "", "", "502", patience * attempts},
+		{http.StatusOK, "", "<html>Are you a robot?", "not SearXNG's JSON", maxFailuresInARow},
+		{http.StatusOK, "", `{"error": "busy"}`, "not SearXNG's JSON", maxFailuresInARow},
+		{http.StatusForbidden, "", "", "search.formats", maxFailuresInARow},
+		{http.StatusFound, "", "", "not followed", maxFailuresInARow},
+		{http.StatusBadGateway, "", "", "502", maxFailuresInARow * attempts},
 		{http.StatusServiceUnavailable, "86400", "", "a pause of 24h", 1},
 	} {
 		web := newStub(t, func(w http.ResponseWriter, _ *http.Request) {
@@ -191,7 +199,8 @@ func TestAnArchiveThatRefusesAllIsNamedWithoutItsKey(t *testing.T) {
 	})
 	archive := newStub(t, func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusForbidden) })
 	archive.URL += "/cdx?key=secret"
-	want := "gave up on " + archive.Listener.Addr().String() + ": every lookup failed, the last with: " + errWithheld.Error()
+	want := "gave up on " + archive.Listener.Addr().String() +
+		": every lookup failed, the last with: " + errWithheld.Error()
 	expect(t, collect(t, t.TempDir(), web, archive, "storm").Reports[1:], Report{"wayback", 2, 0, 0, 2, want})
 }
 
@@ -214,10 +223,16 @@ func write(t *testing.T, name, text string) string {
 }
 
 func TestTheTableIsCopied(t *testing.T) {
-	const want = `{"id":"007","big":9007199254740993,"title":"12","hits":"x"}` + "\n" + `{"id":8,"big":null,"title":null,"hits":null}` + "\n"
+	const want = `{"id":"007","big":9007199254740993,"title":"12","hits":"x"}` + "\n" +
+		`{"id":8,"big":null,"title":null,"hits":null}` + "\n"
 	for _, c := range []struct{ name, text, want string }{
 		{"q.csv", "id,big,title,hits\n007,9007199254740993,12,\n8,,,\n", want},
-		{"q.jsonl", `{"title":"a","tags":["b"],"ok":true,"captures":"{\"version\":1}"}` + "\n{}", `{"title":"a","tags":{"b":1},"ok":true,"hits":"x"}` + "\n" + `{"title":null,"tags":{},"ok":null,"hits":null}` + "\n"},
+		{
+			"q.jsonl",
+			`{"title":"a","tags":["b"],"ok":true,"captures":"{\"version\":1}"}` + "\n{}",
+			`{"title":"a","tags":{"b":1},"ok":true,"hits":"x"}` + "\n" +
+				`{"title":null,"tags":{},"ok":null,"hits":null}` + "\n",
+		},
 	} {
 		questions, err := ReadQuestions(t.Context(), write(t, c.name, c.text), "title", table.Settings{})
 		must(t, err)
@@ -225,7 +240,8 @@ func TestTheTableIsCopied(t *testing.T) {
 		must(t, questions.Write(&got, &Found{Hits: []string{"x", ""}}))
 		expect(t, []string{got.String()}, c.want)
 	}
-	if _, err := ReadQuestions(t.Context(), write(t, "q.csv", "title,hits\na,3\n"), "title", table.Settings{}); err == nil || !strings.Contains(err.Error(), "rename it") {
+	_, err := ReadQuestions(t.Context(), write(t, "q.csv", "title,hits\na,3\n"), "title", table.Settings{})
+	if err == nil || !strings.Contains(err.Error(), "rename it") {
 		t.Errorf("a column of the user's own gave %v", err)
 	}
 }
@@ -241,7 +257,8 @@ func TestSpelling(t *testing.T) {
 	} {
 		expect(t, []string{speller.correct(text)}, want)
 	}
-	if _, err := ReadSpeller(write(t, "words", "one\nwalk/SG\n")); err == nil || !strings.Contains(err.Error(), "line 2") {
+	_, err = ReadSpeller(write(t, "words", "one\nwalk/SG\n"))
+	if err == nil || !strings.Contains(err.Error(), "line 2") {
 		t.Errorf("a list with affix flags gave %v", err)
 	}
 }

@@ -36,6 +36,8 @@ func TestRecordedReplies(t *testing.T) {
 	found := collect(t, t.TempDir(), web, archive, "espresso")
 	search, err := evidence.ParseSearch([]byte(found.Hits[0]))
 	must(t, err)
-	expect(t, []string{search.Hits[1].Title, search.Hits[1].Snippet[:13]}, "Dialling In Basics | Espresso Aficionados", "A finer grind")
-	expect(t, found.Captures, `{"version":1,"hits":[{},{"2001-04-10":1,"2001-04-13":3,"2001-04-14":3,"2001-04-18":1,"2001-05-03":6},null]}`)
+	hit := search.Hits[1]
+	expect(t, []string{hit.Title, hit.Snippet[:13]}, "Dialling In Basics | Espresso Aficionados", "A finer grind")
+	expect(t, found.Captures,
+		`{"version":1,"hits":[{},{"2001-04-10":1,"2001-04-13":3,"2001-04-14":3,"2001-04-18":1,"2001-05-03":6},null]}`)
 }

@@ -22,18 +22,19 @@ type Questions struct {
 	// Texts are what to search for.
 	Texts   []string
 	columns []*table.Column
-	// spelled has the number columns again as text, since an id may be 007 or too long for a float.
-	spelled *table.Table
+	// numbersAsText has the number columns again as text, since an id may be 007 or too long for a float.
+	numbersAsText map[string]*table.Column
 }
 
 // ReadQuestions reads a table whose named column holds the texts.
 func ReadQuestions(ctx context.Context, path, column string, settings table.Settings) (*Questions, error) {
+	textKinds := source.Texts(column)
 	files, err := source.One(path, settings).Open(ctx, []string{column})
 	if err != nil {
 		return nil, err
 	}
 	t, _, err := files.Read(ctx, tablefile.Options{
-		Kind: func(name string) table.Kind { return source.Texts(column)[name] },
+		Kind: func(name string) table.Kind { return textKinds[name] },
 		Skip: func(string) bool { return false },
 	})
 	if err != nil {
@@ -41,23 +42,37 @@ func ReadQuestions(ctx context.Context, path, column string, settings table.Sett
 	}
 	texts := t.Column(column)
 	if texts == nil {
-		return nil, fmt.Errorf("%s has no column %q; give --query one of: %.300s", path, column, strings.Join(t.Names, ", "))
+		return nil, fmt.Errorf("%s has no column %q; give --query one of: %.300s",
+			path, column, strings.Join(t.Names, ", "))
 	}
 	q := &Questions{Texts: make([]string, t.Rows), columns: t.Columns}
 	for row := range q.Texts {
 		q.Texts[row], _ = texts.Text(row)
 	}
 	for _, c := range t.Columns {
-		if (c.Name == hitsColumn || c.Name == capturesColumn) && !holdsEvidence(c) {
+		if hasEvidenceName(c) && !holdsEvidence(c) {
 			return nil, fmt.Errorf("%s has a column %q of its own, where the evidence would go; rename it", path, c.Name)
 		}
 	}
-	q.spelled, _, err = files.Read(ctx, tablefile.Options{
+	isNumber := map[string]bool{}
+	for _, c := range t.Columns {
+		isNumber[c.Name] = c.Kind == table.Number
+	}
+	numbers, _, err := files.Read(ctx, tablefile.Options{
 		Kind: func(string) table.Kind { return table.Text },
-		Skip: func(name string) bool { c := t.Column(name); return c == nil || c.Kind != table.Number },
+		Skip: func(name string) bool { return !isNumber[name] },
 	})
-	return q, err
+	if err != nil {
+		return nil, err
+	}
+	q.numbersAsText = map[string]*table.Column{}
+	for _, c := range numbers.Columns {
+		q.numbersAsText[c.Name] = c
+	}
+	return q, nil
 }
+
+func hasEvidenceName(c *table.Column) bool { return c.Name == hitsColumn || c.Name == capturesColumn }
 
 // holdsEvidence reports whether a column has nothing but what an earlier collection wrote.
 func holdsEvidence(c *table.Column) bool {
@@ -67,7 +82,7 @@ func holdsEvidence(c *table.Column) bool {
 
 // Write writes the table as JSON Lines, with new evidence in place of any old.
 func (q *Questions) Write(w io.Writer, found *Found) error {
-	columns := slices.DeleteFunc(slices.Clone(q.columns), func(c *table.Column) bool { return c.Name == hitsColumn || c.Name == capturesColumn })
+	columns := slices.DeleteFunc(slices.Clone(q.columns), hasEvidenceName)
 	columns = append(columns, table.NewTexts(hitsColumn, found.Hits))
 	if found.Captures != nil {
 		columns = append(columns, table.NewTexts(capturesColumn, found.Captures))
@@ -97,7 +112,7 @@ func (q *Questions) value(c *table.Column, row int) any {
 		return nil
 	}
 	if c.Kind == table.Number {
-		text, _ = q.spelled.Column(c.Name).Text(row)
+		text, _ = q.numbersAsText[c.Name].Text(row)
 		if json.Valid([]byte(text)) {
 			return json.RawMessage(text)
 		}

@@ -16,10 +16,10 @@ const (
 	attempts       = 4
 	requestTimeout = 2 * time.Minute
 	maxReply       = 32 << 20
-	// longestWait is the most Retry-After that is sat out. A service that asks for more is left alone.
+	// longestWait is the longest Retry-After that is waited for. A service that asks for more is abandoned.
 	longestWait = 15 * time.Minute
-	// patience is how many lookups may fail in a row before a service is left alone.
-	patience = 5
+	// maxFailuresInARow is how many lookups may fail in a row before a service is abandoned.
+	maxFailuresInARow = 5
 )
 
 var errForbidden = errors.New("403 Forbidden")
@@ -60,8 +60,8 @@ func sleep(ctx context.Context, d time.Duration) error {
 	return ctx.Err()
 }
 
-// get returns the body of a reply. It tries again after errors that may pass, with doubling pauses.
-func (s *Service) get(ctx context.Context, endpoint url.URL, params url.Values) (body []byte, err error) {
+// get returns the body of a reply. It tries again after transient errors, with doubling pauses.
+func (s *Service) get(ctx context.Context, endpoint url.URL, params url.Values) ([]byte, error) {
 	query := endpoint.Query()
 	maps.Copy(query, params)
 	endpoint.RawQuery = query.Encode()
@@ -70,19 +70,19 @@ func (s *Service) get(ctx context.Context, endpoint url.URL, params url.Values) 
 			return nil, err
 		}
 		s.pause = s.interval
-		body, passing, err := s.try(ctx, endpoint.String())
+		body, transient, err := s.try(ctx, endpoint.String())
 		if s.pause > max(longestWait, s.interval) {
 			s.abandoned = fmt.Errorf("%w, and it asks for a pause of %v", err, s.pause.Round(time.Second))
 			return nil, s.abandoned
 		}
-		if !passing || attempt == attempts {
+		if !transient || attempt == attempts {
 			return body, err
 		}
 		s.pause = max(s.pause, s.interval<<attempt)
 	}
 }
 
-func (s *Service) try(ctx context.Context, address string) (body []byte, passing bool, err error) {
+func (s *Service) try(ctx context.Context, address string) (body []byte, transient bool, err error) {
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
 	if err != nil {
 		return nil, false, err
@@ -121,11 +121,14 @@ func retryAfter(header string) time.Duration {
 	return time.Duration(seconds) * time.Second
 }
 
-// note counts the failures in a row. A page that the archive withholds is no fault of the service.
-func (s *Service) note(err error) {
+// record counts the failures in a row. A page that the archive withholds is no fault of the service.
+func (s *Service) record(err error) {
 	if err == nil || errors.Is(err, errWithheld) {
 		s.failures = 0
-	} else if s.failures++; s.failures == patience && s.abandoned == nil {
-		s.abandoned = fmt.Errorf("%d lookups in a row failed, the last with: %w", patience, err)
+		return
+	}
+	s.failures++
+	if s.failures == maxFailuresInARow && s.abandoned == nil {
+		s.abandoned = fmt.Errorf("%d lookups in a row failed, the last with: %w", maxFailuresInARow, err)
 	}
 }

@@ -14,10 +14,10 @@ import (
 // Words outside these lengths are left alone: a short one is near too many others.
 const shortestCorrected, longestCorrected = 4, 30
 
-// loneWord matches a word that is no part of an address, a name in code or a contraction.
-var loneWord = regexp.MustCompile(`^([("“¿]*)(\pL\p{Ll}+)([)"”.,;:?!]*)$`)
+// plainWord matches a word that is no part of an address, a name in code or a contraction.
+var plainWord = regexp.MustCompile(`^([("“¿]*)(\pL\p{Ll}+)([)"”.,;:?!]*)$`)
 
-// A Speller corrects words that are one slip away from a word of its list.
+// A Speller corrects words that are one edit away from a word of its list.
 type Speller struct {
 	// ranks count from 1 for the commonest word.
 	ranks    map[string]int
@@ -39,7 +39,8 @@ func ReadSpeller(path string) (*Speller, error) {
 		}
 		count, err := strconv.Atoi(fields[1])
 		if err != nil || len(fields) > 3 || !utf8.ValidString(line) || strings.Contains(line, "/") {
-			return nil, fmt.Errorf("%s line %d: %.40q is not a word, or a word and its count, in UTF-8; correct it", path, i+1, line)
+			return nil, fmt.Errorf("%s line %d: %.40q is not a word, or a word and its count, in UTF-8; correct it",
+				path, i+1, line)
 		}
 		words = append(words, fields[0])
 		counts[fields[0]] += count
@@ -64,7 +65,7 @@ func newSpeller(commonestFirst []string) *Speller {
 	return s
 }
 
-// correct returns a text with its slips mended. A capital after the first word marks a name,
+// correct returns a text with its misspelt words corrected. A capital after the first word marks a name,
 // which is kept. A nil Speller changes nothing.
 func (s *Speller) correct(text string) string {
 	if s == nil {
@@ -72,7 +73,7 @@ func (s *Speller) correct(text string) string {
 	}
 	words := strings.Fields(text)
 	for i, word := range words {
-		parts := loneWord.FindStringSubmatch(word)
+		parts := plainWord.FindStringSubmatch(word)
 		if parts == nil {
 			continue
 		}

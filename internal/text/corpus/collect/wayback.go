@@ -26,7 +26,7 @@ func captures(ctx context.Context, s *Service, link string) ([]byte, error) {
 		endpoint = endpoint.JoinPath("cdx/search/cdx")
 	}
 	params := url.Values{"url": {link}, "matchType": {"exact"}, "limit": {capturesPerPage}, "showResumeKey": {"true"}}
-	count := tally{history: evidence.History{}, seen: map[string]bool{}}
+	count := captureCounter{history: evidence.History{}, seen: map[string]bool{}}
 	for range maxPages {
 		body, err := s.get(ctx, *endpoint, params)
 		if errors.Is(err, errForbidden) {
@@ -48,8 +48,8 @@ func captures(ctx context.Context, s *Service, link string) ([]byte, error) {
 	return nil, fmt.Errorf("there are over %d pages of captures", maxPages)
 }
 
-// A tally counts captures by day. The index may list one several times, and then side by side.
-type tally struct {
+// A captureCounter counts captures by day. The index may list one several times, and then side by side.
+type captureCounter struct {
 	history evidence.History
 	// seen holds the addresses that were captured in the second of stamp.
 	stamp string
@@ -57,7 +57,7 @@ type tally struct {
 }
 
 // addPage reads lines of "key timestamp address …". The next page's key follows an empty line.
-func (t *tally) addPage(page string) (resumeKey string, err error) {
+func (t *captureCounter) addPage(page string) (resumeKey string, err error) {
 	errFormat := errors.New("the reply is not a CDX server's list of captures")
 	lines, key, _ := strings.Cut(strings.ReplaceAll(page, "\r\n", "\n"), "\n\n")
 	for line := range strings.Lines(strings.TrimSpace(lines)) {

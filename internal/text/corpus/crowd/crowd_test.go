@@ -75,8 +75,11 @@ func TestChanceIsInProportion(t *testing.T) {
 	randomized := Paper
 	randomized.Randomized = true
 	for name, c := range map[string]struct{ got, want float64 }{
-		"a draw":               {share(Paper, "abcabcabababdeaaaa", func(v Verdict) bool { return v.Label == "a" }), 5.0 / 14},
-		"a lead of 1 of three": {share(randomized, "aba", func(v Verdict) bool { return v.Status == Decided }), 2 - (1.5*math.Sqrt(3) - 0.75)},
+		"a draw": {
+			share(Paper, "abcabcabababdeaaaa", func(v Verdict) bool { return v.Label == "a" }), 5.0 / 14,
+		},
+		"a lead of 1 of three": {share(randomized, "aba", func(v Verdict) bool { return v.Status == Decided }),
+			2 - (1.5*math.Sqrt(3) - 0.75)},
 	} {
 		if math.Abs(c.got-c.want) > 0.02 {
 			t.Errorf("%s: got %v, want %v", name, c.got, c.want)
@@ -92,7 +95,9 @@ func TestChanceIsInProportion(t *testing.T) {
 }
 
 func TestLookalikeLabelsAreNoticed(t *testing.T) {
-	for label, want := range map[string]bool{"Spiky": true, "spiky.": true, "ｓpiky": true, "spiky": false, "drift": false} {
+	for label, want := range map[string]bool{
+		"Spiky": true, "spiky.": true, "ｓpiky": true, "spiky": false, "drift": false,
+	} {
 		votes := Votes{Items: []Item{{Votes: []string{"spiky", "other"}}, {Votes: []string{label}}}}
 		if one, other, found := votes.Lookalikes(); found != want || found && (one != "spiky" || other != label) {
 			t.Errorf("%q gave %q, %q, %v", label, one, other, found)
@@ -107,12 +112,14 @@ func TestSummary(t *testing.T) {
 	}, map[string]string{"b": "rest", "c": "rest"})
 	var got []string
 	for _, s := range summaries {
-		got = append(got, fmt.Sprintf("%s %d %d %v %v %.6g %.6g", s.Category, s.Items, s.Open, s.Judges, s.Drawn, s.Labels.Entropy, s.Merged.Entropy))
+		got = append(got, fmt.Sprintf("%s %d %d %v %v %.6g %.6g", s.Category, s.Items, s.Open, s.Judges,
+			s.Drawn, s.Labels.Entropy, s.Merged.Entropy))
 	}
 	if want := []string{"w 1 1 0 0 0 0", "x 5 1 5.5 0.25 1.5 1", " 6 2 5.5 0.25 1.5 1"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
-	if shares := fmt.Sprint(summaries[1].Labels.Shares, summaries[1].Merged.Shares); shares != "map[a:0.5 b:0.25 c:0.25] map[a:0.5 rest:0.5]" {
+	shares := fmt.Sprint(summaries[1].Labels.Shares, summaries[1].Merged.Shares)
+	if shares != "map[a:0.5 b:0.25 c:0.25] map[a:0.5 rest:0.5]" {
 		t.Error(shares)
 	}
 }

@@ -49,19 +49,20 @@ type Verdict struct {
 	Category string `json:"category,omitempty"`
 }
 
-// Judge applies the rule. Chance depends on the seed and the id alone, so that neither other
+// Judge applies the rule. The random draws depend on the seed and the id alone, so that neither other
 // items nor later votes change a label.
 func (r Rule) Judge(item Item) Verdict {
 	random := rand.New(rand.NewChaCha8(sha256.Sum256(fmt.Append(nil, r.Seed, " ", item.ID))))
 	verdict := Verdict{Item: item.ID, Category: item.Category, Status: Open}
 	counts := map[string]int{}
-	top, second := "", 0
+	top, second := "", 0 // the leading label, and the votes of the next
 	for i, vote := range item.Votes {
 		counts[vote]++
 		switch {
-		case vote == top:
+		case vote == top: // the lead only grows
 		case counts[vote] > counts[top]:
-			top, second = vote, counts[top]
+			second = counts[top]
+			top = vote
 		default:
 			second = max(second, counts[vote])
 		}

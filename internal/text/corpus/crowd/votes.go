@@ -38,9 +38,13 @@ func Read(ctx context.Context, path string, settings table.Settings) (*Votes, er
 	votes := new(Votes)
 	places := map[string]int{}
 	voted := map[[2]string]bool{}
+	columns := map[string]*table.Column{}
+	for _, c := range t.Columns {
+		columns[c.Name] = c
+	}
 	for row := range t.Rows {
 		cell := func(name string) (text string) {
-			if column := t.Column(name); column != nil {
+			if column := columns[name]; column != nil {
 				text, _ = column.Text(row)
 			}
 			return strings.TrimSpace(text)
@@ -55,7 +59,8 @@ func Read(ctx context.Context, path string, settings table.Settings) (*Votes, er
 		}
 		item := &votes.Items[places[id]]
 		if category != item.Category {
-			return nil, fmt.Errorf("%s: item %q is in the category %q here and %q above; give it one", t.Place(row), id, category, item.Category)
+			return nil, fmt.Errorf("%s: item %q is in the category %q here and %q above; give it one",
+				t.Place(row), id, category, item.Category)
 		}
 		if voted[[2]string{id, judge}] {
 			votes.Repeats++
@@ -85,7 +90,9 @@ func (v *Votes) Lookalikes() (one, other string, found bool) {
 func WriteCSV(w io.Writer, verdicts []Verdict) error {
 	rows := [][]string{{"item", "label", "judges", "status"}}
 	for _, v := range verdicts {
-		rows = append(rows, []string{table.SpreadsheetText(v.Item), table.SpreadsheetText(v.Label), strconv.Itoa(v.Judges), string(v.Status)})
+		rows = append(rows, []string{
+			table.SpreadsheetText(v.Item), table.SpreadsheetText(v.Label), strconv.Itoa(v.Judges), string(v.Status),
+		})
 	}
 	return csv.NewWriter(w).WriteAll(rows)
 }

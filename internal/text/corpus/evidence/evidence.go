@@ -70,10 +70,12 @@ func parse(cell []byte, into any) error {
 	}
 	err := json.Unmarshal(cell, &head)
 	if head.Version != 0 && head.Version != Version {
-		return fmt.Errorf("this is evidence of version %d, and this Tandem reads version %d; collect it again", head.Version, Version)
+		return fmt.Errorf("this is evidence of version %d, and this Tandem reads version %d; collect it again",
+			head.Version, Version)
 	}
 	if err != nil || head.Version == 0 || head.Hits == nil || json.Unmarshal(cell, into) != nil {
-		return fmt.Errorf(`this is not what tandem collect writes there, which is {"version": %d, "hits": […]}; check the column's name`, Version)
+		return fmt.Errorf(`this is not what tandem collect writes there, which is {"version": %d, "hits": […]}; `+
+			`check the column's name`, Version)
 	}
 	return nil
 }

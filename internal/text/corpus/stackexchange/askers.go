@@ -25,7 +25,10 @@ func (d dump) addAskers(ctx context.Context, questions []*Question) error {
 	askers := map[int64]*Asker{}
 	for _, q := range questions {
 		if q.Site == d.site && q.owner != 0 {
-			askers[q.owner] = &Asker{User: fmt.Sprint(d.site, ":", q.owner), Questions: new(int64), Answers: new(int64), BestAnswers: new(int64)}
+			askers[q.owner] = &Asker{
+				User:      fmt.Sprint(d.site, ":", q.owner),
+				Questions: new(int64), Answers: new(int64), BestAnswers: new(int64),
+			}
 		}
 	}
 	err := eachRow(ctx, filepath.Join(d.dir, usersFile), "users", func(r *row) {

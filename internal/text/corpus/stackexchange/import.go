@@ -58,7 +58,7 @@ func Import(ctx context.Context, dirs []string, opts Options) (kept []*Question,
 	if err != nil {
 		return nil, 0, err
 	}
-	sample := &sampler{size: opts.Sample, seed: opts.Seed, categories: map[string]*pile{}}
+	sample := &sampler{size: opts.Sample, seed: opts.Seed, categories: map[string]*reservoir{}}
 	for _, d := range dumps {
 		err := eachRow(ctx, filepath.Join(d.dir, postsFile), "posts", func(r *row) {
 			if r.text("PostTypeId") != questionType {
@@ -66,7 +66,8 @@ func Import(ctx context.Context, dirs []string, opts Options) (kept []*Question,
 			}
 			seen++
 			d.accepted.add(r.number("AcceptedAnswerId"))
-			if q := newQuestion(d.site, r, opts.ByTag); sample.wants(q) && (opts.Language == "" || q.mayBeIn(opts.Language)) {
+			q := newQuestion(d.site, r, opts.ByTag)
+			if sample.wants(q) && (opts.Language == "" || q.mayBeIn(opts.Language)) {
 				sample.add(q)
 			}
 		})
@@ -103,7 +104,8 @@ func findDumps(dirs []string) (dumps []dump, err error) {
 		}
 		site := strings.TrimSuffix(filepath.Base(whole), ".stackexchange.com")
 		if taken[site] != "" {
-			return nil, fmt.Errorf("%s and %s would both be the site %q; name each folder after its site", taken[site], dir, site)
+			return nil, fmt.Errorf("%s and %s would both be the site %q; name each folder after its site",
+				taken[site], dir, site)
 		}
 		taken[site] = dir
 		dumps = append(dumps, dump{dir, site, idSet{}})
@@ -119,7 +121,10 @@ func newQuestion(site string, r *row, byTag bool) *Question {
 		post: r.number("Id"), owner: r.number("OwnerUserId"),
 	}
 	if byTag {
-		q.Category = append(q.Tags, "untagged")[0]
+		q.Category = "untagged"
+		if len(q.Tags) > 0 {
+			q.Category = q.Tags[0]
+		}
 	}
 	switch {
 	case r.text("ClosedDate") != "":
@@ -141,7 +146,7 @@ func knownLanguage(code string) bool {
 	return false
 }
 
-// mayBeIn gives a text the benefit of the doubt, since guesses at short ones are often wrong.
+// mayBeIn accepts a text whose language is unsure, since guesses at short ones are often wrong.
 func (q *Question) mayBeIn(language string) bool {
 	guess := whatlanggo.Detect(q.Title + "\n" + annotation.FromHTML(q.Body))
 	return !guess.IsReliable() || guess.Lang.Iso6391() == language

@@ -58,7 +58,8 @@ func list(questions []*Question, field func(*Question) string) (values []string)
 func id(q *Question) string { return q.ID }
 
 func TestQuestionsAreJoinedToTheirAskers(t *testing.T) {
-	wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM).NewEncoder().String(strings.Replace(posts, "utf-8", "utf-16", 1))
+	utf16 := unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM).NewEncoder()
+	wide, _ := utf16.String(strings.Replace(posts, "utf-8", "utf-16", 1))
 	for _, file := range []string{posts, wide} {
 		questions := mustImport(t, writeDump(t, file), Options{ByTag: true})
 		var first strings.Builder
@@ -70,7 +71,9 @@ func TestQuestionsAreJoinedToTheirAskers(t *testing.T) {
 		if err := encoder.Encode(questions[0]); err != nil || first.String() != want+"\n" {
 			t.Errorf("got %s%v", &first, err)
 		}
-		rest := list(questions[1:], func(q *Question) string { return fmt.Sprintln(q.Category, q.Outcome, q.User, q.Reputation) })
+		rest := list(questions[1:], func(q *Question) string {
+			return fmt.Sprintln(q.Category, q.Outcome, q.User, q.Reputation)
+		})
 		if !slices.Equal(rest, []string{"storage closed  <nil>\n", "untagged unanswered tea:9 <nil>\n"}) {
 			t.Errorf("got %q", rest)
 		}
@@ -78,7 +81,8 @@ func TestQuestionsAreJoinedToTheirAskers(t *testing.T) {
 }
 
 func TestOneLanguageIsKept(t *testing.T) {
-	if got := list(mustImport(t, writeDump(t, posts), Options{Language: "en"}), id); !slices.Equal(got, []string{"tea:2", "tea:5"}) {
+	got := list(mustImport(t, writeDump(t, posts), Options{Language: "en"}), id)
+	if !slices.Equal(got, []string{"tea:2", "tea:5"}) {
 		t.Errorf("kept %q", got)
 	}
 }
@@ -91,7 +95,9 @@ func TestSampleIsTheLowestRanksOfEachCategory(t *testing.T) {
 	dirs := writeDump(t, text+"</posts>")
 	all := mustImport(t, dirs, Options{ByTag: true})
 	want := slices.DeleteFunc(slices.Clone(all), func(q *Question) bool {
-		lower := slices.DeleteFunc(slices.Clone(all), func(other *Question) bool { return other.Category != q.Category || other.rank >= q.rank })
+		lower := slices.DeleteFunc(slices.Clone(all), func(other *Question) bool {
+			return other.Category != q.Category || other.rank >= q.rank
+		})
 		return len(lower) >= 7
 	})
 	got := list(mustImport(t, dirs, Options{ByTag: true, Sample: 7}), id)
@@ -104,7 +110,7 @@ func TestSampleIsTheLowestRanksOfEachCategory(t *testing.T) {
 }
 
 func TestSamplerHoldsTwiceItsSizeAtMost(t *testing.T) {
-	s := &sampler{size: 5, categories: map[string]*pile{}}
+	s := &sampler{size: 5, categories: map[string]*reservoir{}}
 	for i := range 5000 {
 		if q := (&Question{ID: fmt.Sprint(i)}); s.wants(q) {
 			s.add(q)
@@ -125,7 +131,8 @@ func TestBadDumpsNameTheirLine(t *testing.T) {
 		users: "line 1: it does not start with <posts>",
 		"":    "line 1: it does not start with <posts>",
 	} {
-		if _, _, err := Import(t.Context(), writeDump(t, file), Options{}); err == nil || !strings.Contains(err.Error(), "Posts.xml "+want) {
+		_, _, err := Import(t.Context(), writeDump(t, file), Options{})
+		if err == nil || !strings.Contains(err.Error(), "Posts.xml "+want) {
 			t.Errorf("got %v, want %s", err, want)
 		}
 	}

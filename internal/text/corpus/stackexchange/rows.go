@@ -54,7 +54,7 @@ func eachRow(ctx context.Context, path, root string, visit func(*row)) error {
 	defer file.Close()
 	lines := bufio.NewScanner(transform.NewReader(file, unicode.BOMOverride(transform.Nop))) // some dumps are UTF-16
 	lines.Buffer(nil, maxLine)
-	decoder := xml.NewDecoder(&legalReader{lines: lines})
+	decoder := xml.NewDecoder(&sanitizingReader{lines: lines})
 	decoder.CharsetReader = func(_ string, r io.Reader) (io.Reader, error) { return r, nil }
 	for started := false; ctx.Err() == nil; {
 		token, err := decoder.Token()
@@ -86,13 +86,13 @@ func eachRow(ctx context.Context, path, root string, visit func(*row)) error {
 // forbidden matches references to control characters, which posts hold though XML forbids them.
 var forbidden = regexp.MustCompile(`&#x(0?[0-8BCEF]|1[0-9A-F]|FFF[EF]);`)
 
-// A legalReader turns forbidden characters into spaces.
-type legalReader struct {
+// A sanitizingReader turns forbidden characters into spaces.
+type sanitizingReader struct {
 	lines *bufio.Scanner
 	line  strings.Reader
 }
 
-func (r *legalReader) Read(p []byte) (int, error) {
+func (r *sanitizingReader) Read(p []byte) (int, error) {
 	if r.line.Len() == 0 {
 		if !r.lines.Scan() {
 			return 0, r.end()
@@ -102,7 +102,7 @@ func (r *legalReader) Read(p []byte) (int, error) {
 	return r.line.Read(p)
 }
 
-func (r *legalReader) end() error {
+func (r *sanitizingReader) end() error {
 	switch err := r.lines.Err(); {
 	case err == nil:
 		return io.EOF

@@ -14,14 +14,14 @@ import (
 type sampler struct {
 	size       int // 0 keeps all
 	seed       uint64
-	categories map[string]*pile
+	categories map[string]*reservoir
 }
 
-// A pile grows to twice the sample's size, and is then cut back.
-type pile struct {
+// A reservoir grows to twice the sample's size, and is then trimmed to it, which spreads the cost of sorting.
+type reservoir struct {
 	questions []*Question
-	// bar is the highest rank that has survived a cut, or 0 before the first.
-	bar uint64
+	// maxRank is the highest rank that has survived a trim, or 0 before the first.
+	maxRank uint64
 }
 
 // wants ranks a question, and reports whether it could be in the sample.
@@ -29,33 +29,33 @@ func (s *sampler) wants(q *Question) bool {
 	digest := sha256.Sum256(fmt.Append(nil, s.seed, " ", q.ID))
 	q.rank = binary.BigEndian.Uint64(digest[:])
 	p := s.categories[q.Category]
-	return p == nil || p.bar == 0 || q.rank < p.bar
+	return p == nil || p.maxRank == 0 || q.rank < p.maxRank
 }
 
 func (s *sampler) add(q *Question) {
 	p := s.categories[q.Category]
 	if p == nil {
-		p = new(pile)
+		p = new(reservoir)
 		s.categories[q.Category] = p
 	}
 	p.questions = append(p.questions, q)
 	if len(p.questions)/2 >= s.size {
-		s.cut(p)
+		s.trim(p)
 	}
 }
 
-func (s *sampler) cut(p *pile) {
+func (s *sampler) trim(p *reservoir) {
 	if s.size > 0 && len(p.questions) > s.size {
 		slices.SortFunc(p.questions, func(a, b *Question) int { return cmp.Compare(a.rank, b.rank) })
 		p.questions = slices.Delete(p.questions, s.size, len(p.questions))
-		p.bar = p.questions[s.size-1].rank
+		p.maxRank = p.questions[s.size-1].rank
 	}
 }
 
 // kept returns the sample by site and post number.
 func (s *sampler) kept() (questions []*Question) {
 	for _, category := range slices.Sorted(maps.Keys(s.categories)) {
-		s.cut(s.categories[category])
+		s.trim(s.categories[category])
 		questions = append(questions, s.categories[category].questions...)
 	}
 	slices.SortStableFunc(questions, func(a, b *Question) int {

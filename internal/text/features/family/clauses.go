@@ -64,7 +64,7 @@ func (t tree) clause(verb int) clause {
 		head = c.verb.Head - 1
 		c.complement = &t.tokens[head]
 	}
-	for _, i := range t.below[head] {
+	for _, i := range t.dependentsOf[head] {
 		dependent := &t.tokens[i]
 		if i != verb {
 			c.dependents = append(c.dependents, dependent)
@@ -75,7 +75,7 @@ func (t tree) clause(verb int) clause {
 		if strings.HasPrefix(dependent.Relation, "obl") {
 			c.objects = append(c.objects, dependent)
 		}
-		for _, j := range t.below[i] {
+		for _, j := range t.dependentsOf[i] {
 			if t.tokens[j].Relation == "pobj" {
 				c.objects = append(c.objects, &t.tokens[j])
 			}
@@ -104,26 +104,28 @@ func Predicates(out *Tally, d annotation.Document) {
 	for _, c := range clauses(d) {
 		subjects = append(subjects, bases(c.with(subject)...)...)
 		verbs = append(verbs, c.verb.Base())
-		arguments = append(arguments, slices.Concat(bases(c.complement), bases(c.with(argument)...), bases(c.objects...))...)
+		arguments = append(arguments, bases(c.complement)...)
+		arguments = append(arguments, bases(c.with(argument)...)...)
+		arguments = append(arguments, bases(c.objects...)...)
 	}
 	out.count("count", len(verbs))
 	for name, words := range map[string][]string{"subjects": subjects, "verbs": verbs, "arguments": arguments} {
 		out.bag(name).addAll(words)
-		out.text("top."+name, top(words))
+		out.text("top."+name, mostFrequent(words))
 		out.count("size."+name, len(distinct(words)))
 	}
 }
 
 // Verbs counts the grammar of main verbs.
 func Verbs(out *Tally, d annotation.Document) {
-	var voices, helpers, tenses, aspects, modifiers, entries []string
+	var voices, auxiliaries, tenses, aspects, modifiers, entries []string
 	for _, c := range clauses(d) {
 		chain := append(c.with(auxiliary), c.verb)
 		voices = append(voices, c.voice())
 		tenses = append(tenses, tense(chain))
 		aspects = append(aspects, aspect(chain))
 		for _, t := range chain[:len(chain)-1] {
-			helpers = append(helpers, auxiliaryKind(t))
+			auxiliaries = append(auxiliaries, auxiliaryKind(t))
 		}
 		for _, t := range c.dependents {
 			if r := roleOf(t); r == modifier || r == preposition {
@@ -133,10 +135,11 @@ func Verbs(out *Tally, d annotation.Document) {
 		entries = append(entries, c.entry())
 	}
 	for name, values := range map[string][]string{
-		"voice": voices, "auxiliary": helpers, "tense": tenses, "aspect": aspects, "modifier": modifiers, "entry": entries,
+		"voice": voices, "auxiliary": auxiliaries, "tense": tenses, "aspect": aspects,
+		"modifier": modifiers, "entry": entries,
 	} {
 		out.bag(name).addAll(values)
-		out.text("top."+name, top(values))
+		out.text("top."+name, mostFrequent(values))
 	}
 }
 
@@ -148,11 +151,15 @@ func (c clause) voice() string {
 	return "active"
 }
 
+var futureAuxiliaries = []string{"will", "shall", "'ll", "wo"}
+
 // tense is that of the first finite verb in a chain of auxiliaries and their main verb.
 func tense(chain []*annotation.Token) string {
 	for _, t := range chain {
-		switch finite := t.Feature("VerbForm") == "Fin"; {
-		case t != chain[len(chain)-1] && slices.Contains([]string{"will", "shall", "'ll", "wo"}, t.Base()), t.Feature("Tense") == "Fut":
+		finite := t.Feature("VerbForm") == "Fin"
+		isAuxiliary := t != chain[len(chain)-1]
+		switch {
+		case isAuxiliary && slices.Contains(futureAuxiliaries, t.Base()), t.Feature("Tense") == "Fut":
 			return "future"
 		case t.XPOS == "VBD" || finite && t.Feature("Tense") == "Past":
 			return "past"
@@ -166,7 +173,8 @@ func tense(chain []*annotation.Token) string {
 func aspect(chain []*annotation.Token) string {
 	var marks []string
 	for i, t := range chain[1:] {
-		ongoing := t.XPOS == "VBG" || t.Feature("Aspect") == "Prog" || t.Feature("VerbForm") == "Part" && t.Feature("Tense") == "Pres"
+		ongoing := t.XPOS == "VBG" || t.Feature("Aspect") == "Prog" ||
+			t.Feature("VerbForm") == "Part" && t.Feature("Tense") == "Pres"
 		if before := chain[i].Base(); before == "have" {
 			marks = append(marks, "perfect")
 		} else if before == "be" && ongoing {

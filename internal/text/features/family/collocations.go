@@ -38,10 +38,11 @@ func Collocations(list []Collocation) Family {
 				}
 			}
 		}
-		out.text("top", top(found))
+		out.text("top", mostFrequent(found))
 	}
 }
 
+// listedPair returns the first pair of spellings that is listed, or else one that is not.
 func listedPair(kinds map[[2]string][]string, firsts, seconds [2]string) (pair [2]string) {
 	for _, first := range firsts {
 		for _, second := range seconds {

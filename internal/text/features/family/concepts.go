@@ -44,7 +44,7 @@ type posting struct {
 	weight  float64
 }
 
-// A conceptIndex lists, by word, its weight in each concept's unit vector times its own rarity.
+// A conceptIndex lists, by word, its weight in each concept's unit vector times its own inverse document frequency.
 type conceptIndex map[string][]posting
 
 func newConceptIndex(corpus []Concept) conceptIndex {
@@ -67,11 +67,11 @@ func newConceptIndex(corpus []Concept) conceptIndex {
 	squares := make([]float64, len(corpus))
 	for _, word := range words {
 		list := index[word]
-		rarity := 1 + numeric.Log(float64(1+len(corpus))/float64(1+len(list)))
+		idf := 1 + numeric.Log(float64(1+len(corpus))/float64(1+len(list)))
 		for i, p := range list {
-			weight := p.weight * rarity
+			weight := p.weight * idf
 			squares[p.concept] += float64(weight * weight)
-			list[i].weight = weight * rarity
+			list[i].weight = weight * idf
 		}
 	}
 	for _, list := range index {

@@ -14,8 +14,8 @@ const countedLevels = 5
 type tree struct {
 	tokens []annotation.Token
 	roots  []int
-	// below lists each token's dependents in order.
-	below [][]int
+	// dependentsOf lists each token's dependents in order.
+	dependentsOf [][]int
 }
 
 func trees(d annotation.Document) []tree {
@@ -24,11 +24,11 @@ func trees(d annotation.Document) []tree {
 		if !s.Parsed() {
 			continue
 		}
-		below := make([][]int, len(s.Tokens)+1)
+		dependentsOf := make([][]int, len(s.Tokens)+1)
 		for i := range s.Tokens {
-			below[s.Tokens[i].Head] = append(below[s.Tokens[i].Head], i)
+			dependentsOf[s.Tokens[i].Head] = append(dependentsOf[s.Tokens[i].Head], i)
 		}
-		all = append(all, tree{s.Tokens, below[0], below[1:]})
+		all = append(all, tree{s.Tokens, dependentsOf[0], dependentsOf[1:]})
 	}
 	return all
 }
@@ -47,7 +47,7 @@ func Dependencies(out *Tally, d annotation.Document) {
 				relations.add(token.Relation)
 				pairs[token.Relation] = append(pairs[token.Relation], t.tokens[token.Head-1].Base()+" "+token.Base())
 			}
-			if n := len(t.below[i]); n > 0 {
+			if n := len(t.dependentsOf[i]); n > 0 {
 				children = append(children, n)
 			}
 		}
@@ -59,15 +59,15 @@ func Dependencies(out *Tally, d annotation.Document) {
 	}
 	for relation, keys := range pairs { // in any order, as each has columns of its own
 		out.bag("bag." + relation).addAll(keys)
-		out.text("top."+relation, top(keys))
+		out.text("top."+relation, mostFrequent(keys))
 		out.count("distinct."+relation, len(distinct(keys)))
 	}
-	shallowest, mean, deepest := spread(depths)
+	shallowest, mean, deepest := minMeanMax(depths)
 	out.measure("depth.least", shallowest)
 	out.measure("depth.mean", mean)
 	out.measure("depth.most", deepest)
-	least, meanLeast, _ := spread(fewest)
-	_, meanMost, greatest := spread(most)
+	least, meanLeast, _ := minMeanMax(fewest)
+	_, meanMost, greatest := minMeanMax(most)
 	out.measure("children.least", least)
 	out.measure("children.mean-least", meanLeast)
 	out.measure("children.mean-most", meanMost)
@@ -83,7 +83,7 @@ func tallyLevels(out *Tally, t tree) (depth int) {
 		}
 		var next []int
 		for _, i := range level {
-			next = append(next, t.below[i]...)
+			next = append(next, t.dependentsOf[i]...)
 		}
 		level = next
 	}

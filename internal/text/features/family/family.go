@@ -56,11 +56,11 @@ func Columns(ctx context.Context, text Text, families []Named, threads int) ([]*
 		return nil, err
 	}
 	var names []string
-	parts := map[string][]*cell{}
+	parts := map[string][]*columnPart{}
 	for f, family := range families {
-		own := map[string][]*cell{}
+		own := map[string][]*columnPart{}
 		for _, shard := range shards {
-			for name, c := range shard[f].cells {
+			for name, c := range shard[f].parts {
 				own[family.Prefix+name] = append(own[family.Prefix+name], c)
 			}
 		}
@@ -82,30 +82,31 @@ func Columns(ctx context.Context, text Text, families []Named, threads int) ([]*
 }
 
 func tallyRows(ctx context.Context, text Text, start, end int, families []Named) ([]*Tally, error) {
-	const stretch = 256
+	const batchRows = 256
 	tallies := make([]*Tally, len(families))
 	read := text.Reader()
 	for f := range tallies {
-		tallies[f] = &Tally{cells: map[string]*cell{}}
+		tallies[f] = &Tally{parts: map[string]*columnPart{}}
 	}
-	for ; start < end && ctx.Err() == nil; start += stretch {
-		for row := start; row < min(start+stretch, end); row++ {
+	for ; start < end && ctx.Err() == nil; start += batchRows {
+		for row := start; row < min(start+batchRows, end); row++ {
 			d := read(row)
 			for f, family := range families {
 				tallies[f].row = row
 				family.Family(tallies[f], d)
-				if len(tallies[f].cells) > maxColumns {
+				if len(tallies[f].parts) > maxColumns {
 					return nil, tooMany(family)
 				}
 			}
 		}
 		if text.Done != nil {
-			text.Done(min(stretch, end-start))
+			text.Done(min(batchRows, end-start))
 		}
 	}
 	return tallies, ctx.Err()
 }
 
 func tooMany(family Named) error {
-	return fmt.Errorf("%s* would be over %d columns, as its input has so many different labels: check that each is in the right field", family.Prefix, maxColumns)
+	return fmt.Errorf("%s* would be over %d columns, as its input has so many different labels: "+
+		"check that each is in the right field", family.Prefix, maxColumns)
 }

@@ -95,38 +95,51 @@ func TestWords(t *testing.T) {
 	expect(t, Words, parsed(t, inSpacy), map[string]string{
 		"all": "ann,been,happy,has,hired,in,new,not,she,was,york", "content": "ann,happy,hired,new,york",
 		"stop": "been,has,in,not,she,was", "punctuation": "!", "lemmas": "be,be,have,hire", "case": "New,happy",
-		"pronouns": "ann", "tag.AUX": "been,has,was", "count.PROPN": "3", "count": "11", "first1": "ann", "first3": "ann has been",
+		"pronouns": "ann", "tag.AUX": "been,has,was", "count.PROPN": "3", "count": "11",
+		"first1": "ann", "first3": "ann has been",
 		"bigrams": "ann has,been hired,has been,hired in,in new,new york,not happy,she was,was not",
 	})
-	expect(t, Words, annotation.Plain("can i see Rome, or Rome?"), map[string]string{"content": "rome,rome,see", "case": "Can,I", "punctuation": ",,?"})
+	expect(t, Words, annotation.Plain("can i see Rome, or Rome?"), map[string]string{
+		"content": "rome,rome,see", "case": "Can,I", "punctuation": ",,?",
+	})
 }
 
 func TestSentences(t *testing.T) {
-	expect(t, Sentences, parsed(t, inSpacy), map[string]string{"count": "2", "shortest": "4", "mean": "5.5", "longest": "7"})
+	expect(t, Sentences, parsed(t, inSpacy), map[string]string{
+		"count": "2", "shortest": "4", "mean": "5.5", "longest": "7",
+	})
 	expect(t, Sentences, annotation.Plain(""), map[string]string{"count": "0", "mean": ""})
 }
 
 func TestSentiment(t *testing.T) {
 	// VADER rates "happy" 2.7, and none of the other words.
 	expect(t, Sentiment, annotation.Plain("She was not happy. It rained. So happy!"), map[string]string{
-		"bag.very-positive": "happy,happy", "words.neutral": "6", "sentences.very-negative": "1", "lowest": "1", "mean": "3", "highest": "5",
+		"bag.very-positive": "happy,happy", "words.neutral": "6", "sentences.very-negative": "1",
+		"lowest": "1", "mean": "3", "highest": "5",
 	})
-	expect(t, Sentiment, parsed(t, inUniversal), map[string]string{"bag.positive": "happy", "lowest": "1", "mean": "2", "highest": "3"})
+	expect(t, Sentiment, parsed(t, inUniversal), map[string]string{
+		"bag.positive": "happy", "lowest": "1", "mean": "2", "highest": "3",
+	})
 }
 
 func TestEntities(t *testing.T) {
-	expect(t, Entities, parsed(t, inSpacy), map[string]string{"bag.GPE": "new york", "count.GPE": "1", "top": "ann", "top-class": "PERSON"})
+	expect(t, Entities, parsed(t, inSpacy), map[string]string{
+		"bag.GPE": "new york", "count.GPE": "1", "top": "ann", "top-class": "PERSON",
+	})
 }
 
 func TestPhrases(t *testing.T) {
 	expect(t, Phrases, parsed(t, inSpacy), map[string]string{"first": "NP", "count.NP": "3"})
-	expect(t, Phrases, parsed(t, inUniversal), map[string]string{"first": "S", "count.NP": "2", "count.VP": "3", "count.PP": "1"})
+	expect(t, Phrases, parsed(t, inUniversal), map[string]string{
+		"first": "S", "count.NP": "2", "count.VP": "3", "count.PP": "1",
+	})
 }
 
 func TestDependencies(t *testing.T) {
 	expect(t, Dependencies, parsed(t, inSpacy), map[string]string{
 		"roots": "be,hire", "relations": "acomp,aux,auxpass,compound,neg,nsubj,nsubjpass,pobj,prep,punct",
-		"bag.pobj": "in york", "top.nsubj": "be she", "distinct.aux": "1", "depth.least": "2", "depth.mean": "3", "depth.most": "4",
+		"bag.pobj": "in york", "top.nsubj": "be she", "distinct.aux": "1", "depth.least": "2",
+		"depth.mean": "3", "depth.most": "4",
 		"level.1": "2", "level.2": "8", "level.3": "1", "level.4": "1",
 		"children.least": "1", "children.mean-least": "2.5", "children.mean-most": "4", "children.most": "4",
 	})
@@ -139,21 +152,31 @@ func TestVerbsAndPredicatesAgreeInBothSchemes(t *testing.T) {
 			"aspect": "perfect,simple", "modifier": "negation,preposition",
 		})
 		expect(t, Predicates, parsed(t, text), map[string]string{
-			"subjects": "ann,she", "verbs": "be,hire", "arguments": "happy,york", "top.verbs": "hire", "size.subjects": "2", "count": "2",
+			"subjects": "ann,she", "verbs": "be,hire", "arguments": "happy,york", "top.verbs": "hire",
+			"size.subjects": "2", "count": "2",
 		})
 	}
 	expect(t, Verbs, parsed(t, inSpacy), map[string]string{"entry": "VBD nsubj acomp,VBN nsubjpass"})
 }
 
 func TestCollocations(t *testing.T) {
-	family := Collocations([]Collocation{{"verb-noun", "Hire", "york"}, {"verb-noun", "york", "hire"}, {"far", "ann", "york"}, {"name", "new", "york"}})
-	expect(t, family, parsed(t, inSpacy), map[string]string{"bag.verb-noun": "hire york", "size.verb-noun": "1", "size.name": "1", "top": "verb-noun"})
+	family := Collocations([]Collocation{
+		{"verb-noun", "Hire", "york"}, {"verb-noun", "york", "hire"}, {"far", "ann", "york"}, {"name", "new", "york"},
+	})
+	expect(t, family, parsed(t, inSpacy), map[string]string{
+		"bag.verb-noun": "hire york", "size.verb-noun": "1", "size.name": "1", "top": "verb-noun",
+	})
 }
 
 func TestConcepts(t *testing.T) {
-	// With rarities of 1.51 for "milk" and "tea" and 1.92 for the rest, the cosines are 0.83 for Tea, 0.44 for Cup and 0.34 for Cow.
-	family := Concepts([]Concept{{"Cow", "milk grass"}, {"Rock", "stone"}, {"Cup", "tea"}, {"Tea", "milk milk milk milk milk"}})
-	expect(t, family, annotation.Plain("Milk in the tea?"), map[string]string{"top1": "Tea", "top2": "Cup,Tea", "top10": "Cow,Cup,Tea"})
+	// With IDFs of 1.51 for "milk" and "tea" and 1.92 for the rest,
+	// the cosines are 0.83 for Tea, 0.44 for Cup and 0.34 for Cow.
+	family := Concepts([]Concept{
+		{"Cow", "milk grass"}, {"Rock", "stone"}, {"Cup", "tea"}, {"Tea", "milk milk milk milk milk"},
+	})
+	expect(t, family, annotation.Plain("Milk in the tea?"), map[string]string{
+		"top1": "Tea", "top2": "Cup,Tea", "top10": "Cow,Cup,Tea",
+	})
 }
 
 func TestColumnsEqualAPlainCountOnAnyThreads(t *testing.T) {

@@ -18,17 +18,19 @@ type head struct {
 }
 
 var (
-	askers = []string{"what", "which", "who", "whom", "whose", "when", "where", "why", "how"}
-	orders = []string{"name", "list", "give", "tell", "identify"}
-	// vague nouns leave it to what follows "of": "what kind of tree".
-	vague = strings.Fields("name kind type sort variety form breed species brand make part group member example one some")
+	whWords     = []string{"what", "which", "who", "whom", "whose", "when", "where", "why", "how"}
+	imperatives = []string{"name", "list", "give", "tell", "identify"}
+	// genericNouns give way to the noun after "of": "what kind of tree".
+	genericNouns = strings.Fields("name kind type sort variety form breed species brand make part " +
+		"group member example one some")
 )
 
 // findHead takes the first question that asks what, which or who, or that gives an order.
 func findHead(d annotation.Document, net *wordnet.Net) (head, bool) {
 	for _, s := range d.Sentences {
-		at := slices.IndexFunc(s.Tokens, func(t annotation.Token) bool { return slices.Contains(askers, t.Base()) })
-		if slices.Contains(orders, s.Tokens[0].Base()) && at != 2 {
+		at := slices.IndexFunc(s.Tokens, func(t annotation.Token) bool { return slices.Contains(whWords, t.Base()) })
+		// "Tell me what …" is read from its question word, and any other order from its verb.
+		if slices.Contains(imperatives, s.Tokens[0].Base()) && at != 2 {
 			at = 0
 		}
 		if at < 0 {
@@ -56,9 +58,9 @@ func (p phrase) base(i int) string {
 	return p.tokens[i].Base()
 }
 
-func (p phrase) headAfter(asker int) (head, bool) {
-	start := asker + 1
-	frame := p.base(asker)
+func (p phrase) headAfter(whWord int) (head, bool) {
+	start := whWord + 1
+	frame := p.base(whWord)
 	copula := slices.Contains([]string{"be", "is", "are", "was", "were", "'s", "’s"}, p.base(start))
 	if copula {
 		start++
@@ -69,8 +71,8 @@ func (p phrase) headAfter(asker int) (head, bool) {
 	if next := p.base(start); next == "the" || next == "a" || next == "an" {
 		frame += " " + next
 	}
-	noun, end := p.nounFrom(start, copula || slices.Contains(orders, p.base(asker)))
-	for (noun < 0 || slices.Contains(vague, p.base(noun))) && p.base(end) == "of" {
+	noun, end := p.nounFrom(start, copula || slices.Contains(imperatives, p.base(whWord)))
+	for (noun < 0 || slices.Contains(genericNouns, p.base(noun))) && p.base(end) == "of" {
 		inner, after := p.nounFrom(end+1, true)
 		if inner < 0 {
 			break
@@ -87,22 +89,23 @@ func (p phrase) headAfter(asker int) (head, bool) {
 }
 
 // nounFrom finds the last noun of the noun phrase at start, or −1, and where that phrase ends.
-// With owned, the phrase goes on after a possessive: "Chile's capital".
-func (p phrase) nounFrom(start int, owned bool) (noun, end int) {
+// With pastPossessive, the phrase goes on after a possessive: "Chile's capital".
+func (p phrase) nounFrom(start int, pastPossessive bool) (noun, end int) {
 	noun = -1
 	for end = start; end < len(p.tokens); end++ {
 		t := &p.tokens[end]
 		word := p.base(end)
 		switch possessive := t.XPOS == "POS" || word == "'s" && noun >= 0; {
-		case possessive && !owned:
+		case possessive && !pastPossessive:
 			return noun, end
 		case possessive, word == "-", p.base(end-1) == "-" && !isNoun(t), p.base(end+1) == "-":
+			// The phrase goes on past a possessive, and through hyphenated words.
 		case p.isNoun(t):
-			if noun >= 0 && t.UPOS == "PROPN" && p.tokens[noun].UPOS == "NOUN" && !owned && noun == end-1 {
+			if noun >= 0 && t.UPOS == "PROPN" && p.tokens[noun].UPOS == "NOUN" && !pastPossessive && noun == end-1 {
 				return noun, end
 			}
 			noun = end
-		case !p.leadsToNoun(end, noun >= 0, owned):
+		case !p.leadsToNoun(end, noun >= 0, pastPossessive):
 			return noun, end
 		}
 	}
@@ -117,7 +120,7 @@ func (p phrase) isNoun(t *annotation.Token) bool {
 }
 
 // leadsToNoun reports whether a word that is no noun may stand inside a noun phrase.
-func (p phrase) leadsToNoun(i int, afterNoun, owned bool) bool {
+func (p phrase) leadsToNoun(i int, afterNoun, pastPossessive bool) bool {
 	t := &p.tokens[i]
 	if afterNoun && p.tokens[i-1].XPOS == "POS" {
 		afterNoun = false
@@ -128,11 +131,12 @@ func (p phrase) leadsToNoun(i int, afterNoun, owned bool) bool {
 	case "DET", "ADV", "PRON":
 		return !afterNoun
 	case "VERB":
-		return !afterNoun && (t.XPOS == "VBG" || t.XPOS == "VBN" || owned || p.tokens[i-1].UPOS == "ADJ")
+		return !afterNoun && (t.XPOS == "VBG" || t.XPOS == "VBN" || pastPossessive || p.tokens[i-1].UPOS == "ADJ")
 	case "PUNCT", "SYM":
 		return t.Form != "," && t.Form != "?"
 	case "":
-		return !afterNoun && (!annotation.IsStopWord(t.Base()) || slices.Contains([]string{"the", "a", "an", "most"}, t.Base()))
+		opensPhrase := slices.Contains([]string{"the", "a", "an", "most"}, t.Base())
+		return !afterNoun && (!annotation.IsStopWord(t.Base()) || opensPhrase)
 	}
 	return false
 }

@@ -56,7 +56,7 @@ func Sentiment(out *Tally, d annotation.Document) {
 		levels[n] = cmp.Or(s.Sentiment, level(sum))
 		out.count("sentences."+levelNames[levels[n]], 1)
 	}
-	lowest, mean, highest := spread(levels)
+	lowest, mean, highest := minMeanMax(levels)
 	out.measure("lowest", lowest)
 	out.measure("mean", mean)
 	out.measure("highest", highest)

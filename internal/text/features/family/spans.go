@@ -2,7 +2,6 @@ package family
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/tandem-fs/tandem/internal/text/annotation"
 )
@@ -19,7 +18,7 @@ func Entities(out *Tally, d annotation.Document) {
 			classes = append(classes, span.Class)
 		}
 	}
-	name := top(names)
+	name := mostFrequent(names)
 	class := ""
 	if name != "" {
 		class = classes[slices.Index(names, name)]
@@ -43,7 +42,11 @@ func Phrases(out *Tally, d annotation.Document) {
 	for _, name := range types {
 		out.count("count."+name, 1)
 	}
-	out.text("first", strings.Join(types[:min(len(types), 1)], ""))
+	first := ""
+	if len(types) > 0 {
+		first = types[0]
+	}
+	out.text("first", first)
 }
 
 func appendPhrases(types []string, c *annotation.Constituent) []string {

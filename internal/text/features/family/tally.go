@@ -12,25 +12,25 @@ import (
 // A column begins when it is first named.
 type Tally struct {
 	row   int
-	cells map[string]*cell
+	parts map[string]*columnPart
 }
 
-// A cell is a Tally's part of a column.
-type cell struct {
+// A columnPart is a Tally's rows of one column.
+type columnPart struct {
 	keys *table.Gatherer
 	// A column of numbers has these instead. A row that is not listed holds 0.
 	rows    []int
 	numbers []float64
 }
 
-func (t *Tally) cell(name string, kind table.Kind) *cell {
-	c := t.cells[name]
+func (t *Tally) columnPart(name string, kind table.Kind) *columnPart {
+	c := t.parts[name]
 	if c == nil {
-		c = new(cell)
+		c = new(columnPart)
 		if kind != table.Number {
 			c.keys = table.NewGatherer(kind)
 		}
-		t.cells[strings.Clone(name)] = c // so that callers' names stay on the stack
+		t.parts[strings.Clone(name)] = c // so that callers' names stay on the stack
 	}
 	return c
 }
@@ -41,7 +41,7 @@ type bag struct {
 	row  int
 }
 
-func (t *Tally) bag(name string) bag { return bag{t.cell(name, table.Bag).keys, t.row} }
+func (t *Tally) bag(name string) bag { return bag{t.columnPart(name, table.Bag).keys, t.row} }
 
 // add counts the string that some pieces spell.
 func (b bag) add(pieces ...string) { b.keys.Add(b.row, pieces...) }
@@ -54,14 +54,14 @@ func (b bag) addAll(keys []string) {
 
 // text sets a value, unless it is empty.
 func (t *Tally) text(name, value string) {
-	if c := t.cell(name, table.Text); value != "" {
+	if c := t.columnPart(name, table.Text); value != "" {
 		c.keys.Add(t.row, value)
 	}
 }
 
 // count adds to a number that starts at 0.
 func (t *Tally) count(name string, n int) {
-	c := t.cell(name, table.Number)
+	c := t.columnPart(name, table.Number)
 	if last := len(c.rows) - 1; last >= 0 && c.rows[last] == t.row {
 		c.numbers[last] += float64(n)
 	} else {
@@ -72,12 +72,12 @@ func (t *Tally) count(name string, n int) {
 
 // measure sets a number that may be NaN, for missing. A family sets it in every row.
 func (t *Tally) measure(name string, value float64) {
-	c := t.cell(name, table.Number)
+	c := t.columnPart(name, table.Number)
 	c.rows = append(c.rows, t.row)
 	c.numbers = append(c.numbers, value)
 }
 
-func join(name string, rows int, parts []*cell) *table.Column {
+func join(name string, rows int, parts []*columnPart) *table.Column {
 	if parts[0].keys != nil {
 		keys := make([]*table.Gatherer, len(parts))
 		for i, part := range parts {
@@ -94,8 +94,8 @@ func join(name string, rows int, parts []*cell) *table.Column {
 	return table.NewNumbers(name, numbers)
 }
 
-// spread returns the least, mean and most of some numbers, or NaN if there are none.
-func spread(numbers []int) (least, mean, most float64) {
+// minMeanMax returns the least, mean and most of some numbers, or NaN if there are none.
+func minMeanMax(numbers []int) (least, mean, most float64) {
 	if len(numbers) == 0 {
 		return math.NaN(), math.NaN(), math.NaN()
 	}
@@ -106,8 +106,8 @@ func spread(numbers []int) (least, mean, most float64) {
 	return float64(slices.Min(numbers)), float64(sum) / float64(len(numbers)), float64(slices.Max(numbers))
 }
 
-// top returns the most frequent key, or "" if there is none. Of several, it is the one seen first.
-func top(keys []string) string {
+// mostFrequent returns the most frequent key, or "" if there is none. Of several, it is the one seen first.
+func mostFrequent(keys []string) string {
 	counts := make(map[string]int, 8)
 	for _, key := range keys {
 		counts[key]++

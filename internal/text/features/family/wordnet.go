@@ -8,7 +8,8 @@ import (
 var (
 	anyPart = []wordnet.Part{wordnet.Noun, wordnet.Verb, wordnet.Adjective, wordnet.Adverb}
 	partsOf = map[string][]wordnet.Part{
-		"NOUN": anyPart[:1], "PROPN": anyPart[:1], "VERB": anyPart[1:2], "ADJ": anyPart[2:3], "ADV": anyPart[3:], "": anyPart,
+		"NOUN": anyPart[:1], "PROPN": anyPart[:1], "VERB": anyPart[1:2], "ADJ": anyPart[2:3],
+		"ADV": anyPart[3:], "": anyPart,
 	}
 )
 
@@ -28,7 +29,7 @@ func WordNet(net *wordnet.Net) Family {
 					base := net.Base(word, part)
 					for rank, synset := range net.Senses(base, part) {
 						if rank == 0 && part == wordnet.Noun {
-							tallyKind(classes, hypernyms, synset)
+							tallyCategories(classes, hypernyms, synset)
 						}
 						if s := (sense{base, synset}); !seen[s] {
 							senses = append(senses, s)
@@ -49,7 +50,7 @@ type sense struct {
 	synset *wordnet.Synset
 }
 
-func tallyKind(classes, hypernyms bag, s *wordnet.Synset) {
+func tallyCategories(classes, hypernyms bag, s *wordnet.Synset) {
 	classes.add(s.Class)
 	hypernyms.add(s.Name)
 	for _, above := range s.Hypernyms() {
@@ -85,11 +86,11 @@ func tallyRelations(out *Tally, senses []sense) {
 			}
 		}
 	}
-	out.text("top", top(relations))
+	out.text("top", mostFrequent(relations))
 }
 
 func tallyHead(out *Tally, d annotation.Document, net *wordnet.Net) {
-	const otherSenses = 3
+	const maxSenses = 3
 	words, classes, hypernyms := out.bag("head.word"), out.bag("head.class"), out.bag("head.hypernyms")
 	h, found := findHead(d, net)
 	if !found {
@@ -103,10 +104,10 @@ func tallyHead(out *Tally, d annotation.Document, net *wordnet.Net) {
 	if senses == nil {
 		return
 	}
-	tallyKind(classes, hypernyms, senses[0])
+	tallyCategories(classes, hypernyms, senses[0])
 	out.bag("head.frame").add(h.frame, " ", senses[0].Class)
 	var kinds []string
-	for _, s := range senses[:min(len(senses), otherSenses)] {
+	for _, s := range senses[:min(len(senses), maxSenses)] {
 		kinds = append(kinds, s.Class, s.Name)
 		for _, above := range s.Hypernyms() {
 			kinds = append(kinds, above.Name)

@@ -107,7 +107,11 @@ func tallyOutline(out bag, tokens []annotation.Token) {
 	for n := 2; n <= min(len(frame), longest); n++ {
 		out.add(strings.Join(frame[:n], " "))
 	}
-	out.add(strings.Join(frame[:min(len(frame), longest)], " "), " /", strings.Join(frame[max(len(frame)-1, 0):], ""))
+	last := ""
+	if len(frame) > 0 {
+		last = frame[len(frame)-1]
+	}
+	out.add(strings.Join(frame[:min(len(frame), longest)], " "), " /", last)
 	if len(frame) <= longest {
 		out.add(strings.Join(frame, " "), " .")
 	}
@@ -137,7 +141,7 @@ func Sentences(out *Tally, d annotation.Document) {
 			}
 		}
 	}
-	shortest, mean, longest := spread(lengths)
+	shortest, mean, longest := minMeanMax(lengths)
 	out.count("count", len(lengths))
 	out.measure("shortest", shortest)
 	out.measure("mean", mean)

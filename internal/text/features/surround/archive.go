@@ -24,8 +24,9 @@ type captures struct {
 	sameDay, sameMonth, sameYear float64
 }
 
-func archiveColumns(f plan.Feature, t *table.Table, dates []*moment) ([]*table.Column, error) {
-	archives, err := readCells(t, f.Archive, func(cell string) (evidence.Archive, error) { return evidence.ParseArchive([]byte(cell)) })
+func archiveColumns(f plan.Feature, t *table.Table, dates []*timestamp) ([]*table.Column, error) {
+	parse := func(cell string) (evidence.Archive, error) { return evidence.ParseArchive([]byte(cell)) }
+	archives, err := readCells(t, f.Archive, parse)
 	if err != nil {
 		return nil, err
 	}
@@ -57,7 +58,7 @@ func archiveColumns(f plan.Feature, t *table.Table, dates []*moment) ([]*table.C
 	return columns, nil
 }
 
-func (c *captures) add(history evidence.History, asked *moment) {
+func (c *captures) add(history evidence.History, asked *timestamp) {
 	c.failed = c.failed || history == nil
 	for text, count := range history {
 		captured, _ := time.Parse(time.DateOnly, text) // ParseArchive has checked it
@@ -84,7 +85,7 @@ func (c *captures) add(history evidence.History, asked *moment) {
 	}
 }
 
-func (c *captures) figures(asked *moment) archiveFigures {
+func (c *captures) figures(asked *timestamp) archiveFigures {
 	unknown := math.NaN()
 	switch {
 	case c.failed:
@@ -98,7 +99,7 @@ func (c *captures) figures(asked *moment) archiveFigures {
 }
 
 // daysFrom returns the distance to a day's start in UTC, in either direction.
-func (m *moment) daysFrom(other time.Time) float64 {
+func (m *timestamp) daysFrom(other time.Time) float64 {
 	const secondsPerDay = 24 * 60 * 60
 	midnight := time.Date(m.Year(), m.Month(), m.Day(), 0, 0, 0, 0, time.UTC)
 	return math.Abs(float64((midnight.Unix() - other.Unix()) / secondsPerDay))

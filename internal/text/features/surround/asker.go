@@ -16,10 +16,10 @@ import (
 // linkStart matches a link as far as the end of its host.
 var linkStart = regexp.MustCompile(`(?i)(\bhttps?://([^\s/@]+@)?|\bwww\.)[\pL\pN-]+(\.[\pL\pN-]+)*`)
 
-func askerColumns(name string, a plan.Asker, t *table.Table, calendar calendar) ([]*table.Column, error) {
+func askerColumns(name string, a plan.Asker, t *table.Table, parser dateParser) ([]*table.Column, error) {
 	lower := func(cell string) (string, error) { return strings.ToLower(cell), nil }
 	year := func(cell string) (string, error) {
-		year, err := calendar.readYear(cell)
+		year, err := parser.readYear(cell)
 		return strconv.Itoa(year), err
 	}
 	text := func(parse func(string) (string, error)) func(string, string) (*table.Column, error) {
@@ -67,7 +67,8 @@ func logColumn(name string, t *table.Table, source string) (*table.Column, error
 	for row, count := range t.Column(source).Numbers {
 		switch {
 		case count < 0:
-			return nil, cellError(t, row, source, fmt.Errorf("%v is negative; write a count, or leave the cell empty", count))
+			err := fmt.Errorf("%v is negative; write a count, or leave the cell empty", count)
+			return nil, cellError(t, row, source, err)
 		case math.IsNaN(count):
 			logs[row] = count
 		default:
@@ -87,7 +88,8 @@ func shareColumn(name string, t *table.Table, best, answers string) (*table.Colu
 	for row, count := range t.Column(best).Numbers {
 		switch total := totals[row]; {
 		case count < 0 || count > total:
-			return nil, cellError(t, row, best, fmt.Errorf("%v of %v answers cannot be the best; write a count", count, total))
+			err := fmt.Errorf("%v of %v answers cannot be the best; write a count", count, total)
+			return nil, cellError(t, row, best, err)
 		case total > 0 && count >= 0:
 			shares[row] = count / total
 		default:

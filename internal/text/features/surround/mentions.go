@@ -28,7 +28,7 @@ var (
 type mentions [len(partNames)]float64
 
 // inText takes a name only with a capital, which tells May from may.
-func (m *moment) inText(text string) (found mentions) {
+func (m *timestamp) inText(text string) (found mentions) {
 	for _, token := range wordOrNumber.FindAllString(text, -1) {
 		if !unicode.IsLower(rune(token[0])) {
 			m.count(&found, token)
@@ -38,7 +38,7 @@ func (m *moment) inText(text string) (found mentions) {
 }
 
 // inURL also finds the parts of a date that is run together, as in /20160802/.
-func (m *moment) inURL(link string) (found mentions) {
+func (m *timestamp) inURL(link string) (found mentions) {
 	if unescaped, err := url.PathUnescape(link); err == nil {
 		link = unescaped // or %20 would be a day
 	}
@@ -54,13 +54,14 @@ func (m *moment) inURL(link string) (found mentions) {
 	return found
 }
 
-func (m *moment) count(found *mentions, token string) {
+func (m *timestamp) count(found *mentions, token string) {
 	number, _ := strconv.Atoi(token)
 	is := func(value, digits int) bool { return number == value && len(token) <= digits }
 	names := func(name string) bool { return strings.EqualFold(token, name) || strings.EqualFold(token, name[:3]) }
+	isSept := m.Month() == time.September && strings.EqualFold(token, "Sept")
 	for part, mentioned := range [...]bool{
 		day:       is(m.Day(), 2),
-		month:     is(int(m.Month()), 2) || names(m.Month().String()) || m.Month() == time.September && strings.EqualFold(token, "Sept"),
+		month:     is(int(m.Month()), 2) || names(m.Month().String()) || isSept,
 		year:      is(m.Year(), 4),
 		weekday:   names(m.Weekday().String()),
 		dayOfYear: is(m.YearDay(), 3),

@@ -34,15 +34,17 @@ func Sources(f plan.Feature) map[string]table.Kind {
 }
 
 // Columns returns an entry's date, asker, web or archive columns. The table holds its Sources.
-func Columns(ctx context.Context, f plan.Feature, t *table.Table, annotate Annotate, threads int) ([]*table.Column, error) {
-	calendar, err := newCalendar(f.Layout)
+func Columns(
+	ctx context.Context, f plan.Feature, t *table.Table, annotate Annotate, threads int,
+) ([]*table.Column, error) {
+	parser, err := newDateParser(f.Layout)
 	if err != nil {
 		return nil, fmt.Errorf("features: %s: %w", f.Name, err)
 	}
 	if f.Asker != nil {
-		return askerColumns(f.Name, *f.Asker, t, calendar)
+		return askerColumns(f.Name, *f.Asker, t, parser)
 	}
-	dates, err := readCells(t, f.Date, calendar.read)
+	dates, err := readCells(t, f.Date, parser.read)
 	switch {
 	case err != nil:
 		return nil, err
@@ -71,7 +73,8 @@ func readCells[T any](t *table.Table, name string, parse func(cell string) (T, e
 		value, err := parse(cell)
 		if err != nil && tablefile.MarksMissing(cell) {
 			continue
-		} else if err != nil {
+		}
+		if err != nil {
 			return nil, cellError(t, row, name, err)
 		}
 		values[row] = &value

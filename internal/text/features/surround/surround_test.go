@@ -132,10 +132,10 @@ func TestDatesAreReadOrRefused(t *testing.T) {
 		{"unix", "1470152354947", "not a date in the layout"},
 		{"%d/%m/%Y", "03/04/2020", "not understood"},
 	} {
-		var m moment
-		calendar, err := newCalendar(c.layout)
+		var m timestamp
+		parser, err := newDateParser(c.layout)
 		if err == nil {
-			m, err = calendar.read(c.text)
+			m, err = parser.read(c.text)
 		}
 		if got := fmt.Sprint(m.Format("2006-01-02 15:04"), err); !strings.Contains(got, c.want) {
 			t.Errorf("%q in %q gave %s, want %s", c.text, c.layout, got, c.want)
@@ -144,7 +144,9 @@ func TestDatesAreReadOrRefused(t *testing.T) {
 }
 
 func TestAskerColumns(t *testing.T) {
-	asker := &plan.Asker{Gender: "g", Level: "l", Joined: "j", Points: "p", Answers: "a", BestAnswers: "b", Questions: "q", Links: "u"}
+	asker := &plan.Asker{
+		Gender: "g", Level: "l", Joined: "j", Points: "p", Answers: "a", BestAnswers: "b", Questions: "q", Links: "u",
+	}
 	got, err := extract(t, plan.Feature{Asker: asker}, strings.Split("g,l,j,p,a,b,q,u", ","),
 		strings.Split(`F,3,2009-05-01,99,8,2,1,<a href="https://WWW.Example.org/a">me</a> www.example.org. http://me@blog.example.net:80`, ","),
 		strings.Split("f,1,2012,0,0,0,,no links e.g. here", ","),
@@ -163,7 +165,9 @@ func TestWebColumns(t *testing.T) {
 		{"title":"storms hit New Town","snippet":"on Tuesday, Aug 2, 2016","url":"https://www.example.org/2016/08/02/a%2031"},
 		{"title":"storms, storms","snippet":"August 08: day 215, week 31; an august tue","url":"http://news.example.net/aug/20160803"}]}`
 	rows := func() [][]string {
-		return [][]string{{"h", "d"}, {hits, "2016-08-02"}, {`{"version":1,"hits":[]}`, "2016-08-02"}, {"", "2016-08-02"}, {hits, ""}}
+		return [][]string{
+			{"h", "d"}, {hits, "2016-08-02"}, {`{"version":1,"hits":[]}`, "2016-08-02"}, {"", "2016-08-02"}, {hits, ""},
+		}
 	}
 	got, err := extract(t, plan.Feature{Web: "h", Date: "d", Annotator: "names"}, rows()...)
 	both := func(bag string) string { return bag + "|||" + bag }
@@ -191,7 +195,8 @@ func TestArchiveColumns(t *testing.T) {
 		[]string{cell, "2016-08-02T23:00:00-05:00"}, []string{"", "2016-08-02"}, []string{cell, ""},
 		[]string{`{"version":1,"hits":[{"2016-08-02":1}]}`, "2016-08-02"})
 	expect(t, got, err, 60, map[string]string{
-		"captures.1": "0||0|1", "captures.2": "3||3|1", "captures.3": "7||7|1", "captures.4": "|||1", "captures.10": "|||1",
+		"captures.1": "0||0|1", "captures.2": "3||3|1", "captures.3": "7||7|1",
+		"captures.4": "|||1", "captures.10": "|||1",
 		"first.1": "|||0", "first.2": "3|||0", "first.3": "366|||0", "last.3": "10|||0", "last.5": "|||0",
 		"same_day.2": "0|||1", "same_day.3": "4|||1", "same_month.3": "5|||1", "same_year.3": "3|||1",
 	})
@@ -214,4 +219,10 @@ func TestBadCellsNameTheirLine(t *testing.T) {
 			t.Errorf("%s: got %v", c.cell, err)
 		}
 	}
+}
+
+func TestADateMayBeMarkedMissing(t *testing.T) {
+	got, err := extract(t, plan.Feature{Date: "d"}, []string{"d"}, []string{"NA"},
+		[]string{"2021-01-03"}, []string{"NaT"})
+	expect(t, got, err, 9, map[string]string{"year": "|2021|"})
 }

@@ -34,7 +34,9 @@ type terms struct{ words, lemmas, entities []string }
 
 func (s *search) first(k int) []*hit { return s.hits[:min(k, len(s.hits))] }
 
-func webColumns(ctx context.Context, f plan.Feature, t *table.Table, dates []*moment, annotate Annotate, threads int) ([]*table.Column, error) {
+func webColumns(
+	ctx context.Context, f plan.Feature, t *table.Table, dates []*timestamp, annotate Annotate, threads int,
+) ([]*table.Column, error) {
 	searches, err := readCells(t, f.Web, parseSearch)
 	if err != nil {
 		return nil, err
@@ -70,7 +72,8 @@ func webColumns(ctx context.Context, f plan.Feature, t *table.Table, dates []*mo
 		})
 	}
 	err = group.Wait()
-	return append(columns, numbers(f.Name+".hits", searches, func(s *search) float64 { return float64(len(s.hits)) })), err
+	hits := numbers(f.Name+".hits", searches, func(s *search) float64 { return float64(len(s.hits)) })
+	return append(columns, hits), err
 }
 
 func parseSearch(cell string) (s search, err error) {

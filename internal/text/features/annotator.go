@@ -20,13 +20,13 @@ func (e *extractor) annotate(ctx context.Context, f plan.Feature, texts []string
 	if err != nil {
 		return nil, err
 	}
-	cut := annotation.Plain
+	tokenize := annotation.Plain
 	done := func(int) {}
 	if f.Language == "ja" {
-		cut = japanese
+		tokenize = japanese
 	}
 	if annotator != nil {
-		done = e.counterOf(f.Name+" by "+f.Annotator, len(texts))
+		done = e.progress(f.Name+" by "+f.Annotator, len(texts))
 	}
 	docs := make([]annotation.Document, len(texts))
 	group, batchCtx := errgroup.WithContext(ctx)
@@ -39,7 +39,7 @@ func (e *extractor) annotate(ctx context.Context, f plan.Feature, texts []string
 				return e.annotateBatch(batchCtx, docs[start:end], annotator, texts[start:end])
 			}
 			for i := start; i < end; i++ {
-				docs[i] = cut(texts[i])
+				docs[i] = tokenize(texts[i])
 			}
 			return nil
 		})
@@ -50,13 +50,18 @@ func (e *extractor) annotate(ctx context.Context, f plan.Feature, texts []string
 	return docs, ctx.Err()
 }
 
-func (e *extractor) annotateBatch(ctx context.Context, dst []annotation.Document, a annotation.Annotator, texts []string) (err error) {
+func (e *extractor) annotateBatch(
+	ctx context.Context, dst []annotation.Document, a annotation.Annotator, texts []string,
+) error {
 	var docs []annotation.Document
-	if key := cache(e.Cache).key(a.Version(), texts); !cache(e.Cache).load(key, &docs) {
+	key := cache(e.Cache).key(a.Version(), texts)
+	if !cache(e.Cache).load(key, &docs) {
+		var err error
 		docs, err = a.Annotate(ctx, texts)
 		if err != nil {
 			return fmt.Errorf("%w: %w", ErrAnnotator, err)
-		} else if len(docs) != len(texts) {
+		}
+		if len(docs) != len(texts) {
 			return fmt.Errorf("%w: it gave %d documents for %d texts", ErrAnnotator, len(docs), len(texts))
 		}
 		cache(e.Cache).save(key, docs)
@@ -84,10 +89,10 @@ func (e *extractor) annotator(f plan.Feature) (a annotation.Annotator, err error
 	return a, err
 }
 
-// counter returns a function that reports so many more of the table's rows as done.
-func (e *extractor) counter(work string) func(rows int) { return e.counterOf(work, e.table.Rows) }
+// rowProgress returns a function that reports so many more of the table's rows as done.
+func (e *extractor) rowProgress(work string) func(rows int) { return e.progress(work, e.table.Rows) }
 
-func (e *extractor) counterOf(work string, total int) func(rows int) {
+func (e *extractor) progress(work string, total int) func(rows int) {
 	var mu sync.Mutex
 	done := 0
 	return func(rows int) {

@@ -7,9 +7,9 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// dieWithLifeline has the kernel kill the leader's group when the other end of its standard input
+// killOnStdinClose has the kernel kill the leader's group when the other end of its standard input
 // closes. Unlike a parent-death signal this reaches grandchildren, and is tied to no thread.
-func dieWithLifeline(stdin *os.File, leader *os.Process) error {
+func killOnStdinClose(stdin *os.File, leader *os.Process) error {
 	_, signalErr := unix.FcntlInt(stdin.Fd(), unix.F_SETSIG, int(unix.SIGKILL))
 	_, asyncErr := unix.FcntlInt(stdin.Fd(), unix.F_SETFL, unix.O_ASYNC)
 	_, ownerErr := unix.FcntlInt(stdin.Fd(), unix.F_SETOWN, -leader.Pid)

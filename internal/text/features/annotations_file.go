@@ -55,8 +55,9 @@ func (e *extractor) matchFile(f plan.Feature, texts []string) ([]annotation.Docu
 		if entry == nil {
 			continue
 		}
-		if !spells(entry, texts[row], f.HTML) {
-			return nil, fmt.Errorf("%s line %d: this document is not the %q of %s, %.60q: annotate the table as it is now",
+		if !matchesText(entry, texts[row], f.HTML) {
+			return nil, fmt.Errorf("%s line %d: this document is not the %q of %s, %.60q: "+
+				"annotate the table as it is now",
 				f.Annotations, entry.Line, f.Prose(), e.table.Place(row), texts[row])
 		}
 		entry.FillTags()
@@ -70,9 +71,12 @@ func (e *extractor) pairByID(path string, entries []annotation.Entry, texts []st
 	used := map[string]bool{}
 	for i, entry := range entries {
 		if entry.ID == "" {
-			return nil, fmt.Errorf("%s line %d: this document has no id, and others do: give it its row's", path, entry.Line)
-		} else if first := byID[entry.ID]; first != nil {
-			return nil, fmt.Errorf("%s line %d: the id %.60q is already used on line %d: keep one document to a row", path, entry.Line, entry.ID, first.Line)
+			return nil, fmt.Errorf("%s line %d: this document has no id, and others do: give it its row's",
+				path, entry.Line)
+		}
+		if first := byID[entry.ID]; first != nil {
+			return nil, fmt.Errorf("%s line %d: the id %.60q is already used on line %d: keep one document to a row",
+				path, entry.Line, entry.ID, first.Line)
 		}
 		byID[entry.ID] = &entries[i]
 	}
@@ -82,12 +86,14 @@ func (e *extractor) pairByID(path string, entries []annotation.Entry, texts []st
 		paired[row] = byID[id]
 		used[id] = true
 		if paired[row] == nil && !isEmpty(text) {
-			return nil, fmt.Errorf("%s: %s has no document with this row's id, %.60q: annotate the table as it is now", e.table.Place(row), path, id)
+			return nil, fmt.Errorf("%s: %s has no document with this row's id, %.60q: annotate the table as it is now",
+				e.table.Place(row), path, id)
 		}
 	}
 	for _, entry := range entries {
-		if !used[entry.ID] && !e.again { // new rows may be any of those in a file
-			return nil, fmt.Errorf("%s line %d: no row of %s has the id %.60q: annotate the table as it is now", path, entry.Line, e.table.Path, entry.ID)
+		if !used[entry.ID] && !e.replaying { // new rows may be any of those in a file
+			return nil, fmt.Errorf("%s line %d: no row of %s has the id %.60q: annotate the table as it is now",
+				path, entry.Line, e.table.Path, entry.ID)
 		}
 	}
 	return paired, nil
@@ -95,12 +101,13 @@ func (e *extractor) pairByID(path string, entries []annotation.Entry, texts []st
 
 // pairInOrder lets the file either have documents for the empty texts or pass over them all.
 func (e *extractor) pairInOrder(path string, entries []annotation.Entry, texts []string) ([]*annotation.Entry, error) {
-	const fix = "without ids in both, documents and rows are matched in order: annotate the table as it is now, or give data.id and each document's id"
+	const fix = "without ids in both, documents and rows are matched in order: " +
+		"annotate the table as it is now, or give data.id and each document's id"
 	paired := make([]*annotation.Entry, len(texts))
 	next := 0
 	for row, text := range texts {
 		switch {
-		case isEmpty(text) && len(entries) != len(texts):
+		case isEmpty(text) && len(entries) != len(texts): // the file has no document for it
 		case next == len(entries):
 			return nil, fmt.Errorf("%s: %s ends before this row; %s", e.table.Place(row), path, fix)
 		default:
@@ -109,24 +116,25 @@ func (e *extractor) pairInOrder(path string, entries []annotation.Entry, texts [
 		}
 	}
 	if next < len(entries) {
-		return nil, fmt.Errorf("%s line %d: %s ends before this document; %s", path, entries[next].Line, e.table.Path, fix)
+		return nil, fmt.Errorf("%s line %d: %s ends before this document; %s",
+			path, entries[next].Line, e.table.Path, fix)
 	}
 	return paired, nil
 }
 
 func isEmpty(text string) bool { return strings.TrimSpace(text) == "" }
 
-// spells reports whether a document has the letters and digits of a text. Where tools may have
+// matchesText reports whether a document has the letters and digits of a text. Where tools may have
 // respelled tokens or reduced markup their own way, most of its first words must be in the text.
-func spells(entry *annotation.Entry, text string, markup bool) bool {
-	const sampled = 30
+func matchesText(entry *annotation.Entry, text string, markup bool) bool {
+	const maxWords = 30
 	text = letters(text)
 	if entry.Surface != nil && !markup {
 		return letters(strings.Join(entry.Surface, "")) == text
 	}
 	words, found := 0, 0
 	for _, s := range entry.Sentences {
-		for i := 0; i < len(s.Tokens) && words < sampled; i++ {
+		for i := 0; i < len(s.Tokens) && words < maxWords; i++ {
 			if word := letters(s.Tokens[i].Form); word != "" {
 				words++
 				if strings.Contains(text, word) {

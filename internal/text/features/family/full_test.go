@@ -42,18 +42,25 @@ func TestFamiliesOnTREC(t *testing.T) {
 	}
 	entries := realEntries(t, "trec/questions.conllu.gz")
 	films := entries[1].Document // What films featured the character Popeye Doyle ?
-	expect(t, Words, films, map[string]string{"lemmas": "feature,film", "tag.NOUN": "character,films", "stop": "the,what"})
+	expect(t, Words, films, map[string]string{
+		"lemmas": "feature,film", "tag.NOUN": "character,films", "stop": "the,what",
+	})
 	expect(t, Sentences, films, map[string]string{"count": "1", "longest": "7"})
 	expect(t, Entities, films, map[string]string{"bag.ORG": "popeye doyle", "top-class": "ORG"})
 	expect(t, Phrases, films, map[string]string{"count.NP": "3"})
-	expect(t, Dependencies, films, map[string]string{"bag.det": "character the,film what", "distinct.det": "2", "depth.most": "4", "level.3": "3"})
+	expect(t, Dependencies, films, map[string]string{
+		"bag.det": "character the,film what", "distinct.det": "2", "depth.most": "4", "level.3": "3",
+	})
 	expect(t, Verbs, films, map[string]string{"tense": "past", "voice": "active", "entry": "VBD nsubj dobj"})
 	expect(t, Predicates, films, map[string]string{"subjects": "film", "verbs": "feature", "arguments": "character"})
 	expect(t, WordNet(net), films, map[string]string{"head.word": "film", "head.class": "noun.communication"})
 
-	expect(t, WordNet(net), annotation.Plain("Which kind of geese hate love?"), map[string]string{"bag.antonym": "hate love,love hate", "size.antonym": "2"})
+	expect(t, WordNet(net), annotation.Plain("Which kind of geese hate love?"), map[string]string{
+		"bag.antonym": "hate love,love hate", "size.antonym": "2",
+	})
 	expect(t, WordNet(net), annotation.Plain("What kind of car is an automobile with a fender?"), map[string]string{
-		"head.word": "car", "head.class": "noun.artifact", "bag.synonym": "automobile car", "bag.part-meronym": "automobile fender,car fender",
+		"head.word": "car", "head.class": "noun.artifact", "bag.synonym": "automobile car",
+		"bag.part-meronym": "automobile fender,car fender",
 	})
 }
 
