@@ -46,7 +46,8 @@ func NewSample(units []int32, overlap float64, seed uint64) *Sample {
 	return s
 }
 
-// The streams of a Sample's random numbers, far from those that cut the splits.
+// The streams of a Sample's random numbers, far from those that cut the splits. They seed PCG directly:
+// numeric.Stream starts from another state, and would move every interval.
 const (
 	blockStream = 1<<63 + iota
 	resampleStream

@@ -65,7 +65,7 @@ func (r Recipe) ReadFrom(
 	if err != nil {
 		return nil, err
 	}
-	read := byName(e.table.Columns)
+	read := e.table.ByName()
 	for _, name := range slices.Sorted(maps.Keys(sources)) {
 		if read[name] == nil {
 			return nil, fmt.Errorf("%s has no column %q, which the model's features are made from: "+
@@ -141,7 +141,7 @@ func (e *extractor) replay(ctx context.Context, step Step, kinds map[string]tabl
 				f.Annotations, layer)
 		}
 	}
-	columns := byName(out.Columns)
+	columns := (&table.Table{Columns: out.Columns}).ByName()
 	for _, name := range step.Columns {
 		column := columns[name]
 		if column == nil { // no new row has a value for it
@@ -150,14 +150,6 @@ func (e *extractor) replay(ctx context.Context, step Step, kinds map[string]tabl
 		e.table.Columns = append(e.table.Columns, column)
 	}
 	return nil
-}
-
-func byName(columns []*table.Column) map[string]*table.Column {
-	named := make(map[string]*table.Column, len(columns))
-	for _, c := range columns {
-		named[c.Name] = c
-	}
-	return named
 }
 
 // withPaths returns a step's entry with the paths of the files that its families need.

@@ -98,7 +98,7 @@ func readList(ctx context.Context, path string, names []string, add func(cells [
 	if err != nil {
 		return err
 	}
-	columns := byName(t.Columns)
+	columns := t.ByName()
 	cells := make([]string, len(names))
 	for row := range t.Rows {
 		for i, name := range names {

@@ -1,5 +1,5 @@
 // Package hdag compares texts as hierarchical directed acyclic graphs, after Suzuki, Hirao,
-// Sasaki and Maeda (2003). docs/hdag.md defines the kernel.
+// Sasaki and Maeda (2003). docs/algorithms.md defines the kernel.
 package hdag
 
 import (

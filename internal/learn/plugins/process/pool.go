@@ -110,8 +110,8 @@ func (pool *Pool) ready(ctx context.Context, p *Process) error {
 func stopFailed(p *Process, err error) error {
 	cause := status.Convert(err).Message()
 	if status.Code(err) == codes.Unavailable {
-		if exitStatus, ended := p.group.exitStatus(2 * outputTimeout); ended {
-			cause = "it crashed (" + exitStatus + ")"
+		if how, ended := p.group.exitStatus(2 * outputTimeout); ended {
+			cause = "it crashed (" + how + ")"
 		}
 	}
 	p.stop()

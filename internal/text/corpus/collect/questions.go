@@ -54,21 +54,15 @@ func ReadQuestions(ctx context.Context, path, column string, settings table.Sett
 			return nil, fmt.Errorf("%s has a column %q of its own, where the evidence would go; rename it", path, c.Name)
 		}
 	}
-	isNumber := map[string]bool{}
-	for _, c := range t.Columns {
-		isNumber[c.Name] = c.Kind == table.Number
-	}
+	columns := t.ByName()
 	numbers, _, err := files.Read(ctx, tablefile.Options{
 		Kind: func(string) table.Kind { return table.Text },
-		Skip: func(name string) bool { return !isNumber[name] },
+		Skip: func(name string) bool { return columns[name] == nil || columns[name].Kind != table.Number },
 	})
 	if err != nil {
 		return nil, err
 	}
-	q.numbersAsText = map[string]*table.Column{}
-	for _, c := range numbers.Columns {
-		q.numbersAsText[c.Name] = c
-	}
+	q.numbersAsText = numbers.ByName()
 	return q, nil
 }
 

@@ -33,7 +33,7 @@ func TestRealVotes(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	manual, err := os.ReadFile("../../../../docs/corpus.md")
+	manual, err := os.ReadFile("../../../../docs/performance.md")
 	if err != nil {
 		t.Error(err)
 	}
@@ -51,7 +51,7 @@ func TestRealVotes(t *testing.T) {
 		}
 		row := fmt.Sprintf("| %s | %.1f%% | %d | %.2f |", name, 100*float64(right)/items, used, float64(used)/items)
 		if !strings.Contains(string(manual), row) {
-			t.Errorf("docs/corpus.md lacks the row %s", row)
+			t.Errorf("docs/performance.md lacks the row %s", row)
 		}
 	}
 }

@@ -38,10 +38,7 @@ func Read(ctx context.Context, path string, settings table.Settings) (*Votes, er
 	votes := new(Votes)
 	places := map[string]int{}
 	voted := map[[2]string]bool{}
-	columns := map[string]*table.Column{}
-	for _, c := range t.Columns {
-		columns[c.Name] = c
-	}
+	columns := t.ByName()
 	for row := range t.Rows {
 		cell := func(name string) (text string) {
 			if column := columns[name]; column != nil {
