@@ -23,13 +23,18 @@ func newCertsCommand() *cobra.Command {
 			}
 			in := func(name string) string { return filepath.Join(out, name) }
 			_, err := fmt.Fprintf(cmd.OutOrStdout(),
-				"coordinators: --certs %s --tokens %s\nworkers:      --certs %s\nresearchers:  --ca %s --token-file %[2]s\nno node needs %[5]s: keep it offline\n",
-				in(string(trust.Coordinator)), in(trust.TokensFile), in(string(trust.Worker)), in(trust.AuthorityFile), in(trust.AuthorityKeyFile))
+				"coordinators: --certs %s --tokens %s\n"+
+					"workers:      --certs %s\n"+
+					"researchers:  --ca %s --token-file %[2]s\n"+
+					"no node needs %[5]s: keep it offline\n",
+				in(string(trust.Coordinator)), in(trust.TokensFile), in(string(trust.Worker)),
+				in(trust.AuthorityFile), in(trust.AuthorityKeyFile))
 			return err
 		},
 	}
 	cmd.Flags().StringVar(&out, "out", "", "write to `DIR`; nothing is ever overwritten")
-	cmd.Flags().StringSliceVar(&hosts, "hosts", nil, "add the coordinators' `NAMES` or IP addresses, for clients such as curl")
+	cmd.Flags().StringSliceVar(&hosts, "hosts", nil,
+		"add the coordinators' `NAMES` or IP addresses, for clients such as curl")
 	require(cmd, "out")
 	return cmd
 }

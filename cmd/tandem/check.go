@@ -35,7 +35,8 @@ func newCheckCommand() *cobra.Command {
 		},
 	}
 	flags.addTo(cmd)
-	cmd.Flags().DurationVar(&flags.budget, "budget", 3*time.Second, "time tasks for about this long, or not at all if `TIME` is 0")
+	cmd.Flags().DurationVar(&flags.budget, "budget", 3*time.Second,
+		"time tasks for about this long, or not at all if `TIME` is 0")
 	cmd.Flags().BoolVar(&flags.json, "json", false, "print JSON instead of tables")
 	return cmd
 }
@@ -82,7 +83,9 @@ func examine(ctx context.Context, planPath string, flags checkFlags) (*findings,
 		defer host.Close()
 		runner.Plugins = host
 	}
-	timed := estimate.Job{Spec: j.spec, Manifest: j.manifest, Blobs: j.blobs, Memory: flags.cacheBudget(), Runner: runner}
+	timed := estimate.Job{
+		Spec: j.spec, Manifest: j.manifest, Blobs: j.blobs, Memory: flags.cacheBudget(), Runner: runner,
+	}
 	found.Runs, err = timed.Runs(ctx, flags.budget)
 	return found, usageError(err)
 }

@@ -14,17 +14,19 @@ import (
 
 const checkFormat = 1
 
-// A verdict is all that check prints as JSON for a faulty plan.
-type verdict struct {
+// A problemList is all that check prints as JSON for a faulty plan.
+type problemList struct {
 	Format   int      `json:"format"`
 	Problems []string `json:"problems"`
 }
 
-func refusalOf(err error) verdict { return verdict{checkFormat, strings.Split(err.Error(), "\n")} }
+func refusalOf(err error) problemList {
+	return problemList{checkFormat, strings.Split(err.Error(), "\n")}
+}
 
 // findings describe the job of a sound plan.
 type findings struct {
-	verdict
+	problemList
 	Name     string         `json:"name"`
 	Warnings []string       `json:"warnings"`
 	Rows     splitRows      `json:"rows"`
@@ -59,8 +61,11 @@ func describe(ctx context.Context, j preparedJob) (*findings, error) {
 	}
 	first := j.spec.Trials[0]
 	f := &findings{
-		verdict: verdict{checkFormat, []string{}}, Name: j.spec.Name, Warnings: append([]string{}, j.spec.Warnings...),
-		Rows: splitRows{first.TrainRows, first.ValidationRows, first.TestRows, first.Folds}, Searches: len(j.spec.Trials),
+		problemList: problemList{checkFormat, []string{}},
+		Name:        j.spec.Name,
+		Warnings:    append([]string{}, j.spec.Warnings...),
+		Rows:        splitRows{first.TrainRows, first.ValidationRows, first.TestRows, first.Folds},
+		Searches:    len(j.spec.Trials),
 	}
 	for _, name := range j.manifest.Header.Classes {
 		f.Classes = append(f.Classes, classRows{Name: name})
@@ -97,7 +102,8 @@ func (f *findings) text(flags checkFlags) string {
 	}
 	summary := [][]string{{"rows", f.Rows.text()}, {english.Plural(len(classes), "class", ""), firstFew(classes)}}
 	if f.Searches > 1 {
-		summary = append(summary, []string{"searches", fmt.Sprintf("%d in each run: one for each test fold or repeat, and one over all rows", f.Searches)})
+		const format = "%d in each run: one for each test fold or repeat, and one over all rows"
+		summary = append(summary, []string{"searches", fmt.Sprintf(format, f.Searches)})
 	}
 	views := [][]string{{"view", "groups", ""}}
 	for _, view := range f.Views {
@@ -131,18 +137,24 @@ func (f *findings) costs(flags checkFlags) (costs, notes [][]string) {
 			costs = append(costs, []string{run.Name})
 		}
 		for _, step := range run.Steps {
+			most = max(most, step.Bytes)
 			pairs := ""
-			if most = max(most, step.Bytes); step.Pairs > 0 {
+			if step.Pairs > 0 {
 				pairs = humanize.Comma(step.Pairs)
 			}
-			costs = append(costs, []string{run.Name, commas(step.Number), commas(step.Candidates), pairs, roughly(step.Seconds), humanize.IBytes(uint64(step.Bytes))})
+			costs = append(costs, []string{
+				run.Name, commas(step.Number), commas(step.Candidates), pairs, roughly(step.Seconds),
+				humanize.IBytes(uint64(step.Bytes)),
+			})
 		}
 	}
 	if most > 0 {
-		notes = append(notes, []string{fmt.Sprintf("These are estimates from a sample of tasks. A step's time is shared among the threads, here %d.", flags.threads)})
+		const format = "These are estimates from a sample of tasks. A step's time is shared among the threads, here %d."
+		notes = append(notes, []string{fmt.Sprintf(format, flags.threads)})
 	}
 	if limit := flags.cacheBudget(); most > limit {
-		notes = append(notes, []string{fmt.Sprintf("Only %s may be cached, so steps will take longer: raise --memory if you can.", humanize.IBytes(uint64(limit)))})
+		const format = "Only %s may be cached, so steps will take longer: raise --memory if you can."
+		notes = append(notes, []string{fmt.Sprintf(format, humanize.IBytes(uint64(limit)))})
 	}
 	return costs, notes
 }

@@ -31,7 +31,8 @@ func checkJSON(t *testing.T, plan string, flags ...string) (found checked) {
 func TestCheckDescribesAJobAndWritesNothing(t *testing.T) {
 	plan := writeJob(t, 300, 6, twoViews+"\nstrategies: [sffs, dual-sffs, sbfs, all]")
 	found := checkJSON(t, plan, "--budget", "1m")
-	if got, want := fmt.Sprint(found.Rows, found.Views), "{180 60 60} [{left [a0 a2 a4]} {right [b1 b3 b5]}]"; got != want || len(found.Runs) != 4 {
+	got, want := fmt.Sprint(found.Rows, found.Views), "{180 60 60} [{left [a0 a2 a4]} {right [b1 b3 b5]}]"
+	if got != want || len(found.Runs) != 4 {
 		t.Fatalf("got %s and %d runs, want %s and 4", got, len(found.Runs), want)
 	}
 	for i, want := range []int{6, 6, 6, 1} {
@@ -39,7 +40,8 @@ func TestCheckDescribesAJobAndWritesNothing(t *testing.T) {
 			t.Errorf("got %+v, want a first step of %d candidates", run, want)
 		}
 	}
-	expectParts(t, tandemIn(t, filepath.Dir(plan), "check", plan).expect(t, 0).stdout, "180 train, 60 validation, 60 test", "cat (100)", "multinomial-nb/dual-sffs")
+	expectParts(t, tandemIn(t, filepath.Dir(plan), "check", plan).expect(t, 0).stdout,
+		"180 train, 60 validation, 60 test", "cat (100)", "multinomial-nb/dual-sffs")
 	if entries, err := os.ReadDir(filepath.Dir(plan)); len(entries) != 2 {
 		t.Errorf("the folder holds %v (%v), want the table and the plan", entries, err)
 	}

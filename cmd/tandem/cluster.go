@@ -13,14 +13,17 @@ import (
 )
 
 func newClusterCommand() *cobra.Command {
-	cmd := newMembersCommand("cluster", "", "List a cluster's replicas and workers, or change its replicas", cobra.NoArgs,
+	cmd := newMembersCommand("cluster", "", "List a cluster's replicas and workers, or change its replicas",
+		cobra.NoArgs,
 		func(context.Context, remote, []string) error { return nil })
 	cmd.AddCommand(
-		newMembersCommand("add ID=RAFTADDR", " add d=host-d:7401", "Add a replica that is running with an empty --dir", exactly(1, "one replica"),
+		newMembersCommand("add ID=RAFTADDR", " add d=host-d:7401", "Add a replica that is running with an empty --dir",
+			exactly(1, "one replica"),
 			func(ctx context.Context, r remote, args []string) error { return replaceMember(ctx, r, "", args[0]) }),
 		newMembersCommand("remove ID", " remove c", "Remove a replica", exactly(1, "one replica"),
 			func(ctx context.Context, r remote, args []string) error { return r.RemoveMember(ctx, args[0]) }),
-		newMembersCommand("replace OLD ID=RAFTADDR", " replace c d=host-d:7401", "Add one replica and remove another", exactly(2, "the old replica and the new"),
+		newMembersCommand("replace OLD ID=RAFTADDR", " replace c d=host-d:7401", "Add one replica and remove another",
+			exactly(2, "the old replica and the new"),
 			func(ctx context.Context, r remote, args []string) error {
 				return replaceMember(ctx, r, args[0], args[1])
 			}))
@@ -28,8 +31,13 @@ func newClusterCommand() *cobra.Command {
 }
 
 // newMembersCommand returns a command that makes a change and then prints the cluster.
-func newMembersCommand(use, example, short string, args cobra.PositionalArgs, change func(context.Context, remote, []string) error) *cobra.Command {
-	cmd := &cobra.Command{Use: use, Short: short, Args: args, Example: "  tandem cluster" + example + " --coordinators host-a:7400 --certs secrets/coordinator"}
+func newMembersCommand(
+	use, example, short string, args cobra.PositionalArgs, change func(context.Context, remote, []string) error,
+) *cobra.Command {
+	cmd := &cobra.Command{
+		Use: use, Short: short, Args: args,
+		Example: "  tandem cluster" + example + " --coordinators host-a:7400 --certs secrets/coordinator",
+	}
 	flags := onCluster(cmd, func(ctx context.Context, r remote, args []string) error {
 		if err := change(ctx, r, args); err != nil {
 			return err
@@ -40,7 +48,8 @@ func newMembersCommand(use, example, short string, args cobra.PositionalArgs, ch
 		}
 		return r.print(cluster, clusterText(cluster))
 	})
-	cmd.Flags().StringVar(&flags.certs, "certs", "", "act as an operator, with the coordinator `DIR` of tandem certs; a token changes no replica")
+	cmd.Flags().StringVar(&flags.certs, "certs", "",
+		"act as an operator, with the coordinator `DIR` of tandem certs; a token changes no replica")
 	return cmd
 }
 

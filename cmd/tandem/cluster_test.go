@@ -108,9 +108,11 @@ func TestAJobIsCancelledResumedRevivedAndDeleted(t *testing.T) {
 }
 
 func TestAJobThatCannotRunIsRefusedAndResumesOnALargerWorker(t *testing.T) {
-	large, out := writeJob(t, 20_000, 16, "search: {max_steps: 1}\ngroups: [{name: every, columns: [\"[ab]*\"]}]"), filepath.Join(t.TempDir(), "out")
+	large := writeJob(t, 20_000, 16, "search: {max_steps: 1}\ngroups: [{name: every, columns: [\"[ab]*\"]}]")
+	out := filepath.Join(t.TempDir(), "out")
 	tandem(t, "run", large, "--out", out, "--memory=1MiB").expect(t, 2, "smallest task needs", "--memory")
-	withPlugin := writeFile(t, filepath.Dir(large), "plugin.yaml", "data: {path: table.csv, label: class, id: id}\nlearners: [{plugin: forest}]\n")
+	withPlugin := writeFile(t, filepath.Dir(large), "plugin.yaml",
+		"data: {path: table.csv, label: class, id: id}\nlearners: [{plugin: forest}]\n")
 	tandem(t, "run", withPlugin, "--out", out).expect(t, 2, "forest", "--plugins")
 	if _, err := os.Stat(out); err == nil {
 		t.Error("a refused run made its folder")
@@ -178,7 +180,8 @@ func TestCommandsExplainWhatCredentialsTheyLack(t *testing.T) {
 	tandem(t, "jobs", at, "--token-file", c.file("tokens")).expect(t, 2, "--ca")
 	tandem(t, "jobs", at, "--ca", filepath.Join(foreign, "ca.crt")).expect(t, 2, "no coordinator of this cluster")
 	tandem(t, "jobs", at, "--patience=1ms").expect(t, 1, "TLS")
-	tandem(t, "worker", at, "--store", c.file("store"), "--certs", filepath.Join(foreign, "worker")).expect(t, 2, "no coordinator of this cluster")
+	tandem(t, "worker", at, "--store", c.file("store"), "--certs", filepath.Join(foreign, "worker")).
+		expect(t, 2, "no coordinator of this cluster")
 	c.do("cluster", "remove", "a").expect(t, 2, "certificate")
 	wantIn(t, tandem(t, "cluster", at, "--certs", c.file("coordinator")).expect(t, 0).stdout, "leader")
 

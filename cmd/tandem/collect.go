@@ -34,7 +34,8 @@ func newCollectCommand() *cobra.Command {
 	}
 	cmd.Flags().StringVar(&flags.out, "out", "", "write the table with its evidence to `FILE`, which ends in .jsonl")
 	cmd.Flags().StringVar(&flags.searxng, "searxng", "", "search with the SearXNG instance at `URL`")
-	cmd.Flags().StringVar(&flags.wayback, "wayback", "", "count each hit's captures with the Wayback CDX server at `URL`")
+	cmd.Flags().StringVar(&flags.wayback, "wayback", "",
+		"count each hit's captures with the Wayback CDX server at `URL`")
 	cmd.Flags().StringVar(&flags.query, "query", "title", "search for the text in `COLUMN`")
 	cmd.Flags().StringVar(&flags.words, "words", "", "correct its spelling by the word list in `FILE`")
 	cmd.Flags().StringVar(&flags.cache, "cache", "", "keep the answers in `DIR` (default: --out with .cache added)")
@@ -50,11 +51,13 @@ func (f collectFlags) collector() (c *collect.Collector, err error) {
 		return nil, errors.New("--interval is negative; give a pause, such as 2s")
 	}
 	c = &collect.Collector{Cache: cmp.Or(f.cache, f.out+".cache")}
-	if c.SearXNG, err = collect.NewService(f.searxng, f.interval); err != nil {
+	c.SearXNG, err = collect.NewService(f.searxng, f.interval)
+	if err != nil {
 		return nil, fmt.Errorf("--searxng: %w", err)
 	}
 	if f.wayback != "" {
-		if c.Wayback, err = collect.NewService(f.wayback, f.interval); err != nil {
+		c.Wayback, err = collect.NewService(f.wayback, f.interval)
+		if err != nil {
 			return nil, fmt.Errorf("--wayback: %w", err)
 		}
 	}
@@ -75,7 +78,7 @@ func collectEvidence(cmd *cobra.Command, path string, flags collectFlags) error 
 	}
 	questions, err := collect.ReadQuestions(cmd.Context(), path, flags.query, settings)
 	if err != nil {
-		return usageError(errors.New(flagsForKeys.Replace(err.Error())))
+		return usageError(withReadingFlags(err))
 	}
 	shown := time.Now()
 	collector.Progress = func(r collect.Report, key string, err error) {
@@ -89,7 +92,8 @@ func collectEvidence(cmd *cobra.Command, path string, flags collectFlags) error 
 	}
 	var found *collect.Found
 	if err := writeJSONLines(flags.out, func(w io.Writer) (err error) {
-		if found, err = collector.Collect(cmd.Context(), questions.Texts); err != nil {
+		found, err = collector.Collect(cmd.Context(), questions.Texts)
+		if err != nil {
 			return err
 		}
 		return questions.Write(w, found)
@@ -103,9 +107,12 @@ func collectEvidence(cmd *cobra.Command, path string, flags collectFlags) error 
 func reportLookups(stdout io.Writer, reports []collect.Report, asJSON bool) (err error) {
 	rows := [][]string{{"SERVICE", "LOOKUPS", "CACHED", "FETCHED", "MISSING"}}
 	for _, r := range reports {
-		rows = append(rows, []string{r.Service, fmt.Sprint(r.Lookups), fmt.Sprint(r.Cached), fmt.Sprint(r.Fetched), fmt.Sprint(r.Missing)})
+		rows = append(rows, []string{
+			r.Service, fmt.Sprint(r.Lookups), fmt.Sprint(r.Cached), fmt.Sprint(r.Fetched), fmt.Sprint(r.Missing),
+		})
 		if r.Trouble != "" {
-			const advice = "The table is written with %d of %d lookups missing. Correct the URL, or wait for the service; the same command then asks only for those"
+			const advice = "The table is written with %d of %d lookups missing. " +
+				"Correct the URL, or wait for the service; the same command then asks only for those"
 			err = errors.Join(err, fmt.Errorf("--%s: %s\n"+advice, r.Service, r.Trouble, r.Missing, r.Lookups))
 		}
 	}

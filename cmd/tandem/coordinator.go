@@ -26,13 +26,18 @@ func newCoordinatorCommand() *cobra.Command {
   tandem coordinator --id a --listen :7400 --raft :7401 --peers a=host-a:7401,b=host-b:7401,c=host-c:7401 \
     --dir /var/lib/tandem --store s3://bucket/tandem --certs secrets/coordinator --tokens secrets/tokens`,
 		RunE: func(cmd *cobra.Command, _ []string) (err error) {
-			if config.Peers, err = parsePeers(peers); err != nil {
+			config.Peers, err = parsePeers(peers)
+			if err != nil {
 				return usageError(err)
 			}
-			if config.Store, err = server.openStore(); err != nil {
+			config.Store, err = server.openStore()
+			if err != nil {
 				return err
 			}
-			config.Certs, config.Insecure, config.Metrics, config.Logger = server.certs, server.insecure, server.metrics, server.logger()
+			config.Certs = server.certs
+			config.Insecure = server.insecure
+			config.Metrics = server.metrics
+			config.Logger = server.logger()
 			return usageErrorIf(coordinator.ErrConfig, coordinator.Run(cmd.Context(), config))
 		},
 	}

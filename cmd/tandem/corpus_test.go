@@ -21,7 +21,8 @@ func TestFromADumpToASelection(t *testing.T) {
 		votes += fmt.Sprintf("%s:%d,a,%s\n%[1]s:%[2]d,b,%[3]s\n", filepath.Base(dir), i, label)
 	}
 	writeFile(t, dir, "Posts.xml", posts+"</posts>")
-	writeFile(t, dir, "Users.xml", `<users><row Id="1" Reputation="5" CreationDate="2015-01-01T00:00:00" AboutMe="I cook." /></users>`)
+	writeFile(t, dir, "Users.xml",
+		`<users><row Id="1" Reputation="5" CreationDate="2015-01-01T00:00:00" AboutMe="I cook." /></users>`)
 	services := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		switch r.URL.Path {
 		case "/search":
@@ -39,7 +40,8 @@ func TestFromADumpToASelection(t *testing.T) {
 	tandem(t, collect...).expect(t, 2, "searxng")
 	tandem(t, append(collect, "--searxng", services.URL+"/wrong")...).expect(t, 1, "404 Not Found")
 	tandem(t, append(collect, "--searxng", services.URL, "--wayback", services.URL+"/wrong")...).
-		expect(t, 1, "--wayback: gave up on "+services.Listener.Addr().String(), "404 Not Found", "1 of 1 lookups missing", "Correct the URL")
+		expect(t, 1, "--wayback: gave up on "+services.Listener.Addr().String(), "404 Not Found",
+			"1 of 1 lookups missing", "Correct the URL")
 	tandem(t, append(collect, "--searxng", services.URL, "--wayback", services.URL)...).expect(t, 0)
 	writeFile(t, dir, "labels.csv", tandem(t, "labels", writeFile(t, dir, "votes.csv", votes)).expect(t, 0, "50.0%").stdout)
 	plan := regexp.MustCompile("(?s)```yaml(.*?)```").FindStringSubmatch(readFile(t, "../../docs/corpus.md"))[1]

@@ -35,7 +35,8 @@ func newExampleCommand() *cobra.Command {
 				err = os.CopyFS(name, files)
 			}
 			if err == nil {
-				_, err = fmt.Fprintf(cmd.OutOrStdout(), "Wrote %s/. Next: tandem run %[1]s/plan.yaml --out results\n", name)
+				_, err = fmt.Fprintf(cmd.OutOrStdout(), "Wrote %s/. Next: tandem run %[1]s/plan.yaml --out results\n",
+					name)
 			}
 			return err
 		},

@@ -32,11 +32,12 @@ func watchJob(ctx context.Context, r remote, id, out string) error {
 		return err
 	}
 	if out != "" { // a folder that cannot take the results is refused before the wait
-		if err := inFolder(out, spec, func(*jobdir.Dir) error { return nil }); err != nil {
+		if err := claimFolder(out, spec); err != nil {
 			return err
 		}
 	}
-	if r, err = r.dial(followPatience); err != nil {
+	r, err = r.dial(followPatience)
+	if err != nil {
 		return err
 	}
 	display := newDisplay(spec)
@@ -44,7 +45,8 @@ func watchJob(ctx context.Context, r remote, id, out string) error {
 	display.Close()
 	if err != nil {
 		if ctx.Err() != nil || client.Transient(err) {
-			fmt.Fprintf(os.Stderr, "job %s stays on the cluster: tandem watch %[1]s follows it again, and tandem cancel %[1]s stops it\n", id)
+			fmt.Fprintf(os.Stderr, "job %s stays on the cluster: tandem watch %[1]s follows it again, "+
+				"and tandem cancel %[1]s stops it\n", id)
 		}
 		return err
 	}
@@ -77,11 +79,13 @@ func fetch(ctx context.Context, r remote, id string, spec *job.Spec, status job.
 	case job.Running:
 		return fmt.Errorf("job %s is still running: tandem watch %[1]s --out DIR waits for its results", id)
 	case job.Cancelled:
-		return fmt.Errorf("job %s was cancelled: tandem resume %[1]s continues it, and tandem status %[1]s shows its best selections", id)
+		return fmt.Errorf("job %s was cancelled: tandem resume %[1]s continues it, "+
+			"and tandem status %[1]s shows its best selections", id)
 	}
 	kept := out != ""
 	if !kept {
-		if out, err = os.MkdirTemp("", "tandem-"); err != nil {
+		out, err = os.MkdirTemp("", "tandem-")
+		if err != nil {
 			return err
 		}
 		defer os.RemoveAll(out)
@@ -110,13 +114,19 @@ func fetch(ctx context.Context, r remote, id string, spec *job.Spec, status job.
 	return errors.Join(printResult(r.stdout, out, r.json), runFailures(spec, status))
 }
 
+// claimFolder makes a folder that of a job, unless it is another's.
+func claimFolder(path string, spec *job.Spec) error {
+	return inFolder(path, spec, func(*jobdir.Dir) error { return nil })
+}
+
 // inFolder makes a folder that of a job, unless it is another's, and holds it while write runs.
 func inFolder(path string, spec *job.Spec, write func(*jobdir.Dir) error) error {
 	dir, err := jobdir.Open(path)
 	if err != nil {
 		return explainFolderError(path, err)
 	}
-	if err = dir.Claim(spec.Digest()); err == nil {
+	err = dir.Claim(spec.Digest())
+	if err == nil {
 		err = write(dir)
 	}
 	return explainFolderError(path, errors.Join(err, dir.Close()))

@@ -77,7 +77,9 @@ func (m mixedTable) bearsOut(t *testing.T, dataKeys, planLines string, flags ...
 }
 
 func (m mixedTable) figures(t *testing.T, lines string) map[string]float64 {
-	figures, decoder, share := map[string]float64{"accuracy": 0}, json.NewDecoder(strings.NewReader(lines)), 1/float64(len(m.labels))
+	figures := map[string]float64{"accuracy": 0}
+	decoder := json.NewDecoder(strings.NewReader(lines))
+	share := 1 / float64(len(m.labels))
 	for _, label := range m.labels {
 		var row struct {
 			Prediction string
@@ -105,11 +107,16 @@ func TestPredictionsBearOutTheTestFigures(t *testing.T) {
 		strategies = "strategies: [sffs, dual-sffs, sbfs, cbtl, all]\n"
 	)
 	for name, c := range map[string]struct{ dataKeys, planLines string }{
-		"every strategy":   {"", byColumn + strategies + "learners: [multinomial-nb, l2r-lr-dual]"},
-		"with refit":       {"", byColumn + strategies + "learners: [multinomial-nb, l2r-lr-dual]\nrefit: true"},
-		"cross-validated":  {"", strategies + "learners: [{type: arow, scale: minmax}]\nsplit: {column: part, validation_folds: 3}"},
-		"on a label tree":  {`, taxonomy: {separator: ":"}`, byColumn + strategies + "learners: [gaussian-nb]"},
-		"by every learner": {"", byColumn + "strategies: [dual-sffs]\nlearners: [paper, gaussian-nb, poly-svm, hdag-svm, snow]\nsearch: {max_steps: 2}"},
+		"every strategy": {"", byColumn + strategies + "learners: [multinomial-nb, l2r-lr-dual]"},
+		"with refit":     {"", byColumn + strategies + "learners: [multinomial-nb, l2r-lr-dual]\nrefit: true"},
+		"cross-validated": {
+			"", strategies + "learners: [{type: arow, scale: minmax}]\nsplit: {column: part, validation_folds: 3}",
+		},
+		"on a label tree": {`, taxonomy: {separator: ":"}`, byColumn + strategies + "learners: [gaussian-nb]"},
+		"by every learner": {
+			"",
+			byColumn + "strategies: [dual-sffs]\nlearners: [paper, gaussian-nb, poly-svm, hdag-svm, snow]\nsearch: {max_steps: 2}",
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

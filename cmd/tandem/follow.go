@@ -22,7 +22,9 @@ func newDisplay(spec *job.Spec) *terminal.Display {
 }
 
 // follow shows each status of a job until it is no longer running, or show objects.
-func follow(ctx context.Context, c *client.Client, id string, show func(job.Status, time.Time) error) (job.Status, error) {
+func follow(
+	ctx context.Context, c *client.Client, id string, show func(job.Status, time.Time) error,
+) (job.Status, error) {
 	for ctx.Err() == nil {
 		status, err := c.Watch(ctx, id, terminal.Interval)
 		if err != nil {
@@ -44,7 +46,8 @@ func announceWaits(display *terminal.Display) func(job.Status, time.Time) error 
 		display.Update(status, now)
 		if status.Waiting != said && status.Waiting != "" && now.Sub(saidAt) >= quietFor {
 			fmt.Fprintln(os.Stderr, "waiting for", terminal.Printable(status.Waiting))
-			said, saidAt = status.Waiting, now
+			said = status.Waiting
+			saidAt = now
 		}
 		return nil
 	}

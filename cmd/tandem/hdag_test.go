@@ -10,7 +10,8 @@ func TestTheKernelExampleRunsAndPredicts(t *testing.T) {
 	dir := t.TempDir()
 	out := filepath.Join(dir, "out")
 	tandem(t, "run", "../../examples/hdag/plan.yaml", "--out", out).expect(t, 0)
-	if result := readFile(t, out, "result.json"); !strings.Contains(result, `"snow/all/W+N+S"`) || !strings.Contains(result, `"qacc"`) {
+	result := readFile(t, out, "result.json")
+	if !strings.Contains(result, `"snow/all/W+N+S"`) || !strings.Contains(result, `"qacc"`) {
 		t.Errorf("the result is %s", result)
 	}
 	predict := func(rows string) []string {

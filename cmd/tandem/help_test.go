@@ -73,7 +73,8 @@ func TestCompletionFollowsTheHelp(t *testing.T) {
 		root.SetErr(new(strings.Builder))
 		root.SetArgs(strings.Split(cobra.ShellCompRequestCmd+" "+typed+" ", " "))
 		err := root.Execute()
-		got := slices.DeleteFunc(strings.Split(out.String(), "\n"), func(line string) bool { return line == "" || line[0] == '-' })
+		got := slices.DeleteFunc(strings.Split(out.String(), "\n"),
+			func(line string) bool { return line == "" || line[0] == '-' })
 		if err != nil || !slices.Equal(got, want) {
 			t.Errorf("after %q: got %q and %v, want %q", typed, got, err, want)
 		}

@@ -27,7 +27,8 @@ func newJobsCommand() *cobra.Command {
 		for _, j := range jobs {
 			waiting := j.Wait.Brief() // tandem status has the cause
 			rows = append(rows, []string{
-				j.ID, j.Name, j.Submitted.Local().Format(time.DateTime), fmt.Sprintf("%d of %d", j.RunsEnded, j.Runs), stateText(j.State, waiting),
+				j.ID, j.Name, j.Submitted.Local().Format(time.DateTime), fmt.Sprintf("%d of %d", j.RunsEnded, j.Runs),
+				stateText(j.State, waiting),
 			})
 		}
 		return r.print(jobs, tabulate(rows))

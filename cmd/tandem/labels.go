@@ -26,18 +26,22 @@ func newLabelsCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "labels VOTES",
 		Short: "Turn judges' votes into labels",
-		Long: "Turn judges' votes into labels.\n\nVOTES has the columns item, judge and label, and perhaps category, in order of arrival.\n" +
+		Long: "Turn judges' votes into labels.\n\n" +
+			"VOTES has the columns item, judge and label, and perhaps category, in order of arrival.\n" +
 			"An item is decided once its top label leads by c·√t − epsilon·t after t votes.",
-		Example: "  tandem labels votes.csv > labels.csv\n  tandem labels votes.csv --merge anchored=periodic,spiky,multiple-spiky,drift",
-		Args:    exactly(1, "a file of votes"),
-		RunE:    func(cmd *cobra.Command, args []string) error { return labelItems(cmd, args[0], flags) },
+		Example: "  tandem labels votes.csv > labels.csv\n" +
+			"  tandem labels votes.csv --merge anchored=periodic,spiky,multiple-spiky,drift",
+		Args: exactly(1, "a file of votes"),
+		RunE: func(cmd *cobra.Command, args []string) error { return labelItems(cmd, args[0], flags) },
 	}
 	cmd.Flags().Float64Var(&flags.rule.C, "c", crowd.Paper.C, "ask for a lead that grows with this `NUMBER`")
-	cmd.Flags().Float64Var(&flags.rule.Epsilon, "epsilon", crowd.Paper.Epsilon, "lower that lead by this `NUMBER` with each vote")
+	cmd.Flags().Float64Var(&flags.rule.Epsilon, "epsilon", crowd.Paper.Epsilon,
+		"lower that lead by this `NUMBER` with each vote")
 	cmd.Flags().IntVar(&flags.rule.MaxJudges, "max-judges", crowd.Paper.MaxJudges, "draw a label after `N` votes")
 	cmd.Flags().BoolVar(&flags.rule.Randomized, "randomized", false, "round the lead at random, and not always up")
 	cmd.Flags().Uint64Var(&flags.rule.Seed, "seed", crowd.Paper.Seed, "seed the draws with `N`")
-	cmd.Flags().StringArrayVar(&flags.merge, "merge", nil, "also summarize with `NAME=LABEL,…` as one label; repeat it for more")
+	cmd.Flags().StringArrayVar(&flags.merge, "merge", nil,
+		"also summarize with `NAME=LABEL,…` as one label; repeat it for more")
 	cmd.Flags().BoolVar(&flags.json, "json", false, "print the labels and the summary as JSON")
 	flags.reading.addTo(cmd)
 	return cmd
@@ -53,14 +57,15 @@ func labelItems(cmd *cobra.Command, path string, flags labelsFlags) error {
 	}
 	votes, err := crowd.Read(cmd.Context(), path, settings)
 	if err != nil {
-		return usageError(errors.New(flagsForKeys.Replace(err.Error())))
+		return usageError(withReadingFlags(err))
 	}
 	merge, err := parseMerges(flags.merge, votes.Items)
 	if err != nil {
 		return usageError(err)
 	}
 	if votes.Repeats > 0 {
-		cmd.PrintErrf("warning: votes by a judge who had already voted on the item: %d; they count like the others\n", votes.Repeats)
+		cmd.PrintErrf("warning: votes by a judge who had already voted on the item: %d; they count like the others\n",
+			votes.Repeats)
 	}
 	if one, other, found := votes.Lookalikes(); found {
 		cmd.PrintErrf("warning: %.60q and %.60q count as two labels; if they are one, spell them alike\n", one, other)
@@ -89,7 +94,8 @@ func parseMerges(merges []string, items []crowd.Item) (map[string]string, error)
 		}
 		for label := range strings.SplitSeq(labels, ",") {
 			if !slices.ContainsFunc(items, func(item crowd.Item) bool { return slices.Contains(item.Votes, label) }) {
-				return nil, fmt.Errorf("--merge %q: no vote is for %q; check its spelling, or leave it out", merge, label)
+				return nil, fmt.Errorf("--merge %q: no vote is for %q; check its spelling, or leave it out",
+					merge, label)
 			}
 			if names[label] != "" {
 				return nil, fmt.Errorf("--merge names %q twice; keep one", label)
@@ -103,11 +109,16 @@ func parseMerges(merges []string, items []crowd.Item) (map[string]string, error)
 func tabulateVerdicts(summaries []crowd.Summary) string {
 	effort := [][]string{{"CATEGORY", "ITEMS", "OPEN", "JUDGES", "DRAWN"}}
 	for _, s := range summaries {
-		effort = append(effort, []string{categoryOf(s), strconv.Itoa(s.Items), strconv.Itoa(s.Open), fmt.Sprintf("%.2f", s.Judges), asPercent(s.Drawn)})
+		effort = append(effort, []string{
+			categoryOf(s), strconv.Itoa(s.Items), strconv.Itoa(s.Open), fmt.Sprintf("%.2f", s.Judges),
+			asPercent(s.Drawn),
+		})
 	}
-	tables := [][][]string{effort, shareTable("LABELS", summaries, func(s crowd.Summary) crowd.Distribution { return s.Labels })}
+	labels := func(s crowd.Summary) crowd.Distribution { return s.Labels }
+	tables := [][][]string{effort, shareTable("LABELS", summaries, labels)}
 	if summaries[0].Merged != nil {
-		tables = append(tables, shareTable("MERGED", summaries, func(s crowd.Summary) crowd.Distribution { return *s.Merged }))
+		merged := func(s crowd.Summary) crowd.Distribution { return *s.Merged }
+		tables = append(tables, shareTable("MERGED", summaries, merged))
 	}
 	return tabulate(tables...)
 }

@@ -29,9 +29,10 @@ func main() { os.Exit(execute()) }
 
 func newRootCommand() *cobra.Command {
 	root := &cobra.Command{
-		Use:           "tandem",
-		Short:         "Select features by floating search",
-		Long:          "Select features by floating search.\n\nEvery flag also reads TANDEM_<FLAG>, as in TANDEM_THREADS=4.",
+		Use:   "tandem",
+		Short: "Select features by floating search",
+		Long: "Select features by floating search.\n\n" +
+			"Every flag also reads TANDEM_<FLAG>, as in TANDEM_THREADS=4.",
 		Example:       "  tandem run plan.yaml --out results\n  tandem predict results new.csv",
 		SilenceErrors: true,
 		SilenceUsage:  true,
@@ -64,7 +65,8 @@ func execute() int {
 	context.AfterFunc(ctx, stop) // a second signal kills at once
 	memory.LimitHeap()
 
-	root, understood := newRootCommand(), false
+	root := newRootCommand()
+	understood := false // until the command line has passed its checks
 	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
 		if cmd.Annotations[stopsItself] == "" {
 			context.AfterFunc(ctx, func() {

@@ -71,7 +71,9 @@ func (c *cluster) start(role string, flags ...string) node {
 
 func (c *cluster) launch(role string, flags ...string) node {
 	n := node{log: filepath.Join(c.t.TempDir(), "log"), metrics: freeAddress(c.t)}
-	n.Cmd = command(c.t, append([]string{role, "--store", c.file("store"), "--certs", c.file(role), "--metrics", n.metrics}, flags...)...)
+	n.Cmd = command(c.t, append([]string{
+		role, "--store", c.file("store"), "--certs", c.file(role), "--metrics", n.metrics,
+	}, flags...)...)
 	log, err := os.Create(n.log)
 	must(c.t, err)
 	defer log.Close()

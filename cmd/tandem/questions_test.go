@@ -45,7 +45,8 @@ strategies: [all]`, table, annotations))
 		if row[1] != "validation" {
 			continue
 		}
-		if all++; strings.HasPrefix(predictions[i], row[0]+","+row[2]+",") {
+		all++
+		if strings.HasPrefix(predictions[i], row[0]+","+row[2]+",") {
 			right++
 		}
 	}

@@ -43,7 +43,8 @@ type remote struct {
 }
 
 func addCoordinatorsFlag(cmd *cobra.Command, addresses *[]string) {
-	cmd.Flags().StringSliceVar(addresses, "coordinators", []string{defaultCoordinator}, "reach the cluster at any of `ADDR,...`")
+	cmd.Flags().StringSliceVar(addresses, "coordinators", []string{defaultCoordinator},
+		"reach the cluster at any of `ADDR,...`")
 }
 
 // onCluster makes cmd connect to a cluster and then act.
@@ -53,12 +54,14 @@ func onCluster(cmd *cobra.Command, act func(ctx context.Context, r remote, args 
 	flags := cmd.Flags()
 	flags.StringVar(&f.ca, "ca", "", "turn on TLS, trusting the cluster's ca.crt in `FILE`")
 	flags.StringVar(&f.tokenFile, "token-file", "", "send the first token in `FILE` (default $"+tokenVariable+")")
-	flags.DurationVar(&f.patience, "patience", 0, "keep calling an unavailable cluster for this long (default 15s, and 10m while following a job)")
+	flags.DurationVar(&f.patience, "patience", 0,
+		"keep calling an unavailable cluster for this long (default 15s, and 10m while following a job)")
 	flags.BoolVar(&f.json, "json", false, "print JSON")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		r := remote{stdout: cmd.OutOrStdout(), json: f.json}
 		var err error
-		if r.options, err = f.options(); err == nil {
+		r.options, err = f.options()
+		if err == nil {
 			r, err = r.dial(questionPatience)
 		}
 		if err != nil {
@@ -79,11 +82,13 @@ func (f *remoteFlags) options() (options client.Options, err error) {
 		return options, err
 	}
 	if f.ca != "" {
-		if options.TLS, err = trust.ResearcherConfig(f.ca); err != nil {
+		options.TLS, err = trust.ResearcherConfig(f.ca)
+		if err != nil {
 			return options, fmt.Errorf("--ca: %w", err)
 		}
 	}
-	if options.Token, err = f.token(); err == nil && options.Token != "" && f.ca == "" {
+	options.Token, err = f.token()
+	if err == nil && options.Token != "" && f.ca == "" {
 		err = errors.New("a token is sent only over TLS: give the cluster's ca.crt with --ca")
 	}
 	return options, err

@@ -43,7 +43,8 @@ func rewriteReport(ctx context.Context, dir string) error {
 			return err
 		}
 		// If the job ended meanwhile, its own report may just have been written over.
-		if noted, err = jobdir.LoadProgress(dir); noted != nil || err != nil {
+		noted, err = jobdir.LoadProgress(dir)
+		if noted != nil || err != nil {
 			return err
 		}
 	}
@@ -70,7 +71,9 @@ func unreportable(dir string, err error) error {
 	if errors.Is(err, fs.ErrPermission) {
 		return err
 	}
-	return usageError(fmt.Errorf("nothing to report in %s: %w\nName the --out folder of tandem run or tandem fetch. Repeating that command writes its files again", dir, err))
+	return usageError(fmt.Errorf("nothing to report in %s: %w\n"+
+		"Name the --out folder of tandem run or tandem fetch. Repeating that command writes its files again",
+		dir, err))
 }
 
 func announceReport(dir string) {

@@ -28,7 +28,9 @@ func TestTheReportStandsAloneInABrowser(t *testing.T) {
 		must(t, os.Rename(filepath.Join(out, "report.html"), alone))
 		before := len(page.Requests())
 		page.Visit("file://" + alone)
-		wantIn(t, page.Text(), append([]string{"95% interval", "class frequencies", "all groups", "By judges needed"}, awkwardNames...)...)
+		wantIn(t, page.Text(), append([]string{
+			"95% interval", "class frequencies", "all groups", "By judges needed",
+		}, awkwardNames...)...)
 		if runs := browser.Eval[int](page, `document.querySelectorAll(".run").length`); runs != c.runs {
 			t.Errorf("%s shows %d runs", c.name, runs)
 		}
@@ -42,7 +44,8 @@ func TestTheReportStandsAloneInABrowser(t *testing.T) {
 			}
 		}
 		lookAtReport(t, page, c.name)
-		if errors, requests := page.Errors(), page.Requests()[before:]; len(errors) > 0 || !slices.Equal(requests, []string{"file://" + alone}) {
+		errors, requests := page.Errors(), page.Requests()[before:]
+		if len(errors) > 0 || !slices.Equal(requests, []string{"file://" + alone}) {
 			t.Errorf("%s had the errors %q and made the requests %q", c.name, errors, requests)
 		}
 	}
@@ -61,7 +64,10 @@ func lookAtReport(t *testing.T, page *browser.Page, name string) {
 	for _, c := range []struct {
 		look, media, scheme string
 		width               int64
-	}{{"print", "print", "dark", 700}, {"narrow", "screen", "light", 380}, {"dark", "screen", "dark", 1200}, {"light", "screen", "light", 1200}} {
+	}{
+		{"print", "print", "dark", 700}, {"narrow", "screen", "light", 380}, {"dark", "screen", "dark", 1200},
+		{"light", "screen", "light", 1200},
+	} {
 		browser.Call(page, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{
 			Media: c.media, Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: c.scheme}},
 		})
@@ -70,7 +76,9 @@ func lookAtReport(t *testing.T, page *browser.Page, name string) {
 		if excess := browser.Eval[int](page, `document.documentElement.scrollWidth - innerWidth`); excess > 0 {
 			t.Errorf("%s, %s, is %d pixels too wide", name, c.look, excess)
 		}
-		if white := browser.Eval[bool](page, `getComputedStyle(document.querySelector(".verdict")).backgroundColor == "rgb(255, 255, 255)"`); white == (c.look == "dark") {
+		white := browser.Eval[bool](page,
+			`getComputedStyle(document.querySelector(".verdict")).backgroundColor == "rgb(255, 255, 255)"`)
+		if white == (c.look == "dark") {
 			t.Errorf("%s, %s, has the wrong colours", name, c.look)
 		}
 	}

@@ -26,7 +26,8 @@ func writeAwkwardJob(t *testing.T, planLines string) string {
 		for column := range awkwardNames {
 			table += fmt.Sprint(",v", []int{class + column, random.IntN(6)}[random.IntN(2)]%6)
 		}
-		labels += fmt.Sprintf("\nr%d,%s,%s", row, awkwardNames[class], []string{"2,decided", "5,decided", "14,drawn"}[random.IntN(3)])
+		labels += fmt.Sprintf("\nr%d,%s,%s", row, awkwardNames[class],
+			[]string{"2,decided", "5,decided", "14,drawn"}[random.IntN(3)])
 	}
 	dir := t.TempDir()
 	writeFile(t, dir, "table.csv", table+"\n")

@@ -78,7 +78,8 @@ func folderAdvice(cmd *cobra.Command, name string) string {
 		return ""
 	}
 	if info, err := os.Stat(name); err == nil && info.IsDir() {
-		return fmt.Sprintf("\n%s was taken for a cluster's job. For the folder, use %s", name, jobdir.ResumeCommand(name))
+		return fmt.Sprintf("\n%s was taken for a cluster's job. For the folder, use %s",
+			name, jobdir.ResumeCommand(name))
 	}
 	return fmt.Sprintf("\n%s was taken for a cluster's job, and no folder here has that name", name)
 }

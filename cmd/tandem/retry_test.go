@@ -13,11 +13,14 @@ import (
 
 func TestTheSameCommandRetriesARunOnceItsPluginIsMended(t *testing.T) {
 	program, plugins := filepath.Join(t.TempDir(), "fickle"), t.TempDir()
-	if output, err := exec.Command("go", "build", "-buildvcs=false", "-ldflags=-s", "-o", program, "./testdata/fickle").CombinedOutput(); err != nil {
+	output, err := exec.Command("go", "build", "-buildvcs=false", "-ldflags=-s", "-o", program,
+		"./testdata/fickle").CombinedOutput()
+	if err != nil {
 		t.Fatalf("%v\n%s", err, output)
 	}
 	plan := writeJob(t, 90, 4, `views: [{name: letters, groups: ["[ab]*"]}]`)
-	writeFile(t, filepath.Dir(plan), "plan.yaml", strings.Replace(readFile(t, plan), "multinomial-nb", "multinomial-nb, {plugin: fickle}", 1))
+	writeFile(t, filepath.Dir(plan), "plan.yaml",
+		strings.Replace(readFile(t, plan), "multinomial-nb", "multinomial-nb, {plugin: fickle}", 1))
 	run := func(out, version string, featureLimit int) outcome {
 		script := fmt.Sprintf("#!/bin/sh\nexec %q %s %d\n", program, version, featureLimit)
 		must(t, os.Chmod(writeFile(t, plugins, "tandem-plugin-fickle", script), 0o700))

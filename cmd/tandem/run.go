@@ -88,7 +88,9 @@ type preparedJob struct {
 	blobs    *blob.Memory
 }
 
-func prepareJob(ctx context.Context, p *plan.Plan, threads int, pluginDir string, cache featureCache) (j preparedJob, err error) {
+func prepareJob(
+	ctx context.Context, p *plan.Plan, threads int, pluginDir string, cache featureCache,
+) (j preparedJob, err error) {
 	opts, stop := extractOptions(threads, pluginDir, cache)
 	defer stop()
 	j.blobs = new(blob.Memory)

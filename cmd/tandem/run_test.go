@@ -36,12 +36,14 @@ func TestAFinishedJobPrintsItsResultAndRestoresLostFiles(t *testing.T) {
 	if !strings.Contains(first.stdout, "class frequencies") || strings.Contains(first.stdout+first.stderr, "\x1b") {
 		t.Errorf("want plain tables with a baseline, got:\n%s%s", first.stderr, first.stdout)
 	}
-	if again := tandem(t, "run", digitsPlan, "--out", out); again != (outcome{stdout: first.stdout, stderr: "report: " + filepath.Join(out, "report.html") + "\n"}) {
+	again := tandem(t, "run", digitsPlan, "--out", out)
+	if again != (outcome{stdout: first.stdout, stderr: "report: " + filepath.Join(out, "report.html") + "\n"}) {
 		t.Errorf("the second command gave %+v", again)
 	}
 	want := readFile(t, out, "result.json")
 	must(t, os.Remove(filepath.Join(out, "result.json")))
-	if got := tandem(t, "run", digitsPlan, "--out", out, "--json").expect(t, 0); got.stdout != want || strings.Contains(got.stderr, "step") {
+	got := tandem(t, "run", digitsPlan, "--out", out, "--json").expect(t, 0)
+	if got.stdout != want || strings.Contains(got.stderr, "step") {
 		t.Errorf("want the old result without any search, got %+v", got)
 	}
 }

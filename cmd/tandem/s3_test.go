@@ -18,11 +18,13 @@ func TestATableOnS3GivesTheLocalResult(t *testing.T) {
 	local := writeJob(t, 60, 4, "")
 	text := strings.Replace(readFile(t, local), "table.csv", server.URL("my data/table.csv"), 1)
 	remote := writeFile(t, t.TempDir(), "plan.yaml", text)
-	tandem(t, "run", remote, "--out", t.TempDir()).expect(t, 2, "line 1: there is no object s3://", "the bucket or the key in data.path")
+	tandem(t, "run", remote, "--out", t.TempDir()).
+		expect(t, 2, "line 1: there is no object s3://", "the bucket or the key in data.path")
 
 	client, err := minio.New(server.Addr, &minio.Options{Creds: credentials.NewEnvAWS(), Region: miniotest.Region})
 	must(t, err)
-	_, err = client.FPutObject(t.Context(), miniotest.Bucket, "my data/table.csv", beside(local, "table.csv"), minio.PutObjectOptions{})
+	_, err = client.FPutObject(t.Context(), miniotest.Bucket, "my data/table.csv", beside(local, "table.csv"),
+		minio.PutObjectOptions{})
 	must(t, err)
 	if got, want := resultOf(t, remote), resultOf(t, local); got != want {
 		t.Errorf("got\n%s\nwant\n%s", got, want)

@@ -26,10 +26,12 @@ type serverFlags struct {
 }
 
 func (f *serverFlags) addTo(cmd *cobra.Command) {
-	cmd.Args, cmd.Annotations = cobra.NoArgs, map[string]string{stopsItself: "yes"}
+	cmd.Args = cobra.NoArgs
+	cmd.Annotations = map[string]string{stopsItself: "yes"}
 	flags := cmd.Flags()
 	flags.StringVar(&f.store, "store", "", "keep jobs at `URL`: s3://bucket/prefix, or a folder that all nodes share")
-	flags.BoolVar(&f.cloudCredentials, "cloud-credentials", false, "without AWS keys, use the role of this cloud machine or pod")
+	flags.BoolVar(&f.cloudCredentials, "cloud-credentials", false,
+		"without AWS keys, use the role of this cloud machine or pod")
 	flags.StringVar(&f.certs, "certs", "", "turn on TLS, with the "+cmd.Name()+" `DIR` of tandem certs")
 	flags.BoolVar(&f.insecure, "insecure", false, "allow addresses other than loopback without --certs")
 	flags.StringVar(&f.metrics, "metrics", "", "serve /metrics, /healthz and /readyz in plain HTTP at `ADDR`")

@@ -24,7 +24,7 @@ func newStatusCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		standing := live.NewJob(args[0], spec, status)
+		standing := live.NewOverview(args[0], spec, status)
 		return r.print(standing, statusText(standing))
 	})
 	return cmd
@@ -40,7 +40,7 @@ func (r remote) look(ctx context.Context, id string) (*job.Spec, job.Status, err
 	return spec, status, err
 }
 
-func statusText(j live.Job) string {
+func statusText(j live.Overview) string {
 	rows := [][]string{{"RUN", "STATE", "STEPS", strings.ToUpper(j.Metric), "α", "SELECTED"}}
 	var notes [][]string
 	for _, run := range j.Runs {
@@ -48,7 +48,10 @@ func statusText(j live.Job) string {
 		if p := run.Progress; p.Total > 0 && run.State == job.Running {
 			state = fmt.Sprintf("%d of %d %s", p.Done, p.Total, p.Unit)
 		}
-		rows = append(rows, []string{run.Name, state, strconv.Itoa(run.Steps), figure(run.Score, 6), figure(run.Alpha, 2), strings.Join(run.Selected, ", ")})
+		rows = append(rows, []string{
+			run.Name, state, strconv.Itoa(run.Steps), figure(run.Score, 6), figure(run.Alpha, 2),
+			strings.Join(run.Selected, ", "),
+		})
 		if note := run.Note(); note != "" {
 			notes = append(notes, []string{run.Name + " " + note})
 		}

@@ -11,7 +11,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tandem-fs/tandem/internal/job"
-	"github.com/tandem-fs/tandem/internal/output/jobdir"
 	"github.com/tandem-fs/tandem/internal/prepare"
 )
 
@@ -33,7 +32,8 @@ func newSubmitCommand() *cobra.Command {
 		Args: exactly(1, "one plan file"),
 	}
 	onCluster(cmd, func(ctx context.Context, r remote, args []string) error { return submit(ctx, r, args[0], flags) })
-	cmd.Flags().StringVar(&flags.job, "job", "", "give the job this `ID`, instead of one that follows from plan and data")
+	cmd.Flags().StringVar(&flags.job, "job", "",
+		"give the job this `ID`, instead of one that follows from plan and data")
 	cmd.Flags().BoolVar(&flags.wait, "wait", false, "follow the job to its end, and print its results instead of its id")
 	cmd.Flags().StringVar(&flags.out, "out", "", "with --wait, fetch the results into `DIR`")
 	cmd.Flags().StringVar(&flags.plugins, "plugins", "", "find the annotator plugins in `DIR`")
@@ -54,7 +54,7 @@ func submit(ctx context.Context, r remote, planPath string, flags submitFlags) e
 		return err
 	}
 	if flags.out != "" { // a folder that cannot take the results is refused before the work
-		if err := inFolder(flags.out, prepared.spec, func(*jobdir.Dir) error { return nil }); err != nil {
+		if err := claimFolder(flags.out, prepared.spec); err != nil {
 			return err
 		}
 	}
@@ -62,10 +62,12 @@ func submit(ctx context.Context, r remote, planPath string, flags submitFlags) e
 	if err != nil {
 		return err
 	}
-	fmt.Fprintf(os.Stderr, "job %s: uploaded %s, reused %s\n", sent.Job, humanize.IBytes(uint64(sent.Uploaded)), humanize.IBytes(uint64(sent.Reused)))
+	fmt.Fprintf(os.Stderr, "job %s: uploaded %s, reused %s\n", sent.Job, humanize.IBytes(uint64(sent.Uploaded)),
+		humanize.IBytes(uint64(sent.Reused)))
 	if !flags.wait {
-		// A chosen id finds its job in any state, and nobody should close a laptop on one that stands still.
-		if status, err := r.Watch(ctx, sent.Job, 0); err == nil && (status.State == job.Cancelled || status.State == job.Failed) {
+		// A chosen id finds its job in any state, and a user must not wait for one that has stopped.
+		status, err := r.Watch(ctx, sent.Job, 0)
+		if err == nil && (status.State == job.Cancelled || status.State == job.Failed) {
 			return fmt.Errorf("job %s is there, but %s: tandem resume %[1]s continues it", sent.Job, status.State)
 		}
 		return r.print(map[string]any{"job": sent.Job, "uploaded": sent.Uploaded, "reused": sent.Reused}, sent.Job)

@@ -41,7 +41,8 @@ func (p livePage) checkConduct(secrets ...string) {
 		}
 	}
 	for _, url := range p.Requests() {
-		if !strings.HasPrefix(url, p.url) || slices.ContainsFunc(secrets, func(secret string) bool { return strings.Contains(url, secret) }) {
+		if !strings.HasPrefix(url, p.url) ||
+			slices.ContainsFunc(secrets, func(secret string) bool { return strings.Contains(url, secret) }) {
 			p.t.Error("the page asked for", url)
 		}
 	}
@@ -79,7 +80,8 @@ func TestTheLivePageFollowsARunAndKeepsNamesAsText(t *testing.T) {
 	must(t, kill())
 	page.awaitText("#connection", "ended or was stopped")
 
-	wait, _ := run(writeFile(t, dir, "short.yaml", strings.Replace(readFile(t, plan), "patience:", "time_budget: 4s, patience:", 1)))
+	wait, _ := run(writeFile(t, dir, "short.yaml",
+		strings.Replace(readFile(t, plan), "patience:", "time_budget: 4s, patience:", 1)))
 	page.awaitText("#connection", "The job has ended")
 	must(t, wait())
 	wantIn(t, page.Text(), "1 of 1", "stopped by the time budget")
@@ -96,7 +98,8 @@ func TestTheLivePageFollowsASecuredClusterThroughFailures(t *testing.T) {
 		peers = append(peers, id+"="+raft[id])
 	}
 	launch := func(id string) {
-		replicas[id] = c.launch("coordinator", "--id", id, "--listen", listen[id], "--raft", raft[id], "--peers", strings.Join(peers, ","),
+		replicas[id] = c.launch("coordinator", "--id", id, "--listen", listen[id], "--raft", raft[id], "--peers",
+			strings.Join(peers, ","),
 			"--dir", c.file("log-"+id), "--tokens", c.file("tokens"), "--log-level=debug")
 	}
 	for _, id := range ids {
@@ -104,7 +107,8 @@ func TestTheLivePageFollowsASecuredClusterThroughFailures(t *testing.T) {
 	}
 	leader := func() (i int) {
 		eventually(t, "a leader", func() bool {
-			i = slices.IndexFunc(ids, func(id string) bool { return strings.Contains(replicas[id].get("/metrics"), "\ntandem_leader 1") })
+			i = slices.IndexFunc(ids,
+				func(id string) bool { return strings.Contains(replicas[id].get("/metrics"), "\ntandem_leader 1") })
 			return i >= 0
 		})
 		return i
@@ -122,8 +126,9 @@ func TestTheLivePageFollowsASecuredClusterThroughFailures(t *testing.T) {
 	page.Screenshot("live-empty")
 
 	plan := writeJob(t, 600, 8, twoViews+"\nname: Fourteen learners\nstrategies: [sffs, dual-sffs, all]\nsearch: {max_steps: 4}")
-	writeFile(t, filepath.Dir(plan), "plan.yaml", strings.Replace(readFile(t, plan), "multinomial-nb", "multinomial-nb, bernoulli-nb, gaussian-nb, "+
-		"pa, pa1, pa2, averaged-hinge, loglinear-sgd, cw, scw1, scw2, arow, l2r-lr-dual, l1r-l2loss-svc", 1))
+	writeFile(t, filepath.Dir(plan), "plan.yaml",
+		strings.Replace(readFile(t, plan), "multinomial-nb", "multinomial-nb, bernoulli-nb, gaussian-nb, "+
+			"pa, pa1, pa2, averaged-hinge, loglinear-sgd, cw, scw1, scw2, arow, l2r-lr-dual, l1r-l2loss-svc", 1))
 	c.line("submit", writeJob(t, 90, 4, "name: An earlier job"), "--job=earlier")
 	c.line("cancel", "earlier")
 	c.line("submit", plan, "--job=grid")

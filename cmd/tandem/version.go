@@ -20,9 +20,12 @@ func newVersionCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			platform := runtime.GOOS + "/" + runtime.GOARCH
 			if asJSON {
-				return printJSON(cmd.OutOrStdout(), map[string]any{"version": release(), "numerics": job.Numerics, "go": runtime.Version(), "platform": platform})
+				return printJSON(cmd.OutOrStdout(), map[string]any{
+					"version": release(), "numerics": job.Numerics, "go": runtime.Version(), "platform": platform,
+				})
 			}
-			_, err := fmt.Fprintf(cmd.OutOrStdout(), "tandem %s, numerics %d, %s, %s\n", release(), job.Numerics, runtime.Version(), platform)
+			_, err := fmt.Fprintf(cmd.OutOrStdout(), "tandem %s, numerics %d, %s, %s\n", release(), job.Numerics,
+				runtime.Version(), platform)
 			return err
 		},
 	}

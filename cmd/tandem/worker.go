@@ -22,12 +22,15 @@ type computeFlags struct {
 func (f *computeFlags) addTo(cmd *cobra.Command) {
 	f.threads = threadCount(runtime.GOMAXPROCS(0))
 	cmd.Flags().Var(&f.threads, "threads", "compute on this many threads")
-	cmd.Flags().Var(&f.memory, "memory", "cache at most this much, such as 4GiB (default half of the machine's or container's memory)")
+	cmd.Flags().Var(&f.memory, "memory",
+		"cache at most this much, such as 4GiB (default half of the machine's or container's memory)")
 	cmd.Flags().StringVar(&f.plugins, "plugins", "", "use the learner plugins in `DIR`")
 }
 
 func (f computeFlags) applyTo(config worker.Config) worker.Config {
-	config.Threads, config.Memory, config.Plugins = int(f.threads), int64(f.memory), f.plugins
+	config.Threads = int(f.threads)
+	config.Memory = int64(f.memory)
+	config.Plugins = f.plugins
 	return config
 }
 
@@ -46,10 +49,14 @@ func newWorkerCommand() *cobra.Command {
   tandem worker --coordinators host-a:7400,host-b:7400,host-c:7400 \
     --store s3://bucket/tandem --certs secrets/worker --cache /var/cache/tandem`,
 		RunE: func(cmd *cobra.Command, _ []string) (err error) {
-			if config.Store, err = server.openStore(); err != nil {
+			config.Store, err = server.openStore()
+			if err != nil {
 				return err
 			}
-			config.Certs, config.Insecure, config.Metrics, config.Logger = server.certs, server.insecure, server.metrics, server.logger()
+			config.Certs = server.certs
+			config.Insecure = server.insecure
+			config.Metrics = server.metrics
+			config.Logger = server.logger()
 			config.CacheSize = int64(cacheSize)
 			return usageErrorIf(worker.ErrConfig, worker.Run(cmd.Context(), compute.applyTo(config)))
 		},

@@ -13,7 +13,9 @@ func (r *Result) Conclusion() []string {
 	}
 	best := r.Runs[index]
 	if best.Test == nil {
-		return []string{"There are no test rows to check these figures, and a search's own validation score flatters it."}
+		return []string{
+			"There are no test rows to check these figures, and a search's own validation score flatters it.",
+		}
 	}
 	if best.OverBaseline == nil {
 		return []string{"The test rows are a single unit, which is too few for an interval or a test."}
@@ -26,7 +28,8 @@ func (r *Result) Conclusion() []string {
 		{Unclear, "does not differ significantly from"},
 	} {
 		if rivals := r.rivals(best, finding.verdict); rivals != "" {
-			lines, subject = append(lines, fmt.Sprintf("%s %s %s.", subject, finding.words, rivals)), "It"
+			lines = append(lines, fmt.Sprintf("%s %s %s.", subject, finding.words, rivals))
+			subject = "It"
 		}
 	}
 	return lines
@@ -81,9 +84,12 @@ func (r *Result) Caveats() (caveats []Caveat) {
 		}
 	}
 	note("Stopped by the time budget", func(run Run) bool { return run.Stopped != "" })
-	note("Test figures pool searches that were cut short, or never begun", func(run Run) bool { return run.Stopped != "" && run.Trials != nil })
+	note("Test figures pool searches that were cut short, or never begun",
+		func(run Run) bool { return run.Stopped != "" && run.Trials != nil })
 	note("Did not converge (allow more passes, or scale the features)", func(run Run) bool { return run.Unconverged })
-	note("No baseline of all groups, whose model was too large, failed or timed out", func(run Run) bool { return run.AllGroups == nil && run.Selects() })
-	note("In over 5% of the rows the true class ties with another, which counts against the model", func(run Run) bool { return 20*run.Final().Ties > run.Final().Rows })
+	note("No baseline of all groups, whose model was too large, failed or timed out",
+		func(run Run) bool { return run.AllGroups == nil && run.Selects() })
+	note("In over 5% of the rows the true class ties with another, which counts against the model",
+		func(run Run) bool { return 20*run.Final().Ties > run.Final().Rows })
 	return caveats
 }

@@ -60,7 +60,7 @@ type PlanView struct {
 	Keep   []int `json:"keep,omitempty"`
 }
 
-// A PlanRun indexes Plan.Views and Plan.Learners, with an entry for each of its one or two sides.
+// A PlanRun indexes Plan.Views and Plan.Learners, with an entry for each of its views.
 type PlanRun struct {
 	Views    []int `json:"views"`
 	Learners []int `json:"learners"`

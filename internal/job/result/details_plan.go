@@ -15,7 +15,8 @@ func newDetails(spec *job.Spec, stored []*Stored) *Details {
 	d := &Details{Format: Format, Numerics: spec.Numerics, Plan: newPlan(spec), Runs: make([]*RunDetails, len(stored))}
 	for i, s := range stored {
 		if s != nil {
-			d.Data, d.Runs[i] = s.Data, &s.Details
+			d.Data = s.Data // it is the same for every run
+			d.Runs[i] = &s.Details
 		}
 	}
 	d.Data.Digest = path.Base(spec.Data.Key)
@@ -49,9 +50,11 @@ func (p *Plan) addRun(run job.Run) {
 		named := PlanView{view.Name + run.Subset, view.Groups, view.Keep} // a run has views or a subset
 		at := slices.IndexFunc(p.Views, func(other PlanView) bool { return reflect.DeepEqual(other, named) })
 		if at < 0 {
-			at, p.Views = len(p.Views), append(p.Views, named)
+			at = len(p.Views)
+			p.Views = append(p.Views, named)
 		}
-		sides.Views, sides.Learners = append(sides.Views, at), append(sides.Learners, view.Learner)
+		sides.Views = append(sides.Views, at)
+		sides.Learners = append(sides.Learners, view.Learner)
 	}
 	p.Runs = append(p.Runs, sides)
 }

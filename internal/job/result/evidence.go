@@ -36,7 +36,8 @@ func (r *Result) Compare(run, other string) *Gain {
 			return &c.Gain
 		case c.Run == other && c.Other == run:
 			opposite := map[string]string{Better: Worse, Worse: Better, Unclear: Unclear}
-			c.Difference, c.Verdict = 0-c.Difference, opposite[c.Verdict]
+			c.Difference = 0 - c.Difference // a bare minus would turn 0 into −0
+			c.Verdict = opposite[c.Verdict]
 			return &c.Gain
 		}
 	}

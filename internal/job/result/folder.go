@@ -45,7 +45,8 @@ func Assemble(ctx context.Context, spec *job.Spec, states []job.RunState, blobs 
 func Load(dir string) (*Result, error) {
 	r, err := load[Result](filepath.Join(dir, "result.json"))
 	if err == nil && !metric.Exists(r.Metric) {
-		return nil, fmt.Errorf("%s has the metric %q, which this Tandem lacks: use the release that wrote it", dir, r.Metric)
+		return nil, fmt.Errorf("%s has the metric %q, which this Tandem lacks: use the release that wrote it", dir,
+			r.Metric)
 	}
 	return r, err
 }

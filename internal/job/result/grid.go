@@ -3,6 +3,8 @@ package result
 import (
 	"slices"
 	"strings"
+
+	"github.com/tandem-fs/tandem/internal/job/search"
 )
 
 // A Grid sets learners against strategies, as Table 6 of Figueroa et al. 2018 does.
@@ -38,7 +40,19 @@ func (r *Result) Grid() Grid {
 		if run.Failed {
 			continue
 		}
-		g.Scores[slices.Index(g.Learners, run.Learner)][slices.Index(g.Strategies, column(run))] = new(run.Final().Of(r.Metric))
+		row := g.Scores[slices.Index(g.Learners, run.Learner)]
+		row[slices.Index(g.Strategies, column(run))] = new(run.Final().Of(r.Metric))
 	}
 	return g
+}
+
+// Reference returns the strategy that the others are measured against: the default
+// search of a single model, or the first if the job lacks that.
+func (g Grid) Reference() string {
+	for _, name := range g.Strategies {
+		if strategy, _ := search.StrategyNamed(name); strategy.Default && !strategy.Votes() {
+			return name
+		}
+	}
+	return g.Strategies[0]
 }

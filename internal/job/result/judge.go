@@ -24,29 +24,32 @@ func (r *Result) testGains(stored []*Stored) {
 			continue
 		}
 		run, own := r.Runs[i], s.Estimates
-		run.OverBaseline, run.OverAllGroups = test(own.Run, own.Baseline), test(own.Run, own.AllGroups)
+		run.OverBaseline = test(own.Run, own.Baseline)
+		run.OverAllGroups = test(own.Run, own.AllGroups)
 		gains = append(gains, run.OverBaseline, run.OverAllGroups)
 		for j, other := range stored {
 			if j > i && other != nil {
-				r.Comparisons = append(r.Comparisons, Comparison{run.Name, r.Runs[j].Name, *test(own.Run, other.Estimates.Run)})
+				gain := test(own.Run, other.Estimates.Run)
+				r.Comparisons = append(r.Comparisons, Comparison{run.Name, r.Runs[j].Name, *gain})
 			}
 		}
 	}
 	for i := range r.Comparisons {
 		gains = append(gains, &r.Comparisons[i].Gain)
 	}
-	correct(slices.DeleteFunc(gains, func(g *Gain) bool { return g == nil }), metric.Named(r.Metric))
+	giveVerdicts(slices.DeleteFunc(gains, func(g *Gain) bool { return g == nil }), metric.Named(r.Metric))
 }
 
-// correct adjusts the p-values of a family of tests, and gives their verdicts.
-func correct(gains []*Gain, m metric.Metric) {
+// giveVerdicts adjusts the p-values of a family of tests by Holm's method, and judges each by that.
+func giveVerdicts(gains []*Gain, m metric.Metric) {
 	p := make([]float64, len(gains))
 	for i, gain := range gains {
 		p[i] = gain.P
 	}
 	for i, adjusted := range stats.Holm(p) {
 		gain := gains[i]
-		switch gain.Adjusted = adjusted; {
+		gain.Adjusted = adjusted
+		switch {
 		case adjusted > stats.Level:
 			gain.Verdict = Unclear
 		case m.Better(gain.Difference, 0):

@@ -41,8 +41,9 @@ func TestTheConclusionIsAboutTheBestOnValidation(t *testing.T) {
 		"is significantly better than the class frequencies. It is significantly worse than c/sffs. It does not differ significantly from b/sffs.": judged("mrr", 0.4, 0.7, 0.71, 0.8),
 		"is significantly better than b/sffs. It is significantly worse than the class frequencies.":                                               judged("log-loss", 0.4, 0.7, 0.8),
 		// The same gain stands alone, and falls among many.
-		"is significantly better than the class frequencies.":                       judged("mrr", 0.5, 0.525),
-		"does not differ significantly from 4 other runs or the class frequencies.": judged("mrr", 0.5, 0.525, 0.5, 0.5, 0.5, 0.5),
+		"is significantly better than the class frequencies.": judged("mrr", 0.5, 0.525),
+		"does not differ significantly from 4 other runs or the class frequencies.": judged("mrr", 0.5, 0.525, 0.5, 0.5,
+			0.5, 0.5),
 	} {
 		if got := strings.Join(r.Conclusion(), " "); got != subject+want {
 			t.Errorf("got %q, want %q", got, want)
@@ -70,7 +71,9 @@ func TestStabilityCountsOnlyChoices(t *testing.T) {
 	spec := &job.Spec{Groups: []job.Group{{Name: "kept"}, {Name: "a"}, {Name: "b"}, {Name: "c"}, {Name: "elsewhere"}}}
 	run := finished("a", "sffs", 0)
 	run.Trials = []Trial{{Selected: []string{"kept", "b", "b"}}, {Selected: []string{"kept", "b", "a"}}}
-	run.Stability = newStability(spec, job.Run{Strategy: search.SFFS, Views: []job.View{{View: search.View{Groups: []int{0, 1, 2, 3}, Keep: []int{0}}}}}, run.Trials)
+	run.Stability = newStability(spec, job.Run{
+		Strategy: search.SFFS, Views: []job.View{{View: search.View{Groups: []int{0, 1, 2, 3}, Keep: []int{0}}}},
+	}, run.Trials)
 	if got := fmt.Sprint(run.Stability.Groups); got != "[{kept 2 1} {b 2 1} {a 1 0.5}]" {
 		t.Errorf("got %s", got)
 	}

@@ -95,7 +95,15 @@ type Findings struct {
 	Stability *Stability `json:"stability,omitempty"`
 }
 
-// A View is one side of a dual run.
+// Weights returns each view's share of the vote, or nil if the run has no vote.
+func (f *Findings) Weights() []float64 {
+	if f.Alpha == nil {
+		return nil
+	}
+	return []float64{*f.Alpha, 1 - *f.Alpha}
+}
+
+// A View is one of the models that vote in a run.
 type View struct {
 	Name     string         `json:"name"`
 	Learner  string         `json:"learner"`

@@ -43,7 +43,10 @@ func NewStored(spec *job.Spec, findings Findings, e Evidence) Stored {
 	score := func(c Predictions) Splits { return Splits{*NewFigures(c.Validation, spec), NewFigures(c.Test, spec)} }
 	s := Stored{Format: Format, Findings: findings, Baseline: score(e.Baseline)}
 	s.Findings.Splits = score(e.Run)
-	models := []testedModel{{e.Run.Test, s.Findings.Test, &s.Estimates.Run}, {e.Baseline.Test, s.Baseline.Test, &s.Estimates.Baseline}}
+	models := []testedModel{
+		{e.Run.Test, s.Findings.Test, &s.Estimates.Run},
+		{e.Baseline.Test, s.Baseline.Test, &s.Estimates.Baseline},
+	}
 	if e.AllGroups != nil {
 		s.Findings.AllGroups = new(score(*e.AllGroups))
 		models = append(models, testedModel{e.AllGroups.Test, s.Findings.AllGroups.Test, &s.Estimates.AllGroups})
@@ -54,12 +57,14 @@ func NewStored(spec *job.Spec, findings Findings, e Evidence) Stored {
 	return s
 }
 
+// overlap allows for searches that share training rows, and so do not err independently.
 func overlap(spec *job.Spec) float64 {
 	if spec.Split.Column != "" { // its test rows never train
 		return 0
 	}
 	t := spec.Trials[0]
-	return stats.Overlap(spec.Split.TestFolds, spec.Split.Repeats, float64(t.TestRows)/float64(t.TrainRows+t.ValidationRows+t.TestRows))
+	testShare := float64(t.TestRows) / float64(t.TrainRows+t.ValidationRows+t.TestRows)
+	return stats.Overlap(spec.Split.TestFolds, spec.Split.Repeats, testShare)
 }
 
 // A testedModel is a model's test predictions, with the places of its intervals and its estimate of the job's metric.
@@ -78,7 +83,9 @@ func addIntervals(models []testedModel, sample *stats.Sample, spec *job.Spec) {
 		model.figures.Intervals = map[string]stats.Interval{}
 		for _, m := range metrics {
 			influence := sample.Influence(m, model.predictions)
-			estimates = append(estimates, stats.Estimate{Metric: m.Name, Value: model.figures.Of(m.Name), Influence: influence})
+			estimates = append(estimates, stats.Estimate{
+				Metric: m.Name, Value: model.figures.Of(m.Name), Influence: influence,
+			})
 		}
 	}
 	for i, interval := range sample.Intervals(estimates) {

@@ -55,7 +55,9 @@ func TestProgressOfFormat1IsReadAndOthersAreRefused(t *testing.T) {
 	if steps := noted.Status.Runs[0].Search.Outcome().Steps; len(steps) != 1 || noted.Spec.Runs[0].Name != "multinomial-nb/sffs" {
 		t.Errorf("read the steps %v of %v", steps, noted.Spec.Runs)
 	}
-	for text, reason := range map[string]string{`{"format": 2}`: "has format 2", `{"format": 1}`: "damaged", "": "tandem.progress"} {
+	for text, reason := range map[string]string{
+		`{"format": 2}`: "has format 2", `{"format": 1}`: "damaged", "": "tandem.progress",
+	} {
 		put(t, path, "state/tandem.progress", text)
 		if _, err := LoadProgress(path); err == nil || !strings.Contains(err.Error(), reason) {
 			t.Errorf("%q gives the error %v, want %q", text, err, reason)

@@ -9,19 +9,19 @@ import (
 	"github.com/tandem-fs/tandem/internal/job/result"
 )
 
-// A Job is where a job stands, as the page and tandem status show it.
-type Job struct {
-	Job       string    `json:"job"`
-	Name      string    `json:"name"`
-	State     job.State `json:"state"`
-	Waiting   string    `json:"waiting,omitempty"`
-	Submitted time.Time `json:"submitted"`
-	Metric    string    `json:"metric"`
-	Runs      []Run     `json:"runs"`
+// An Overview is where a job stands, as the page and tandem status show it.
+type Overview struct {
+	Job       string        `json:"job"`
+	Name      string        `json:"name"`
+	State     job.State     `json:"state"`
+	Waiting   string        `json:"waiting,omitempty"`
+	Submitted time.Time     `json:"submitted"`
+	Metric    string        `json:"metric"`
+	Runs      []RunOverview `json:"runs"`
 }
 
-// A Run holds a run's best selection so far.
-type Run struct {
+// A RunOverview holds a run's best selection so far.
+type RunOverview struct {
 	Name     string    `json:"name"`
 	State    job.State `json:"state"`
 	Steps    int       `json:"steps"`
@@ -36,20 +36,24 @@ type Run struct {
 	Failure string `json:"failure,omitempty"`
 }
 
-// NewJob puts names to a job's status.
-func NewJob(id string, spec *job.Spec, status job.Status) Job {
-	j := Job{Job: id, Name: spec.Name, State: status.State, Waiting: status.Waiting, Submitted: status.Submitted, Metric: spec.Metric}
+// NewOverview puts names to a job's status.
+func NewOverview(id string, spec *job.Spec, status job.Status) Overview {
+	j := Overview{
+		Job: id, Name: spec.Name, State: status.State, Waiting: status.Waiting, Submitted: status.Submitted,
+		Metric: spec.Metric,
+	}
 	for run := range status.Runs {
-		j.Runs = append(j.Runs, newRun(spec, status, run))
+		j.Runs = append(j.Runs, newRunOverview(spec, status, run))
 	}
 	return j
 }
 
-func newRun(spec *job.Spec, status job.Status, i int) Run {
+func newRunOverview(spec *job.Spec, status job.Status, i int) RunOverview {
 	run := status.Runs[i]
 	outcome := run.Search.Outcome()
-	report := Run{
-		Name: spec.Runs[i].Name, State: status.State, Steps: len(outcome.Steps), Selected: result.Names(spec, slices.Concat(outcome.Selected...)),
+	report := RunOverview{
+		Name: spec.Runs[i].Name, State: status.State, Steps: len(outcome.Steps),
+		Selected: result.Names(spec, slices.Concat(outcome.Selected...)),
 		Progress: status.Progress[i], Experts: len(outcome.Experts), Failure: run.Failure,
 	}
 	if run.Stopped {
@@ -62,13 +66,14 @@ func newRun(spec *job.Spec, status job.Status, i int) Run {
 		report.State = job.Done
 	}
 	if report.Steps > 0 || report.State == job.Done {
-		report.Score, report.Alpha = new(result.Score(spec, outcome.Score)), result.Alpha(spec.Runs[i], outcome.Alpha)
+		report.Score = new(result.Score(spec, outcome.Score))
+		report.Alpha = result.Alpha(spec.Runs[i], outcome.Alpha)
 	}
 	return report
 }
 
 // Note says what a run's line in a table cannot.
-func (r Run) Note() string {
+func (r RunOverview) Note() string {
 	switch {
 	case r.Failure != "":
 		return "failed: " + r.Failure

@@ -15,13 +15,16 @@ import (
 
 // policy lets the page load nothing but its own files, and turn no string into markup.
 const policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
-	"base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'; trusted-types 'none'"
+	"base-uri 'none'; form-action 'none'; frame-ancestors 'none'; " +
+	"require-trusted-types-for 'script'; trusted-types 'none'"
 
 //go:embed page
 var files embed.FS
 
 // contentTypes are spelled out because Windows' registry may call a script plain text.
-var contentTypes = map[string]string{".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
+var contentTypes = map[string]string{
+	".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml",
+}
 
 // Serves reports whether a path belongs to the page.
 func Serves(path string) bool { return path == "/" || strings.HasPrefix(path, "/live/") }
@@ -32,7 +35,8 @@ func New(c *client.Client) http.Handler { return newHandler(newReader(c).read) }
 func newHandler(read readFunc) http.Handler {
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /{$}", func(w http.ResponseWriter, r *http.Request) { serveFile(w, r, "index.html") })
-	mux.HandleFunc("GET /live/{file}", func(w http.ResponseWriter, r *http.Request) { serveFile(w, r, r.PathValue("file")) })
+	mux.HandleFunc("GET /live/{file}",
+		func(w http.ResponseWriter, r *http.Request) { serveFile(w, r, r.PathValue("file")) })
 	mux.HandleFunc("GET /live/theme.css", func(w http.ResponseWriter, _ *http.Request) {
 		setType(w, ".css")
 		_, _ = io.WriteString(w, theme.CSS) // it fails only if the browser has gone

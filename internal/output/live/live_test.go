@@ -19,7 +19,7 @@ func TestACurveLeadsToItsRunsSelectionAndScore(t *testing.T) {
 	for _, solved := range jobtest.Solve(spec) {
 		status.Runs = append(status.Runs, job.RunStatus{RunState: solved.Brief()})
 	}
-	for _, run := range show("id", spec, status).Runs {
+	for _, run := range newPageJob("id", spec, status).Runs {
 		var selected []string
 		for _, step := range run.Curve {
 			if step.Remove {
@@ -29,7 +29,8 @@ func TestACurveLeadsToItsRunsSelectionAndScore(t *testing.T) {
 			}
 		}
 		slices.Sort(selected)
-		if slices.Sort(run.Selected); !slices.Equal(selected, run.Selected) || run.Curve[run.Steps-1].Score != *run.Score {
+		slices.Sort(run.Selected)
+		if !slices.Equal(selected, run.Selected) || run.Curve[run.Steps-1].Score != *run.Score {
 			t.Errorf("%s has %v at %v, and the curve %v", run.Name, run.Selected, *run.Score, run.Curve)
 		}
 	}

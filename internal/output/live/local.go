@@ -41,13 +41,14 @@ func Listen(address string) (*Local, error) {
 	}
 	l := &Local{URL: "http://" + listener.Addr().String() + "/"}
 	page := newHandler(l.read)
-	l.server = &http.Server{ReadHeaderTimeout: readPatience, Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+	guarded := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if err := trust.CheckLoopbackHost(r); err != nil {
 			http.Error(w, err.Error(), http.StatusForbidden)
 			return
 		}
 		page.ServeHTTP(w, r)
-	})}
+	})
+	l.server = &http.Server{ReadHeaderTimeout: readTimeout, Handler: guarded}
 	go func() { _ = l.server.Serve(listener) }() // the job does not depend on its page
 	return l, nil
 }
@@ -70,7 +71,8 @@ func (l *Local) look(ctx context.Context) (s state, err error) {
 	if r := l.reader.Load(); r != nil {
 		s, err = r.read(ctx, "")
 	}
-	if s.Local = true; s.ended() {
+	s.Local = true
+	if s.ended() {
 		l.last.Store(&s)
 	}
 	return s, err

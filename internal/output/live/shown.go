@@ -7,43 +7,44 @@ import (
 	"github.com/tandem-fs/tandem/internal/numeric/metric"
 )
 
-// A shownJob is a Job with what only the page has room for.
-type shownJob struct {
-	Job
-	Runs          []shownRun `json:"runs"`
-	Seconds       float64    `json:"seconds"`
-	Warnings      []string   `json:"warnings,omitempty"`
-	LowerIsBetter bool       `json:"lower_is_better"`
+// A pageJob is an Overview with what only the page has room for.
+type pageJob struct {
+	Overview
+	Runs          []pageRun `json:"runs"`
+	Seconds       float64   `json:"seconds"`
+	Warnings      []string  `json:"warnings,omitempty"`
+	LowerIsBetter bool      `json:"lower_is_better"`
 }
 
-type shownRun struct {
-	Run
-	Strategy string `json:"strategy"`
-	Note     string `json:"note,omitempty"`
-	Curve    []step `json:"curve"`
+type pageRun struct {
+	RunOverview
+	Strategy string       `json:"strategy"`
+	Note     string       `json:"note,omitempty"`
+	Curve    []curvePoint `json:"curve"`
 }
 
-type step struct {
+type curvePoint struct {
 	Remove bool     `json:"remove,omitempty"`
 	Groups []string `json:"groups"`
 	Score  float64  `json:"score"`
 }
 
-func show(id string, spec *job.Spec, status job.Status) *shownJob {
-	shown := &shownJob{
-		Job: NewJob(id, spec, status), Seconds: status.Worked.Seconds(), Warnings: spec.Warnings,
+func newPageJob(id string, spec *job.Spec, status job.Status) *pageJob {
+	shown := &pageJob{
+		Overview: NewOverview(id, spec, status), Seconds: status.Worked.Seconds(), Warnings: spec.Warnings,
 		LowerIsBetter: metric.Named(spec.Metric).IsLoss(),
 	}
-	for i, run := range shown.Job.Runs {
-		shown.Runs = append(shown.Runs, shownRun{run, spec.Runs[i].Strategy, run.Note(), curve(spec, status.Runs[i].Search.Outcome().Steps)})
+	for i, run := range shown.Overview.Runs {
+		steps := status.Runs[i].Search.Outcome().Steps
+		shown.Runs = append(shown.Runs, pageRun{run, spec.Runs[i].Strategy, run.Note(), curve(spec, steps)})
 	}
 	return shown
 }
 
-func curve(spec *job.Spec, taken []search.Step) []step {
-	steps := make([]step, len(taken))
+func curve(spec *job.Spec, taken []search.Step) []curvePoint {
+	steps := make([]curvePoint, len(taken))
 	for i, s := range taken {
-		steps[i] = step{s.Remove, result.Names(spec, s.Groups[:]), result.Score(spec, s.Score)}
+		steps[i] = curvePoint{s.Remove, result.Names(spec, s.Groups[:]), result.Score(spec, s.Score)}
 	}
 	return steps
 }

@@ -17,7 +17,7 @@ import (
 )
 
 const (
-	readPatience = 8 * time.Second
+	readTimeout = 8 * time.Second
 	// keptSpecs is how many jobs can be watched without fetching a plan at every look.
 	keptSpecs = 8
 )
@@ -28,7 +28,7 @@ type state struct {
 	Local bool          `json:"local,omitempty"`
 	Jobs  []job.Summary `json:"jobs"`
 	api.Cluster
-	Shown *shownJob `json:"shown,omitempty"`
+	Shown *pageJob `json:"shown,omitempty"`
 }
 
 // A readFunc returns the state with a job shown in full. For the empty id, it chooses one.
@@ -36,7 +36,7 @@ type readFunc func(ctx context.Context, id string) (state, error)
 
 func (read readFunc) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	// Under the request's own context, a call that is forwarded to a dying leader would abort this answer.
-	ctx, cancel := context.WithTimeout(context.Background(), readPatience)
+	ctx, cancel := context.WithTimeout(context.Background(), readTimeout)
 	defer cancel()
 	defer context.AfterFunc(r.Context(), cancel)()
 	s, err := read(ctx, r.URL.Query().Get("job"))
@@ -60,14 +60,17 @@ type reader struct {
 func newReader(c *client.Client) *reader { return &reader{c, cache.New(keptSpecs)} }
 
 func (r *reader) read(ctx context.Context, id string) (s state, err error) {
-	if s.Cluster, err = r.client.GetCluster(ctx); err != nil {
+	s.Cluster, err = r.client.GetCluster(ctx)
+	if err != nil {
 		return s, err
 	}
-	if s.Jobs, err = r.client.List(ctx, false); err != nil {
+	s.Jobs, err = r.client.List(ctx, false)
+	if err != nil {
 		return s, err
 	}
 	slices.Reverse(s.Jobs)
-	if id = choose(s.Jobs, id); id == "" {
+	id = choose(s.Jobs, id)
+	if id == "" {
 		return s, nil
 	}
 	spec, err := cache.Get(r.specs, id, func() (*job.Spec, int64, error) {
@@ -79,14 +82,15 @@ func (r *reader) read(ctx context.Context, id string) (s state, err error) {
 	}
 	status, err := r.client.Watch(ctx, id, 0)
 	if err == nil {
-		s.Shown = show(id, spec, status)
+		s.Shown = newPageJob(id, spec, status)
 	}
 	return s, err
 }
 
 // choose returns the wanted job if it exists. If none is wanted, it returns the first that runs, or else the first.
 func choose(jobs []job.Summary, wanted string) string {
-	i := slices.IndexFunc(jobs, func(j job.Summary) bool { return j.ID == wanted || wanted == "" && j.State == job.Running })
+	i := slices.IndexFunc(jobs,
+		func(j job.Summary) bool { return j.ID == wanted || wanted == "" && j.State == job.Running })
 	if len(jobs) == 0 || i < 0 && wanted != "" {
 		return ""
 	}

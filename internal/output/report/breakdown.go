@@ -8,12 +8,12 @@ import (
 	"github.com/tandem-fs/tandem/internal/job/result"
 )
 
-// splitNames go with run.breakdowns.
+// splitNames go with runReport.breakdowns.
 var splitNames = [2]string{"validation", "test"}
 
 // figures gives a run's score by every metric.
-func figures(r *run) table {
-	t := table{name: "figures", title: "Every metric", columns: append(texts("figure"), scoreColumns()...)}
+func figures(r *runReport) tabular {
+	t := tabular{name: "figures", title: "Every metric", columns: append(texts("figure"), scoreColumns()...)}
 	for _, m := range r.Validation.Metrics() {
 		t.rows = append(t.rows, append([]cell{text(m.Title)}, stripOf(&r.Splits, m.Name).cells()...))
 	}
@@ -28,7 +28,8 @@ func figures(r *run) table {
 		add("Macc", func(f *result.Figures) cell { return score(f.Macc) })
 		add("pooled Macc", func(f *result.Figures) cell { return score(f.PooledMacc) })
 		for depth := range r.Validation.Qacc {
-			add(fmt.Sprint("Qacc at depth ", depth+1), func(f *result.Figures) cell { return optional(at(f.Qacc, depth), 4) })
+			add(fmt.Sprint("Qacc at depth ", depth+1),
+				func(f *result.Figures) cell { return optional(at(f.Qacc, depth), 4) })
 		}
 	}
 	add("rows", func(f *result.Figures) cell { return count(f.Rows) })
@@ -36,17 +37,24 @@ func figures(r *run) table {
 	return t
 }
 
-// A slice is some rows of each split, such as those of a class, with their score.
-type slice struct {
+// A subgroup is some rows of each split, such as those of a class, with their score.
+type subgroup struct {
 	name   string
 	rows   [2]int
 	scores [2]float64
 	more   []cell
 }
 
-// bySlices makes a table with a row for each slice that has rows.
-func bySlices(t table, of, score string, all []slice, more ...string) table {
-	t.columns = append(texts(of), numbers(append([]string{"validation " + score, "test " + score, "validation rows", "test rows"}, more...)...)...)
+// In a table of bySubgroup, each of these columns is for validation, and the next for test.
+const (
+	firstScoreColumn = 1
+	firstRowsColumn  = 3
+)
+
+// bySubgroup makes a table with a row for each subgroup that has rows.
+func bySubgroup(t tabular, of, score string, all []subgroup, more ...string) tabular {
+	t.columns = slices.Concat(texts(of), numbers("validation "+score, "test "+score),
+		numbers("validation rows", "test rows"), numbers(more...))
 	for _, s := range all {
 		if s.rows == [2]int{} {
 			continue
@@ -54,7 +62,8 @@ func bySlices(t table, of, score string, all []slice, more ...string) table {
 		row := append([]cell{text(s.name), {}, {}, {}, {}}, s.more...)
 		for split, rows := range s.rows {
 			if rows > 0 {
-				row[1+split], row[3+split] = rounded(s.scores[split], 4), count(rows)
+				row[firstScoreColumn+split] = rounded(s.scores[split], 4)
+				row[firstRowsColumn+split] = count(rows)
 			}
 		}
 		t.rows = append(t.rows, row)
@@ -62,18 +71,18 @@ func bySlices(t table, of, score string, all []slice, more ...string) table {
 	return t
 }
 
-// drawSlices draws the scores of a table of bySlices. Of many slices it keeps those with the most rows.
-func drawSlices(t table) table {
+// drawSubgroups draws the scores of a table of bySubgroup. Of many subgroups it keeps those with the most rows.
+func drawSubgroups(t tabular) tabular {
 	number := func(c cell) *float64 { return at(c.exact, 0) }
 	t = t.keepingTop(func(row []cell) (rows float64) {
-		for _, n := range slices.Concat(row[3].exact, row[4].exact) {
+		for _, n := range slices.Concat(row[firstRowsColumn].exact, row[firstRowsColumn+1].exact) {
 			rows += n
 		}
 		return rows
 	}, "with the most rows")
 	strips := make([]strip, len(t.rows))
 	for i, row := range t.rows {
-		strips[i] = strip{validation: number(row[1]), test: number(row[2])}
+		strips[i] = strip{validation: number(row[firstScoreColumn]), test: number(row[firstScoreColumn+1])}
 	}
 	return t.withStrips(1, strips)
 }
@@ -82,10 +91,12 @@ func drawSlices(t table) table {
 const mostRows = 30
 
 // keepingTop cuts a long table down to its heaviest rows, and says where the others are.
-func (t table) keepingTop(weight func(row []cell) float64, which string) table {
+func (t tabular) keepingTop(weight func(row []cell) float64, which string) tabular {
 	if len(t.rows) > mostRows {
-		t.note += fmt.Sprintf(" These are the %d %s, of %s: tables/%s.csv has all.", mostRows, which, count(len(t.rows)).text, t.name)
-		t.rows = slices.SortedStableFunc(slices.Values(t.rows), func(a, b []cell) int { return cmp.Compare(weight(b), weight(a)) })[:mostRows]
+		t.note += fmt.Sprintf(" These are the %d %s, of %s: tables/%s.csv has all.", mostRows, which,
+			count(len(t.rows)).text, t.name)
+		heaviestFirst := func(a, b []cell) int { return cmp.Compare(weight(b), weight(a)) }
+		t.rows = slices.SortedStableFunc(slices.Values(t.rows), heaviestFirst)[:mostRows]
 	}
 	return t
 }
@@ -97,62 +108,76 @@ func correlation(r *float64) string {
 	return fmt.Sprintf("the splits correlate with r = %s", rounded(*r, 2).text)
 }
 
-func (v *view) classes(r *run) table {
-	all := make([]slice, len(v.Details.Data.Classes))
+func (jr *jobReport) classes(r *runReport) tabular {
+	all := make([]subgroup, len(jr.Details.Data.Classes))
 	for split, parts := range r.breakdowns() {
 		for i, part := range parts.Classes {
 			s := &all[i]
-			s.name, s.rows[split], s.scores[split], s.more = v.Details.Data.Classes[i], part.Rows, part.MRR, make([]cell, 3)
+			s.name = jr.Details.Data.Classes[i]
+			s.rows[split] = part.Rows
+			s.scores[split] = part.MRR
+			s.more = make([]cell, 3) // of the last split only
 			if part.Rows > 0 {
 				s.more = []cell{score(part.Precision), score(part.Accuracy), score(part.F1)}
 			}
 		}
 	}
 	last := splitNames[len(r.breakdowns())-1]
-	t := table{name: "classes", title: "By class", finding: correlation(r.details.ClassCorrelation)}
-	return bySlices(t, "class", "MRR", all, last+" precision", last+" recall", last+" F1")
+	t := tabular{name: "classes", title: "By class", finding: correlation(r.details.ClassCorrelation)}
+	return bySubgroup(t, "class", "MRR", all, last+" precision", last+" recall", last+" F1")
 }
 
-func (v *view) categories(r *run) table {
-	all := make([]slice, len(v.Details.Data.Categories))
+func (jr *jobReport) categories(r *runReport) tabular {
+	all := make([]subgroup, len(jr.Details.Data.Categories))
 	for split, parts := range r.breakdowns() {
 		for i, part := range parts.Categories {
-			all[i].name, all[i].rows[split], all[i].scores[split] = v.Details.Data.Categories[i], part.Rows, part.Score
+			all[i].name = jr.Details.Data.Categories[i]
+			all[i].rows[split] = part.Rows
+			all[i].scores[split] = part.Score
 		}
 	}
-	return bySlices(table{name: "categories", title: "By category", finding: correlation(r.details.CategoryCorrelation)}, "category", v.metric, all)
+	t := tabular{name: "categories", title: "By category", finding: correlation(r.details.CategoryCorrelation)}
+	return bySubgroup(t, "category", jr.metric, all)
 }
 
-func judges(r *run) table {
-	var needed []slice
-	drawn := slice{name: "drawn"}
+func judges(r *runReport) tabular {
+	var needed []subgroup
+	drawn := subgroup{name: "drawn"}
 	for split, parts := range r.breakdowns() {
 		for _, part := range parts.Judges {
 			s := &drawn
 			if !part.Drawn {
 				name := fmt.Sprint(part.Judges)
-				i, found := slices.BinarySearchFunc(needed, name, func(s slice, name string) int {
+				i, found := slices.BinarySearchFunc(needed, name, func(s subgroup, name string) int {
+					// The names are whole numbers, so the shorter is the smaller.
 					return cmp.Or(cmp.Compare(len(s.name), len(name)), cmp.Compare(s.name, name))
 				})
 				if !found {
-					needed = slices.Insert(needed, i, slice{name: name})
+					needed = slices.Insert(needed, i, subgroup{name: name})
 				}
 				s = &needed[i]
 			}
-			s.rows[split], s.scores[split] = part.Rows, part.MRR
+			s.rows[split] = part.Rows
+			s.scores[split] = part.MRR
 		}
 	}
-	t := table{name: "judges", title: "By judges needed", note: "A drawn label is one that the judges never agreed on."}
-	return bySlices(t, "judges", "MRR", append(needed, drawn))
+	t := tabular{
+		name: "judges", title: "By judges needed", note: "A drawn label is one that the judges never agreed on.",
+	}
+	return bySubgroup(t, "judges", "MRR", append(needed, drawn))
 }
 
 // confusion lists the cells of both splits' confusion matrices that are not 0.
-func (v *view) confusion(r *run) table {
-	t := table{name: "confusion", title: "Confusion", columns: append(texts("split", "class", "predicted"), numbers("rows")...)}
-	classes := v.Details.Data.Classes
+func (jr *jobReport) confusion(r *runReport) tabular {
+	t := tabular{
+		name: "confusion", title: "Confusion", columns: append(texts("split", "class", "predicted"), numbers("rows")...),
+	}
+	classes := jr.Details.Data.Classes
 	for split, parts := range r.breakdowns() {
 		for _, entry := range parts.Confusion {
-			t.rows = append(t.rows, []cell{text(splitNames[split]), text(classes[entry[0]]), text(classes[entry[1]]), count(entry[2])})
+			t.rows = append(t.rows, []cell{
+				text(splitNames[split]), text(classes[entry[0]]), text(classes[entry[1]]), count(entry[2]),
+			})
 		}
 	}
 	return t
@@ -162,27 +187,31 @@ func (v *view) confusion(r *run) table {
 const widestMatrix = 20
 
 // matrix draws the confusion of the test rows or, without any, of the validation rows.
-func (v *view) matrix(r *run) table {
-	split, classes := len(r.breakdowns())-1, v.Details.Data.Classes
+func (jr *jobReport) matrix(r *runReport) tabular {
+	split, classes := len(r.breakdowns())-1, jr.Details.Data.Classes
 	parts := r.breakdowns()[split]
 	if len(classes) > widestMatrix {
 		return mistakes(parts, classes, splitNames[split])
 	}
-	t := table{
+	t := tabular{
 		name: "matrix", title: "Confusion on " + splitNames[split] + " rows", columns: numbers(""),
 		note: "A row is a true class and a column a predicted one. Shading gives the share of the row.",
 	}
+	// Long names would make wide columns, so numbers stand in for them.
 	numbered := slices.ContainsFunc(classes, func(name string) bool { return len(name) > 4 })
 	for i, name := range classes {
 		row := make([]cell, 1+len(classes))
-		if row[0].text = name; numbered {
+		row[0].text = name
+		if numbered {
 			row[0].mark = fmt.Sprint(i + 1)
 		}
-		t.columns, t.rows = append(t.columns, numbers(cmp.Or(row[0].mark, name))...), append(t.rows, row)
+		t.columns = append(t.columns, numbers(cmp.Or(row[0].mark, name))...)
+		t.rows = append(t.rows, row)
 	}
 	for _, entry := range parts.Confusion {
 		c := count(entry[2])
-		if c.class = heat(float64(entry[2]) / float64(max(1, parts.Classes[entry[0]].Rows))); entry[0] != entry[1] {
+		c.class = heat(float64(entry[2]) / float64(max(1, parts.Classes[entry[0]].Rows)))
+		if entry[0] != entry[1] {
 			c.class += " wrong"
 		}
 		t.rows[entry[0]][1+entry[1]] = c
@@ -190,8 +219,11 @@ func (v *view) matrix(r *run) table {
 	return t
 }
 
-func mistakes(parts *result.Breakdown, classes []string, split string) table {
-	t := table{name: "confusion", title: "Mistakes on " + split + " rows", columns: append(texts("class", "predicted"), numbers("rows")...)}
+func mistakes(parts *result.Breakdown, classes []string, split string) tabular {
+	t := tabular{
+		name: "confusion", title: "Mistakes on " + split + " rows",
+		columns: append(texts("class", "predicted"), numbers("rows")...),
+	}
 	for _, entry := range parts.Confusion {
 		if entry[0] != entry[1] {
 			t.rows = append(t.rows, []cell{text(classes[entry[0]]), text(classes[entry[1]]), count(entry[2])})

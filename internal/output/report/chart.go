@@ -60,8 +60,8 @@ func (c chart) SVG() template.HTML {
 	var b strings.Builder
 	fmt.Fprintf(&b, `<svg class="plot" role="img" aria-label="%s">`, escape(c.Title))
 	for _, tick := range y.ticks() {
-		fmt.Fprintf(&b, `<line class="rule" x2="100%%" y1="%.4g%%" y2="%.4[1]g%%"/><text class="y" x="-8" y="%.4[1]g%%" dy="4">%s</text>`,
-			100-y.percent(tick), y.label(tick))
+		fmt.Fprintf(&b, `<line class="rule" x2="100%%" y1="%.4g%%" y2="%.4[1]g%%"/>`, 100-y.percent(tick))
+		fmt.Fprintf(&b, `<text class="y" x="-8" y="%.4g%%" dy="4">%s</text>`, 100-y.percent(tick), y.label(tick))
 	}
 	for _, tick := range c.x.ticks() {
 		fmt.Fprintf(&b, `<text x="%.4g%%" y="100%%" dy="18">%s</text>`, c.x.percent(tick), c.x.label(tick))
@@ -109,7 +109,7 @@ func (s strip) values() (values []float64) {
 
 // withStrips inserts a column of drawings, one for each row and then for each row of the footer.
 // The axis fits the rows, and the footer only if that overlaps them: a far-off baseline would squeeze them together.
-func (t table) withStrips(at int, strips []strip) table {
+func (t tabular) withStrips(at int, strips []strip) tabular {
 	var values []float64
 	for _, s := range strips[:len(t.rows)] {
 		values = append(values, s.values()...)
@@ -147,8 +147,10 @@ func (t table) withStrips(at int, strips []strip) table {
 		}
 		return wider
 	}
-	t.columns = slices.Concat(t.columns[:at], []column{{axis: template.HTML(`<svg class="axis" aria-hidden="true">` + labels.String() + "</svg>")}}, t.columns[at:])
-	t.rows, t.footer = insert(t.rows, strips), insert(t.footer, strips[len(t.rows):])
+	axis := template.HTML(`<svg class="axis" aria-hidden="true">` + labels.String() + "</svg>")
+	t.columns = slices.Concat(t.columns[:at], []column{{axis: axis}}, t.columns[at:])
+	t.rows = insert(t.rows, strips)
+	t.footer = insert(t.footer, strips[len(t.rows):])
 	return t
 }
 
@@ -159,10 +161,12 @@ func (s strip) draw(x scale, grid string) template.HTML {
 	var b strings.Builder
 	b.WriteString(`<svg class="strip" aria-hidden="true">` + grid)
 	if s.interval == nil && s.validation != nil && s.test != nil {
-		fmt.Fprintf(&b, `<line class="gap" x1="%.4g%%" x2="%.4g%%" y1="50%%" y2="50%%"/>`, x.percent(*s.validation), x.percent(*s.test))
+		fmt.Fprintf(&b, `<line class="gap" x1="%.4g%%" x2="%.4g%%" y1="50%%" y2="50%%"/>`, x.percent(*s.validation),
+			x.percent(*s.test))
 	}
 	if s.interval != nil {
-		fmt.Fprintf(&b, `<line class="interval" x1="%.4g%%" x2="%.4g%%" y1="50%%" y2="50%%"/>`, x.percent(s.interval.Low), x.percent(s.interval.High))
+		fmt.Fprintf(&b, `<line class="interval" x1="%.4g%%" x2="%.4g%%" y1="50%%" y2="50%%"/>`,
+			x.percent(s.interval.Low), x.percent(s.interval.High))
 	}
 	if s.validation != nil {
 		fmt.Fprintf(&b, `<circle class="validation" cx="%.4g%%" cy="50%%" r="4.5"/>`, x.percent(*s.validation))
@@ -175,5 +179,6 @@ func (s strip) draw(x scale, grid string) template.HTML {
 
 // bar draws a share from 0 to 1.
 func bar(share float64) cell {
-	return cell{drawing: template.HTML(fmt.Sprintf(`<svg class="strip" aria-hidden="true"><line class="bar" x2="%.4g%%" y1="50%%" y2="50%%"/></svg>`, 100*share))}
+	line := fmt.Sprintf(`<line class="bar" x2="%.4g%%" y1="50%%" y2="50%%"/>`, 100*share)
+	return cell{drawing: template.HTML(`<svg class="strip" aria-hidden="true">` + line + "</svg>")}
 }

@@ -9,17 +9,17 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	datatable "github.com/tandem-fs/tandem/internal/data/table"
+	"github.com/tandem-fs/tandem/internal/data/table"
 )
 
 // files returns a table in each format, by file name.
-func (t table) files() map[string][]byte {
+func (t tabular) files() map[string][]byte {
 	t = t.keeping(func(i int) bool { return t.columns[i].axis == "" })
 	return map[string][]byte{t.name + ".csv": t.csv(), t.name + ".md": t.markdown(), t.name + ".tex": t.latex()}
 }
 
 // csv gives numbers in full and without marks, for programs to read.
-func (t table) csv() []byte {
+func (t tabular) csv() []byte {
 	records := [][]string{nil}
 	for _, c := range t.columns {
 		titles := c.inCSV
@@ -27,7 +27,7 @@ func (t table) csv() []byte {
 			titles = []string{c.title}
 		}
 		for _, title := range titles {
-			records[0] = append(records[0], datatable.SpreadsheetText(title))
+			records[0] = append(records[0], table.SpreadsheetText(title))
 		}
 	}
 	for _, row := range slices.Concat(t.rows, t.footer) {
@@ -35,7 +35,7 @@ func (t table) csv() []byte {
 		for i, c := range row {
 			fields := make([]string, max(1, len(t.columns[i].inCSV)))
 			if !t.columns[i].numeric {
-				fields[0] = datatable.SpreadsheetText(c.text)
+				fields[0] = table.SpreadsheetText(c.text)
 			}
 			for j, x := range c.exact {
 				fields[j] = strconv.FormatFloat(x, 'f', -1, 64)
@@ -57,7 +57,7 @@ var markdownText = strings.NewReplacer(
 	"<", "&lt;", ">", "&gt;", "&", "&amp;",
 )
 
-func (t table) markdown() []byte {
+func (t tabular) markdown() []byte {
 	var b bytes.Buffer
 	plain := func(s string) string { return markdownText.Replace(visible(s)) }
 	writeRow := func(row []cell) {
@@ -85,7 +85,7 @@ var latexText = strings.NewReplacer(
 	markUp, `$\uparrow$`, markDown, `$\downarrow$`, markWinner, `$\star$`,
 )
 
-func (t table) latex() []byte {
+func (t tabular) latex() []byte {
 	var b bytes.Buffer
 	plain := func(s string) string { return latexText.Replace(visible(s)) }
 	fmt.Fprintf(&b, "%% %s\n%% Needs \\usepackage{booktabs}.\n", plain(strings.TrimSpace(t.title+". "+t.note)))
@@ -104,14 +104,14 @@ func (t table) latex() []byte {
 	return b.Bytes()
 }
 
-func (t table) heading() (row []cell) {
+func (t tabular) heading() (row []cell) {
 	for _, c := range t.columns {
 		row = append(row, text(c.title))
 	}
 	return row
 }
 
-func (t table) alignment(left, right string) (all string) {
+func (t tabular) alignment(left, right string) (all string) {
 	for _, c := range t.columns {
 		if c.numeric {
 			all += right
@@ -125,7 +125,8 @@ func (t table) alignment(left, right string) (all string) {
 func typeset(row []cell, plain func(string) string, bold, endBold string) []string {
 	fields := make([]string, len(row))
 	for i, c := range row {
-		if fields[i] = c.text; strings.ContainsFunc(c.text, func(r rune) bool { return r != '.' && (r < '0' || r > '9') }) {
+		fields[i] = c.text
+		if strings.ContainsFunc(c.text, func(r rune) bool { return r != '.' && (r < '0' || r > '9') }) {
 			fields[i] = plain(c.text) // most cells are bare numbers, and are spared the cost
 		}
 		if c.strong {

@@ -13,13 +13,16 @@ import (
 
 // Load reads the files of a job that has ended.
 func Load(dir string) (j Job, err error) {
-	if j.Result, err = jobdir.LoadResult(dir); err != nil {
+	j.Result, err = jobdir.LoadResult(dir)
+	if err != nil {
 		return j, err
 	}
-	if j.Details, err = jobdir.LoadDetails(dir); err != nil {
+	j.Details, err = jobdir.LoadDetails(dir)
+	if err != nil {
 		return j, err
 	}
-	if j.Stats, err = jobdir.LoadStats(dir); err == nil && !j.holdsTogether() {
+	j.Stats, err = jobdir.LoadStats(dir)
+	if err == nil && !j.consistent() {
 		err = errors.New("result.json, details.json and stats.json in " + dir + " are not of one job")
 	}
 	return j, err
@@ -27,14 +30,19 @@ func Load(dir string) (j Job, err error) {
 
 // Gather tells of a job that has not ended: all of the runs that have, and the steps of the others.
 func Gather(ctx context.Context, spec *job.Spec, status job.Status, blobs blob.Getter) (j Job, err error) {
-	if j.Result, j.Details, err = jobdir.Assemble(ctx, spec, status.States(), blobs); err != nil {
+	j.Result, j.Details, err = jobdir.Assemble(ctx, spec, status.States(), blobs)
+	if err != nil {
 		return j, err
 	}
-	j.Stats, j.Pending = new(jobdir.NewStats(spec, status)), map[int]Pending{}
+	j.Stats = new(jobdir.NewStats(spec, status))
+	j.Pending = map[int]Pending{}
 	for i, state := range status.Runs {
 		if !state.Ended() {
 			found := state.Search.Outcome()
-			j.Pending[i] = Pending{result.Names(spec, slices.Concat(found.Selected...)), result.NewSteps(spec, spec.Runs[i], found.Steps)}
+			j.Pending[i] = Pending{
+				Selected: result.Names(spec, slices.Concat(found.Selected...)),
+				Steps:    result.NewSteps(spec, spec.Runs[i], found.Steps),
+			}
 		}
 	}
 	return j, nil

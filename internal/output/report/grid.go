@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/tandem-fs/tandem/internal/job/result"
-	"github.com/tandem-fs/tandem/internal/job/search"
 )
 
 // The marks that follow a figure.
@@ -18,80 +17,96 @@ const (
 )
 
 // grids sets learners against strategies, on validation rows and then on test rows.
-func (v *view) grids() []table {
-	if v.winner == nil {
+func (jr *jobReport) grids() []tabular {
+	if jr.winner == nil {
 		return nil
 	}
-	grids := []table{v.grid("validation", func(r *run) *result.Figures { return &r.Validation })}
-	if v.tested() {
-		grids = append(grids, v.grid("test", func(r *run) *result.Figures { return r.Test }))
+	grids := []tabular{jr.grid("validation", func(r *runReport) *result.Figures { return &r.Validation })}
+	if jr.tested() {
+		grids = append(grids, jr.grid("test", func(r *runReport) *result.Figures { return r.Test }))
 	}
 	return grids
 }
 
-func (v *view) grid(split string, figures func(*run) *result.Figures) table {
-	layout, byName := v.Result.Grid(), map[string]*run{}
-	for _, r := range v.runs {
+func (jr *jobReport) grid(split string, figures func(*runReport) *result.Figures) tabular {
+	layout := jr.Result.Grid()
+	reference := layout.Reference()
+	byName := map[string]*runReport{}
+	for _, r := range jr.runs {
 		byName[r.Name] = r
 	}
-	reference := layout.Strategies[max(0, slices.Index(layout.Strategies, search.SFFS))]
-	t := table{
-		name: "grid-" + split, title: capital(split) + " " + v.metric, note: markWinner + " is best on validation.",
+	t := tabular{
+		name: "grid-" + split, title: capital(split) + " " + jr.metric, note: gridNote(layout, split),
 		columns: append(texts("learner"), numbers(layout.Strategies...)...),
-	}
-	if len(layout.Strategies) > 1 {
-		t.note += fmt.Sprintf(" %s is above and %s below the learner's %s", markUp, markDown, reference)
-		if split == "test" {
-			t.note += ", in bold if significantly so"
-		}
-		t.note += "."
 	}
 	scores := make([][]float64, len(layout.Strategies))
 	for _, learner := range layout.Learners {
-		row, base := []cell{{text: learner, class: "name"}}, byName[learner+"/"+reference]
+		row := []cell{{text: learner, class: "name"}}
 		for i, strategy := range layout.Strategies {
-			r, c := byName[learner+"/"+strategy], cell{}
-			if r != nil && r.finished() {
-				x := v.score(figures(r))
-				c, scores[i] = score(x), append(scores[i], x)
-				if base != nil && base.finished() {
-					c = v.markChange(c, x, v.score(figures(base)))
-					c.strong = split == "test" && significant(v.Result.Compare(r.Name, base.Name))
-				}
-				if c.link = r.anchor(); r == v.winner {
-					c.mark, c.class = c.mark+markWinner, c.class+" winner"
-				}
-			} else if r != nil {
-				c = cell{text: r.state(), link: r.anchor(), class: "soft"}
-			}
+			r := byName[learner+"/"+strategy]
+			c := jr.gridCell(r, byName[learner+"/"+reference], split, figures)
 			row = append(row, c)
+			scores[i] = append(scores[i], c.exact...)
 		}
 		t.rows = append(t.rows, row)
 	}
 	if len(layout.Learners) > 1 {
 		t.footer = summarise(scores)
-	}
-	if slices.ContainsFunc(scores, func(column []float64) bool { return len(column) < len(layout.Learners) }) && t.footer != nil {
-		t.note += " A mean is over the runs that have a figure."
+		if slices.ContainsFunc(scores, func(column []float64) bool { return len(column) < len(layout.Learners) }) {
+			t.note += " A mean is over the runs that have a figure."
+		}
 	}
 	return t
 }
 
-func (v *view) markChange(c cell, x, reference float64) cell {
-	if x == reference {
-		return c
+func gridNote(layout result.Grid, split string) string {
+	note := markWinner + " is best on validation."
+	if len(layout.Strategies) == 1 {
+		return note
 	}
-	c.mark, c.class = markDown, "loss"
-	if x > reference {
-		c.mark = markUp
+	note += fmt.Sprintf(" %s is above and %s below the learner's %s", markUp, markDown, layout.Reference())
+	if split == "test" {
+		note += ", in bold if significantly so"
 	}
-	if v.better(x, reference) {
-		c.class = "gain"
+	return note + "."
+}
+
+// gridCell marks a run's score against that of its learner's reference run. The job may lack either.
+func (jr *jobReport) gridCell(r, reference *runReport, split string, figures func(*runReport) *result.Figures) cell {
+	if r == nil {
+		return cell{}
+	}
+	if !r.finished() {
+		return cell{text: r.state(), link: r.anchor(), class: "soft"}
+	}
+	x := jr.score(figures(r))
+	c := score(x)
+	c.link = r.anchor()
+	if reference != nil && reference.finished() {
+		c = jr.markChange(c, x, jr.score(figures(reference)))
+		c.strong = split == "test" && jr.Result.Compare(r.Name, reference.Name).Significant()
+	}
+	if r == jr.winner {
+		c.mark += markWinner
+		c.class += " winner"
 	}
 	return c
 }
 
-func significant(g *result.Gain) bool { return g != nil && g.Verdict != result.Unclear }
+func (jr *jobReport) markChange(c cell, x, reference float64) cell {
+	if x == reference {
+		return c
+	}
+	c.mark = markDown
+	if x > reference {
+		c.mark = markUp
+	}
+	c.class = "loss"
+	if jr.better(x, reference) {
+		c.class = "gain"
+	}
+	return c
+}
 
 // summarise returns the rows of each column's mean and sample standard deviation.
 func summarise(columns [][]float64) [][]cell {

@@ -8,11 +8,8 @@ import (
 	"github.com/tandem-fs/tandem/internal/job/result"
 )
 
-// The baselines' names.
-const (
-	frequencies = "class frequencies"
-	allGroups   = "all groups"
-)
+// allGroups names the baseline that selects nothing.
+const allGroups = "all groups"
 
 const testMethod = "Tests are paired on the test rows, and Holm's method corrects p for all the tests of the job."
 
@@ -46,21 +43,22 @@ func gainCell(g *result.Gain) cell {
 		return cell{}
 	}
 	c := signed(g.Difference)
-	if c.class = g.Verdict; significant(g) {
+	c.class = g.Verdict
+	if g.Significant() {
 		c.mark = markSignificant
 	}
 	return c
 }
 
-// standing sets a run beside its two baselines.
-func (v *view) standing(r *run) table {
-	t := table{name: "standing", columns: slices.Concat(texts(v.metric), scoreColumns(), numbers("difference", "p"))}
+// besideBaselines sets a run beside its two baselines.
+func (jr *jobReport) besideBaselines(r *runReport) tabular {
+	t := tabular{name: "standing", columns: slices.Concat(texts(jr.metric), scoreColumns(), numbers("difference", "p"))}
 	var strips []strip
 	add := func(name string, s *result.Splits, g *result.Gain) {
 		if s == nil {
 			return
 		}
-		strips = append(strips, stripOf(s, v.Result.Metric))
+		strips = append(strips, stripOf(s, jr.Result.Metric))
 		row := slices.Concat([]cell{text(name)}, strips[len(strips)-1].cells(), []cell{gainCell(g), {}})
 		if g != nil {
 			row[len(row)-1] = pValue(g.Adjusted)
@@ -69,122 +67,147 @@ func (v *view) standing(r *run) table {
 	}
 	add("this run", &r.Splits, nil)
 	add(allGroups, r.AllGroups, r.OverAllGroups)
-	add(frequencies, v.Result.Baseline, r.OverBaseline)
+	add(jr.Result.BaselineName(), jr.Result.Baseline, r.OverBaseline)
 	if r.OverBaseline != nil {
-		t.note = "A difference is this run's test score less the baseline's. p is corrected for all the tests of the job."
+		t.note = "A difference is this run's test score less the baseline's. " +
+			"p is corrected for all the tests of the job."
 	}
 	return t.withStrips(1, strips)
 }
 
 // ranking lists the runs by their validation score.
-func (v *view) ranking() table {
-	t := table{
-		name: "runs", title: capital(v.metric) + " of each run, best on validation first",
-		columns: slices.Concat(texts("run"), numbers("groups"), scoreColumns(), numbers("vs. "+frequencies, "vs. "+allGroups, "vs. the first")),
+func (jr *jobReport) ranking() tabular {
+	t := tabular{
+		name: "runs", title: capital(jr.metric) + " of each run, best on validation first",
+		columns: slices.Concat(texts("run"), numbers("groups"), scoreColumns(),
+			numbers("vs. "+jr.Result.BaselineName(), "vs. "+allGroups, "vs. the first")),
 	}
-	if v.tested() {
-		t.note = "The differences are on test rows, and " + markSignificant + " marks those with a corrected p of at most 0.05."
+	if jr.tested() {
+		t.note = "The differences are on test rows, and " +
+			markSignificant + " marks those with a corrected p of at most 0.05."
 	}
 	var strips []strip
-	for _, r := range v.ranked {
+	for _, r := range jr.ranked {
 		if !r.finished() {
-			t.rows, strips = append(t.rows, []cell{r.link(), {text: r.state(), class: "soft"}}), append(strips, strip{})
+			t.rows = append(t.rows, []cell{r.link(), {text: r.state(), class: "soft"}})
+			strips = append(strips, strip{})
 			continue
 		}
-		s, name := stripOf(&r.Splits, v.Result.Metric), r.link()
-		if r == v.winner {
-			name.strong, name.mark = true, markWinner
+		s, name := stripOf(&r.Splits, jr.Result.Metric), r.link()
+		if r == jr.winner {
+			name.strong = true
+			name.mark = markWinner
 		}
-		gains := []cell{gainCell(r.OverBaseline), gainCell(r.OverAllGroups), gainCell(v.Result.Compare(r.Name, v.Result.Best))}
-		t.rows, strips = append(t.rows, slices.Concat([]cell{name, count(len(r.Selected))}, s.cells(), gains)), append(strips, s)
+		gains := []cell{
+			gainCell(r.OverBaseline), gainCell(r.OverAllGroups), gainCell(jr.Result.Compare(r.Name, jr.Result.Best)),
+		}
+		t.rows = append(t.rows, slices.Concat([]cell{name, count(len(r.Selected))}, s.cells(), gains))
+		strips = append(strips, s)
 	}
-	if v.Result.Baseline != nil {
-		s := stripOf(v.Result.Baseline, v.Result.Metric)
-		t.footer, strips = [][]cell{append([]cell{text(frequencies), count(0)}, s.cells()...)}, append(strips, s)
+	if jr.Result.Baseline != nil {
+		s := stripOf(jr.Result.Baseline, jr.Result.Metric)
+		t.footer = [][]cell{append([]cell{text(jr.Result.BaselineName()), count(0)}, s.cells()...)}
+		strips = append(strips, s)
 	}
 	return t.withStrips(2, strips)
 }
 
 // comparisons lists every test of the job.
-func (v *view) comparisons() table {
-	t := table{
-		name: "comparisons", title: "Differences in test " + v.metric, note: testMethod,
+func (jr *jobReport) comparisons() tabular {
+	t := tabular{
+		name: "comparisons", title: "Differences in test " + jr.metric, note: testMethod,
 		columns: slices.Concat(texts("run", "against"), numbers("difference", "p", "corrected p"), texts("verdict")),
 	}
 	add := func(run, other string, g *result.Gain) {
 		if g != nil {
-			t.rows = append(t.rows, []cell{text(run), text(other), signed(g.Difference), pValue(g.P), pValue(g.Adjusted), text(g.Verdict)})
+			t.rows = append(t.rows, []cell{
+				text(run), text(other), signed(g.Difference), pValue(g.P), pValue(g.Adjusted), text(g.Verdict),
+			})
 		}
 	}
-	for _, r := range v.runs {
+	for _, r := range jr.runs {
 		if r.finished() {
-			add(r.Name, frequencies, r.OverBaseline)
+			add(r.Name, jr.Result.BaselineName(), r.OverBaseline)
 			add(r.Name, allGroups, r.OverAllGroups)
 		}
 	}
-	for _, c := range v.Result.Comparisons {
+	for _, c := range jr.Result.Comparisons {
 		add(c.Run, c.Other, &c.Gain)
 	}
 	return t
 }
 
 // costs sets the work done against the count of Figueroa et al. 2018.
-func (v *view) costs() table {
-	t := table{
+func (jr *jobReport) costs() tabular {
+	sizes := slices.Concat(numbersAs("n₁", "n1"), numbersAs("n₂", "n2"))
+	for len(sizes) < len(jr.viewNames) {
+		sizes = append(sizes, numbers(fmt.Sprint("n", len(sizes)+1))...)
+	}
+	t := tabular{
 		name: "cost", title: "Work done",
-		note: "The paper counts k·n₁·n₂ evaluations for k rounds over views of n₁ and n₂ groups, or k·n₁ with one view. " +
-			"That leaves out the floating steps, and the last round that finds no gain, so a small search computes more. " +
-			"Fits are the models trained, pairs the candidates of two views that were set against each other, and swept those that no bound ruled out. " +
+		note: "The paper counts k·n₁·n₂ evaluations for k rounds over views of n₁ and n₂ groups, " +
+			"or k·n₁ with one view. That leaves out the floating steps, and the last round that finds no gain, " +
+			"so a small search computes more. Fits are the models trained, pairs the candidates of two views " +
+			"that were set against each other, and swept those that no bound ruled out. " +
 			"Work that runs share counts for each, and caches and retries move the counts.",
-		columns: slices.Concat(texts("run"), numbers("k"), spelt("n₁", "n1"), spelt("n₂", "n2"), spelt("k·n₁·n₂", "evaluations"),
+		columns: slices.Concat(texts("run"), numbers("k"), sizes, numbersAs("k·n₁·n₂", "evaluations"),
 			numbers("fits", "pairs", "swept", "task seconds")),
 	}
-	if v.Stats == nil {
+	if jr.Stats == nil {
 		return t
 	}
-	for _, r := range v.runs {
-		row := append([]cell{r.link()}, make([]cell, 4)...)
-		if r.finished() && r.details.Rounds > 0 {
-			evaluations := int64(r.details.Rounds)
-			for side, index := range v.Details.Plan.Runs[r.index].Views {
-				n := len(v.Details.Plan.Views[index].Groups)
-				row[2+min(side, 1)], evaluations = count(n), evaluations*int64(n)
-			}
-			row[1], row[4] = count(r.details.Rounds), count(evaluations)
-		}
-		row = append(row, count(r.cost.Fits), cell{}, cell{}, rounded(r.cost.TaskSeconds, 2))
+	for _, r := range jr.runs {
+		pairs := make([]cell, 2)
 		if r.cost.Pairs > 0 {
-			row[6], row[7] = count(r.cost.Pairs), count(r.cost.ExactSweeps)
+			pairs = []cell{count(r.cost.Pairs), count(r.cost.ExactSweeps)}
 		}
-		t.rows = append(t.rows, row)
+		t.rows = append(t.rows, slices.Concat([]cell{r.link()}, jr.paperCount(r, len(sizes)),
+			[]cell{count(r.cost.Fits)}, pairs, []cell{rounded(r.cost.TaskSeconds, 2)}))
 	}
 	return t
 }
 
-// conclusion words what the test rows say of the winner.
-func (v *view) conclusion() []string {
-	lines := v.Result.Conclusion()
-	if n := len(v.winner.Trials); n > 0 && !v.winner.Selects() {
+// paperCount returns k, the sizes of so many views, and their product. They are empty for a run without rounds.
+func (jr *jobReport) paperCount(r *runReport, views int) []cell {
+	if !r.finished() || r.details.Rounds <= 0 {
+		return make([]cell, 1+views+1)
+	}
+	sizes := make([]cell, views)
+	evaluations := int64(r.details.Rounds)
+	for side, index := range jr.Details.Plan.Runs[r.index].Views {
+		n := len(jr.Details.Plan.Views[index].Groups)
+		sizes[min(side, views-1)] = count(n)
+		evaluations *= int64(n)
+	}
+	return slices.Concat([]cell{count(r.details.Rounds)}, sizes, []cell{count(evaluations)})
+}
+
+// conclusion tells what the test rows say of the winner.
+func (jr *jobReport) conclusion() []string {
+	lines := jr.Result.Conclusion()
+	if n := len(jr.winner.Trials); n > 0 && !jr.winner.Selects() {
 		lines = append(lines, fmt.Sprintf("The test figures pool %d models, each on its own split.", n))
 	} else if n > 0 {
-		lines = append(lines, fmt.Sprintf("The test figures pool %d searches, each on its own split. The groups above come from one more.", n))
+		lines = append(lines, fmt.Sprintf("The test figures pool %d searches, each on its own split. "+
+			"The groups above come from one more.", n))
 	}
-	if s := v.winner.Stability; s != nil && s.Index != nil {
-		lines = append(lines, fmt.Sprintf("Their selections have a stability of %s, where 1 is full agreement and 0 is chance.", rounded(*s.Index, 2).text))
+	if s := jr.winner.Stability; s != nil && s.Index != nil {
+		lines = append(lines, fmt.Sprintf("Their selections have a stability of %s, "+
+			"where 1 is full agreement and 0 is chance.", rounded(*s.Index, 2).text))
 	}
 	return lines
 }
 
-// warnings returns what was noticed in the data, then what befell the runs.
-func (v *view) warnings() []string {
-	warnings := slices.Clone(v.Result.Warnings)
+// warnings returns what was noticed in the data, then what went wrong in the runs.
+func (jr *jobReport) warnings() []string {
+	warnings := slices.Clone(jr.Result.Warnings)
 	var failed []string
-	for _, r := range v.runs {
+	for _, r := range jr.runs {
 		if !r.finished() && r.pending == nil {
 			failed = append(failed, r.Name)
 		}
 	}
-	for _, caveat := range append([]result.Caveat{{Text: "Failed", Runs: failed}}, v.Result.Caveats()...) {
+	for _, caveat := range append([]result.Caveat{{Text: "Failed", Runs: failed}}, jr.Result.Caveats()...) {
 		if caveat.Runs != nil {
 			warnings = append(warnings, fmt.Sprintf("%s: %s.", caveat.Text, abridge(caveat.Runs, 6)))
 		}
@@ -193,19 +216,21 @@ func (v *view) warnings() []string {
 }
 
 // remarks returns what a reader of one run's figures should know.
-func (r run) remarks() (remarks []string) {
+func (r runReport) remarks() (remarks []string) {
 	switch {
 	case r.pending != nil:
 		return []string{"This run has not ended. It is scored on test rows when it does."}
 	case !r.finished():
 		return []string{"This run failed: " + cmp.Or(r.cost.Failure, "stats.json says why.")}
 	case r.Stopped != "" && r.Trials != nil:
-		remarks = append(remarks, "The time budget ran out, so the test figures pool searches that were cut short, or never begun.")
+		remarks = append(remarks,
+			"The time budget ran out, so the test figures pool searches that were cut short, or never begun.")
 	case r.Stopped != "":
 		remarks = append(remarks, "The time budget cut this search short.")
 	}
 	if r.Unconverged {
-		remarks = append(remarks, "A model behind these figures did not converge: allow more passes, or scale the features.")
+		remarks = append(remarks,
+			"A model behind these figures did not converge: allow more passes, or scale the features.")
 	}
 	return remarks
 }

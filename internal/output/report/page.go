@@ -72,7 +72,7 @@ type block struct {
 	Legend []string
 }
 
-func (t table) block() block {
+func (t tabular) block() block {
 	if len(t.rows) == 0 {
 		return block{}
 	}
@@ -82,7 +82,7 @@ func (t table) block() block {
 	return block{t.title, t.finding, t.note, t.html(), t.legend}
 }
 
-func blocks(tables ...table) (all []block) {
+func blocks(tables ...tabular) (all []block) {
 	for _, t := range tables {
 		if len(t.rows) > 0 {
 			all = append(all, t.block())
@@ -91,26 +91,29 @@ func blocks(tables ...table) (all []block) {
 	return all
 }
 
-func (v *view) page(files map[string][]byte) ([]byte, error) {
+func (jr *jobReport) page(files map[string][]byte) ([]byte, error) {
 	p := page{
-		Name: v.Result.Name, Outline: v.outline(), Metric: v.metric, Style: template.CSS(theme.CSS + style),
-		Warnings: v.warnings(), Cost: v.costs().block(), Facts: v.facts(),
+		Name: jr.Result.Name, Outline: jr.outline(), Metric: jr.metric, Style: template.CSS(theme.CSS + style),
+		Warnings: jr.warnings(), Cost: jr.costs().block(), Facts: jr.facts(),
 	}
-	if len(v.Pending) > 0 {
-		p.Unfinished = fmt.Sprintf("%d of %s", len(v.Pending), plural(len(v.runs), "run", "runs"))
+	if len(jr.Pending) > 0 {
+		p.Unfinished = fmt.Sprintf("%d of %s", len(jr.Pending), plural(len(jr.runs), "run", "runs"))
 	}
-	if len(v.runs) > 1 && v.winner != nil {
-		p.Grids, p.Ranking = blocks(v.grids()...), v.ranking().block()
+	if len(jr.runs) > 1 && jr.winner != nil {
+		p.Grids = blocks(jr.grids()...)
+		p.Ranking = jr.ranking().block()
 	}
-	for _, r := range v.ranked {
-		s := v.section(r)
-		if p.Runs = append(p.Runs, s); s.Winner {
-			p.Winner, p.Conclusion = s, v.conclusion()
+	for _, r := range jr.ranked {
+		s := jr.section(r)
+		p.Runs = append(p.Runs, s)
+		if s.Winner {
+			p.Winner = s
+			p.Conclusion = jr.conclusion()
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(files)) {
-		if table, ok := strings.CutSuffix(name, ".csv"); ok {
-			p.Tables = append(p.Tables, table)
+		if stem, ok := strings.CutSuffix(name, ".csv"); ok {
+			p.Tables = append(p.Tables, stem)
 		}
 	}
 	var b bytes.Buffer
@@ -121,22 +124,26 @@ func (v *view) page(files map[string][]byte) ([]byte, error) {
 // mostOpen is the most runs that are all shown at first. Of more, only the best is.
 const mostOpen = 3
 
-func (v *view) section(r *run) *section {
+func (jr *jobReport) section(r *runReport) *section {
 	s := &section{
-		Name: r.Name, Anchor: r.anchor(), Open: r == v.ranked[0] || len(v.runs) <= mostOpen, Winner: r == v.winner, State: r.state(),
-		Remarks: r.remarks(), Selections: r.selections(), Charts: v.charts(r), RunnersUp: r.part("runners-up").block(),
+		Name: r.Name, Anchor: r.anchor(), Open: r == jr.ranked[0] || len(jr.runs) <= mostOpen,
+		Winner: r == jr.winner, State: r.state(),
+		Remarks: r.remarks(), Selections: r.selections(), Charts: jr.charts(r),
+		RunnersUp: r.tableNamed("runners-up").block(),
 	}
-	first := func([]cell) float64 { return 0 }
-	s.Search = blocks(r.part("steps"), r.part("sizes"), r.part("experts"))
+	first := func([]cell) float64 { return 0 } // equal weights keep the order
+	s.Search = blocks(r.tableNamed("steps"), r.tableNamed("sizes"), r.tableNamed("experts"))
 	if !r.finished() {
 		return s
 	}
-	scores := stripOf(&r.Splits, v.Result.Metric).cells()
-	s.Groups, s.Validation, s.Test, s.Interval = plural(len(r.Selected), "group", "groups"), scores[0].text, scores[1].text, scores[2].text
-	s.Standing = v.standing(r).block()
-	s.Scores = blocks(r.part("stability").keepingTop(first, "most frequent"), r.part("trials"),
-		drawSlices(r.part("classes")), drawSlices(r.part("categories")), drawSlices(r.part("judges")))
-	s.Pair = blocks(v.matrix(r), r.part("figures"), r.part("missing").keepingTop(first, "first"))
+	scores := stripOf(&r.Splits, jr.Result.Metric).cells()
+	s.Groups = plural(len(r.Selected), "group", "groups")
+	s.Validation, s.Test, s.Interval = scores[0].text, scores[1].text, scores[2].text
+	s.Standing = jr.besideBaselines(r).block()
+	s.Scores = blocks(r.tableNamed("stability").keepingTop(first, "most frequent"), r.tableNamed("trials"),
+		drawSubgroups(r.tableNamed("classes")), drawSubgroups(r.tableNamed("categories")),
+		drawSubgroups(r.tableNamed("judges")))
+	s.Pair = blocks(jr.matrix(r), r.tableNamed("figures"), r.tableNamed("missing").keepingTop(first, "first"))
 	return s
 }
 
@@ -153,7 +160,7 @@ func newChips(label string, names []string) chips {
 	return c
 }
 
-func (r run) selections() (all []chips) {
+func (r runReport) selections() (all []chips) {
 	if r.finished() && len(r.Experts) > 0 {
 		var categories []string
 		for _, e := range r.Experts {
@@ -168,8 +175,10 @@ func (r run) selections() (all []chips) {
 			c.Label = "so far"
 		case len(r.Experts) > 0:
 			c.Label = "groups for other rows"
-		case len(r.Views) == 2 && r.Alpha != nil:
-			c.Label = fmt.Sprintf("%s, weight %.2f", side.Name, []float64{*r.Alpha, 1 - *r.Alpha}[i])
+		case i < len(r.Weights()):
+			c.Label = fmt.Sprintf("%s, weight %.2f", side.Name, r.Weights()[i])
+		case side.Name != "":
+			c.Label = side.Name
 		}
 		all = append(all, c)
 	}

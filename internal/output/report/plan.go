@@ -8,6 +8,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/tandem-fs/tandem/internal/numeric/metric"
 )
 
 // A fact is a line in the account of the plan and the data.
@@ -18,21 +20,24 @@ type fact struct {
 }
 
 // outline says in one line how large the job is.
-func (v *view) outline() string {
-	parts := []string{plural(len(v.runs), "run", "runs"), plural(len(v.Details.Plan.Groups), "group", "groups")}
-	if data := v.Details.Data; data.Rows > 0 {
-		parts = append(parts, plural(data.Rows, "row", "rows"), plural(len(data.Classes), "class", "classes"))
+func (jr *jobReport) outline() string {
+	parts := []string{plural(len(jr.runs), "run", "runs"), plural(len(jr.Details.Plan.Groups), "group", "groups")}
+	if data := jr.Details.Data; data.Rows > 0 {
+		parts = append(parts, plural(data.Rows, "row", "rows"))
 	}
-	by := "selected by " + v.metric
-	if v.better(0, 1) {
+	if classes := len(jr.Details.Data.Classes); classes > 0 {
+		parts = append(parts, plural(classes, "class", "classes"))
+	}
+	by := "selected by " + jr.metric
+	if metric.Named(jr.Result.Metric).IsLoss() {
 		by += ", where lower is better"
 	}
 	return strings.Join(append(parts, by), " · ")
 }
 
 // facts returns the resolved plan, and what identifies the data and the program.
-func (v *view) facts() (facts []fact) {
-	data, plan := v.Details.Data, v.Details.Plan
+func (jr *jobReport) facts() (facts []fact) {
+	data, plan := jr.Details.Data, jr.Details.Plan
 	add := func(name, format string, args ...any) {
 		facts = append(facts, fact{Name: name, Value: fmt.Sprintf(format, args...)})
 	}
@@ -43,14 +48,16 @@ func (v *view) facts() (facts []fact) {
 	if data.Category != "" {
 		add("Category", "%s: %s", data.Category, abridge(data.Categories, mostRows))
 	}
-	add("Split", "%s", v.split())
-	add("Metric", "%s", v.Result.Metric)
+	add("Split", "%s", jr.split())
+	add("Metric", "%s", jr.Result.Metric)
 	if plan.Positive != "" {
 		add("Positive class", "%s", plan.Positive)
 	}
 	s := plan.Search
-	add("Search", "floating: %s, max_steps: %s, min_groups: %d, max_groups: %s, min_gain: %v, patience: %s, time_budget: %s",
-		s.Floating, limit(s.MaxSteps), s.MinGroups, limit(s.MaxGroups), s.MinGain, s.Patience, cmp.Or(s.TimeBudget, "none"))
+	add("Search",
+		"floating: %s, max_steps: %s, min_groups: %d, max_groups: %s, min_gain: %v, patience: %s, time_budget: %s",
+		s.Floating, limit(s.MaxSteps), s.MinGroups, limit(s.MaxGroups), s.MinGain, s.Patience,
+		cmp.Or(s.TimeBudget, "none"))
 	add("Refit", "%t", plan.Refit)
 	add("Seed", "%d", plan.Seed)
 	for _, view := range plan.Views {
@@ -74,12 +81,12 @@ func (v *view) facts() (facts []fact) {
 		add("Learner "+l.Name, "%s", strings.Join(settings, ", "))
 	}
 	add("Data digest", "SHA-256 %s", data.Digest)
-	add("Version", "numerics %d; drawn by Tandem %s", v.Details.Numerics, v.release)
+	add("Version", "numerics %d; drawn by Tandem %s", jr.Details.Numerics, jr.release)
 	return facts
 }
 
-func (v *view) split() string {
-	split := v.Details.Plan.Split
+func (jr *jobReport) split() string {
+	split := jr.Details.Plan.Split
 	var parts []string
 	add := func(applies bool, format string, value any) {
 		if applies {

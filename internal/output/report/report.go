@@ -29,71 +29,85 @@ type Pending struct {
 
 // render returns the page, and the files of the tables by name.
 func (j Job) render(release string) (page []byte, tables map[string][]byte, err error) {
-	v := newView(j, release)
+	jr := newJobReport(j, release)
 	tables = map[string][]byte{}
-	for _, t := range v.tables() {
+	for _, t := range jr.tables() {
 		if len(t.rows) > 0 {
 			maps.Copy(tables, t.withoutEmptyColumns().files())
 		}
 	}
-	page, err = v.page(tables)
+	page, err = jr.page(tables)
 	return page, tables, err
 }
 
-// holdsTogether checks every index that the report follows.
-func (j Job) holdsTogether() bool {
+// consistent checks every index that the report follows, since its files may be of different jobs.
+func (j Job) consistent() bool {
 	d, runs := j.Details, j.Result.Runs
-	ok := len(d.Runs) == len(runs) && len(d.Plan.Runs) == len(runs) && (j.Stats == nil || len(j.Stats.Runs) == len(runs))
-	within := func(n int, indices ...int) {
-		ok = ok && !slices.ContainsFunc(indices, func(i int) bool { return i < 0 || i >= n })
+	if len(d.Runs) != len(runs) || len(d.Plan.Runs) != len(runs) || j.Stats != nil && len(j.Stats.Runs) != len(runs) {
+		return false
 	}
 	for _, view := range d.Plan.Views {
-		within(len(d.Plan.Groups), slices.Concat(view.Groups, view.Keep)...)
-	}
-	for i := 0; ok && i < len(runs); i++ {
-		within(len(d.Plan.Views), d.Plan.Runs[i].Views...)
-		if ok = ok && (runs[i].Findings == nil) == (d.Runs[i] == nil); !ok || d.Runs[i] == nil {
-			continue
-		}
-		for _, split := range (run{details: d.Runs[i]}).breakdowns() {
-			ok = ok && len(split.Classes) == len(d.Data.Classes) && len(split.Categories) <= len(d.Data.Categories)
-			for _, entry := range split.Confusion {
-				within(len(d.Data.Classes), entry[0], entry[1])
-			}
+		if !inRange(len(d.Plan.Groups), slices.Concat(view.Groups, view.Keep)...) {
+			return false
 		}
 	}
-	return ok
+	for i, details := range d.Runs {
+		if !inRange(len(d.Plan.Views), d.Plan.Runs[i].Views...) || (runs[i].Findings == nil) != (details == nil) {
+			return false
+		}
+		if details != nil && !(fitsData(&details.Validation, d.Data) && fitsData(details.Test, d.Data)) {
+			return false
+		}
+	}
+	return true
 }
 
-// A view is a job arranged for showing.
-type view struct {
+// fitsData reports whether a breakdown, if there is one, has the data's classes and categories.
+func fitsData(split *result.Breakdown, data result.Data) bool {
+	if split == nil {
+		return true
+	}
+	for _, entry := range split.Confusion {
+		if !inRange(len(data.Classes), entry[0], entry[1]) {
+			return false
+		}
+	}
+	return len(split.Classes) == len(data.Classes) && len(split.Categories) <= len(data.Categories)
+}
+
+func inRange(n int, indices ...int) bool {
+	return !slices.ContainsFunc(indices, func(i int) bool { return i < 0 || i >= n })
+}
+
+// A jobReport is a job arranged for showing.
+type jobReport struct {
 	Job
 	// release is that of the program that draws the report.
 	release string
 	// metric is the name of the job's metric in prose.
 	metric string
 	// runs are in the plan's order, and ranked has the best on validation first.
-	runs, ranked []*run
+	runs, ranked []*runReport
 	// winner is nil if no run has finished.
-	winner *run
+	winner *runReport
 	// viewNames head the columns of each view's own score.
-	viewNames [2]string
+	viewNames []string
 }
 
-// A run gathers what the job's files say of one run. Unless it has finished, it has no Findings and no details.
-type run struct {
+// A runReport gathers what the job's files say of one run. Unless it has finished, it has no Findings and no details.
+type runReport struct {
 	result.Run
 	index   int
 	details *result.RunDetails
 	pending *Pending
 	cost    jobdir.RunStats
-	parts   []table
+	tables  []tabular
 }
 
-func newView(j Job, release string) *view {
-	v := &view{Job: j, release: release, metric: metric.Named(j.Result.Metric).Title}
+func newJobReport(j Job, release string) *jobReport {
+	jr := &jobReport{Job: j, release: release, metric: metric.Named(j.Result.Metric).Title}
 	for i, entry := range j.Result.Runs {
-		r := &run{Run: entry, index: i, details: j.Details.Runs[i]}
+		r := &runReport{Run: entry, index: i, details: j.Details.Runs[i]}
 		if pending, ok := j.Pending[i]; ok {
 			r.pending = &pending
 		}
@@ -101,42 +115,44 @@ func newView(j Job, release string) *view {
 			r.cost = j.Stats.Runs[i]
 		}
 		if r.finished() && r.Name == j.Result.Best {
-			v.winner = r
+			jr.winner = r
 		}
-		if r.finished() && len(r.Views) == 2 {
-			v.viewNames = [2]string{r.Views[0].Name, r.Views[1].Name}
+		if r.finished() && jr.viewNames == nil { // every run that has views has the plan's
+			for _, view := range r.Views {
+				jr.viewNames = append(jr.viewNames, view.Name)
+			}
 		}
-		v.runs = append(v.runs, r)
+		jr.runs = append(jr.runs, r)
 	}
-	v.ranked = slices.SortedStableFunc(slices.Values(v.runs), func(a, b *run) int {
+	jr.ranked = slices.SortedStableFunc(slices.Values(jr.runs), func(a, b *runReport) int {
 		switch {
-		case v.ahead(a, b):
+		case jr.ahead(a, b):
 			return -1
-		case v.ahead(b, a):
+		case jr.ahead(b, a):
 			return 1
 		}
 		return 0
 	})
-	for _, r := range v.runs {
-		r.parts = v.partsOf(r)
+	for _, r := range jr.runs {
+		r.tables = jr.tablesOf(r)
 	}
-	return v
+	return jr
 }
 
-func (v *view) ahead(a, b *run) bool {
-	return a.finished() && (!b.finished() || v.better(v.score(&a.Validation), v.score(&b.Validation)))
+func (jr *jobReport) ahead(a, b *runReport) bool {
+	return a.finished() && (!b.finished() || jr.better(jr.score(&a.Validation), jr.score(&b.Validation)))
 }
 
-func (v *view) better(x, y float64) bool { return metric.Named(v.Result.Metric).Better(x, y) }
+func (jr *jobReport) better(x, y float64) bool { return metric.Named(jr.Result.Metric).Better(x, y) }
 
-func (v *view) score(f *result.Figures) float64 { return f.Of(v.Result.Metric) }
+func (jr *jobReport) score(f *result.Figures) float64 { return f.Of(jr.Result.Metric) }
 
-func (v *view) tested() bool { return v.winner != nil && v.winner.Test != nil }
+func (jr *jobReport) tested() bool { return jr.winner != nil && jr.winner.Test != nil }
 
-func (r run) finished() bool { return r.Findings != nil }
+func (r runReport) finished() bool { return r.Findings != nil }
 
 // state says why a run has no figures.
-func (r run) state() string {
+func (r runReport) state() string {
 	switch {
 	case r.pending != nil:
 		return "unfinished"
@@ -146,12 +162,12 @@ func (r run) state() string {
 	return ""
 }
 
-func (r run) anchor() string { return fmt.Sprint("run-", r.index+1) }
+func (r runReport) anchor() string { return fmt.Sprint("run-", r.index+1) }
 
-func (r run) link() cell { return cell{text: r.Name, link: r.anchor(), class: "name"} }
+func (r runReport) link() cell { return cell{text: r.Name, link: r.anchor(), class: "name"} }
 
 // breakdowns returns that of the validation rows and then, if there is one, that of the test rows.
-func (r run) breakdowns() []*result.Breakdown {
+func (r runReport) breakdowns() []*result.Breakdown {
 	if r.details.Test == nil {
 		return []*result.Breakdown{&r.details.Validation}
 	}
@@ -159,14 +175,16 @@ func (r run) breakdowns() []*result.Breakdown {
 }
 
 // tables returns those that get files: the job's, then each of the runs' with the rows of all runs.
-func (v *view) tables() []table {
-	tables := append(v.grids(), v.ranking(), v.comparisons(), v.costs())
+func (jr *jobReport) tables() []tabular {
+	tables := append(jr.grids(), jr.ranking(), jr.comparisons(), jr.costs())
 	places := map[string]int{}
-	for _, r := range v.runs {
-		for _, part := range r.parts {
+	for _, r := range jr.runs {
+		for _, part := range r.tables {
 			if _, seen := places[part.name]; !seen {
 				places[part.name] = len(tables)
-				tables = append(tables, table{name: part.name, title: part.title, note: part.note, columns: append(texts("run"), part.columns...)})
+				tables = append(tables, tabular{
+					name: part.name, title: part.title, note: part.note, columns: append(texts("run"), part.columns...),
+				})
 			}
 			all := &tables[places[part.name]]
 			for _, row := range part.rows {

@@ -23,9 +23,17 @@ func sample(learners, classes int) Job {
 		s.Test.Intervals = map[string]stats.Interval{"mrr": {Low: test - 0.05, High: test + 0.05}}
 		return s
 	}
-	j := Job{Result: &result.Result{Name: "sample", Metric: "mrr", Baseline: new(splits(0.3, 0.3))}, Details: &result.Details{}, Stats: &jobdir.Stats{}}
-	j.Details.Plan = result.Plan{Groups: []string{"a", "b", "c", "d", "e"}, Views: []result.PlanView{{Groups: []int{0, 1}}, {Groups: []int{2, 3, 4}}}}
-	parts := result.Breakdown{Judges: []result.JudgesPart{{Judges: 10, Part: result.Part{Rows: 3, MRR: 0.5}}, {Drawn: true, Part: result.Part{Rows: 1, MRR: 0.25}}}}
+	j := Job{Details: &result.Details{}, Stats: &jobdir.Stats{}}
+	j.Result = &result.Result{Name: "sample", Metric: "mrr", Baseline: new(splits(0.3, 0.3))}
+	j.Details.Plan = result.Plan{
+		Groups: []string{"a", "b", "c", "d", "e"},
+		Views:  []result.PlanView{{Groups: []int{0, 1}}, {Groups: []int{2, 3, 4}}},
+	}
+	parts := result.Breakdown{
+		Judges: []result.JudgesPart{
+			{Judges: 10, Part: result.Part{Rows: 3, MRR: 0.5}}, {Drawn: true, Part: result.Part{Rows: 1, MRR: 0.25}},
+		},
+	}
 	for class := range classes {
 		j.Details.Data.Classes = append(j.Details.Data.Classes, fmt.Sprint("class ", class))
 		parts.Classes = append(parts.Classes, result.ClassPart{Part: result.Part{Rows: class + 2, MRR: 0.5}})
@@ -34,11 +42,19 @@ func sample(learners, classes int) Job {
 	for i := range 3 * learners {
 		learner, strategy := fmt.Sprint("l", i/3), []string{"sffs", "dual-sffs", "sbfs"}[i%3]
 		move := result.Move{Groups: []string{"a"}, Score: 0.5 + float64(i)/100}
-		found := &result.Findings{Selected: move.Groups, Splits: splits(move.Score, 0.8-float64(i)/100), AllGroups: new(splits(0.6, 0.6))}
-		found.Steps = slices.Repeat([]result.Step{{Action: "add", Move: move, RunnersUp: slices.Repeat([]result.Move{move}, 4)}}, 8)
+		found := &result.Findings{
+			Selected: move.Groups, Splits: splits(move.Score, 0.8-float64(i)/100), AllGroups: new(splits(0.6, 0.6)),
+		}
+		found.Steps = slices.Repeat([]result.Step{
+			{Action: "add", Move: move, RunnersUp: slices.Repeat([]result.Move{move}, 4)},
+		}, 8)
 		j.Result.Best = learner + "/" + strategy
-		j.Result.Runs = append(j.Result.Runs, result.Run{Name: j.Result.Best, Learner: learner, Strategy: strategy, Findings: found})
-		j.Details.Runs = append(j.Details.Runs, &result.RunDetails{Validation: parts, Test: new(parts), Rounds: 7, TestBySteps: slices.Repeat([]float64{0.4}, 8)})
+		j.Result.Runs = append(j.Result.Runs, result.Run{
+			Name: j.Result.Best, Learner: learner, Strategy: strategy, Findings: found,
+		})
+		j.Details.Runs = append(j.Details.Runs, &result.RunDetails{
+			Validation: parts, Test: new(parts), Rounds: 7, TestBySteps: slices.Repeat([]float64{0.4}, 8),
+		})
 		j.Details.Plan.Runs = append(j.Details.Plan.Runs, result.PlanRun{Views: []int{0, 1}})
 		j.Stats.Runs = append(j.Stats.Runs, jobdir.RunStats{TaskSeconds: 1})
 	}
@@ -46,14 +62,17 @@ func sample(learners, classes int) Job {
 }
 
 func (j Job) fail(run int, reason string) {
-	j.Result.Runs[run].Findings, j.Result.Runs[run].Failed, j.Details.Runs[run], j.Stats.Runs[run].Failure = nil, true, nil, reason
+	j.Result.Runs[run].Findings = nil
+	j.Result.Runs[run].Failed = true
+	j.Details.Runs[run] = nil
+	j.Stats.Runs[run].Failure = reason
 }
 
 // draw returns a job's files, with the page under the empty name.
 func draw(t *testing.T, j Job) map[string]string {
 	t.Helper()
 	page, tables, err := j.render("v1")
-	if err != nil || !j.holdsTogether() {
+	if err != nil || !j.consistent() {
 		t.Fatal("cannot draw the job: ", err)
 	}
 	files := map[string]string{"": string(page)}
@@ -71,7 +90,8 @@ func draw(t *testing.T, j Job) map[string]string {
 func TestTheWinnerIsTheBestOnValidationEvenIfLastOnTest(t *testing.T) {
 	files := draw(t, sample(2, 3))
 	expect(t, files[""], `<h2><a href="#run-6">l1/sbfs</a></h2>`, `"big test">0.7500<`, "95% interval 0.7000 to 0.8000")
-	expect(t, files["runs.md"], "|\n| **l1/sbfs** ★ | 1 | 0.5500 | 0.7500 | 0.7000 to 0.8000 |\n| l1/dual-sffs |", "| class frequencies | 0 | 0.3000 |")
+	expect(t, files["runs.md"], "|\n| **l1/sbfs** ★ | 1 | 0.5500 | 0.7500 | 0.7000 to 0.8000 |\n| l1/dual-sffs |",
+		"| class frequencies | 0 | 0.3000 |")
 }
 
 func TestTheGridMarksGainsAndSumsUpItsColumns(t *testing.T) {
@@ -95,10 +115,39 @@ func TestTheGridMarksGainsAndSumsUpItsColumns(t *testing.T) {
 func TestWorkIsSetAgainstThePapersCount(t *testing.T) {
 	j := sample(1, 3)
 	j.Stats.Runs[1].Fits, j.Stats.Runs[1].Pairs, j.Stats.Runs[1].ExactSweeps = 20, 30, 4
-	expect(t, draw(t, j)["cost.csv"], "run,k,n1,n2,evaluations,fits,pairs,swept,task seconds\n", "l0/dual-sffs,7,2,3,42,20,30,4,1\n")
+	expect(t, draw(t, j)["cost.csv"], "run,k,n1,n2,evaluations,fits,pairs,swept,task seconds\n",
+		"l0/dual-sffs,7,2,3,42,20,30,4,1\n")
 	j.Stats = nil
 	if _, ok := draw(t, j)["cost.csv"]; ok {
 		t.Error("a job without statistics has a cost")
+	}
+}
+
+func TestTheGridMeasuresAgainstThePlainSearchWhereverItStands(t *testing.T) {
+	j := sample(1, 3)
+	slices.Reverse(j.Result.Runs)
+	expect(t, draw(t, j)["grid-validation.md"], "| l0 | 0.5200 ↑★ | 0.5100 ↑ | 0.5000 |", "below the learner's sffs")
+}
+
+func TestEachOfThreeViewsHasItsColumns(t *testing.T) {
+	j := sample(1, 3)
+	j.Result.Runs[1].Views = []result.View{{Name: "x"}, {Name: "y"}, {Name: "z", Selected: []string{"a"}}}
+	j.Result.Runs[1].Steps[0].ViewScores = []float64{0.1, 0.2, 0.3}
+	j.Details.Plan.Runs[1].Views = []int{0, 1, 1}
+	files := draw(t, j)
+	expect(t, files["steps.csv"], "x alone,y alone,z alone", "l0/dual-sffs,1,add,a,0.1,0.2,0.3,")
+	expect(t, files["cost.csv"], "k,n1,n2,n3,evaluations", "l0/dual-sffs,7,2,3,3,126,")
+	expect(t, files[""], `<dt>z</dt><dd class="chips"><code>a</code>`)
+}
+
+func TestAJobWithoutClassesHasNoTablesOfThem(t *testing.T) {
+	j := sample(1, 0)
+	j.Details.Data.Rows = 100
+	page := draw(t, j)[""]
+	for _, word := range []string{"0 classes", "By class", "Confusion"} {
+		if strings.Contains(page, word) {
+			t.Errorf("the page has %q", word)
+		}
 	}
 }
 
@@ -155,7 +204,8 @@ func TestFilesOfDifferentJobsAreNoticed(t *testing.T) {
 		"views":      func(j Job) { j.Details.Plan.Views = nil },
 	} {
 		j := sample(1, 3)
-		if change(j); j.holdsTogether() {
+		change(j)
+		if j.consistent() {
 			t.Errorf("other %s went unnoticed", name)
 		}
 	}

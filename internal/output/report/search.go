@@ -9,25 +9,26 @@ import (
 	"github.com/tandem-fs/tandem/internal/job/result"
 )
 
-// partsOf returns a run's tables. Those of one name have the same columns in every run.
-func (v *view) partsOf(r *run) []table {
+// tablesOf returns a run's tables. Those of one name have the same columns in every run.
+func (jr *jobReport) tablesOf(r *runReport) []tabular {
 	if !r.finished() {
-		return []table{v.steps(r)}
+		return []tabular{jr.steps(r)}
 	}
-	return []table{
-		v.steps(r), v.runnersUp(r), v.sizes(r), v.experts(r), v.trials(r), stability(r), missing(r), selection(r), v.alphas(r),
-		figures(r), v.classes(r), v.categories(r), judges(r), v.confusion(r),
+	return []tabular{
+		jr.steps(r), jr.runnersUp(r), jr.sizes(r), jr.experts(r), jr.trials(r), stability(r), missing(r), selection(r),
+		jr.alphas(r),
+		figures(r), jr.classes(r), jr.categories(r), judges(r), jr.confusion(r),
 	}
 }
 
-func (r run) part(name string) table {
-	if i := slices.IndexFunc(r.parts, func(t table) bool { return t.name == name }); i >= 0 {
-		return r.parts[i]
+func (r runReport) tableNamed(name string) tabular {
+	if i := slices.IndexFunc(r.tables, func(t tabular) bool { return t.name == name }); i >= 0 {
+		return r.tables[i]
 	}
-	return table{}
+	return tabular{}
 }
 
-func (r run) steps() []result.Step {
+func (r runReport) steps() []result.Step {
 	switch {
 	case r.finished():
 		return r.Steps
@@ -45,73 +46,96 @@ func at[T any](list []T, i int) *T {
 	return &list[i]
 }
 
-func (v *view) steps(r *run) table {
-	t := table{
-		name: "steps", title: "Steps",
-		columns: slices.Concat(numbers("step"), texts("action", "groups"),
-			alphaColumn, numbers(v.viewNames[0]+" alone", v.viewNames[1]+" alone", "validation "+v.metric, "test "+v.metric)),
+func (jr *jobReport) steps(r *runReport) tabular {
+	columns := slices.Concat(numbers("step"), texts("action", "groups"), alphaColumn)
+	for _, name := range jr.viewNames {
+		columns = append(columns, numbers(name+" alone")...)
 	}
+	columns = append(columns, numbers("validation "+jr.metric, "test "+jr.metric)...)
+	t := tabular{name: "steps", title: "Steps", columns: columns}
 	for i, step := range r.steps() {
+		action := cell{text: step.Action, class: step.Action}
+		row := []cell{count(i + 1), action, names(step.Groups), optional(step.Alpha, 2)}
+		for side := range jr.viewNames {
+			row = append(row, optional(at(step.ViewScores, side), 4))
+		}
 		var test *float64
 		if r.finished() {
 			test = at(r.details.TestBySteps, i)
 		}
+		t.rows = append(t.rows, append(row, score(step.Score), optional(test, 4)))
+	}
+	return t
+}
+
+func (jr *jobReport) runnersUp(r *runReport) tabular {
+	t := tabular{
+		name: "runners-up", title: "Runners-up of each step",
+		note: "Place 1 is the move that was taken. A small gap means that other rows might have chosen otherwise.",
+		columns: slices.Concat(numbers("step", "place"), texts("groups"), alphaColumn,
+			numbers("validation "+jr.metric, "gap")),
+	}
+	for i, step := range r.Steps {
 		t.rows = append(t.rows, []cell{
-			count(i + 1), {text: step.Action, class: step.Action}, names(step.Groups), optional(step.Alpha, 2),
-			optional(at(step.ViewScores, 0), 4), optional(at(step.ViewScores, 1), 4), score(step.Score), optional(test, 4),
+			count(i + 1), count(1), names(step.Groups), optional(step.Alpha, 2), score(step.Score), {},
+		})
+		t.rows[len(t.rows)-1][0].class = "taken"
+		for place, move := range step.RunnersUp {
+			t.rows = append(t.rows, []cell{
+				count(i + 1), count(place + 2), names(move.Groups), optional(move.Alpha, 2), score(move.Score),
+				score(math.Abs(step.Score - move.Score)),
+			})
+		}
+	}
+	return t
+}
+
+func (jr *jobReport) sizes(r *runReport) tabular {
+	t := tabular{
+		name: "sizes", title: "Best selection of each size",
+		columns: slices.Concat(numbers("size"), texts("groups"), alphaColumn, numbers("validation "+jr.metric)),
+	}
+	for _, best := range r.Sizes {
+		t.rows = append(t.rows, []cell{
+			count(len(best.Groups)), names(best.Groups), optional(best.Alpha, 2), score(best.Score),
 		})
 	}
 	return t
 }
 
-func (v *view) runnersUp(r *run) table {
-	t := table{
-		name: "runners-up", title: "Runners-up of each step", note: "Place 1 is the move that was taken. A small gap means that other rows might have chosen otherwise.",
-		columns: slices.Concat(numbers("step", "place"), texts("groups"), alphaColumn, numbers("validation "+v.metric, "gap")),
-	}
-	for i, step := range r.Steps {
-		t.rows = append(t.rows, []cell{count(i + 1), count(1), names(step.Groups), optional(step.Alpha, 2), score(step.Score), {}})
-		t.rows[len(t.rows)-1][0].class = "taken"
-		for place, move := range step.RunnersUp {
-			t.rows = append(t.rows, []cell{count(i + 1), count(place + 2), names(move.Groups), optional(move.Alpha, 2), score(move.Score), score(math.Abs(step.Score - move.Score))})
-		}
-	}
-	return t
-}
-
-func (v *view) sizes(r *run) table {
-	t := table{name: "sizes", title: "Best selection of each size", columns: slices.Concat(numbers("size"), texts("groups"), alphaColumn, numbers("validation "+v.metric))}
-	for _, best := range r.Sizes {
-		t.rows = append(t.rows, []cell{count(len(best.Groups)), names(best.Groups), optional(best.Alpha, 2), score(best.Score)})
-	}
-	return t
-}
-
-func (v *view) experts(r *run) table {
-	t := table{
+func (jr *jobReport) experts(r *runReport) tabular {
+	t := tabular{
 		name: "experts", title: "Experts",
-		note:    "An expert trains without the categories that it dropped, which are listed in order. It was chosen on its category's few validation rows, so their score flatters it.",
-		columns: slices.Concat(texts("category", "dropped", "groups"), numbers("validation rows", "validation "+v.metric)),
+		note: "An expert trains without the categories that it dropped, which are listed in order. " +
+			"It was chosen on its category's few validation rows, so their score flatters it.",
+		columns: slices.Concat(texts("category", "dropped", "groups"),
+			numbers("validation rows", "validation "+jr.metric)),
 	}
 	for _, e := range r.Experts {
-		t.rows = append(t.rows, []cell{text(e.Category), namesOrNone(e.Dropped), namesOrNone(e.Selected), count(e.Rows), score(e.Score)})
+		t.rows = append(t.rows, []cell{
+			text(e.Category), namesOrNone(e.Dropped), namesOrNone(e.Selected), count(e.Rows), score(e.Score),
+		})
 	}
 	return t
 }
 
-func (v *view) trials(r *run) table {
-	t := table{
+func (jr *jobReport) trials(r *runReport) tabular {
+	t := tabular{
 		name: "trials", title: "Test folds and repeats", note: "The run's test figures pool the test rows of all these.",
-		columns: slices.Concat(numbers("split"), texts("groups"), alphaColumn, numbers("validation "+v.metric, "test "+v.metric, "test rows")),
+		columns: slices.Concat(numbers("split"), texts("groups"), alphaColumn,
+			numbers("validation "+jr.metric, "test "+jr.metric, "test rows")),
 	}
 	for i, trial := range r.Trials {
-		t.rows = append(t.rows, []cell{count(i + 1), namesOrNone(trial.Selected), optional(trial.Alpha, 2), score(trial.Score), score(v.score(&trial.Test)), count(trial.Test.Rows)})
+		t.rows = append(t.rows, []cell{
+			count(i + 1), namesOrNone(trial.Selected), optional(trial.Alpha, 2), score(trial.Score),
+			score(jr.score(&trial.Test)), count(trial.Test.Rows),
+		})
 	}
 	return t
 }
 
-func stability(r *run) table {
-	t := table{
+func stability(r *runReport) tabular {
+	t := tabular{
 		name: "stability", title: "How often each group was selected",
 		columns: slices.Concat(texts("group"), []column{{axis: " "}}, numbers("searches", "share")),
 	}
@@ -128,16 +152,19 @@ func stability(r *run) table {
 	return t
 }
 
-func missing(r *run) table {
-	t := table{name: "missing", title: "Missing numbers", note: "They were given the training median.", columns: append(texts("column"), numbers("rows")...)}
+func missing(r *runReport) tabular {
+	t := tabular{
+		name: "missing", title: "Missing numbers", note: "They were given the training median.",
+		columns: append(texts("column"), numbers("rows")...),
+	}
 	for _, name := range slices.Sorted(maps.Keys(r.Missing)) {
 		t.rows = append(t.rows, []cell{text(name), count(r.Missing[name])})
 	}
 	return t
 }
 
-func selection(r *run) table {
-	t := table{name: "selected", title: "Selected groups", columns: texts("view", "group")}
+func selection(r *runReport) tabular {
+	t := tabular{name: "selected", title: "Selected groups", columns: texts("view", "group")}
 	for _, side := range r.sides() {
 		for _, group := range side.Selected {
 			t.rows = append(t.rows, []cell{text(side.Name), text(group)})
@@ -146,8 +173,8 @@ func selection(r *run) table {
 	return t
 }
 
-// sides returns a run's two views, or one without a name.
-func (r run) sides() []result.View {
+// sides returns a run's views, or one without a name.
+func (r runReport) sides() []result.View {
 	switch {
 	case r.pending != nil:
 		return []result.View{{Selected: r.pending.Selected}}
@@ -159,8 +186,11 @@ func (r run) sides() []result.View {
 	return []result.View{{Selected: r.Selected}}
 }
 
-func (v *view) alphas(r *run) table {
-	t := table{name: "alpha", title: capital(v.metric) + " against α", columns: slices.Concat(alphaColumn, numbers("validation", "test"))}
+func (jr *jobReport) alphas(r *runReport) tabular {
+	t := tabular{
+		name: "alpha", title: capital(jr.metric) + " against α",
+		columns: slices.Concat(alphaColumn, numbers("validation", "test")),
+	}
 	for i, x := range r.details.Validation.ByAlpha {
 		row := []cell{rounded(float64(i)/100, 2), score(x), {}}
 		if r.details.Test != nil {
@@ -172,14 +202,17 @@ func (v *view) alphas(r *run) table {
 }
 
 // charts returns the score by step and the score against α, as far as the run has them.
-func (v *view) charts(r *run) (charts []chart) {
+func (jr *jobReport) charts(r *runReport) (charts []chart) {
 	if steps := r.steps(); len(steps) > 0 {
-		charts = append(charts, v.stepChart(r, steps))
+		charts = append(charts, jr.stepChart(r, steps))
 	}
-	if !r.finished() || len(r.details.Validation.ByAlpha) == 0 || r.Alpha == nil {
+	if !r.finished() || len(r.details.Validation.ByAlpha) == 0 || r.Alpha == nil || len(r.Views) == 0 {
 		return charts
 	}
-	c := chart{Title: capital(v.metric) + " against α", XTitle: "α, the weight of " + v.viewNames[0], x: scale{0, 1, 0.2}, chosen: r.Alpha}
+	c := chart{
+		Title: capital(jr.metric) + " against α", XTitle: "α, the weight of " + r.Views[0].Name, x: scale{0, 1, 0.2},
+		chosen: r.Alpha,
+	}
 	c.Note = fmt.Sprintf("The final selection at every weight. Validation chose α = %.2f.", *r.Alpha) + r.pooling()
 	for i, split := range r.breakdowns() {
 		c.add(along(splitNames[i], splitNames[i], split.ByAlpha, 0, 0.01))
@@ -188,15 +221,15 @@ func (v *view) charts(r *run) (charts []chart) {
 }
 
 // pooling warns that the two lines of a chart are of different selections, if they are.
-func (r run) pooling() string {
+func (r runReport) pooling() string {
 	if len(r.Trials) == 0 {
 		return ""
 	}
 	return " The test line pools the folds and repeats, each with its own selection."
 }
 
-func (v *view) stepChart(r *run, steps []result.Step) chart {
-	c := chart{Title: capital(v.metric) + " by step", XTitle: "step", x: counting(len(steps))}
+func (jr *jobReport) stepChart(r *runReport, steps []result.Step) chart {
+	c := chart{Title: capital(jr.metric) + " by step", XTitle: "step", x: counting(len(steps))}
 	var scores []float64
 	for _, step := range steps {
 		scores = append(scores, step.Score)
@@ -208,7 +241,7 @@ func (v *view) stepChart(r *run, steps []result.Step) chart {
 	c.Note = "The search saw only validation rows. Test scores were added afterwards." + r.pooling()
 	c.add(along("test", "test", r.details.TestBySteps, 1, 1))
 	if r.AllGroups != nil && r.AllGroups.Test != nil {
-		level := v.score(r.AllGroups.Test)
+		level := jr.score(r.AllGroups.Test)
 		c.add(along("baseline", allGroups+" on test", []float64{level, level}, c.x.low, c.x.high-c.x.low))
 	}
 	return c

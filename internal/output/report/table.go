@@ -15,8 +15,8 @@ import (
 	"github.com/tandem-fs/tandem/internal/output/terminal"
 )
 
-// A table holds plain text. Each format escapes it in its own way, and nothing else does.
-type table struct {
+// A tabular holds plain text. Each format escapes it in its own way, and nothing else does.
+type tabular struct {
 	// name is that of its files.
 	name        string
 	title, note string
@@ -67,11 +67,11 @@ func numbers(titles ...string) []column {
 	return columns
 }
 
-func spelt(title, inCSV string) []column {
+func numbersAs(title, inCSV string) []column {
 	return []column{{title: title, numeric: true, inCSV: []string{inCSV}}}
 }
 
-var alphaColumn = spelt("α", "alpha")
+var alphaColumn = numbersAs("α", "alpha")
 
 func intervals(title, name string) []column {
 	return []column{{title: title, numeric: true, inCSV: []string{name + " low", name + " high"}}}
@@ -126,7 +126,7 @@ func pValue(p float64) cell {
 func heat(share float64) string { return fmt.Sprint("heat", math.Ceil(min(max(share, 0), 1)*8)) }
 
 // withoutEmptyColumns drops the columns that no row fills, such as those of test rows in a job without any.
-func (t table) withoutEmptyColumns() table {
+func (t tabular) withoutEmptyColumns() tabular {
 	filled := make([]bool, len(t.columns))
 	for _, row := range t.rows {
 		for i, c := range row {
@@ -137,7 +137,7 @@ func (t table) withoutEmptyColumns() table {
 }
 
 // keeping returns some columns of the table, with short rows filled up.
-func (t table) keeping(keep func(column int) bool) table {
+func (t tabular) keeping(keep func(column int) bool) tabular {
 	var kept []int
 	for i := range t.columns {
 		if keep(i) {
@@ -153,7 +153,9 @@ func (t table) keeping(keep func(column int) bool) table {
 		}
 		return picked
 	}
-	t.columns, t.rows, t.footer = pick(t.columns, kept), pickRows(t.rows), pickRows(t.footer)
+	t.rows = pickRows(t.rows)
+	t.footer = pickRows(t.footer)
+	t.columns = pick(t.columns, kept) // last, since pickRows counts the old ones
 	return t
 }
 
@@ -178,11 +180,11 @@ func visible(s string) string {
 func escape(s string) string { return html.EscapeString(visible(s)) }
 
 // html draws the table by hand, since a template spends microseconds on each of many thousand cells.
-func (t table) html() template.HTML {
+func (t tabular) html() template.HTML {
 	var b strings.Builder
 	b.WriteString(`<div class="scroll"><table class="` + t.name + `"><thead><tr>`)
 	for _, c := range t.columns {
-		b.WriteString("<th" + classes(c, cell{}) + ">" + escape(c.title) + string(c.axis) + "</th>")
+		b.WriteString("<th" + classAttribute(c, cell{}) + ">" + escape(c.title) + string(c.axis) + "</th>")
 	}
 	b.WriteString("</tr></thead><tbody>\n")
 	t.writeHTML(&b, t.rows)
@@ -192,18 +194,19 @@ func (t table) html() template.HTML {
 	return template.HTML(b.String())
 }
 
-func (t table) writeHTML(b *strings.Builder, rows [][]cell) {
+func (t tabular) writeHTML(b *strings.Builder, rows [][]cell) {
 	for _, row := range rows {
 		b.WriteString("<tr>")
 		for i, c := range row {
-			write(b, "<td", classes(t.columns[i], c), ">")
+			write(b, "<td", classAttribute(t.columns[i], c), ">")
 			if c.link != "" {
 				write(b, `<a href="#`, c.link, `">`, escape(c.text), "</a>")
 			} else {
 				write(b, escape(c.text))
 			}
 			if c.mark != "" {
-				write(b, `<span class="mark">`, strings.Replace(c.mark, markWinner, "<b>"+markWinner+"</b>", 1), "</span>")
+				mark := strings.Replace(c.mark, markWinner, "<b>"+markWinner+"</b>", 1)
+				write(b, `<span class="mark">`, mark, "</span>")
 			}
 			write(b, string(c.drawing), "</td>")
 		}
@@ -217,7 +220,7 @@ func write(to io.StringWriter, parts ...string) {
 	}
 }
 
-func classes(of column, c cell) string {
+func classAttribute(of column, c cell) string {
 	if of.numeric && c.class == "" && !c.strong { // as most cells are
 		return ` class="number"`
 	}

@@ -12,7 +12,10 @@ import (
 
 func TestNamesStayTextInEveryFormat(t *testing.T) {
 	for _, c := range []struct{ name, html, csv, markdown, latex string }{
-		{"<script>x</script>", "&lt;script&gt;x&lt;/script&gt;", "<script>x</script>", "&lt;script&gt;x&lt;/script&gt;", `\textless{}script\textgreater{}x\textless{}/script\textgreater{}`},
+		{
+			"<script>x</script>", "&lt;script&gt;x&lt;/script&gt;", "<script>x</script>",
+			"&lt;script&gt;x&lt;/script&gt;", `\textless{}script\textgreater{}x\textless{}/script\textgreater{}`,
+		},
 		{"=1+1", "=1+1", "'=1+1", "=1+1", "=1+1"},
 		{"a_b%", "a_b%", "a_b%", `a\_b%`, `a\_b\%`},
 		{"a|b", "a|b", "a|b", `a\|b`, `a\textbar{}b`},
@@ -21,10 +24,12 @@ func TestNamesStayTextInEveryFormat(t *testing.T) {
 		{"a,\n\u202eb", `a,\n\u202eb`, "a,\n\u202eb", `a,\\n\\u202eb`, `a,\textbackslash{}n\textbackslash{}u202eb`},
 		{"質問", "質問", "質問", "質問", "質問"},
 	} {
-		named := table{name: "t", title: c.name, note: c.name, columns: texts(c.name), rows: [][]cell{{text(c.name)}}}
+		named := tabular{name: "t", title: c.name, note: c.name, columns: texts(c.name), rows: [][]cell{{text(c.name)}}}
 		expect(t, string(named.html()), "<th>"+c.html+"</th>", "<td>"+c.html+"</td>")
-		expect(t, string(named.markdown()), "**"+c.markdown+"**\n\n| "+c.markdown+" |\n|---|\n| "+c.markdown+" |\n\n"+c.markdown+"\n")
-		expect(t, string(named.latex()), "% "+c.latex+". "+c.latex+"\n", "\\toprule\n"+c.latex+" \\\\\n\\midrule\n"+c.latex+" \\\\\n\\bottomrule")
+		expect(t, string(named.markdown()),
+			"**"+c.markdown+"**\n\n| "+c.markdown+" |\n|---|\n| "+c.markdown+" |\n\n"+c.markdown+"\n")
+		expect(t, string(named.latex()), "% "+c.latex+". "+c.latex+"\n",
+			"\\toprule\n"+c.latex+" \\\\\n\\midrule\n"+c.latex+" \\\\\n\\bottomrule")
 		records, err := csv.NewReader(bytes.NewReader(bytes.TrimPrefix(named.csv(), []byte("\uFEFF")))).ReadAll()
 		if got := slices.Concat(records...); err != nil || !slices.Equal(got, []string{c.csv, c.csv}) {
 			t.Errorf("CSV has %q (%v), want %q twice", got, err, c.csv)
@@ -35,19 +40,21 @@ func TestNamesStayTextInEveryFormat(t *testing.T) {
 func TestProgramsGetFullNumbersAndReadersRoundOnes(t *testing.T) {
 	loss := signed(-0.123456789)
 	loss.mark, loss.strong = markDown, true
-	files := table{
+	files := tabular{
 		name: "t", title: "T", columns: slices.Concat(alphaColumn, intervals("95%", "x"), numbers("n")),
 		rows: [][]cell{{loss, span(score(0.25), score(0.5)), count(1234)}}, footer: [][]cell{{text("failed")}},
 	}.withStrips(1, []strip{{test: new(0.5)}, {}}).files()
 	if got, want := string(files["t.csv"]), "alpha,x low,x high,n\n-0.123456789,0.25,0.5,1234\n,,,\n"; got != want {
 		t.Errorf("got the CSV %q, want %q", got, want)
 	}
-	expect(t, string(files["t.md"]), "| α | 95% | n |\n|--:|--:|--:|\n| **−0.1235** ↓ | 0.2500 to 0.5000 | 1,234 |\n| failed |  |  |\n")
-	expect(t, string(files["t.tex"]), `{rrr}`, `$\alpha$ & 95\% & n \\`, `\textbf{$-$0.1235} $\downarrow$ & 0.2500 to 0.5000 & 1,234 \\`)
+	expect(t, string(files["t.md"]),
+		"| α | 95% | n |\n|--:|--:|--:|\n| **−0.1235** ↓ | 0.2500 to 0.5000 | 1,234 |\n| failed |  |  |\n")
+	expect(t, string(files["t.tex"]), `{rrr}`, `$\alpha$ & 95\% & n \\`,
+		`\textbf{$-$0.1235} $\downarrow$ & 0.2500 to 0.5000 & 1,234 \\`)
 }
 
 func TestACSVFileThatIsNotASCIITellsExcelItsEncoding(t *testing.T) {
-	if got := string(table{columns: texts("質問")}.csv()); got != "\uFEFF質問\n" {
+	if got := string(tabular{columns: texts("質問")}.csv()); got != "\uFEFF質問\n" {
 		t.Errorf("got %q", got)
 	}
 }
@@ -83,7 +90,7 @@ func TestABaselineIsDrawnUnlessItIsFarFromTheRuns(t *testing.T) {
 	around := func(x float64) strip {
 		return strip{test: &x, interval: &stats.Interval{Low: x - 0.07, High: x + 0.07}}
 	}
-	bare := table{columns: texts("run"), rows: [][]cell{{text("a")}}, footer: [][]cell{{text(frequencies)}}}
+	bare := tabular{columns: texts("run"), rows: [][]cell{{text("a")}}, footer: [][]cell{{text("baseline")}}}
 	for baseline, off := range map[float64]bool{0.72: false, 0.3: true} {
 		got := string(bare.withStrips(1, []strip{around(0.78), around(baseline)}).html())
 		if strings.Contains(got, "off the axis") != off {

@@ -37,7 +37,8 @@ func (b *bars) show(run int, text string, p job.Progress) {
 		if err != nil { // the terminal has gone
 			return
 		}
-		fresh.Bar, b.runs[run] = added, fresh
+		fresh.Bar = added
+		b.runs[run] = fresh
 	}
 	b.runs[run].text.Store(text)
 	b.runs[run].SetTotal(p.Total, false)

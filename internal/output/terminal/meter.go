@@ -30,19 +30,19 @@ func Reading(out io.Writer, terminal bool) (show func(done, total int64), stop f
 	show = func(done, total int64) {
 		mu.Lock()
 		defer mu.Unlock()
-		switch {
-		case !terminal || total < quickBytes || done >= total:
+		if !terminal || total < quickBytes || done >= total {
 			hide()
-		case bar == nil:
-			bar, percent = newBars(out), -1
-			fallthrough
-		default:
-			if now := 100 * done / total; now != percent {
-				percent = now
-				text := fmt.Sprintf("reading the data: %s of %s", humanize.Bytes(uint64(done)), humanize.Bytes(uint64(total)))
-				bar.show(0, text, job.Progress{Done: done, Total: total})
-			}
+			return
 		}
+		now := 100 * done / total
+		if bar == nil {
+			bar = newBars(out)
+		} else if now == percent {
+			return
+		}
+		percent = now
+		read, size := humanize.Bytes(uint64(done)), humanize.Bytes(uint64(total))
+		bar.show(0, fmt.Sprintf("reading the data: %s of %s", read, size), job.Progress{Done: done, Total: total})
 	}
 	return show, func() { show(0, 0) }
 }

@@ -1,5 +1,5 @@
-// Package terminal shows a job's steps as they are committed: under bars on
-// a terminal, and as plain lines anywhere else.
+// Package terminal shows a job's steps as they are committed, under bars on
+// a terminal and as plain lines anywhere else, and prints its result.
 package terminal
 
 import (
@@ -23,11 +23,11 @@ type Display struct {
 	bars  *bars // nil without a terminal
 	spec  *job.Spec
 	score func(points int64) float64
-	runs  []shown
+	runs  []announced
 }
 
-// shown is what has been said about a run.
-type shown struct {
+// announced is what has been said about a run.
+type announced struct {
 	steps   int
 	experts string
 	ended   bool
@@ -36,7 +36,7 @@ type shown struct {
 
 // New returns a display that writes to out. Score turns points into the figure that users see.
 func New(out io.Writer, terminal bool, spec *job.Spec, score func(points int64) float64) *Display {
-	d := &Display{out: out, spec: spec, score: score, runs: make([]shown, len(spec.Runs))}
+	d := &Display{out: out, spec: spec, score: score, runs: make([]announced, len(spec.Runs))}
 	if terminal {
 		d.bars = newBars(out)
 		d.out = d.bars.container
@@ -47,7 +47,7 @@ func New(out io.Writer, terminal bool, spec *job.Spec, score func(points int64) 
 // Resume passes over what an earlier command has shown, and says where the job goes on.
 func (d *Display) Resume(status job.Status, now time.Time) {
 	for i, run := range status.Runs {
-		d.runs[i] = shown{steps: len(run.Search.Outcome().Steps), ended: run.Ended(), at: now}
+		d.runs[i] = announced{steps: len(run.Search.Outcome().Steps), ended: run.Ended(), at: now}
 		if steps := d.runs[i].steps; steps > 0 && !run.Ended() {
 			d.say(i, fmt.Sprintf("resuming after step %d", steps), now)
 		}

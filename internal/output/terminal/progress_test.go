@@ -43,7 +43,9 @@ func after(n int, ended bool) job.Status {
 	if ended {
 		run.Output = new(job.Output)
 	}
-	return job.Status{Runs: []job.RunStatus{run}, Progress: []job.Progress{{Unit: "pairs", Done: 1200, Total: 9000, Left: time.Minute}}}
+	return job.Status{
+		Runs: []job.RunStatus{run}, Progress: []job.Progress{{Unit: "pairs", Done: 1200, Total: 9000, Left: time.Minute}},
+	}
 }
 
 func TestPlainLinesSayEachStepOnceAndBreakLongSilences(t *testing.T) {
@@ -76,10 +78,12 @@ func TestCbTLTellsItsExpertsFromItsPlainSearch(t *testing.T) {
 
 func TestNoStepIsNumberedWhileOtherWorkMayBeUnderWay(t *testing.T) {
 	d, _ := newDisplay(false)
-	if d.spec.Patience = 1; d.stage(0, 3) != "beyond step 3" {
+	d.spec.Patience = 1
+	if d.stage(0, 3) != "beyond step 3" {
 		t.Errorf("a patient search is at %q", d.stage(0, 3))
 	}
-	if d.spec.Trials = make([]job.Trial, 6); d.stage(0, 3) != "6 searches" {
+	d.spec.Trials = make([]job.Trial, 6)
+	if d.stage(0, 3) != "6 searches" {
 		t.Errorf("five test folds are at %q", d.stage(0, 3))
 	}
 }
@@ -99,7 +103,9 @@ func TestATerminalKeepsEveryLineUnderItsBars(t *testing.T) {
 		d.Update(after(1, false), start)
 		d.Update(after(2, ended), start)
 		d.Close()
-		if text := out.String(); !strings.Contains(text, firstLine) || !strings.Contains(text, secondLine) || strings.Contains(text, doneLine) != ended {
+		text := out.String()
+		if !strings.Contains(text, firstLine) || !strings.Contains(text, secondLine) ||
+			strings.Contains(text, doneLine) != ended {
 			t.Errorf("got %q", text)
 		}
 	}

@@ -17,8 +17,13 @@ func printed(t *testing.T, r *result.Result) string {
 }
 
 func finished(learner, strategy string, test float64) result.Run {
-	splits := result.Splits{Validation: result.Figures{Scores: map[string]float64{"mrr": 0.9}}, Test: &result.Figures{Scores: map[string]float64{"mrr": test}}}
-	return result.Run{Name: learner + "/" + strategy, Learner: learner, Strategy: strategy, Findings: &result.Findings{Splits: splits}}
+	splits := result.Splits{
+		Validation: result.Figures{Scores: map[string]float64{"mrr": 0.9}},
+		Test:       &result.Figures{Scores: map[string]float64{"mrr": test}},
+	}
+	return result.Run{
+		Name: learner + "/" + strategy, Learner: learner, Strategy: strategy, Findings: &result.Findings{Splits: splits},
+	}
 }
 
 func TestPrintSetsLearnersAgainstStrategies(t *testing.T) {
@@ -27,7 +32,9 @@ func TestPrintSetsLearnersAgainstStrategies(t *testing.T) {
 		{Name: "b/cbtl", Learner: "b", Strategy: "cbtl", Failed: true},
 	}}
 	r.Runs[0].Unconverged, r.Runs[2].Stopped = true, "time"
-	r.Runs[1].Experts = []result.Expert{{Category: "red\x1b[31m", Dropped: []string{"x", "y"}, Selected: []string{"g"}, Score: 0.5, Rows: 7}}
+	r.Runs[1].Experts = []result.Expert{
+		{Category: "red\x1b[31m", Dropped: []string{"x", "y"}, Selected: []string{"g"}, Score: 0.5, Rows: 7},
+	}
 	r.Runs[1].Selected, r.Runs[2].Trials = []string{"h"}, []result.Trial{{}}
 	got := printed(t, r)
 	for _, want := range []string{
@@ -58,7 +65,8 @@ func TestPrintNamesASelectionThatItsStepsDoNotShow(t *testing.T) {
 	} {
 		run := finished("a", "sffs", 0)
 		run.Selected, run.Steps = []string{"g", "h"}, c.steps
-		if got := printed(t, &result.Result{Metric: "mrr", Runs: []result.Run{run}}); strings.Contains(got, "selected: g, h") != c.named {
+		got := printed(t, &result.Result{Metric: "mrr", Runs: []result.Run{run}})
+		if strings.Contains(got, "selected: g, h") != c.named {
 			t.Errorf("%s: got %q", name, got)
 		}
 	}
@@ -66,7 +74,9 @@ func TestPrintNamesASelectionThatItsStepsDoNotShow(t *testing.T) {
 
 func TestPrintListsTheBestOfEachSize(t *testing.T) {
 	run := finished("a", "sffs", 0)
-	run.Sizes = []result.Move{{Groups: []string{"g"}, Score: 0.5}, {Groups: strings.Split("abcdefghijklmnopqrstuv", ""), Score: 0.25}}
+	run.Sizes = []result.Move{
+		{Groups: []string{"g"}, Score: 0.5}, {Groups: strings.Split("abcdefghijklmnopqrstuv", ""), Score: 0.25},
+	}
 	got := printed(t, &result.Result{Metric: "mrr", Runs: []result.Run{run}})
 	if !strings.Contains(got, "size best mrr groups 1 0.5000 g 22 0.2500 a, b,") || !strings.Contains(got, "s, t and 2 more") {
 		t.Errorf("got %q", got)
@@ -74,10 +84,13 @@ func TestPrintListsTheBestOfEachSize(t *testing.T) {
 }
 
 func TestPrintEndsWithWhatWeakensTheFigures(t *testing.T) {
-	r := &result.Result{Metric: "mrr", Warnings: []string{"x leaks"}, Runs: []result.Run{finished("a", "sffs", 0), finished("a", "all", 0), finished("b", "sffs", 0)}}
+	r := &result.Result{Metric: "mrr", Warnings: []string{"x leaks"}}
+	r.Runs = []result.Run{finished("a", "sffs", 0), finished("a", "all", 0), finished("b", "sffs", 0)}
 	r.Runs[2].AllGroups = &result.Splits{}
 	r.Runs[1].Test, r.Runs[2].Test = &result.Figures{Rows: 100, Ties: 5}, &result.Figures{Rows: 100, Ties: 6}
-	if got := printed(t, r); !strings.Contains(got, "timed out: a/sffs In over") || !strings.HasSuffix(got, "against the model: b/sffs Warning: x leaks") {
+	got := printed(t, r)
+	if !strings.Contains(got, "timed out: a/sffs In over") ||
+		!strings.HasSuffix(got, "against the model: b/sffs Warning: x leaks") {
 		t.Errorf("got %q", got)
 	}
 }

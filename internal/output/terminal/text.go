@@ -10,6 +10,7 @@ import (
 	"github.com/dustin/go-humanize/english"
 
 	"github.com/tandem-fs/tandem/internal/job"
+	"github.com/tandem-fs/tandem/internal/job/result"
 	"github.com/tandem-fs/tandem/internal/job/search"
 )
 
@@ -32,17 +33,13 @@ var lineBreaks = strings.NewReplacer("\n", `\n`, "\t", `\t`)
 func OneLine(text string) string { return lineBreaks.Replace(Printable(text)) }
 
 func (d *Display) stepLine(run, number int, step search.Step) string {
-	action, groups := "add", []string{}
+	action := "add"
 	if step.Remove {
 		action = "remove"
 	}
-	for side := range d.spec.Runs[run].Views {
-		if group := step.Groups[side]; group != search.Nothing {
-			groups = append(groups, d.spec.Groups[group].Name)
-		}
-	}
-	line := fmt.Sprintf("step %d: %s %s, %s %.6f", number, action, strings.Join(groups, " and "), d.spec.Metric, d.score(step.Score))
-	if len(d.spec.Runs[run].Views) == 2 {
+	groups := strings.Join(result.Names(d.spec, step.Groups[:len(d.spec.Runs[run].Views)]), " and ")
+	line := fmt.Sprintf("step %d: %s %s, %s %.6f", number, action, groups, d.spec.Metric, d.score(step.Score))
+	if d.spec.Runs[run].Method().Votes() {
 		line += fmt.Sprintf(" at α %.2f", float64(step.Alpha)/100)
 	}
 	if d.spec.Runs[run].Method().Experts {
@@ -60,7 +57,8 @@ func expertsLine(experts []search.Expert) string {
 	for _, expert := range experts {
 		dropped += len(expert.Dropped)
 	}
-	return fmt.Sprintf("%s, %s dropped in all", english.Plural(len(experts), "expert", ""), english.Plural(dropped, "category", "categories"))
+	return fmt.Sprintf("%s, %s dropped in all", english.Plural(len(experts), "expert", ""),
+		english.Plural(dropped, "category", "categories"))
 }
 
 // stage names what a run's tasks are for. It is the next step only where nothing else is searched.
@@ -80,7 +78,8 @@ func (d *Display) stage(run, steps int) string {
 func (d *Display) activity(run int, outcome search.Outcome, p job.Progress) string {
 	line := "finishing"
 	if p.Unit != "" {
-		line = fmt.Sprintf("%s: %s of %s %s", d.stage(run, len(outcome.Steps)), humanize.Comma(p.Done), humanize.Comma(p.Total), p.Unit)
+		line = fmt.Sprintf("%s: %s of %s %s", d.stage(run, len(outcome.Steps)), humanize.Comma(p.Done),
+			humanize.Comma(p.Total), p.Unit)
 	}
 	if p.Left >= time.Second {
 		line += fmt.Sprintf(", %s left", p.Left.Round(time.Second))
