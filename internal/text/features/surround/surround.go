@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/tandem-fs/tandem/internal/data/table"
-	"github.com/tandem-fs/tandem/internal/data/tablefile"
 	"github.com/tandem-fs/tandem/internal/text/annotation"
 	"github.com/tandem-fs/tandem/plan"
 )
@@ -71,7 +70,7 @@ func readCells[T any](t *table.Table, name string, parse func(cell string) (T, e
 			continue
 		}
 		value, err := parse(cell)
-		if err != nil && tablefile.MarksMissing(cell) {
+		if err != nil && table.MarksMissing(cell) {
 			continue
 		}
 		if err != nil {
