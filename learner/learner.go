@@ -78,7 +78,8 @@ func (p Problem) ClassCounts() []float64 {
 
 // Priors returns each class's share of the weight.
 func (p Problem) Priors() []float64 {
-	priors, total := p.ClassCounts(), 0.0
+	priors := p.ClassCounts()
+	total := 0.0
 	for _, count := range priors {
 		total += count
 	}

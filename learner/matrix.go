@@ -42,7 +42,8 @@ func (m *Matrix) Select(rows []int32) *Matrix {
 	x := &Matrix{Offsets: make([]int32, 1, len(rows)+1), Columns: slices.Clone(m.Columns)}
 	for _, row := range rows {
 		indices, values := m.Row(int(row))
-		x.Indices, x.Values = append(x.Indices, indices...), append(x.Values, values...)
+		x.Indices = append(x.Indices, indices...)
+		x.Values = append(x.Values, values...)
 		x.Offsets = append(x.Offsets, int32(len(x.Values)))
 	}
 	for _, layer := range m.Layers {

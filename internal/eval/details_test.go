@@ -18,7 +18,7 @@ import (
 	"github.com/tandem-fs/tandem/internal/job/result"
 	"github.com/tandem-fs/tandem/internal/job/search"
 	"github.com/tandem-fs/tandem/internal/job/task"
-	"github.com/tandem-fs/tandem/internal/learn/bayes"
+	"github.com/tandem-fs/tandem/internal/output/jobdir"
 	"github.com/tandem-fs/tandem/internal/sys/cache"
 	"github.com/tandem-fs/tandem/learner"
 )
@@ -32,13 +32,11 @@ learners: [multinomial-nb]
 func (d *driver) fixed(run job.Run, outcomes ...search.Outcome) *result.Findings {
 	plain, spec := *d, *d.spec
 	plain.spec, plain.memory = &spec, cache.New(1<<30)
-	spec.Runs, spec.Learners = []job.Run{{Strategy: search.All, Views: run.Views}}, slices.Clone(spec.Learners)
-	for i := range spec.Learners {
-		spec.Learners[i].Refits = false
-	}
+	spec.Runs = []job.Run{{Strategy: search.All, Views: run.Views}}
+	plain.trainPlainly()
 	outcome := outcomes[len(outcomes)-1]
 	outcome.Trials = outcomes[:len(outcomes)-1]
-	r, _, err := result.Assemble(d.Context(), &spec, []job.RunState{plain.finishAt(0, job.RunState{Search: search.Stored{Search: search.Summary(outcome)}})}, d.blobs)
+	r, _, err := jobdir.Assemble(d.Context(), &spec, []job.RunState{plain.finishAt(0, job.RunState{Search: search.Stored{Search: search.Summary(outcome)}})}, d.blobs)
 	if err != nil {
 		d.Fatal(err)
 	}
@@ -67,7 +65,8 @@ func TestCurvesAreTheFiguresOfFixedSelections(t *testing.T) {
 			figures := func(steps int, alpha *int) *result.Findings {
 				var outcomes []search.Outcome
 				for _, found := range append(slices.Clone(outcome.Trials), outcome) {
-					if found = cutShort(found, steps); alpha != nil {
+					found = cutShort(found, steps)
+					if alpha != nil {
 						found.Alpha = *alpha
 					}
 					outcomes = append(outcomes, found)
@@ -78,7 +77,8 @@ func TestCurvesAreTheFiguresOfFixedSelections(t *testing.T) {
 			for steps := 1; steps < len(outcome.Steps); steps++ {
 				want = append(want, figures(steps, nil).Test.Of(d.spec.Metric))
 			}
-			if want = append(want, figures(math.MaxInt, nil).Test.Of(d.spec.Metric)); len(want) < 2 || !slices.Equal(got.TestBySteps, want) {
+			want = append(want, figures(math.MaxInt, nil).Test.Of(d.spec.Metric))
+			if len(want) < 2 || !slices.Equal(got.TestBySteps, want) {
 				t.Errorf("plan %d, %s: the steps score %v, want %v", seed, run.Name, got.TestBySteps, want)
 			}
 			for alpha := 0; alpha <= 100 && len(run.Views) == 2; alpha += 25 {
@@ -112,7 +112,8 @@ func TestCandidatesAreThoseOfTheAsks(t *testing.T) {
 				for _, side := range asked[0].Sides {
 					moves = append(moves, len(side.Moves))
 				}
-				if want = append(want, moves); step.Remove == (d.spec.Runs[i].Strategy == search.SBFS) {
+				want = append(want, moves)
+				if step.Remove == (d.spec.Runs[i].Strategy == search.SBFS) {
 					rounds++
 				}
 			}
@@ -193,9 +194,13 @@ func (p plugins) Learner(string, map[string]any) (learner.Learner, error) { retu
 func TestOnlyAnOutageOfAllGroupsFailsTheTask(t *testing.T) {
 	d := newDriver(t, writeJob(t, randomRows(rand.New(rand.NewPCG(3, 13)), 2), "learners: multinomial-nb\nsearch: {max_steps: 1}"))
 	state := d.search(0)
-	d.spec.Learners[0].Plugin, d.spec.Learners[0].Refits = "narrow", false
+	d.spec.Learners[0].Plugin = "narrow"
+	l, err := plainLearners{}.Learner("multinomial-nb", nil)
+	if err != nil {
+		t.Fatal(err)
+	}
 	finish := func(failure error) (task.Result, error) {
-		runner := eval.Runner{Plugins: plugins{narrow{bayes.Multinomial(1), failure}}}
+		runner := eval.Runner{Plugins: plugins{narrow{l, failure}}}
 		return runner.Run(t.Context(), d.spec, d.blobs, d.memory, task.Task{Kind: task.Finish, Outcome: new(state.Search.Outcome())})
 	}
 	if _, err := finish(blob.ErrUnavailable); !errors.Is(err, blob.ErrUnavailable) {
@@ -206,7 +211,7 @@ func TestOnlyAnOutageOfAllGroupsFailsTheTask(t *testing.T) {
 		t.Fatal(err)
 	}
 	state.Output = done.Output
-	r, _, err := result.Assemble(t.Context(), d.spec, []job.RunState{state}, d.blobs)
+	r, _, err := jobdir.Assemble(t.Context(), d.spec, []job.RunState{state}, d.blobs)
 	if err != nil || r.Runs[0].AllGroups != nil || r.Runs[0].Test == nil {
 		t.Errorf("got %s and %v", marshal(t, r), err)
 	}
@@ -222,7 +227,7 @@ func TestAllGroupsIsLeftOutIfItsModelWouldBeHuge(t *testing.T) {
 		rows[i] = row{"label": fmt.Sprint("c", i%200), "words": words}
 	}
 	d := newDriver(t, writeJob(t, rows, "learners: pa1\nsplit: {test: 0}"))
-	r, _, err := result.Assemble(t.Context(), d.spec, []job.RunState{d.finishAt(0, d.spec.Start()[0].Stop())}, d.blobs)
+	r, _, err := jobdir.Assemble(t.Context(), d.spec, []job.RunState{d.finishAt(0, d.spec.Start()[0].Stop())}, d.blobs)
 	if err != nil || r.Runs[0].AllGroups != nil {
 		t.Errorf("got %+v and %v", r.Runs[0].AllGroups, err)
 	}

@@ -1,6 +1,8 @@
 package eval_test
 
 import (
+	"cmp"
+	"slices"
 	"testing"
 
 	"github.com/tandem-fs/tandem/internal/data/blob"
@@ -9,9 +11,12 @@ import (
 	"github.com/tandem-fs/tandem/internal/job/result"
 	"github.com/tandem-fs/tandem/internal/job/search"
 	"github.com/tandem-fs/tandem/internal/job/task"
+	"github.com/tandem-fs/tandem/internal/learn"
+	"github.com/tandem-fs/tandem/internal/output/jobdir"
 	"github.com/tandem-fs/tandem/internal/prepare"
 	"github.com/tandem-fs/tandem/internal/sys/cache"
 	"github.com/tandem-fs/tandem/internal/text/features"
+	"github.com/tandem-fs/tandem/learner"
 	"github.com/tandem-fs/tandem/plan"
 )
 
@@ -23,6 +28,26 @@ type driver struct {
 	memory *cache.Cache
 	width  int
 	counts job.Counts
+	// plain, unless nil, is the spec that tasks run under in place of spec.
+	plain *job.Spec
+}
+
+// plainLearners serves the built-in learners as plugins that offer nothing but Fit and Load.
+type plainLearners struct{}
+
+func (plainLearners) Learner(typ string, params map[string]any) (learner.Learner, error) {
+	l, err := learn.New(job.Learner{Type: typ, Params: params})
+	return struct{ learner.Learner }{l}, err
+}
+
+// trainPlainly has every later task fit its models from nothing.
+func (d *driver) trainPlainly() {
+	spec := *d.spec
+	spec.Learners = slices.Clone(spec.Learners)
+	for i, l := range spec.Learners {
+		spec.Learners[i].Plugin = l.Type
+	}
+	d.plain = &spec
 }
 
 func newDriver(tb testing.TB, planPath string) *driver {
@@ -39,7 +64,7 @@ func newDriver(tb testing.TB, planPath string) *driver {
 }
 
 func (d *driver) run(t task.Task) task.Result {
-	r, err := eval.Runner{}.Run(d.Context(), d.spec, d.blobs, d.memory, t)
+	r, err := eval.Runner{Plugins: plainLearners{}}.Run(d.Context(), cmp.Or(d.plain, d.spec), d.blobs, d.memory, t)
 	if err != nil {
 		d.Fatal(err)
 	}
@@ -103,7 +128,7 @@ func (d *driver) result() *result.Result {
 
 // detailed runs the job once for its result and its details.
 func (d *driver) detailed() (*result.Result, *result.Details) {
-	r, details, err := result.Assemble(d.Context(), d.spec, d.states(), d.blobs)
+	r, details, err := jobdir.Assemble(d.Context(), d.spec, d.states(), d.blobs)
 	if err != nil {
 		d.Fatal(err)
 	}

@@ -1,5 +1,6 @@
-// Package eval runs one task: it trains candidates, scores them and finishes runs.
-// It reads and writes a job's objects and knows nothing of the order of a search.
+// Package eval runs one task. It has package fit predict by a step's candidates and scores them, and leaves
+// the end of a run to package finish. It reads and writes a job's objects, and knows nothing of the order of
+// a search and no learner by name.
 package eval
 
 import (
@@ -8,66 +9,71 @@ import (
 
 	"github.com/tandem-fs/tandem/internal/data/blob"
 	"github.com/tandem-fs/tandem/internal/data/dataset"
+	"github.com/tandem-fs/tandem/internal/eval/finish"
+	"github.com/tandem-fs/tandem/internal/eval/fit"
 	"github.com/tandem-fs/tandem/internal/job"
 	"github.com/tandem-fs/tandem/internal/job/task"
 	"github.com/tandem-fs/tandem/internal/learn"
-	"github.com/tandem-fs/tandem/internal/numeric/metric"
-	"github.com/tandem-fs/tandem/internal/numeric/vote"
 	"github.com/tandem-fs/tandem/internal/sys/cache"
 )
-
-// A session is the running of one task, on one thread.
-type session struct {
-	ctx     context.Context
-	spec    *job.Spec
-	blobs   blob.Store
-	memory  *cache.Cache
-	plugins learn.Plugins
-	grams   task.Grams
-	strips  []task.Block
-
-	manifest *dataset.Manifest
-	rows     *dataset.Rows
-	metric   metric.Metric
-	// points is nil unless the metric sums ranks.
-	points vote.Points
-	counts job.Counts
-	// unconverged says that some fit ran out of passes.
-	unconverged bool
-}
 
 // A Runner runs tasks. Plugins may be nil if no job names one.
 type Runner struct{ Plugins learn.Plugins }
 
 // Run runs a task on the calling goroutine. Its result is a function of spec and task, apart
 // from the counts. An error other than blob.ErrUnavailable or the context's would recur.
-func (r Runner) Run(ctx context.Context, spec *job.Spec, blobs blob.Store, memory *cache.Cache, t task.Task) (task.Result, error) {
-	s := &session{ctx: ctx, spec: spec, blobs: blobs, memory: memory, plugins: r.Plugins, grams: t.Grams, strips: t.Strips}
-	if err := s.open(); err != nil {
+func (r Runner) Run(
+	ctx context.Context, spec *job.Spec, blobs blob.Store, memory *cache.Cache, t task.Task,
+) (task.Result, error) {
+	data, err := fit.Open(ctx, spec, blobs, memory)
+	if err != nil {
 		return task.Result{}, err
 	}
-	var (
-		result task.Result
-		err    error
-	)
+	f := &fit.Fitter{Data: data, Plugins: r.Plugins, Grams: t.Grams, Strips: t.Strips}
+	byRanks := spec.Scoring().SumsRanks()
+	var result task.Result
 	switch {
 	case t.Kind == task.Part:
-		result.Block, err = s.storeStrip(t.Range.From)
+		result.Block, err = storeStrip(ctx, f, t.Range.From)
 	case t.Kind == task.Fit && len(t.Ask.Sides) == 1:
-		result.Best, err = s.scoreCandidates(*t.Ask, t.Range)
-	case t.Kind == task.Fit && !s.metric.SumsRanks():
-		result.Block, err = s.storeProbabilities(*t.Ask, t.Side, t.Range)
-	case t.Kind == task.Pair && !s.metric.SumsRanks():
-		result.Best, err = s.sweepPlainly(t)
+		result.Best, err = scoreCandidates(ctx, f, *t.Ask, t.Range)
+	case t.Kind == task.Fit && byRanks:
+		result.Block, err = margins.store(ctx, f, t)
 	case t.Kind == task.Fit:
-		result.Block, err = s.storeMargins(*t.Ask, t.Side, t.Range)
+		result.Block, err = probabilities.store(ctx, f, t)
+	case t.Kind == task.Pair && byRanks:
+		result, err = sweepMargins(ctx, f, t)
 	case t.Kind == task.Pair:
-		result.Best, err = s.sweepCells(t)
+		result, err = sweepProbabilities(ctx, f, t)
 	case t.Kind == task.Finish:
-		result.Output, err = s.finish(spec.Runs[t.Run], *t.Outcome)
+		result.Output, err = finish.Run(ctx, f, spec.Runs[t.Run], *t.Outcome)
 	default:
 		err = fmt.Errorf("unknown kind of task %q", t.Kind)
 	}
-	result.Counts = s.counts
+	result.Counts.Fits = f.Fits
 	return result, err
+}
+
+// Preload caches the columns of some groups, so that a task can be timed without their decoding.
+func (Runner) Preload(ctx context.Context, spec *job.Spec, blobs blob.Store, memory *cache.Cache, groups []int) error {
+	data, err := fit.Open(ctx, spec, blobs, memory)
+	if err != nil {
+		return err
+	}
+	for _, index := range data.ColumnsOf(groups) {
+		if _, err := data.Column(ctx, index); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// storeStrip writes one strip of a Gram matrix to the store.
+func storeStrip(ctx context.Context, f *fit.Fitter, strip int) (*blob.Ref, error) {
+	rows, err := f.Strip(ctx, strip)
+	if err != nil {
+		return nil, err
+	}
+	ref, err := f.Blobs.Put(ctx, blob.Margins, dataset.EncodeMargins(fmt.Sprint("strip ", strip), rows))
+	return &ref, err
 }

@@ -16,11 +16,11 @@ import (
 	"github.com/tandem-fs/tandem/internal/data/table"
 	"github.com/tandem-fs/tandem/internal/data/tablefile"
 	"github.com/tandem-fs/tandem/internal/eval"
-	"github.com/tandem-fs/tandem/internal/job/result"
 	"github.com/tandem-fs/tandem/internal/job/search"
 	"github.com/tandem-fs/tandem/internal/job/task"
 	"github.com/tandem-fs/tandem/internal/learn/model"
 	"github.com/tandem-fs/tandem/internal/numeric/metric"
+	"github.com/tandem-fs/tandem/internal/output/jobdir"
 	"github.com/tandem-fs/tandem/internal/sys/cache"
 )
 
@@ -105,13 +105,17 @@ func TestResultIsTheSameHoweverTheWorkIsDone(t *testing.T) {
 		d := newDriver(t, writeJob(t, rows, withCategories+twoViews+plans[seed]))
 		want := d.everything()
 
-		// Trained from scratch, through stored blocks, in small tasks, with next to nothing cached.
+		// Through stored blocks, in small tasks, with next to nothing cached; and then also trained from scratch.
 		for i := range d.spec.Learners {
 			d.spec.Learners[i].Refits = false
 		}
 		d.width, d.memory = 3, cache.New(20_000)
 		if got := d.everything(); !bytes.Equal(got, want) {
 			t.Fatalf("seed %d:\n got %s\nwant %s", seed, got, want)
+		}
+		d.trainPlainly()
+		if got := d.everything(); !bytes.Equal(got, want) {
+			t.Fatalf("seed %d, from scratch:\n got %s\nwant %s", seed, got, want)
 		}
 	}
 }
@@ -310,7 +314,7 @@ func TestAStoppedRunReportsItsFirstSteps(t *testing.T) {
 		states[i] = states[i].Stop()
 		states[i].Output = d.run(task.Task{Kind: task.Finish, Run: i, Outcome: new(states[i].Search.Outcome())}).Output
 	}
-	r, _, err := result.Assemble(t.Context(), d.spec, states, d.blobs)
+	r, _, err := jobdir.Assemble(t.Context(), d.spec, states, d.blobs)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -4,6 +4,7 @@ import (
 	"maps"
 
 	"github.com/tandem-fs/tandem/internal/job"
+	"github.com/tandem-fs/tandem/internal/learn/encode"
 )
 
 // Every learner has these two parameters. They shape its problem, so it never reads them itself.
@@ -12,21 +13,22 @@ const (
 	classWeightParam = "class_weight"
 )
 
-// The values of the parameter scale.
-const (
-	ScaleNone     = "none"
-	ScaleStandard = "standard"
-	ScaleMinMax   = "minmax"
-	ScaleMaxAbs   = "maxabs"
-)
+// ScaleMinMax is the scale that makes every number lie between 0 and 1.
+const ScaleMinMax = encode.MinMax
 
 const balanced = "balanced"
 
 func commonParams(scale string) map[string]param {
-	weights := schema{"anyOf": []schema{{"enum": []string{"none", balanced}}, {"type": "object", "additionalProperties": above(0)}}}
+	weights := schema{"anyOf": []schema{
+		{"enum": []string{"none", balanced}},
+		{"type": "object", "additionalProperties": above(0)},
+	}}
 	return map[string]param{
-		scaleParam:       oneOf(scale, ScaleNone, ScaleStandard, ScaleMinMax, ScaleMaxAbs),
-		classWeightParam: {"none", "none, balanced, or a map from classes to numbers above 0", weights, parseClassWeight},
+		scaleParam: oneOf(scale, encode.None, encode.Standard, encode.MinMax, encode.MaxAbs),
+		classWeightParam: {
+			fallback: "none", expects: "none, balanced, or a map from classes to numbers above 0",
+			schema: weights, parse: parseClassWeight,
+		},
 	}
 }
 
@@ -48,7 +50,7 @@ func Scale(l job.Learner) string {
 	if scale, ok := l.Params[scaleParam].(string); ok {
 		return scale
 	}
-	return ScaleNone
+	return encode.None
 }
 
 // ClassWeights returns whether a resolved learner gives every class the same total weight,

@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/tandem-fs/tandem/internal/job"
+	"github.com/tandem-fs/tandem/internal/learn/fast/fasttest"
 	"github.com/tandem-fs/tandem/internal/learn/learnertest"
 	"github.com/tandem-fs/tandem/learner"
 )
@@ -20,5 +21,13 @@ func mustBuild(t testing.TB, typ string, params map[string]any) learner.Learner 
 func TestConformance(t *testing.T) {
 	for _, typ := range Types() {
 		t.Run(typ, func(t *testing.T) { learnertest.Run(t, mustBuild(t, typ, nil)) })
+	}
+}
+
+func TestFastPathsGiveTheBitsOfFit(t *testing.T) {
+	for _, typ := range Types() {
+		if err := fasttest.Check(t.Context(), mustBuild(t, typ, nil)); err != nil {
+			t.Errorf("%s: %v", typ, err)
+		}
 	}
 }

@@ -6,10 +6,8 @@ import (
 	"github.com/tandem-fs/tandem/internal/text/hdag"
 )
 
-const graphType = "hdag-svm"
-
 // ReadsGraphs reports whether a learner compares graphs, where others see their attributes as bags.
-func ReadsGraphs(l job.Learner) bool { return l.Type == graphType }
+func ReadsGraphs(l job.Learner) bool { return kinds[l.Type].graphKernel != nil }
 
 // FirstRefusedGraph returns the first of a column's graphs that a learner cannot take, and why.
 func FirstRefusedGraph(l job.Learner, graphs [][]byte) (row int, err error) {
@@ -37,5 +35,5 @@ func NeedsStrips(l job.Learner, columns []*table.Column) bool {
 			}
 		}
 	}
-	return hdag.Kernel{Size: settings(l.Params).count("size")}.Costly(attributes)
+	return kinds[l.Type].graphKernel(l.Params).Costly(attributes)
 }

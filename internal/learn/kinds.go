@@ -2,6 +2,7 @@ package learn
 
 import (
 	"github.com/tandem-fs/tandem/internal/learn/bayes"
+	"github.com/tandem-fs/tandem/internal/learn/encode"
 	"github.com/tandem-fs/tandem/internal/learn/gaussian"
 	"github.com/tandem-fs/tandem/internal/learn/liblinear"
 	"github.com/tandem-fs/tandem/internal/learn/maxent"
@@ -28,23 +29,23 @@ var kinds = map[string]kind{
 	"gaussian-nb": {
 		params: map[string]param{"smoothing": positive(1e-9)},
 		build:  func(s settings) learner.Learner { return gaussian.Learner{Smoothing: s.number("smoothing")} },
-		scale:  ScaleStandard,
+		scale:  encode.Standard,
 	},
 
 	"l2r-lr-dual": {
 		params: solverParams(1, 0.1, 1000),
 		build:  func(s settings) learner.Learner { return liblinear.Logistic(solverSettings(s)) },
-		scale:  ScaleStandard,
+		scale:  encode.Standard,
 	},
 	"l1r-l2loss-svc": {
 		params: solverParams(1, 0.01, 1000),
 		build:  func(s settings) learner.Learner { return liblinear.SparseSVC(solverSettings(s)) },
-		scale:  ScaleStandard,
+		scale:  encode.Standard,
 	},
 	"maxent": {
 		params: solverParams(0.5, 1e-4, 300),
 		build:  func(s settings) learner.Learner { return maxent.Learner(solverSettings(s)) },
-		scale:  ScaleStandard,
+		scale:  encode.Standard,
 	},
 
 	"averaged-hinge": onlineKind(20, map[string]param{"rate": positive(3)},
@@ -66,28 +67,31 @@ var kinds = map[string]kind{
 	"loglinear-sgd": onlineKind(10, map[string]param{"rate": positive(0.1)},
 		func(s settings) online.Rule { return online.LogLinear(s.number("rate")) }),
 	"snow": {
-		params: map[string]param{"promotion": aboveOne(1.35), "demotion": fraction(0.8), "threshold": positive(3), "epochs": count(5, 1_000_000)},
+		params: map[string]param{
+			"promotion": aboveOne(1.35), "demotion": fraction(0.8),
+			"threshold": positive(3), "epochs": count(5, 1_000_000),
+		},
 		build: func(s settings) learner.Learner {
 			return snow.Learner{
-				Promotion: s.number("promotion"), Demotion: s.number("demotion"), Threshold: s.number("threshold"), Epochs: s.count("epochs"),
+				Promotion: s.number("promotion"), Demotion: s.number("demotion"),
+				Threshold: s.number("threshold"), Epochs: s.count("epochs"),
 			}
 		},
-		scale: ScaleStandard,
+		scale: encode.Standard,
 	},
 
-	graphType: {
-		params: svmParams(10, map[string]param{"decay": fraction(0.5), "size": count(2, hdag.MaxSize)}),
-		build: func(s settings) learner.Learner {
-			return svmLearner(s, svm.Graphs{Decay: s.number("decay"), Size: s.count("size")})
-		},
-		scale: ScaleStandard,
+	"hdag-svm": {
+		params:      svmParams(10, map[string]param{"decay": fraction(0.5), "size": count(2, hdag.MaxSize)}),
+		build:       func(s settings) learner.Learner { return svmLearner(s, svm.Graphs(hdagKernel(s))) },
+		graphKernel: hdagKernel,
+		scale:       encode.Standard,
 	},
 	"poly-svm": {
 		params: svmParams(1, map[string]param{"degree": count(2, 2), "binary": flag(false)}),
 		build: func(s settings) learner.Learner {
 			return svmLearner(s, svm.Polynomial{Degree: s.count("degree"), Binary: s.flag("binary")})
 		},
-		scale: ScaleStandard,
+		scale: encode.Standard,
 	},
 }
 
@@ -102,25 +106,38 @@ func solverParams(c, tolerance float64, passes int) map[string]param {
 
 func solverSettings(s settings) liblinear.Settings {
 	return liblinear.Settings{
-		C: s.number("c"), Tolerance: s.number("tolerance"), MaxPasses: s.count("max_passes"), Intercept: s.flag("intercept"),
+		C: s.number("c"), Tolerance: s.number("tolerance"),
+		MaxPasses: s.count("max_passes"), Intercept: s.flag("intercept"),
 	}
 }
 
 func onlineKind(epochs int, own map[string]param, rule func(settings) online.Rule) kind {
 	return kind{
-		params: merged(own, map[string]param{"epochs": count(epochs, 100_000), "intercept": flag(true), "shuffle": flag(true)}),
+		params: merged(own, map[string]param{
+			"epochs": count(epochs, 100_000), "intercept": flag(true), "shuffle": flag(true),
+		}),
 		build: func(s settings) learner.Learner {
-			schedule := online.Schedule{Epochs: s.count("epochs"), Intercept: s.flag("intercept"), Shuffle: s.flag("shuffle")}
+			schedule := online.Schedule{
+				Epochs: s.count("epochs"), Intercept: s.flag("intercept"), Shuffle: s.flag("shuffle"),
+			}
 			return online.Learner{Rule: rule(s), Schedule: schedule}
 		},
-		scale: ScaleStandard,
+		scale: encode.Standard,
 	}
 }
 
 func svmParams(c float64, ofKernel map[string]param) map[string]param {
-	return merged(ofKernel, map[string]param{"c": positive(c), "tolerance": positive(1e-3), "max_passes": count(1000, 1_000_000)})
+	return merged(ofKernel, map[string]param{
+		"c": positive(c), "tolerance": positive(1e-3), "max_passes": count(1000, 1_000_000),
+	})
+}
+
+func hdagKernel(s settings) hdag.Kernel {
+	return hdag.Kernel{Decay: s.number("decay"), Size: s.count("size")}
 }
 
 func svmLearner(s settings, kernel svm.Kernel) learner.Learner {
-	return svm.Learner{Kernel: kernel, C: s.number("c"), Tolerance: s.number("tolerance"), MaxPasses: s.count("max_passes")}
+	return svm.Learner{
+		Kernel: kernel, C: s.number("c"), Tolerance: s.number("tolerance"), MaxPasses: s.count("max_passes"),
+	}
 }

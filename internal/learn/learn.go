@@ -9,22 +9,27 @@ import (
 	"slices"
 
 	"github.com/tandem-fs/tandem/internal/job"
+	"github.com/tandem-fs/tandem/internal/learn/encode"
+	"github.com/tandem-fs/tandem/internal/text/hdag"
 	"github.com/tandem-fs/tandem/learner"
 )
 
-// A kind is one type of learner.
+// A kind is one type of learner. What else it can do, it shows by the interfaces of package fast.
 type kind struct {
 	params map[string]param
 	build  func(settings) learner.Learner
-	// scale is the default of the parameter that every learner has. Empty is ScaleNone.
+	// scale is the default of the parameter that every learner has. Empty is encode.None.
 	scale string
 	// refits is job.Learner.Refits.
-	refits      bool
+	refits bool
+	// nonNegative says that it reads features as counts.
 	nonNegative bool
+	// graphKernel is set if it compares graphs, and returns its kernel.
+	graphKernel func(settings) hdag.Kernel
 }
 
 func (k kind) allParams() map[string]param {
-	return merged(k.params, commonParams(cmp.Or(k.scale, ScaleNone)))
+	return merged(k.params, commonParams(cmp.Or(k.scale, encode.None)))
 }
 
 func merged[V any](tables ...map[string]V) map[string]V {
@@ -43,11 +48,13 @@ func Types() []string { return slices.Sorted(maps.Keys(kinds)) }
 func Resolve(name, typ string, given map[string]any) (job.Learner, error) {
 	kind, known := kinds[typ]
 	if !known {
-		return job.Learner{}, &ParamError{Param: "type", Problem: fmt.Sprintf("there is no learner %q", typ), Known: Types()}
+		problem := fmt.Sprintf("there is no learner %q", typ)
+		return job.Learner{}, &ParamError{Param: "type", Problem: problem, Known: Types()}
 	}
 	params, err := resolveParams(typ, kind.allParams(), given)
-	if err == nil && kind.nonNegative && params.word(scaleParam) == ScaleStandard {
-		err = &ParamError{Param: scaleParam, Problem: "scale: standard makes negative values, which " + typ + " cannot take: use none, minmax or maxabs"}
+	if err == nil && kind.nonNegative && params.word(scaleParam) == encode.Standard {
+		problem := "scale: standard makes negative values, which " + typ + " cannot take: use none, minmax or maxabs"
+		err = &ParamError{Param: scaleParam, Problem: problem}
 	}
 	return job.Learner{Name: name, Type: typ, Params: params, Refits: kind.refits}, err
 }
@@ -72,20 +79,21 @@ type Plugins interface {
 // ResolvePlugin is Resolve for a plugin, which alone can judge the parameters that are its own.
 func ResolvePlugin(name, plugin string, given map[string]any) (job.Learner, error) {
 	common, own := splitParams(given)
-	params, err := resolveParams(plugin, commonParams(ScaleNone), common)
+	params, err := resolveParams(plugin, commonParams(encode.None), common)
 	return job.Learner{Name: name, Type: "plugin", Plugin: plugin, Params: merged(params, own)}, err
 }
 
 // Build is New for any learner, a plugin or one with a taxonomy too.
 func Build(l job.Learner, plugins Plugins) (learner.Learner, error) {
-	flat, err := buildFlat(l, plugins)
-	if err != nil || l.Tree == nil {
-		return flat, err
+	flat, err := BuildFlat(l, plugins)
+	if err != nil {
+		return nil, err
 	}
 	return l.Tree.Learner(flat), nil
 }
 
-func buildFlat(l job.Learner, plugins Plugins) (learner.Learner, error) {
+// BuildFlat is Build without the taxonomy: the learner that is trained at each of its forks.
+func BuildFlat(l job.Learner, plugins Plugins) (learner.Learner, error) {
 	if l.Plugin == "" {
 		return New(l)
 	}

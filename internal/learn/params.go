@@ -54,7 +54,9 @@ func (s settings) word(name string) string { return s[name].(string) }
 
 // count is a whole number from 1 to most.
 func count(fallback, most int) param {
-	return param{float64(fallback), fmt.Sprintf("a whole number from 1 to %d", most), schema{"type": "integer", "minimum": 1, "maximum": most}, func(given any) (any, bool) {
+	expects := fmt.Sprintf("a whole number from 1 to %d", most)
+	bounds := schema{"type": "integer", "minimum": 1, "maximum": most}
+	return param{float64(fallback), expects, bounds, func(given any) (any, bool) {
 		x, ok := asNumber(given)
 		return x, ok && x >= 1 && x <= float64(most) && x == math.Floor(x)
 	}}
@@ -82,7 +84,8 @@ func positive(fallback float64) param {
 }
 
 func fraction(fallback float64) param {
-	return param{fallback, "a number above 0, and 1 at most", merged(above(0), schema{"maximum": 1}), func(given any) (any, bool) {
+	bounds := merged(above(0), schema{"maximum": 1})
+	return param{fallback, "a number above 0, and 1 at most", bounds, func(given any) (any, bool) {
 		x, ok := asNumber(given)
 		return x, ok && x > 0 && x <= 1
 	}}
@@ -119,7 +122,8 @@ func resolveParams(typ string, params map[string]param, given map[string]any) (s
 		}
 		value, ok := p.parse(given[name])
 		if !ok {
-			return nil, &ParamError{Param: name, Problem: fmt.Sprintf("%s must be %s, not %v", name, p.expects, given[name])}
+			problem := fmt.Sprintf("%s must be %s, not %v", name, p.expects, given[name])
+			return nil, &ParamError{Param: name, Problem: problem}
 		}
 		resolved[name] = value
 	}

@@ -14,40 +14,45 @@ type Figures struct {
 	Qacc []float64 `json:"qacc"`
 }
 
-// Measure judges the descent of a card's rows. A node's choice is the way under which most probability lies.
-func (t Tree) Measure(card *metric.Predictions) *Figures {
+// Measure scores the descent of some rows. A node's choice is the way under which most probability lies.
+func (t Tree) Measure(p *metric.Predictions) *Figures {
 	depth := 0
 	for _, path := range t {
 		depth = max(depth, len(path))
 	}
 	f := &Figures{Qacc: make([]float64, depth)}
-	firstError := make([]int, len(card.Rows)) // the depth that a row failed to reach, or 0
+	firstError := make([]int, len(p.Rows)) // the depth that a row failed to reach, or 0
 	var nodes, allRight, allAsked float64
 	for _, fork := range t.forks() {
 		var right, asked float64
 		mass := make([]float64, fork.ways)
-		for r, row := range card.Rows {
+		for r, row := range p.Rows {
 			if fork.wayOf[row.Label] < 0 {
 				continue
 			}
-			if asked++; fork.chooses(fork.wayOf[row.Label], card.Probabilities[r*card.Classes:][:card.Classes], mass) {
+			asked++
+			if fork.chooses(fork.wayOf[row.Label], p.Probabilities[r*p.Classes:][:p.Classes], mass) {
 				right++
 			} else if firstError[r] == 0 {
 				firstError[r] = fork.depth + 1
 			}
 		}
 		if asked > 0 {
-			f.Macc, nodes, allRight, allAsked = f.Macc+right/asked, nodes+1, allRight+right, allAsked+asked
+			f.Macc += right / asked
+			nodes++
+			allRight += right
+			allAsked += asked
 		}
 	}
-	f.Macc, f.PooledMacc = f.Macc/nodes, allRight/allAsked
+	f.Macc /= nodes
+	f.PooledMacc = allRight / allAsked
 	for level := range f.Qacc {
 		for _, failed := range firstError {
 			if failed == 0 || failed > level+1 {
 				f.Qacc[level]++
 			}
 		}
-		f.Qacc[level] /= float64(len(card.Rows))
+		f.Qacc[level] /= float64(len(p.Rows))
 	}
 	return f
 }

@@ -10,10 +10,15 @@ import (
 )
 
 // Learner returns a learner that trains base at each fork, on the rows whose path passes
-// through it. A class's probability is the product of the choices along its path.
-func (t Tree) Learner(base learner.Learner) learner.Learner { return descent{base, t.forks()} }
+// through it. A class's probability is the product of the choices along its path. Without a tree it is base.
+func (t Tree) Learner(base learner.Learner) learner.Learner {
+	if t == nil {
+		return base
+	}
+	return treeLearner{base, t.forks()}
+}
 
-type descent struct {
+type treeLearner struct {
 	base  learner.Learner
 	forks []fork
 }
@@ -26,31 +31,32 @@ type choice struct {
 	model   learner.Model
 }
 
-type descentModel struct {
+type treeModel struct {
 	forks   []fork
 	choices []choice
 }
 
 // Fit implements learner.Learner.
-func (d descent) Fit(ctx context.Context, p learner.Problem) (learner.Model, error) {
-	m := descentModel{d.forks, make([]choice, len(d.forks))}
-	for i, f := range d.forks {
+func (l treeLearner) Fit(ctx context.Context, p learner.Problem) (learner.Model, error) {
+	m := treeModel{l.forks, make([]choice, len(l.forks))}
+	for i, f := range l.forks {
 		var err error
-		if m.choices[i], err = d.fit(ctx, f.narrow(p)); err != nil {
+		m.choices[i], err = l.fit(ctx, f.narrow(p))
+		if err != nil {
 			return nil, err
 		}
 	}
 	return m, nil
 }
 
-func (d descent) fit(ctx context.Context, p learner.Problem) (choice, error) {
+func (l treeLearner) fit(ctx context.Context, p learner.Problem) (choice, error) {
 	if len(p.Labels) == 0 {
 		return choice{Shares: slices.Repeat([]float64{1 / float64(p.Classes)}, p.Classes)}, nil
 	}
 	if slices.Min(p.Labels) == slices.Max(p.Labels) {
 		return choice{Shares: p.Priors()}, nil
 	}
-	model, err := d.base.Fit(ctx, p)
+	model, err := l.base.Fit(ctx, p)
 	return choice{model: model}, err
 }
 
@@ -62,7 +68,9 @@ func (f fork) narrow(p learner.Problem) learner.Problem {
 		if f.wayOf[label] < 0 {
 			continue
 		}
-		if rows, narrow.Labels = append(rows, int32(row)), append(narrow.Labels, f.wayOf[label]); p.Weights != nil {
+		rows = append(rows, int32(row))
+		narrow.Labels = append(narrow.Labels, f.wayOf[label])
+		if p.Weights != nil {
 			narrow.Weights = append(narrow.Weights, p.Weights[row])
 		}
 	}
@@ -73,17 +81,17 @@ func (f fork) narrow(p learner.Problem) learner.Problem {
 }
 
 // Load implements learner.Learner.
-func (d descent) Load(data []byte) (learner.Model, error) {
+func (l treeLearner) Load(data []byte) (learner.Model, error) {
 	damaged := errors.New("the model is damaged: it does not fit its taxonomy")
-	m := descentModel{forks: d.forks}
-	if err := json.Unmarshal(data, &m.choices); err != nil || len(m.choices) != len(d.forks) {
+	m := treeModel{forks: l.forks}
+	if err := json.Unmarshal(data, &m.choices); err != nil || len(m.choices) != len(l.forks) {
 		return nil, damaged
 	}
 	for i, c := range m.choices {
 		var err error
 		if c.Shares == nil {
-			m.choices[i].model, err = d.base.Load(c.Weights)
-		} else if len(c.Shares) != d.forks[i].ways {
+			m.choices[i].model, err = l.base.Load(c.Weights)
+		} else if len(c.Shares) != l.forks[i].ways {
 			err = damaged
 		}
 		if err != nil {
@@ -94,18 +102,18 @@ func (d descent) Load(data []byte) (learner.Model, error) {
 }
 
 // Probabilities implements learner.Model.
-func (m descentModel) Probabilities(dst []float64, x *learner.Matrix) error {
+func (m treeModel) Probabilities(dst []float64, x *learner.Matrix) error {
 	for i := range dst {
 		dst[i] = 1
 	}
 	for i, f := range m.forks {
-		chances, err := m.choices[i].probabilities(x, f.ways)
+		probabilities, err := m.choices[i].probabilities(x, f.ways)
 		if err != nil {
 			return err
 		}
 		for class, way := range f.wayOf {
 			for row := 0; way >= 0 && row < x.Rows(); row++ {
-				dst[row*len(f.wayOf)+class] *= chances[row*f.ways+int(way)]
+				dst[row*len(f.wayOf)+class] *= probabilities[row*f.ways+int(way)]
 			}
 		}
 	}
@@ -116,18 +124,19 @@ func (c choice) probabilities(x *learner.Matrix, ways int) ([]float64, error) {
 	if c.model == nil {
 		return slices.Repeat(c.Shares, x.Rows()), nil
 	}
-	chances := make([]float64, x.Rows()*ways)
-	return chances, c.model.Probabilities(chances, x)
+	probabilities := make([]float64, x.Rows()*ways)
+	return probabilities, c.model.Probabilities(probabilities, x)
 }
 
 // MarshalBinary implements learner.Model.
-func (m descentModel) MarshalBinary() (data []byte, err error) {
+func (m treeModel) MarshalBinary() (data []byte, err error) {
 	choices := slices.Clone(m.choices)
 	for i, c := range choices {
 		if c.model == nil {
 			continue
 		}
-		if choices[i].Weights, err = c.model.MarshalBinary(); err != nil {
+		choices[i].Weights, err = c.model.MarshalBinary()
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -135,12 +144,12 @@ func (m descentModel) MarshalBinary() (data []byte, err error) {
 }
 
 // Converged implements learner.Converger.
-func (m descentModel) Converged() bool {
+func (m treeModel) Converged() bool {
 	return !slices.ContainsFunc(m.choices, func(c choice) bool { return !learner.Converged(c.model) })
 }
 
 // Recycle implements learner.Recycler.
-func (m descentModel) Recycle() {
+func (m treeModel) Recycle() {
 	for _, c := range m.choices {
 		learner.Recycle(c.model)
 	}

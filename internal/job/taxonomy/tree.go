@@ -56,11 +56,15 @@ func (t Tree) appendForks(forks []fork, classes []int, depth int) []fork {
 		}
 		way := slices.Index(nodes, node)
 		if way < 0 {
-			way, nodes, below = len(nodes), append(nodes, node), append(below, nil)
+			way = len(nodes)
+			nodes = append(nodes, node)
+			below = append(below, nil)
 		}
-		f.wayOf[class], below[way] = int32(way), append(below[way], class)
+		f.wayOf[class] = int32(way)
+		below[way] = append(below[way], class)
 	}
-	if f.ways = len(nodes); f.ways > 1 {
+	f.ways = len(nodes)
+	if f.ways > 1 {
 		forks = append(forks, f)
 	}
 	for way, node := range nodes {

@@ -54,7 +54,8 @@ func (p Parents) Prune(labels []string, rows []int, minRows int) (kept Parents, 
 		class := ""
 		for _, name := range path {
 			if below[name] >= minRows && (children[p[name]] > 1 || p[name] == "") {
-				kept[name], class = class, name
+				kept[name] = class
+				class = name
 			}
 		}
 		if class == "" {

@@ -9,7 +9,7 @@
 // of class k's rows with x_j > 0. A training row counts as often as its weight says. The order
 // of operations is part of the definition: with it a lone multinomial feature gives exactly the priors.
 //
-// Every sum runs within each column first and then over the columns in order. A Scorer can
+// Every sum runs within each column first and then over the columns in order. A scorer can
 // therefore add up cached columns and get the very bits of a model trained on them.
 package bayes
 

@@ -2,7 +2,6 @@ package bayes_test
 
 import (
 	"math"
-	"math/rand/v2"
 	"slices"
 	"testing"
 
@@ -55,70 +54,5 @@ func TestALoneMultinomialFeatureGivesEveryRowTheSameBits(t *testing.T) {
 	got := predict(t, bayes.Multinomial(1), train, learnertest.Matrix([]float64{0}, []float64{0.1}, []float64{12345}))
 	if !near(got[:2], train.Priors()) || !slices.Equal(got, slices.Repeat(got[:2], 3)) {
 		t.Errorf("got %v, want the priors three times", got)
-	}
-}
-
-// pick returns some columns of a matrix.
-func pick(x *learner.Matrix, columns ...int) *learner.Matrix {
-	picked := &learner.Matrix{Offsets: []int32{0}, Columns: []int32{0}}
-	for i, column := range columns {
-		picked.Columns = append(picked.Columns, picked.Columns[i]+x.Columns[column+1]-x.Columns[column])
-	}
-	for row := range x.Rows() {
-		indices, values := x.Row(row)
-		for i, column := range columns {
-			for entry, feature := range indices {
-				if x.Columns[column] <= feature && feature < x.Columns[column+1] {
-					picked.Indices = append(picked.Indices, feature-x.Columns[column]+picked.Columns[i])
-					picked.Values = append(picked.Values, values[entry])
-				}
-			}
-		}
-		picked.Offsets = append(picked.Offsets, int32(len(picked.Indices)))
-	}
-	return picked
-}
-
-func on(p learner.Problem, columns ...int) learner.Problem {
-	p.X = pick(p.X, columns...)
-	return p
-}
-
-func TestScorerGivesTheBitsOfATrainedModel(t *testing.T) {
-	for seed := range uint64(40) {
-		r := rand.New(rand.NewPCG(seed, 2))
-		l := []bayes.Learner{bayes.Multinomial(1), bayes.Bernoulli(0.3)}[seed%2]
-		classes, rows := 2+r.IntN(9), 1+r.IntN(70)
-		train, scored := learnertest.Random(seed, 60, 24, classes), learnertest.Random(seed+100, rows, 24, classes).X
-		if seed%4 >= 2 {
-			train = learnertest.Weighted(train)
-		}
-		train.X.Columns = []int32{0, 1, 6, 6, 7, 15, 17, 24}
-		scored.Columns = train.X.Columns
-
-		var all []*bayes.Term
-		for column := range len(scored.Columns) - 1 {
-			all = append(all, l.NewTerm(on(train, column), pick(scored, column)))
-		}
-		scorer := l.NewScorer(train, rows, []*bayes.Term{all[0], all[1], all[4]})
-		for range 20 {
-			var columns []int
-			var terms []*bayes.Term
-			for column, term := range all {
-				if r.IntN(2) == 0 {
-					columns, terms = append(columns, column), append(terms, term)
-				}
-			}
-			want := slices.Repeat(train.Priors(), rows)
-			if x := pick(scored, columns...); x.Features() > 0 {
-				want = predict(t, l, on(train, columns...), x)
-			}
-			planes, finite := scorer.Probabilities(terms)
-			for i, p := range want {
-				if got := planes[i%classes*rows+i/classes]; !finite || got != p {
-					t.Fatalf("seed %d, columns %v, row %d: got %v, want %v", seed, columns, i/classes, got, p)
-				}
-			}
-		}
 	}
 }

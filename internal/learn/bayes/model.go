@@ -8,7 +8,7 @@ import (
 	"github.com/tandem-fs/tandem/learner"
 )
 
-// A model is the plain form of the classifier, and the twin of a Scorer.
+// A model is the plain form of the classifier, and the twin of a scorer.
 type model struct {
 	bernoulli bool
 	// weights run feature by feature, and within a feature class by class.
@@ -18,7 +18,10 @@ type model struct {
 
 // Fit implements learner.Learner.
 func (l Learner) Fit(_ context.Context, p learner.Problem) (learner.Model, error) {
-	m := &model{bernoulli: l.bernoulli, weights: l.count(p), perCount: make([]float64, p.Classes), offsets: logPriors(p)}
+	m := &model{
+		bernoulli: l.bernoulli, weights: l.count(p),
+		perCount: make([]float64, p.Classes), offsets: logPriors(p),
+	}
 	totals, sizes := make([]float64, p.Classes), p.ClassCounts()
 	for column, end := range p.X.Columns[1:] {
 		counts := m.weights[int(p.X.Columns[column])*p.Classes : int(end)*p.Classes]
@@ -59,7 +62,8 @@ func (m *model) score(x *learner.Matrix, row, class int) float64 {
 			columnSum += float64(value * m.weights[int(indices[i])*len(m.offsets)+class])
 			columnCount += value
 		}
-		sum, count = sum+columnSum, count+columnCount
+		sum += columnSum
+		count += columnCount
 	}
 	return sum + float64(count*m.perCount[class])
 }

@@ -2,17 +2,14 @@ package model
 
 import (
 	"context"
-	"errors"
 	"math"
 	"slices"
 
 	"github.com/tandem-fs/tandem/internal/learn"
+	"github.com/tandem-fs/tandem/internal/learn/fast"
 	"github.com/tandem-fs/tandem/internal/numeric"
 	"github.com/tandem-fs/tandem/learner"
 )
-
-// ErrNotFinite is returned when a learner's arithmetic has overflowed.
-var ErrNotFinite = errors.New("a probability is not a finite number: rescale the very large values in these columns")
 
 // priors is the model of a selection without features: the training class frequencies.
 type priors []float64
@@ -67,7 +64,7 @@ func Apply(dst []float64, m learner.Model, x *learner.Matrix) error {
 		return err
 	}
 	if slices.ContainsFunc(dst, func(p float64) bool { return !(math.Abs(p) <= math.MaxFloat64) }) {
-		return ErrNotFinite
+		return fast.ErrNotFinite
 	}
 	return nil
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/tandem-fs/tandem/internal/data/table"
+	"github.com/tandem-fs/tandem/internal/learn/encode"
 )
 
 // Kinds returns the columns that the model reads, as the kinds that they were in training.
@@ -24,13 +25,14 @@ func (s *Saved) Kinds() map[string]table.Kind {
 }
 
 // selected lists each column that a view or an expert has, once.
-func (s *Saved) selected() []Encoding {
-	var columns []Encoding
+func (s *Saved) selected() []encode.Encoding {
+	var columns []encode.Encoding
 	seen := map[string]bool{}
 	for _, view := range s.allViews() {
 		for _, column := range view.Columns {
 			if !seen[column.Name] {
-				columns, seen[column.Name] = append(columns, column), true
+				columns = append(columns, column)
+				seen[column.Name] = true
 			}
 		}
 	}
@@ -46,13 +48,15 @@ func (s *Saved) Select(t *table.Table) (columns []*table.Column, err error) {
 	if len(s.Experts) > 0 && (s.Category != s.ID || columns == nil) {
 		category := t.Column(s.Category)
 		if category == nil {
-			return nil, fmt.Errorf("%s has no column %q, which sends each row to its expert: add it, with empty cells where the category is unknown", t.Path, s.Category)
+			return nil, fmt.Errorf("%s has no column %q, which sends each row to its expert: "+
+				"add it, with empty cells where the category is unknown", t.Path, s.Category)
 		}
 		columns = append(columns, category)
 	}
+	byName := t.ByName()
 	var absent []string
 	for _, encoding := range s.selected() {
-		if column := t.Column(encoding.Name); column != nil {
+		if column := byName[encoding.Name]; column != nil {
 			columns = append(columns, column)
 		} else {
 			absent = append(absent, strconv.Quote(encoding.Name))
@@ -63,7 +67,8 @@ func (s *Saved) Select(t *table.Table) (columns []*table.Column, err error) {
 		absent = append(absent[:listed], fmt.Sprintf("or %d more", len(absent)-listed))
 	}
 	if absent != nil {
-		return nil, fmt.Errorf("%s has no column %s, which the model selected: add it, with empty cells where the value is unknown", t.Path, strings.Join(absent, ", "))
+		return nil, fmt.Errorf("%s has no column %s, which the model selected: "+
+			"add it, with empty cells where the value is unknown", t.Path, strings.Join(absent, ", "))
 	}
 	return columns, nil
 }

@@ -7,9 +7,17 @@ import (
 
 	"github.com/tandem-fs/tandem/internal/data/table"
 	"github.com/tandem-fs/tandem/internal/learn"
+	"github.com/tandem-fs/tandem/internal/learn/encode"
+	"github.com/tandem-fs/tandem/internal/numeric"
 	"github.com/tandem-fs/tandem/internal/numeric/vote"
 	"github.com/tandem-fs/tandem/learner"
 )
+
+// An input is a table to predict. Its columns are looked up by name once for each that a model has.
+type input struct {
+	*table.Table
+	byName map[string]*table.Column
+}
 
 // Predict classifies every row. Views vote exactly as they did in the search, and a tie
 // goes to the first class by name.
@@ -17,21 +25,22 @@ func (s *Saved) Predict(t *table.Table, plugins learn.Plugins) (*Prediction, err
 	if _, err := s.Select(t); err != nil {
 		return nil, err
 	}
-	classes, rows := len(s.Classes), make([]int32, t.Rows)
-	for row := range rows {
-		rows[row] = int32(row)
-	}
+	classes := len(s.Classes)
+	rows := numeric.Sequence(nil, t.Rows)
+	in := input{t, t.ByName()}
 	views := make([][]float64, len(s.Views))
 	for i, view := range s.Views {
 		var err error
-		if views[i], err = view.probabilities(t, rows, plugins, classes); err != nil {
+		views[i], err = view.probabilities(in, rows, plugins, classes)
+		if err != nil {
 			return nil, err
 		}
 	}
-	if err := s.consultExperts(views[0], t, plugins); err != nil {
+	if err := s.consultExperts(views[0], in, plugins); err != nil {
 		return nil, err
 	}
-	a, b, alpha := views[0], views[len(views)-1], s.Alpha
+	a, b := views[0], views[len(views)-1]
+	alpha := s.Alpha
 	if len(views) == 1 {
 		alpha = vote.Steps
 	}
@@ -52,7 +61,7 @@ func (s *Saved) Predict(t *table.Table, plugins learn.Plugins) (*Prediction, err
 }
 
 // consultExperts overwrites the probabilities of the rows that have an expert.
-func (s *Saved) consultExperts(dst []float64, t *table.Table, plugins learn.Plugins) error {
+func (s *Saved) consultExperts(dst []float64, t input, plugins learn.Plugins) error {
 	if len(s.Experts) == 0 {
 		return nil
 	}
@@ -79,8 +88,8 @@ func (s *Saved) consultExperts(dst []float64, t *table.Table, plugins learn.Plug
 	return nil
 }
 
-func (v View) probabilities(t *table.Table, rows []int32, plugins learn.Plugins, classes int) ([]float64, error) {
-	x, err := v.encode(t, rows)
+func (v View) probabilities(t input, rows []int32, plugins learn.Plugins, classes int) ([]float64, error) {
+	x, err := v.features(t, rows)
 	if err != nil {
 		return nil, err
 	}
@@ -93,21 +102,22 @@ func (v View) probabilities(t *table.Table, rows []int32, plugins learn.Plugins,
 	return probabilities, Apply(probabilities, m, x)
 }
 
-func (v View) encode(t *table.Table, rows []int32) (*learner.Matrix, error) {
+func (v View) features(t input, rows []int32) (*learner.Matrix, error) {
 	columns := make([]*learner.Matrix, len(v.Columns))
 	for i, encoding := range v.Columns {
-		column := t.Column(encoding.Name)
+		column := t.byName[encoding.Name]
 		if row, err := learn.FirstRefusedGraph(v.Learner, column.Graphs); err != nil {
 			return nil, fmt.Errorf("%s, column %q: %w", t.Place(row), column.Name, err)
 		}
 		columns[i] = new(learner.Matrix)
 		encoding.Encoder(column).Encode(columns[i], rows)
 		if row, found := firstNegative(columns[i]); found && learn.NeedsNonNegative(v.Learner) {
-			return nil, fmt.Errorf("%s: column %q is negative, and %s reads it as a count: correct the value", t.Place(int(rows[row])), encoding.Name, v.Learner.Type)
+			return nil, fmt.Errorf("%s: column %q is negative, and %s reads it as a count: correct the value",
+				t.Place(int(rows[row])), encoding.Name, v.Learner.Type)
 		}
 	}
 	x := new(learner.Matrix)
-	return x, Join(x, len(rows), columns)
+	return x, encode.Join(x, len(rows), columns)
 }
 
 func firstNegative(x *learner.Matrix) (row int, found bool) {

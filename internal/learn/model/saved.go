@@ -1,4 +1,4 @@
-// Package model turns columns into features, and holds what prediction needs after a job has ended.
+// Package model holds a run's saved model, and predicts by it after the job has ended.
 package model
 
 import (
@@ -8,6 +8,7 @@ import (
 
 	"github.com/tandem-fs/tandem/internal/data/dataset"
 	"github.com/tandem-fs/tandem/internal/job"
+	"github.com/tandem-fs/tandem/internal/learn/encode"
 	"github.com/tandem-fs/tandem/internal/numeric/vote"
 	"github.com/tandem-fs/tandem/internal/sys/versioned"
 )
@@ -35,9 +36,9 @@ type Expert struct {
 
 // A View is one learner trained on some columns.
 type View struct {
-	Learner job.Learner `json:"learner"`
-	Columns []Encoding  `json:"columns"`
-	Weights []byte      `json:"weights"`
+	Learner job.Learner       `json:"learner"`
+	Columns []encode.Encoding `json:"columns"`
+	Weights []byte            `json:"weights"`
 	// Priors says that there was nothing to learn from, so that Weights holds the class frequencies.
 	Priors bool `json:"priors,omitempty"`
 }

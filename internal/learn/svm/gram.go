@@ -1,35 +1,51 @@
 package svm
 
 import (
-	"context"
+	"cmp"
 	"errors"
 	"math"
 
+	"github.com/tandem-fs/tandem/internal/learn/fast"
 	"github.com/tandem-fs/tandem/internal/sys/cache"
 	"github.com/tandem-fs/tandem/learner"
 )
 
-// Resources are what a fit may lean on. None of them changes a model.
-type Resources struct {
-	// Memory is for the kernel's index and the rows of the Gram matrix. Rows beyond it are computed again.
-	Memory int64
-	// Stored returns the rows of the Gram matrix of Of, as Gram.Row gave them. Both may be nil.
-	Stored func(row int) ([]float32, error)
-	Of     *learner.Matrix
+var (
+	_ fast.Budgeted = Learner{}
+	_ fast.Kernel   = Learner{}
+)
+
+const defaultMemory = 512 << 20
+
+// resources are what a fit may use to save time. None of them changes a model.
+type resources struct {
+	// memory is for the kernel's index and the rows of the Gram matrix. Rows beyond it are computed again.
+	memory int64
+	// storedRow returns the rows of the Gram matrix of storedFor. Both may be nil.
+	storedRow func(i int) ([]float32, error)
+	storedFor *learner.Matrix
 }
 
-type resourcesKey struct{}
-
-// With returns a context that lends resources to the fits under it.
-func With(ctx context.Context, r Resources) context.Context {
-	return context.WithValue(ctx, resourcesKey{}, r)
+// WithMemory implements fast.Budgeted.
+func (l Learner) WithMemory(bytes int64) learner.Learner {
+	l.resources.memory = max(bytes, 1) // 0 stands for the default
+	return l
 }
 
-func resourcesOf(ctx context.Context) Resources {
-	if r, ok := ctx.Value(resourcesKey{}).(Resources); ok {
-		return r
+// WithGram implements fast.Kernel.
+func (l Learner) WithGram(x *learner.Matrix, row func(i int) ([]float32, error)) learner.Learner {
+	l.resources.storedFor = x
+	l.resources.storedRow = row
+	return l
+}
+
+// Gram implements fast.Kernel.
+func (l Learner) Gram(x *learner.Matrix) (fast.Gram, error) {
+	gram, err := NewGram(l.Kernel, x)
+	if err != nil {
+		return nil, err
 	}
-	return Resources{Memory: 512 << 20}
+	return gram, nil
 }
 
 // A Gram is the kernel of each pair of some rows. It serves one goroutine.
@@ -46,7 +62,8 @@ func NewGram(k Kernel, x *learner.Matrix) (*Gram, error) {
 	if err != nil {
 		return nil, err
 	}
-	g, largest := &Gram{space: space, diagonal: make([]float64, x.Rows()), scratch: make([]float64, x.Rows())}, 1.0
+	g := &Gram{space: space, diagonal: make([]float64, x.Rows()), scratch: make([]float64, x.Rows())}
+	largest := 1.0
 	for i := range g.diagonal {
 		g.diagonal[i] = space.self(i)
 		largest = max(largest, g.diagonal[i])
@@ -62,7 +79,7 @@ func NewGram(k Kernel, x *learner.Matrix) (*Gram, error) {
 }
 
 // Fork returns the same matrix for another goroutine.
-func (g *Gram) Fork() *Gram {
+func (g *Gram) Fork() fast.Gram {
 	return &Gram{g.space.fork(), g.unit, g.diagonal, make([]float64, len(g.scratch))}
 }
 
@@ -72,7 +89,8 @@ func (g *Gram) Bytes() int64 { return g.space.bytes() }
 // Row computes one row, in the Gram's unit.
 func (g *Gram) Row(i int) []float32 {
 	g.space.own(g.scratch, i)
-	row, factor := make([]float32, len(g.scratch)), 1/g.unit
+	row := make([]float32, len(g.scratch))
+	factor := 1 / g.unit
 	for t, value := range g.scratch {
 		row[t] = float32(value * factor)
 	}
@@ -82,9 +100,11 @@ func (g *Gram) Row(i int) []float32 {
 
 // cached returns Row, with the rows used last kept in the memory that the index leaves. They
 // get a quarter of it at least, since a solver that can keep no row crawls.
-func (g *Gram) cached(r Resources, x *learner.Matrix) func(int) ([]float32, error) {
-	recent, load := cache.New(max(r.Memory-g.Bytes(), r.Memory/4)), r.Stored
-	if r.Of != x {
+func (g *Gram) cached(r resources, x *learner.Matrix) func(int) ([]float32, error) {
+	memory := cmp.Or(r.memory, defaultMemory)
+	recent := cache.New(max(memory-g.Bytes(), memory/4))
+	load := r.storedRow
+	if r.storedFor != x {
 		load = func(i int) ([]float32, error) { return g.Row(i), nil }
 	}
 	return func(i int) ([]float32, error) {

@@ -21,17 +21,21 @@ type graphSpace struct {
 	parts   float64
 }
 
+// attributeIDs gives, by column, the number of each attribute.
+type attributeIDs map[int]map[string]int32
+
 // A text is the graphs that some columns are layers of.
 type text struct {
 	name string
-	// ids numbers the attributes of each column, all from one count.
-	ids    map[int]map[string]int32
+	// ids numbers the attributes of all columns from one count.
+	ids    attributeIDs
 	count  int32
 	corpus *hdag.Reader
 }
 
 func (k Graphs) space(x *learner.Matrix) (space, error) {
-	s, ignored := new(graphSpace), make([]bool, x.Features())
+	s := new(graphSpace)
+	ignored := make([]bool, x.Features())
 	for _, layer := range x.Layers {
 		for feature := x.Columns[layer.Column]; feature < x.Columns[layer.Column+1]; feature++ {
 			ignored[feature] = true
@@ -43,10 +47,12 @@ func (k Graphs) space(x *learner.Matrix) (space, error) {
 		if err != nil {
 			return nil, err
 		}
-		s.texts, s.parts = append(s.texts, t), s.parts+1
+		s.texts = append(s.texts, t)
+		s.parts++
 	}
 	if len(x.Layers) < len(x.Columns)-1 {
-		s.plain, s.parts = newProducts(Polynomial{Degree: 1}, x, ignored), s.parts+1
+		s.plain = newProducts(Polynomial{Degree: 1}, x, ignored)
+		s.parts++
 		for row := range x.Rows() {
 			s.lengths = append(s.lengths, math.Sqrt(s.plain.self(row)))
 		}
@@ -55,9 +61,15 @@ func (k Graphs) space(x *learner.Matrix) (space, error) {
 }
 
 func newText(k hdag.Kernel, x *learner.Matrix, name string) (_ *text, err error) {
-	t, graphs := &text{name: name, ids: map[int]map[string]int32{}}, make([]hdag.Graph, x.Rows())
+	t := &text{name: name, ids: attributeIDs{}}
+	next := func() int32 {
+		t.count++
+		return t.count - 1
+	}
+	graphs := make([]hdag.Graph, x.Rows())
 	for row := range graphs {
-		if graphs[row], err = t.graph(x, row, t.ids, func() int32 { t.count++; return t.count - 1 }); err != nil {
+		graphs[row], err = t.graph(x, row, t.ids, next)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -66,7 +78,7 @@ func newText(k hdag.Kernel, x *learner.Matrix, name string) (_ *text, err error)
 }
 
 // graph lays a row's layers over each other. Attributes that the text lacks are numbered by next, in fresh.
-func (t *text) graph(x *learner.Matrix, row int, fresh map[int]map[string]int32, next func() int32) (g hdag.Graph, err error) {
+func (t *text) graph(x *learner.Matrix, row int, fresh attributeIDs, next func() int32) (g hdag.Graph, err error) {
 	for _, layer := range x.Layers {
 		if layer.Text != t.name {
 			continue
@@ -76,12 +88,13 @@ func (t *text) graph(x *learner.Matrix, row int, fresh map[int]map[string]int32,
 		}
 		known, unknown := t.ids[layer.Column], fresh[layer.Column]
 		g, err = g.WithLayer(layer.Rows[row], func(attribute []byte) int32 {
-			id, found := known[string(attribute)]
+			if id, found := known[string(attribute)]; found {
+				return id
+			}
+			id, found := unknown[string(attribute)]
 			if !found {
-				if id, found = unknown[string(attribute)]; !found {
-					id = next()
-					unknown[string(attribute)] = id
-				}
+				id = next()
+				unknown[string(attribute)] = id
 			}
 			return id
 		})
@@ -104,7 +117,8 @@ func (s *graphSpace) self(i int) float64 {
 }
 
 func (s *graphSpace) own(dst []float64, i int) {
-	if clear(dst); s.plain != nil {
+	clear(dst)
+	if s.plain != nil {
 		s.cosines(dst, s.plain.vectors[i])
 	}
 	for _, t := range s.texts {
@@ -114,12 +128,17 @@ func (s *graphSpace) own(dst []float64, i int) {
 }
 
 func (s *graphSpace) other(dst []float64, x *learner.Matrix, row int) error {
-	if clear(dst); s.plain != nil {
+	clear(dst)
+	if s.plain != nil {
 		s.cosines(dst, s.plain.vector(x, row))
 	}
 	for _, t := range s.texts {
+		// Attributes that no training row has get negative numbers, which match nothing in the corpus.
 		var last int32
-		g, err := t.graph(x, row, map[int]map[string]int32{}, func() int32 { last--; return last })
+		g, err := t.graph(x, row, attributeIDs{}, func() int32 {
+			last--
+			return last
+		})
 		if err != nil {
 			return err
 		}

@@ -32,7 +32,7 @@ func TestAgreesWithLIBSVM(t *testing.T) {
 		graphLearner.Kernel:   noisy,
 		Polynomial{Degree: 2}: learnertest.Weighted(learnertest.Random(1, 200, 6, 4)),
 	} {
-		l := Learner{kernel, 2, 1e-7, 10_000}
+		l := Learner{Kernel: kernel, C: 2, Tolerance: 1e-7, MaxPasses: 10_000}
 		gram, _ := NewGram(kernel, p.X)
 		var rows [][]float32
 		for i := range p.Labels {

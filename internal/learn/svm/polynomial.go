@@ -42,7 +42,8 @@ func (p *products) vector(x *learner.Matrix, row int) (v sparse.Vector) {
 		if p.Binary {
 			value = 1
 		}
-		v.Indices, v.Values = append(v.Indices, indices[i]), append(v.Values, value)
+		v.Indices = append(v.Indices, indices[i])
+		v.Values = append(v.Values, value)
 	}
 	return v
 }

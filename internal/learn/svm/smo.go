@@ -62,7 +62,8 @@ func (s *solver) solve(ctx context.Context, y, cost []float64, steps int) (conve
 }
 
 func (s *solver) set(t int, beta float64) {
-	s.beta[t], s.noRise[t], s.noFall[t] = beta, 0, 0
+	s.beta[t] = beta
+	s.noRise[t], s.noFall[t] = 0, 0
 	if beta >= s.high[t] {
 		s.noRise[t] = math.Inf(1)
 	}
@@ -74,7 +75,8 @@ func (s *solver) set(t int, beta float64) {
 // partner returns the row whose fall gains most as i rises, and the widest gap in residuals.
 func (s *solver) partner(i int, rowI []float32) (j int, gap float64) {
 	residual, noFall, diagonal := s.residual[:len(rowI)], s.noFall[:len(rowI)], s.diagonal[:len(rowI)]
-	top, own, best := residual[i], diagonal[i], 0.0
+	top, own := residual[i], diagonal[i]
+	best := 0.0
 	j = -1
 	for t, k := range rowI {
 		slope := top - residual[t] - noFall[t]
@@ -123,7 +125,8 @@ type lanes struct {
 // descend updates the residuals, and returns the row with the largest one that can rise, or −1.
 func (s *solver) descend(step float64, rowI, rowJ []float32) int {
 	residual, noRise, rowJ := s.residual[:len(rowI)], s.noRise[:len(rowI)], rowJ[:len(rowI)]
-	next, top, done := -1, math.Inf(-1), 0
+	next, top := -1, math.Inf(-1)
+	done := 0
 	if numeric.AVX2 {
 		best := lanes{tops: [4]float64{top, top, top, top}}
 		done = len(rowI) &^ 3
@@ -136,7 +139,8 @@ func (s *solver) descend(step float64, rowI, rowJ []float32) int {
 	}
 	for t := done; t < len(rowI); t++ {
 		r := residual[t] - float64(step*(float64(rowI[t])-float64(rowJ[t])))
-		if residual[t] = r; r-noRise[t] > top {
+		residual[t] = r
+		if r-noRise[t] > top {
 			next, top = t, r
 		}
 	}
@@ -145,10 +149,12 @@ func (s *solver) descend(step float64, rowI, rowJ []float32) int {
 
 // intercept is the mean residual of the rows between their bounds, or else the middle of what the others allow.
 func (s *solver) intercept() float64 {
-	sum, between, floor, ceiling := 0.0, 0.0, math.Inf(-1), math.Inf(1)
+	var sum, between float64
+	floor, ceiling := math.Inf(-1), math.Inf(1)
 	for t, r := range s.residual {
 		if s.noRise[t]+s.noFall[t] == 0 {
-			sum, between = sum+r, between+1
+			sum += r
+			between++
 		}
 		floor, ceiling = max(floor, r-s.noRise[t]), min(ceiling, r+s.noFall[t])
 	}

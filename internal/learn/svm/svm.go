@@ -33,6 +33,8 @@ type Learner struct {
 	C, Tolerance float64
 	// MaxPasses bounds each class's steps, in multiples of the rows.
 	MaxPasses int
+
+	resources resources
 }
 
 // A machine decides for one class by Intercept + Σ Weights[s]·k(support row Rows[s], x).
@@ -59,12 +61,16 @@ func (l Learner) Fit(ctx context.Context, p learner.Problem) (learner.Model, err
 	if err != nil {
 		return nil, err
 	}
-	s := &solver{row: gram.cached(resourcesOf(ctx), p.X), diagonal: gram.diagonal, tolerance: l.Tolerance}
-	m, rows := &model{Machines: make([]machine, p.Classes), kernel: l.Kernel}, len(p.Labels)
-	y, cost, decisions := make([]float64, rows), make([]float64, rows), dense(rows, p.Classes)
+	s := &solver{row: gram.cached(l.resources, p.X), diagonal: gram.diagonal, tolerance: l.Tolerance}
+	m := &model{Machines: make([]machine, p.Classes), kernel: l.Kernel}
+	rows := len(p.Labels)
+	y, cost := make([]float64, rows), make([]float64, rows)
+	decisions := dense(rows, p.Classes)
 	for _, class := range contested(p.Labels) {
 		for t, label := range p.Labels {
-			if y[t], cost[t] = -1, l.C*p.Weight(t)*gram.unit; label == class {
+			cost[t] = l.C * p.Weight(t) * gram.unit
+			y[t] = -1
+			if label == class {
 				y[t] = 1
 			}
 		}
@@ -74,11 +80,14 @@ func (l Learner) Fit(ctx context.Context, p learner.Problem) (learner.Model, err
 		}
 		found := machine{Intercept: s.intercept()}
 		for t, beta := range s.beta {
-			if decisions.Values[t*p.Classes+int(class)] = y[t] - s.residual[t] + found.Intercept; beta != 0 {
-				found.Rows, found.Weights = append(found.Rows, int32(t)), append(found.Weights, beta/gram.unit)
+			decisions.Values[t*p.Classes+int(class)] = y[t] - s.residual[t] + found.Intercept
+			if beta != 0 {
+				found.Rows = append(found.Rows, int32(t))
+				found.Weights = append(found.Weights, beta/gram.unit)
 			}
 		}
-		m.Machines[class], m.outOfPasses = found, m.outOfPasses || !converged
+		m.Machines[class] = found
+		m.outOfPasses = m.outOfPasses || !converged
 	}
 	m.keepSupport(p.X)
 	p.X = decisions
@@ -98,7 +107,8 @@ func contested(labels []int32) []int32 {
 
 // dense returns a matrix of zeros that are all stored.
 func dense(rows, features int) *learner.Matrix {
-	x := &learner.Matrix{Offsets: []int32{0}, Values: make([]float64, rows*features), Columns: []int32{0, int32(features)}}
+	x := &learner.Matrix{Offsets: []int32{0}, Columns: []int32{0, int32(features)}}
+	x.Values = make([]float64, rows*features)
 	for range rows {
 		for feature := range int32(features) {
 			x.Indices = append(x.Indices, feature)
@@ -152,7 +162,8 @@ func (m *model) decide(x *learner.Matrix) (*learner.Matrix, error) {
 	if err != nil {
 		return nil, err
 	}
-	decisions, values := dense(x.Rows(), len(m.Machines)), make([]float64, m.Support.Rows())
+	decisions := dense(x.Rows(), len(m.Machines))
+	values := make([]float64, m.Support.Rows())
 	for row := range x.Rows() {
 		if err := space.other(values, x, row); err != nil {
 			return nil, err

@@ -30,9 +30,9 @@ func orderProblem(seed uint64, rows int) learner.Problem {
 
 var graphLearner = Learner{Kernel: Graphs{Decay: 0.5, Size: 2}, C: 10, Tolerance: 1e-3, MaxPasses: 1000}
 
-func saved(t *testing.T, r Resources, p learner.Problem) []byte {
+func saved(t *testing.T, memory int64, p learner.Problem) []byte {
 	t.Helper()
-	m, err := graphLearner.Fit(With(t.Context(), r), p)
+	m, err := graphLearner.WithMemory(memory).Fit(t.Context(), p)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -44,7 +44,7 @@ func saved(t *testing.T, r Resources, p learner.Problem) []byte {
 }
 
 func TestSavedModelTellsWordOrder(t *testing.T) {
-	m, err := graphLearner.Load(saved(t, Resources{}, orderProblem(1, 300)))
+	m, err := graphLearner.Load(saved(t, 1<<20, orderProblem(1, 300)))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -74,7 +74,7 @@ func TestMemoryBoundsTheRowsKeptAndChangesNoModel(t *testing.T) {
 		gram, _ := NewGram(graphLearner.Kernel, p.X)
 		spy := &counted{space: gram.space}
 		gram.space = spy
-		row := gram.cached(Resources{Memory: gram.Bytes() + 4*rows*kept}, p.X)
+		row := gram.cached(resources{memory: gram.Bytes() + 4*rows*kept}, p.X)
 		for i := range 2 * rows {
 			_, _ = row(i % rows)
 		}
@@ -82,7 +82,7 @@ func TestMemoryBoundsTheRowsKeptAndChangesNoModel(t *testing.T) {
 			t.Errorf("with room for %d rows, %d were computed, want %d", kept, spy.rows, want)
 		}
 	}
-	if !bytes.Equal(saved(t, Resources{Memory: 1000}, p), saved(t, Resources{Memory: 1 << 20}, p)) {
+	if !bytes.Equal(saved(t, 1000, p), saved(t, 1<<20, p)) {
 		t.Error("the model depends on the memory")
 	}
 }
@@ -92,7 +92,8 @@ func TestMachinesAreOptimal(t *testing.T) {
 	p := learnertest.Weighted(learnertest.Random(1, 150, 8, 4))
 	for degree := 1; degree <= 2; degree++ {
 		const c, slack = 0.5, 1e-4
-		fitted, err := Learner{Polynomial{Degree: degree}, c, 1e-6, 1000}.Fit(t.Context(), p)
+		l := Learner{Kernel: Polynomial{Degree: degree}, C: c, Tolerance: 1e-6, MaxPasses: 1000}
+		fitted, err := l.Fit(t.Context(), p)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -1,4 +1,6 @@
-package model
+// Package encode turns a table's columns into features: it fits vocabularies, medians and scalings on some rows,
+// applies them to others, and joins the columns into one matrix.
+package encode
 
 import (
 	"math"
@@ -8,7 +10,6 @@ import (
 	"sync"
 
 	"github.com/tandem-fs/tandem/internal/data/table"
-	"github.com/tandem-fs/tandem/internal/learn"
 	"github.com/tandem-fs/tandem/learner"
 )
 
@@ -34,14 +35,15 @@ type Encoder struct {
 	scaling Scaling
 }
 
-// FitEncoder learns a column's encoding from some of its rows.
-func FitEncoder(column *table.Column, rows []int32, scale string) *Encoder {
+// Fit learns a column's encoding from some of its rows.
+func Fit(column *table.Column, rows []int32, scale string) *Encoder {
 	e := fitUnscaled(column, rows)
-	if scale == learn.ScaleNone || column.Kind == table.Text {
+	if scale == None || column.Kind == table.Text {
 		return e
 	}
 	var x learner.Matrix
-	if e.Encode(&x, rows); column.Kind == table.Number {
+	e.Encode(&x, rows)
+	if column.Kind == table.Number {
 		e.scaling = scaleNumbers(scale, x.Values, len(rows))
 	} else {
 		e.scaling = scaleBag(&x)
@@ -51,7 +53,8 @@ func FitEncoder(column *table.Column, rows []int32, scale string) *Encoder {
 
 func fitUnscaled(column *table.Column, rows []int32) *Encoder {
 	if column.Kind == table.Number {
-		return &Encoder{column: column, features: 1, median: sync.OnceValue(func() float64 { return median(column.Dense(), rows) })}
+		lazy := sync.OnceValue(func() float64 { return median(column.Dense(), rows) })
+		return &Encoder{column: column, features: 1, median: lazy}
 	}
 	e := &Encoder{column: column, featureOf: slices.Repeat([]int32{-1}, len(column.Keys))}
 	for _, row := range rows {
@@ -102,7 +105,8 @@ func (e Encoding) Encoder(column *table.Column) *Encoder {
 	if e.Kind == table.Number {
 		return &Encoder{column: column, features: 1, median: func() float64 { return e.Median }, scaling: e.Scaling}
 	}
-	encoder := &Encoder{column: column, features: int32(len(e.Keys)), featureOf: make([]int32, len(column.Keys)), scaling: e.Scaling}
+	encoder := &Encoder{column: column, features: int32(len(e.Keys)), scaling: e.Scaling}
+	encoder.featureOf = make([]int32, len(column.Keys))
 	for code, key := range column.Keys {
 		feature, seen := slices.BinarySearch(e.Keys, key)
 		if !seen {
@@ -117,7 +121,8 @@ func (e Encoding) Encoder(column *table.Column) *Encoder {
 func (e *Encoder) Encode(dst *learner.Matrix, rows []int32) {
 	dst.Columns = append(dst.Columns[:0], 0, e.features)
 	dst.Offsets = slices.Grow(dst.Offsets[:0], len(rows)+1)[:len(rows)+1]
-	dst.Offsets[0], dst.Layers = 0, nil
+	dst.Offsets[0] = 0
+	dst.Layers = nil
 	if c := e.column; c.Graphs != nil {
 		text := strings.TrimSuffix(c.Name, path.Ext(c.Name))
 		dst.Layers = []learner.Layer{learner.Layer{Text: text, Rows: c.Graphs}.Select(rows)}
@@ -131,7 +136,8 @@ func (e *Encoder) Encode(dst *learner.Matrix, rows []int32) {
 
 func (e *Encoder) encodeNumbers(dst *learner.Matrix, rows []int32) {
 	values := slices.Grow(dst.Values[:0], len(rows))[:len(rows)]
-	numbers, entries := e.column.Dense(), int32(0)
+	numbers := e.column.Dense()
+	entries := int32(0)
 	for i, row := range rows {
 		x := numbers[row]
 		if math.IsNaN(x) {
@@ -159,7 +165,8 @@ func (e *Encoder) encodeKeys(dst *learner.Matrix, rows []int32) {
 				value = c.Values[entry]
 			}
 			if feature := e.featureOf[c.Codes[entry]]; feature >= 0 && value != 0 {
-				indices, values = append(indices, feature), append(values, e.scaling.apply(value, feature))
+				indices = append(indices, feature)
+				values = append(values, e.scaling.apply(value, feature))
 			}
 		}
 		dst.Offsets[i+1] = int32(len(indices))

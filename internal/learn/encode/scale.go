@@ -1,12 +1,19 @@
-package model
+package encode
 
 import (
 	"cmp"
 	"math"
 	"slices"
 
-	"github.com/tandem-fs/tandem/internal/learn"
 	"github.com/tandem-fs/tandem/learner"
+)
+
+// The ways to scale a column, as a plan names them.
+const (
+	None     = "none"
+	Standard = "standard"
+	MinMax   = "minmax"
+	MaxAbs   = "maxabs"
 )
 
 // A Scaling turns feature f's value x into (x − Shift) / Divisors[f]. Its zero value changes nothing.
@@ -29,9 +36,9 @@ func scaleNumbers(scale string, values []float64, rows int) Scaling {
 		low, high = min(low, 0), max(high, 0)
 	}
 	switch scale {
-	case learn.ScaleMinMax:
+	case MinMax:
 		return Scaling{Shift: low, Divisors: []float64{cmp.Or(min(high-low, math.MaxFloat64), 1)}, Clip: true}
-	case learn.ScaleMaxAbs:
+	case MaxAbs:
 		return Scaling{Divisors: []float64{size}}
 	}
 	if 2*len(values) < rows {
@@ -76,7 +83,8 @@ func (s *Scaling) apply(x float64, feature int32) float64 {
 	if s.Divisors == nil {
 		return x
 	}
-	if x = (x - s.Shift) / s.Divisors[feature]; s.Clip {
+	x = (x - s.Shift) / s.Divisors[feature]
+	if s.Clip {
 		return min(max(x, 0), 1)
 	}
 	return x

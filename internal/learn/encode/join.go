@@ -1,4 +1,4 @@
-package model
+package encode
 
 import (
 	"fmt"
@@ -10,7 +10,8 @@ import (
 
 // Join overwrites dst with matrices side by side, reusing its memory.
 func Join(dst *learner.Matrix, rows int, parts []*learner.Matrix) error {
-	dst.Columns, dst.Layers = append(dst.Columns[:0], 0), nil
+	dst.Columns = append(dst.Columns[:0], 0)
+	dst.Layers = nil
 	entries, features := 0, 0
 	for _, part := range parts {
 		for _, layer := range part.Layers {
@@ -20,7 +21,8 @@ func Join(dst *learner.Matrix, rows int, parts []*learner.Matrix) error {
 		for _, end := range part.Columns[1:] {
 			dst.Columns = append(dst.Columns, int32(features)+end)
 		}
-		entries, features = entries+len(part.Values), features+part.Features()
+		entries += len(part.Values)
+		features += part.Features()
 	}
 	if max(entries, features) > math.MaxInt32 {
 		return fmt.Errorf("the columns hold %d values, and one model takes %d at most", entries, math.MaxInt32)

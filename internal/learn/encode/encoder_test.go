@@ -1,4 +1,4 @@
-package model
+package encode
 
 import (
 	"math"
@@ -38,7 +38,7 @@ func TestScalingIsFittedOnTheGivenRowsAndSaved(t *testing.T) {
 		{"maxabs", numbers(-4, 0, 2, 1, 8), []float64{-1, 0, 0.5, 0.25, 2}},
 		{"standard", bags, []float64{0.5, 0, -1, 1, 0, 0, 0, 0, 2, 0}},
 	} {
-		fitted := FitEncoder(c.column, []int32{0, 1, 2, 3}, c.scale)
+		fitted := Fit(c.column, []int32{0, 1, 2, 3}, c.scale)
 		for _, encoder := range []*Encoder{fitted, fitted.Encoding().Encoder(c.column)} {
 			var x learner.Matrix
 			encoder.Encode(&x, []int32{0, 1, 2, 3, 4})
@@ -62,7 +62,8 @@ func TestJoinSetsMatricesSideBySide(t *testing.T) {
 			for row := range rows {
 				for feature := range both {
 					value := float64(r.IntN(3))
-					if want[row] = append(want[row], value); value != 0 {
+					want[row] = append(want[row], value)
+					if value != 0 {
 						part.Indices, part.Values = append(part.Indices, feature), append(part.Values, value)
 					}
 				}

@@ -1,0 +1,120 @@
+package finish
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/tandem-fs/tandem/internal/eval/fit"
+	"github.com/tandem-fs/tandem/internal/job"
+	"github.com/tandem-fs/tandem/internal/job/result"
+	"github.com/tandem-fs/tandem/internal/job/search"
+	"github.com/tandem-fs/tandem/internal/sys/cache"
+)
+
+// mostWeights bounds features × classes in a model of all groups. A search may get by on far less memory.
+const mostWeights = 1 << 24
+
+// An allGroupsKey names the predictions that the runs of one learner share.
+type allGroupsKey struct{ spec, views string }
+
+// allGroups predicts by a run's learner without selection. It returns nil if that model cannot be trained.
+// It also does if the run selects nothing: the model is then the run's own, whose predictions it leaves
+// in the cache for the other runs.
+func allGroups(ctx context.Context, f *fit.Fitter, run job.Run, own result.Predictions) (*result.Predictions, error) {
+	whole := unselected(run)
+	selects := run.Method().Selects
+	key := allGroupsKey{f.SpecKey(), fmt.Sprint(whole.Views)}
+	if !selects && f.Memory.Loading(key) {
+		return nil, nil
+	}
+	const rowBytes = 16
+	size := int64((len(own.Validation.Rows) + len(own.Test.Rows)) * (rowBytes + 8*f.Classes()))
+	predictions, err := cache.Get(f.Memory, key, func() (*result.Predictions, int64, error) {
+		if err := checkWidth(ctx, f, whole); err != nil {
+			return nil, 0, onlyTransient(ctx, err)
+		}
+		if !selects {
+			return &own, size, nil
+		}
+		predictions, err := predictByAll(ctx, f, whole)
+		if err != nil {
+			return nil, 0, onlyTransient(ctx, err)
+		}
+		return predictions, size, nil
+	})
+	if !selects {
+		return nil, err
+	}
+	return predictions, err
+}
+
+// unselected returns the views that a run would have without selection: one of all its groups,
+// unless each has a learner of its own.
+func unselected(run job.Run) job.Run {
+	var views []job.View
+	for _, view := range run.Views {
+		i := slices.IndexFunc(views, func(other job.View) bool { return other.Learner == view.Learner })
+		if i < 0 {
+			i = len(views)
+			views = append(views, job.View{View: search.View{Learner: view.Learner}})
+		}
+		views[i].Groups = slices.Compact(slices.Sorted(slices.Values(slices.Concat(views[i].Groups, view.Groups))))
+	}
+	return job.Run{Views: views}
+}
+
+// predictByAll classifies both splits by every group of a run's views.
+// Two views vote by the α that is best on each trial's validation rows.
+func predictByAll(ctx context.Context, f *fit.Fitter, whole job.Run) (_ *result.Predictions, err error) {
+	var validation votes
+	tests := make([]votes, len(f.Spec.Trials))
+	for trial := range tests {
+		e := ensemble{run: whole, trial: trial}
+		for _, view := range whole.Views {
+			e.found.Selected = append(e.found.Selected, view.Groups)
+		}
+		if hasAlpha(len(whole.Views)) || trial == len(tests)-1 {
+			validation, err = e.vote(ctx, f.Data, f.Spec.Validation(trial), f.PredictWide)
+			if err != nil {
+				return nil, err
+			}
+		}
+		if hasAlpha(len(whole.Views)) {
+			points := pointsByAlpha(f.Data, validation)
+			validation.alpha = slices.Index(points[:], slices.Max(points[:]))
+		}
+		e.found.Alpha = validation.alpha
+		tests[trial], err = e.vote(ctx, f.Data, f.Spec.Test(trial), f.PredictWide)
+		if err != nil {
+			return nil, err
+		}
+	}
+	return &result.Predictions{Validation: pool(f.Data, validation), Test: pool(f.Data, tests...)}, nil
+}
+
+// checkWidth refuses a model of more than mostWeights. An additive learner never holds them all at once.
+func checkWidth(ctx context.Context, f *fit.Fitter, whole job.Run) error {
+	for _, view := range whole.Views {
+		additive, err := f.IsAdditive(view.Learner)
+		if err != nil {
+			return err
+		}
+		if additive {
+			continue
+		}
+		weights := 0
+		for _, index := range f.ColumnsOf(view.Groups) {
+			column, err := f.Column(ctx, index)
+			if err != nil {
+				return err
+			}
+			weights += max(len(column.Keys), 1) * f.Classes()
+			if weights > mostWeights {
+				return errors.New("a model of all groups would be too large")
+			}
+		}
+	}
+	return nil
+}

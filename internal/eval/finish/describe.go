@@ -1,0 +1,114 @@
+package finish
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"github.com/tandem-fs/tandem/internal/eval/fit"
+	"github.com/tandem-fs/tandem/internal/job/result"
+	"github.com/tandem-fs/tandem/internal/job/search"
+)
+
+// describe puts a run's outcome in names.
+func describe(ctx context.Context, f *fit.Fitter, e evaluation) (findings result.Findings, err error) {
+	spec, last := f.Spec, e.last()
+	run, outcome := last.run, last.found
+	findings = result.Findings{
+		Selected: result.Names(spec, slices.Concat(outcome.Selected...)), Alpha: result.Alpha(run, outcome.Alpha),
+		Unconverged: e.unconverged,
+	}
+	for _, t := range e.trials[:last.trial] {
+		findings.Trials = append(findings.Trials, describeTrial(f.Data, t))
+	}
+	findings.Missing, err = countMissing(ctx, f.Data, last.groups())
+	if err != nil {
+		return findings, err
+	}
+	if run.Method().Experts {
+		findings.Experts = describeExperts(f.Data, outcome.Experts)
+		return findings, nil
+	}
+	findings.Steps = result.NewSteps(spec, run, outcome.Steps)
+	for _, record := range outcome.Sizes {
+		groups := slices.Concat(record.Selected...)
+		findings.Sizes = append(findings.Sizes, result.NewMove(spec, run, groups, record.Alpha, record.Score))
+	}
+	if len(run.Views) == 1 {
+		return findings, nil
+	}
+	for side, view := range run.Views {
+		l := spec.Learners[view.Learner]
+		findings.Views = append(findings.Views, result.View{
+			Name: view.Name, Learner: l.Name, Params: l.Params, Selected: result.Names(spec, outcome.Selected[side]),
+		})
+	}
+	return findings, addViewScores(ctx, f, last, findings.Steps)
+}
+
+func describeTrial(data *fit.Data, t trial) result.Trial {
+	return result.Trial{
+		Selected: result.Names(data.Spec, slices.Concat(t.found.Selected...)),
+		Alpha:    result.Alpha(t.run, t.found.Alpha),
+		Score:    data.Spec.Scoring().Of(pool(data, t.validation)),
+		Test:     *result.NewFigures(pool(data, t.test), data.Spec),
+	}
+}
+
+func describeExperts(data *fit.Data, experts []search.Expert) []result.Expert {
+	categories := data.Manifest.Header.Categories
+	described := make([]result.Expert, len(experts))
+	for i, e := range experts {
+		described[i] = result.Expert{
+			Category: categories[e.Category], Dropped: []string{}, Selected: result.Names(data.Spec, e.Selected),
+			Score: data.Spec.Scoring().Value(e.Score, e.Rows), Rows: e.Rows,
+		}
+		for _, category := range e.Dropped {
+			described[i].Dropped = append(described[i].Dropped, categories[category])
+		}
+	}
+	return described
+}
+
+func describeData(data *fit.Data) result.Data {
+	h := data.Manifest.Header
+	return result.Data{
+		Rows: data.Manifest.Rows, Columns: len(data.Manifest.Columns),
+		Label: h.Label, Classes: h.Classes, Category: h.Category, Categories: h.Categories,
+	}
+}
+
+// countMissing counts the missing numbers in the columns of some groups.
+func countMissing(ctx context.Context, data *fit.Data, groups []int) (map[string]int, error) {
+	missing := map[string]int{}
+	for _, index := range data.ColumnsOf(groups) {
+		column, err := data.Column(ctx, index)
+		if err != nil {
+			return nil, err
+		}
+		for _, x := range column.Dense() {
+			if math.IsNaN(x) {
+				missing[column.Name]++
+			}
+		}
+	}
+	return missing, nil
+}
+
+// addViewScores gives each step the validation score of each view alone.
+func addViewScores(ctx context.Context, f *fit.Fitter, t trial, steps []result.Step) error {
+	history := newReplay(t.ensemble, f.Spec.Validation(t.trial), t.validation)
+	alone := pool(f.Data)
+	for i := range steps {
+		v, err := history.after(ctx, f, i)
+		if err != nil {
+			return err
+		}
+		for side := range v.views {
+			alone.Reset()
+			alone.Add(v.labels, v.views[side:side+1], 0)
+			steps[i].ViewScores = append(steps[i].ViewScores, f.Spec.Scoring().Of(alone))
+		}
+	}
+	return nil
+}

@@ -1,0 +1,105 @@
+package finish
+
+import (
+	"context"
+	"slices"
+
+	"github.com/tandem-fs/tandem/internal/eval/fit"
+	"github.com/tandem-fs/tandem/internal/job"
+	"github.com/tandem-fs/tandem/internal/job/search"
+	"github.com/tandem-fs/tandem/internal/learn/model"
+	"github.com/tandem-fs/tandem/internal/numeric/metric"
+)
+
+// An ensemble is the models that a search has chosen in one trial: one for each view, and its experts.
+type ensemble struct {
+	run   job.Run
+	trial int
+	found search.Outcome
+}
+
+// votes are how an ensemble's views classify some rows of the table.
+type votes struct {
+	rows, labels []int32
+	views        []metric.Posterior
+	alpha        int
+}
+
+// pool lists the rows of some votes as their views decide them together.
+func pool(data *fit.Data, all ...votes) *metric.Predictions {
+	pooled := &metric.Predictions{Classes: data.Classes()}
+	for _, v := range all {
+		pooled.Add(v.labels, v.views, v.alpha)
+	}
+	return pooled
+}
+
+func rowsOf(all []votes) (rows []int32) {
+	for _, v := range all {
+		rows = append(rows, v.rows...)
+	}
+	return rows
+}
+
+// A predictFunc is fit.Fitter.Predict or the like.
+type predictFunc func(ctx context.Context, split search.Split, learner int, groups []int) ([]float64, error)
+
+// vote has each view, and after it each expert, classify a split's scored rows.
+func (e ensemble) vote(ctx context.Context, data *fit.Data, split search.Split, predict predictFunc) (votes, error) {
+	v := votes{alpha: e.found.Alpha}
+	v.rows, v.labels = data.Scored(split)
+	classes := data.Classes()
+	for side, view := range e.run.Views {
+		probabilities, err := predict(ctx, split, view.Learner, e.found.Selected[side])
+		if err != nil {
+			return votes{}, err
+		}
+		for _, expert := range e.found.Experts {
+			sources := expert.Sources(data.Spec.Trials[e.trial].Sources)
+			own, err := predict(ctx, split.TrainingOn(sources), view.Learner, expert.Selected)
+			if err != nil {
+				return votes{}, err
+			}
+			for i, row := range v.rows {
+				if data.CategoryOf(row) == expert.Category {
+					copy(probabilities[i*classes:], own[i*classes:][:classes])
+				}
+			}
+		}
+		v.views = append(v.views, metric.NewPosterior(probabilities, v.labels, classes))
+	}
+	return v, nil
+}
+
+// save trains the models that outlive the job, and has them vote on the trial's test rows.
+func (e ensemble) save(ctx context.Context, f *fit.Fitter) (*model.Saved, votes, error) {
+	var trained []model.View
+	train := func(ctx context.Context, split search.Split, learner int, groups []int) ([]float64, error) {
+		view, probabilities, err := f.Train(ctx, split.Frames()[0], learner, groups)
+		trained = append(trained, view)
+		return probabilities, err
+	}
+	test, err := e.vote(ctx, f.Data, f.Spec.Test(e.trial), train)
+	if err != nil {
+		return nil, votes{}, err
+	}
+	header := f.Manifest.Header
+	saved := &model.Saved{Format: model.Format, Run: e.run.Name, Header: header, Alpha: e.found.Alpha}
+	for models := range slices.Chunk(trained, 1+len(e.found.Experts)) { // a view and its experts
+		saved.Views = append(saved.Views, models[0])
+		for i, expert := range e.found.Experts {
+			category := header.Categories[expert.Category]
+			saved.Experts = append(saved.Experts, model.Expert{Category: category, View: models[1+i]})
+		}
+	}
+	return saved, test, nil
+}
+
+// groups lists what any of the models has selected, with repeats.
+func (e ensemble) groups() []int {
+	groups := slices.Concat(e.found.Selected...)
+	for _, expert := range e.found.Experts {
+		groups = append(groups, expert.Selected...)
+	}
+	return groups
+}

@@ -1,0 +1,124 @@
+package fit
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/tandem-fs/tandem/internal/data/table"
+	"github.com/tandem-fs/tandem/internal/job"
+	"github.com/tandem-fs/tandem/internal/job/search"
+	"github.com/tandem-fs/tandem/internal/learn"
+	"github.com/tandem-fs/tandem/internal/learn/encode"
+	"github.com/tandem-fs/tandem/internal/sys/cache"
+	"github.com/tandem-fs/tandem/learner"
+)
+
+// A frameKey identifies a frame of some prepared data.
+type frameKey string
+
+// A Frame is a search.Frame as one learner sees it, with its rows listed in table order.
+type Frame struct {
+	// Problem has the training labels and weights, and no matrix.
+	Problem learner.Problem
+	// Scored lists the rows to predict, and Labels their classes.
+	Scored, Labels []int32
+
+	key frameKey
+	// encodingKey identifies the features of the rows, which do not depend on their weights.
+	encodingKey           frameKey
+	scale                 string
+	encodeRows, trainRows []int32
+}
+
+// Frame lists a frame's rows. The zero learner sees them unscaled, and with no weights but their own.
+func (d *Data) Frame(of search.Frame, l job.Learner) *Frame {
+	balance, named := learn.ClassWeights(l)
+	encodingKey := frameKey(fmt.Sprint(d.Spec.Data.Key, of, learn.Scale(l)))
+	key := frameKey(fmt.Sprint(encodingKey, d.Spec.Seed, balance, named))
+	f, _ := cache.Get(d.Memory, key, func() (*Frame, int64, error) {
+		f := &Frame{
+			key: key, encodingKey: encodingKey, scale: learn.Scale(l),
+			encodeRows: d.pick(of.Encode), trainRows: d.pick(of.Train), Scored: d.pick(of.Score),
+		}
+		if d.Rows.Weights != nil {
+			f.trainRows = slices.DeleteFunc(f.trainRows, func(row int32) bool { return d.Rows.Weights[row] == 0 })
+		}
+		f.Problem = learner.Problem{Labels: d.labelsOf(f.trainRows), Classes: d.Classes(), Seed: d.Spec.Seed}
+		f.Problem.Weights = d.weigh(f, balance, named)
+		f.Labels = d.labelsOf(f.Scored)
+		return f, int64(4*len(f.encodeRows) + 16*len(f.trainRows) + 8*len(f.Scored)), nil
+	})
+	return f
+}
+
+// Scored returns the rows that a split scores, frame after frame, and their classes.
+func (d *Data) Scored(split search.Split) (rows, labels []int32) {
+	for _, frame := range split.Frames() {
+		rows = append(rows, d.pick(frame.Score)...)
+	}
+	return rows, d.labelsOf(rows)
+}
+
+func (d *Data) pick(which search.Rows) []int32 {
+	var rows []int32
+	for row, part := range d.Rows.Partitions[which.Partition] {
+		if !which.HasPart(int(part)) {
+			continue
+		}
+		if which.Categories == nil || slices.Contains(which.Categories, d.CategoryOf(int32(row))) {
+			rows = append(rows, int32(row))
+		}
+	}
+	return rows
+}
+
+// weigh returns each training row's own weight times its class's, or nil if there are neither.
+func (d *Data) weigh(f *Frame, balance bool, named map[string]float64) []float64 {
+	if d.Rows.Weights == nil && !balance && named == nil {
+		return nil
+	}
+	p := f.Problem
+	p.Weights = slices.Repeat([]float64{1}, len(f.trainRows))
+	if d.Rows.Weights != nil {
+		for i, row := range f.trainRows {
+			p.Weights[i] = d.Rows.Weights[row]
+		}
+	}
+	priors := p.Priors()
+	present := 0.0 // counts the classes that have rows
+	for _, prior := range priors {
+		present += math.Ceil(prior)
+	}
+	for i, label := range p.Labels {
+		if balance {
+			p.Weights[i] /= present * priors[label]
+		} else {
+			p.Weights[i] *= cmp.Or(named[d.Manifest.Header.Classes[label]], 1)
+		}
+	}
+	return p.Weights
+}
+
+func (d *Data) labelsOf(rows []int32) []int32 {
+	labels := make([]int32, len(rows))
+	for i, row := range rows {
+		labels[i] = d.Rows.Labels[row]
+	}
+	return labels
+}
+
+// features are the training rows and the scored rows of some columns.
+type features struct{ train, scored learner.Matrix }
+
+func (f *Frame) encoder(column *table.Column) *encode.Encoder {
+	return encode.Fit(column, f.encodeRows, f.scale)
+}
+
+// encode overwrites dst with one column as the frame sees it.
+func (f *Frame) encode(dst *features, column *table.Column) {
+	encoder := f.encoder(column)
+	encoder.Encode(&dst.train, f.trainRows)
+	encoder.Encode(&dst.scored, f.Scored)
+}

@@ -1,0 +1,161 @@
+package fit
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/tandem-fs/tandem/internal/job/search"
+	"github.com/tandem-fs/tandem/internal/numeric/vote"
+)
+
+// A Predictor predicts all of a split's scored rows by a selection, frame after frame.
+// It is quickest for selections close to its base.
+type Predictor struct {
+	// Scored lists the rows of all frames, and Labels their classes.
+	Scored, Labels []int32
+
+	fitter  *Fitter
+	learner int
+	base    []int // columns
+	folds   []fold
+}
+
+// A fold is one frame, and the way to its predictions.
+type fold struct {
+	*Frame
+	method
+}
+
+// A method predicts one frame's scored rows. All methods give the same bits.
+type method interface {
+	// predict returns probabilities that are good until the next call.
+	predict(ctx context.Context, s selection) (predictions, error)
+}
+
+// A selection is some columns, and how they differ from the base's. Every list is in table order.
+type selection struct{ columns, added, removed []int }
+
+// predictions are probabilities that lie row after row or, if they are planes, class after class.
+// Each method keeps the order that it computes in, since margins are made from either at no extra cost.
+type predictions struct {
+	values []float64
+	planes bool
+}
+
+// A request says what a Predictor is wanted for.
+type request struct {
+	split   search.Split
+	learner int
+	base    []int // groups
+	// role tells apart the bases that are in use at one time. Each replaces the last of its role in the cache.
+	role string
+	// wide says that the selections may have more terms than the cache holds.
+	wide bool
+}
+
+// Side returns the predictor of the candidates on one side of an ask.
+func (f *Fitter) Side(ctx context.Context, ask search.Ask, side int) (*Predictor, error) {
+	return f.newPredictor(ctx, request{
+		split: ask.Split, learner: ask.Sides[side].Learner, base: ask.Sides[side].Base,
+		role: fmt.Sprint(side, len(ask.Sides), ask.Remove, ask.ByCategory),
+	})
+}
+
+func (f *Fitter) newPredictor(ctx context.Context, r request) (*Predictor, error) {
+	l, err := f.build(r.learner)
+	if err != nil {
+		return nil, err
+	}
+	p := &Predictor{fitter: f, learner: r.learner, base: f.ColumnsOf(r.base)}
+	for _, of := range r.split.Frames() {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		frame := f.Frame(of, l.Learner)
+		var m method
+		if own, ok := l.asFast(); ok && len(frame.trainRows) > 0 {
+			m, err = newFastMethod(ctx, newTermSource(f.Data, frame, l.Learner, own), r, p.base)
+			if err != nil {
+				return nil, err
+			}
+		} else {
+			m = f.newTrainer(l, of, p.base)
+		}
+		p.folds = append(p.folds, fold{frame, m})
+		p.Scored = append(p.Scored, frame.Scored...)
+		p.Labels = append(p.Labels, frame.Labels...)
+	}
+	return p, nil
+}
+
+// MarginCount returns the number of values that Margins writes.
+func (p *Predictor) MarginCount() int { return len(p.Scored) * (p.fitter.Classes() - 1) }
+
+// Margins writes a selection's margins, as package vote defines them.
+func (p *Predictor) Margins(ctx context.Context, dst []float32, groups []int) error {
+	classes := p.fitter.Classes()
+	return p.eachFold(ctx, groups, func(labels []int32, got predictions) {
+		size := len(labels) * (classes - 1)
+		if got.planes {
+			vote.FromPlanes(dst[:size], got.values, labels, classes)
+		} else {
+			vote.FromRows(dst[:size], got.values, labels, classes)
+		}
+		dst = dst[size:]
+	})
+}
+
+// ProbabilityCount returns the number of values that Probabilities writes.
+func (p *Predictor) ProbabilityCount() int { return len(p.Scored) * p.fitter.Classes() }
+
+// Probabilities writes a selection's probabilities, row after row.
+func (p *Predictor) Probabilities(ctx context.Context, dst []float64, groups []int) error {
+	classes := p.fitter.Classes()
+	return p.eachFold(ctx, groups, func(labels []int32, got predictions) {
+		if got.planes {
+			transpose(dst, got.values, len(labels), classes)
+		} else {
+			copy(dst, got.values)
+		}
+		dst = dst[len(labels)*classes:]
+	})
+}
+
+func transpose(dst, planes []float64, rows, classes int) {
+	for class := range classes {
+		for row, p := range planes[class*rows:][:rows] {
+			dst[row*classes+class] = p
+		}
+	}
+}
+
+func (p *Predictor) eachFold(ctx context.Context, groups []int, use func(labels []int32, got predictions)) error {
+	columns := p.fitter.ColumnsOf(groups)
+	// Groups may share columns, so a move's columns are not simply those of its group.
+	s := selection{columns: columns, added: difference(columns, p.base), removed: difference(p.base, columns)}
+	for _, fold := range p.folds {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		got, err := fold.predict(ctx, s)
+		if err != nil {
+			return p.fitter.explain(err, p.learner, groups)
+		}
+		use(fold.Labels, got)
+		p.fitter.Fits++
+	}
+	return nil
+}
+
+// difference returns the values of one ascending list that another lacks.
+func difference(values, others []int) (left []int) {
+	for _, value := range values {
+		for len(others) > 0 && others[0] < value {
+			others = others[1:]
+		}
+		if len(others) == 0 || others[0] != value {
+			left = append(left, value)
+		}
+	}
+	return left
+}

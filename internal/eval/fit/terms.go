@@ -1,0 +1,92 @@
+package fit
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/tandem-fs/tandem/internal/data/table"
+	"github.com/tandem-fs/tandem/internal/job"
+	"github.com/tandem-fs/tandem/internal/learn/fast"
+	"github.com/tandem-fs/tandem/internal/sys/cache"
+	"github.com/tandem-fs/tandem/learner"
+)
+
+// A termSource makes one fast learner's terms for one frame.
+type termSource struct {
+	data    *Data
+	frame   *Frame
+	learner fast.Learner
+	// id identifies the learner and the frame together.
+	id      string
+	scratch features
+}
+
+type termKey struct {
+	source string
+	column int
+}
+
+func newTermSource(data *Data, frame *Frame, given job.Learner, l fast.Learner) *termSource {
+	id := fmt.Sprint(frame.key, given.Type, given.Plugin, given.Params)
+	return &termSource{data: data, frame: frame, learner: l, id: id}
+}
+
+func (s *termSource) fastFrame() fast.Frame {
+	return fast.Frame{Train: s.frame.Problem, Scored: len(s.frame.Scored)}
+}
+
+// appendTerms appends the cached terms of some columns.
+func (s *termSource) appendTerms(ctx context.Context, terms []fast.Term, columns []int) ([]fast.Term, error) {
+	for _, column := range columns {
+		// Threads meet the columns in the same order. Rather than queue behind one another, they work ahead.
+		for next := column + 1; next < len(s.data.Manifest.Columns) && s.busy(column); next++ {
+			if !s.busy(next) {
+				_, _ = s.cached(ctx, next) // an error recurs if the column is needed
+			}
+		}
+		term, err := s.cached(ctx, column)
+		if err != nil {
+			return nil, err
+		}
+		terms = append(terms, term)
+	}
+	return terms, nil
+}
+
+// busy reports whether another thread is making a column's term or reading its shard.
+func (s *termSource) busy(column int) bool {
+	return s.data.Memory.Loading(termKey{s.id, column}) || s.data.Memory.Loading(s.data.shardKey(column))
+}
+
+func (s *termSource) cached(ctx context.Context, column int) (fast.Term, error) {
+	return cache.Get(s.data.Memory, termKey{s.id, column}, func() (fast.Term, int64, error) {
+		term, err := s.uncached(ctx, column)
+		if err != nil {
+			return nil, 0, err
+		}
+		return term, term.Bytes(), nil
+	})
+}
+
+func (s *termSource) uncached(ctx context.Context, index int) (fast.Term, error) {
+	column, err := s.data.Column(ctx, index)
+	if err != nil {
+		return nil, err
+	}
+	return s.learner.Column(s.fastFrame(), frameColumn{s, index, column}), nil
+}
+
+// A frameColumn implements fast.Column.
+type frameColumn struct {
+	source *termSource
+	index  int
+	column *table.Column
+}
+
+func (c frameColumn) Index() int { return c.index }
+
+func (c frameColumn) Sparse() (train, scored *learner.Matrix) {
+	x := &c.source.scratch
+	c.source.frame.encode(x, c.column)
+	return &x.train, &x.scored
+}

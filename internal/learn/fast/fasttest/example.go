@@ -1,0 +1,100 @@
+package fasttest
+
+import (
+	"math/rand/v2"
+	"slices"
+
+	"github.com/tandem-fs/tandem/internal/learn/fast"
+	"github.com/tandem-fs/tandem/internal/learn/learnertest"
+	"github.com/tandem-fs/tandem/learner"
+)
+
+// bounds are the Columns of every example's matrices: lone features, bags, and one column without any feature.
+var bounds = []int32{0, 1, 6, 6, 7, 15, 17, 24}
+
+const featureless = 2
+
+// An example is a random frame. It may have weights, and a class without rows.
+type example struct {
+	train  learner.Problem
+	scored *learner.Matrix
+}
+
+func newExample(seed uint64) example {
+	random := rand.New(rand.NewPCG(seed, 0))
+	features, classes := int(bounds[len(bounds)-1]), 2+random.IntN(9)
+	e := example{
+		train:  learnertest.Random(seed, 60, features, classes),
+		scored: learnertest.Random(seed+100, 1+random.IntN(70), features, classes).X,
+	}
+	if seed%2 == 1 {
+		e.train = learnertest.Weighted(e.train)
+	}
+	if seed%3 == 2 {
+		e.train.Classes++
+	}
+	e.train.X.Columns = bounds
+	e.scored.Columns = bounds
+	return e
+}
+
+func (e example) frame() fast.Frame {
+	frame := fast.Frame{Train: e.train, Scored: e.scored.Rows()}
+	frame.Train.X = nil
+	return frame
+}
+
+func (e example) terms(l fast.Learner, columns []int) (terms []fast.Term) {
+	for _, index := range columns {
+		terms = append(terms, l.Column(e.frame(), column{e, index}))
+	}
+	return terms
+}
+
+// A column implements fast.Column.
+type column struct {
+	example
+	index int
+}
+
+func (c column) Index() int { return c.index }
+
+func (c column) Sparse() (train, scored *learner.Matrix) {
+	return pick(c.train.X, c.index), pick(c.scored, c.index)
+}
+
+// pick returns some columns of a matrix.
+func pick(x *learner.Matrix, columns ...int) *learner.Matrix {
+	picked := &learner.Matrix{Offsets: []int32{0}, Columns: []int32{0}}
+	for i, column := range columns {
+		picked.Columns = append(picked.Columns, picked.Columns[i]+x.Columns[column+1]-x.Columns[column])
+	}
+	for row := range x.Rows() {
+		indices, values := x.Row(row)
+		for i, column := range columns {
+			for entry, feature := range indices {
+				if x.Columns[column] <= feature && feature < x.Columns[column+1] {
+					picked.Indices = append(picked.Indices, feature-x.Columns[column]+picked.Columns[i])
+					picked.Values = append(picked.Values, values[entry])
+				}
+			}
+		}
+		picked.Offsets = append(picked.Offsets, int32(len(picked.Indices)))
+	}
+	return picked
+}
+
+func allColumns() (columns []int) {
+	for column := range len(bounds) - 1 {
+		columns = append(columns, column)
+	}
+	return columns
+}
+
+func randomColumns(random *rand.Rand) []int {
+	return slices.DeleteFunc(allColumns(), func(int) bool { return random.IntN(2) == 0 })
+}
+
+func without(columns, others []int) []int {
+	return slices.DeleteFunc(slices.Clone(columns), func(column int) bool { return slices.Contains(others, column) })
+}
