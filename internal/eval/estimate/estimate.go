@@ -5,23 +5,17 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/tandem-fs/tandem/internal/data/blob"
 	"github.com/tandem-fs/tandem/internal/data/dataset"
 	"github.com/tandem-fs/tandem/internal/job"
-	"github.com/tandem-fs/tandem/internal/job/search"
 	"github.com/tandem-fs/tandem/internal/job/task"
 	"github.com/tandem-fs/tandem/internal/sys/cache"
 )
 
-const (
-	// laterStep is timed beside the first, since a step costs more as the selection grows.
-	laterStep = 10
-	// overrun is how many budgets may pass before a task is cut off.
-	overrun = 3
-)
+// overrun is how many budgets may pass before a task is cut off.
+const overrun = 3
 
 // A Run is the cost of one of a job's runs.
 type Run struct {
@@ -68,65 +62,42 @@ func wallTime() time.Duration { return time.Since(started) }
 func (j Job) Runs(ctx context.Context, budget time.Duration) ([]Run, error) {
 	limited, cancel := context.WithTimeout(ctx, overrun*budget)
 	defer cancel()
-	runs, failures := make([]Run, len(j.Spec.Runs)), []error{}
-	for i, run := range j.Spec.Runs {
-		runs[i] = Run{Name: run.Name, Steps: []Step{}}
-		s := j.newSampler(limited, run)
-		numbers := j.stepsOf(run)
-		for _, number := range numbers {
-			step, err := s.step(number, j.ask(run, number, s.favourites), budget/time.Duration(len(runs)*len(numbers)))
-			if err != nil {
-				if limited.Err() == nil {
-					failures = append(failures, fmt.Errorf("%s: %w", run.Name, err))
-				}
-				break
-			}
-			runs[i].Steps = append(runs[i].Steps, step)
+	var runs []Run
+	var failures []error
+	for _, run := range j.Spec.Runs {
+		steps, err := j.steps(limited, run, budget/time.Duration(len(j.Spec.Runs)))
+		if err != nil && limited.Err() == nil {
+			failures = append(failures, fmt.Errorf("%s: %w", run.Name, err))
 		}
+		runs = append(runs, Run{Name: run.Name, Steps: steps})
 	}
 	return runs, errors.Join(append(failures, ctx.Err())...)
 }
 
-// stepsOf picks the steps to time.
-func (j Job) stepsOf(run job.Run) []int {
-	later := laterStep
-	for _, view := range run.Views {
-		later = min(later, (len(view.Groups)-len(view.Keep)+1)/2)
+// steps times a run's first step and perhaps a later one. With an error it returns those that it has timed.
+func (j Job) steps(ctx context.Context, run job.Run, budget time.Duration) ([]Step, error) {
+	steps := []Step{}
+	r, asks := newRehearsal(j.Spec, run)
+	if !asks {
+		return steps, nil
 	}
-	for _, limit := range []int{j.Spec.MaxSteps, j.Spec.MaxGroups / len(run.Views)} {
-		if limit > 0 {
-			later = min(later, limit)
-		}
+	number, _ := r.later(nil)
+	if number > 1 {
+		budget /= 2
 	}
-	if later < 2 || !run.Method().Selects || run.Method().Backward {
-		return []int{1}
+	s := j.newSampler(ctx, run, r.order)
+	first, err := s.step(1, r.first, budget)
+	if err != nil {
+		return steps, err
 	}
-	return []int{1, later}
-}
-
-// ask returns the like of a run's ask at some step, with favourites standing in for what it would have selected.
-func (j Job) ask(run job.Run, number int, favourites []int) search.Ask {
-	ask := search.Ask{Split: j.Spec.Validation(len(j.Spec.Trials) - 1), Metric: j.Spec.Metric, Remove: run.Method().Backward}
-	for _, view := range run.Views {
-		side := search.Side{Learner: view.Learner, Base: slices.Clone(view.Keep)}
-		for _, group := range slices.Concat(favourites, shuffled(view.Groups)) {
-			if len(side.Base) < len(view.Keep)+number-1 && has(view.Groups, group) && !slices.Contains(side.Base, group) {
-				side.Base = append(side.Base, group)
-			}
-		}
-		slices.Sort(side.Base)
-		if run.Method().Selects {
-			side.Moves = slices.DeleteFunc(slices.Clone(view.Groups), func(group int) bool { return has(side.Base, group) })
-		}
-		if !run.Method().Selects || ask.Remove {
-			side.Base = view.Groups
-		}
-		ask.Sides = append(ask.Sides, side)
+	steps = append(steps, first)
+	if number <= 1 {
+		return steps, nil
 	}
-	return ask
-}
-
-func has(ascending []int, group int) bool {
-	_, found := slices.BinarySearch(ascending, group)
-	return found
+	number, ask := r.later(s.favourites)
+	later, err := s.step(number, ask, budget)
+	if err != nil {
+		return steps, err
+	}
+	return append(steps, later), nil
 }

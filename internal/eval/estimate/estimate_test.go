@@ -36,7 +36,7 @@ func pricedJob(t *testing.T, strategy string, views, trials int) estimate.Job {
 	var now time.Duration
 	return estimate.Job{
 		Spec: &job.Spec{
-			Classes: 2, Runs: []job.Run{run}, Learners: []job.Learner{{Refits: true}},
+			Classes: 2, Metric: "mrr", Runs: []job.Run{run}, Learners: []job.Learner{{Refits: true}},
 			Trials: slices.Repeat([]job.Trial{{Folds: 1, ValidationRows: 10}}, trials),
 		},
 		Manifest: new(dataset.Manifest),
@@ -66,11 +66,47 @@ func TestStepsCostWhatTheirTasksDo(t *testing.T) {
 		{search.SFFS, 1, 3, []float64{120, 1200}},
 		{search.DualSFFS, 2, 1, []float64{80 + 41*41e-3, 800 + 32*32e-3}},
 		{search.SBFS, 1, 1, []float64{40 * 39}},
+		{search.CbTL, 1, 1, []float64{40, 400}},
 		{search.All, 1, 1, []float64{40}},
 	} {
 		runs, err := pricedJob(t, c.strategy, c.views, c.trials).Runs(t.Context(), time.Hour)
 		if err != nil || !slices.EqualFunc(runs[0].Steps, c.want, func(s estimate.Step, want float64) bool { return math.Abs(s.Seconds-want) < 1e-6 }) {
 			t.Errorf("got %+v and %v, want the seconds %v", runs, err, c.want)
+		}
+	}
+}
+
+func TestTheLaterStepIsOneThatTheSearchCanReach(t *testing.T) {
+	for _, c := range []struct {
+		strategy string
+		views    int
+		rules    search.Rules
+		keep     []int
+		want     []int // each step's number and candidates
+	}{
+		{search.SFFS, 1, search.Rules{MaxSteps: 1}, nil, []int{1, 40}},
+		{search.SFFS, 1, search.Rules{MaxSteps: 3, MinGain: 1000}, nil, []int{1, 40, 3, 38}},
+		{search.SFFS, 1, search.Rules{Pudil: true, Patience: search.Endless}, nil, []int{1, 40, 10, 31}},
+		{search.SFFS, 1, search.Rules{MaxGroups: 6}, []int{3, 5}, []int{1, 38, 4, 35}},
+		{search.DualSFFS, 2, search.Rules{MaxGroups: 6}, nil, []int{1, 80, 3, 76}},
+		{search.CbTL, 1, search.Rules{MaxSteps: 2}, nil, []int{1, 40, 2, 39}},
+		{search.SBFS, 1, search.Rules{}, []int{3}, []int{1, 39}},
+	} {
+		j := pricedJob(t, c.strategy, c.views, 1)
+		j.Spec.Rules = c.rules
+		j.Spec.Runs[0].Views[0].Keep = c.keep
+		j.Spec.Trials[0].Sources = []int{0, 1}
+		j.Spec.Trials[0].CategoryRows = []int{5, 5}
+		runs, err := j.Runs(t.Context(), time.Hour)
+		if err != nil {
+			t.Fatal(err)
+		}
+		var got []int
+		for _, step := range runs[0].Steps {
+			got = append(got, step.Number, step.Candidates)
+		}
+		if !slices.Equal(got, c.want) {
+			t.Errorf("%s under %+v: got %v, want %v", c.strategy, c.rules, got, c.want)
 		}
 	}
 }

@@ -16,7 +16,8 @@ func CheckMemory(spec *job.Spec, data *dataset.Manifest, budget int64) error {
 	if need <= budget {
 		return nil
 	}
-	return fmt.Errorf("the job's smallest task needs %d MiB of memory and the budget is %s: raise --memory, or use fewer rows or smaller groups",
+	return fmt.Errorf("the job's smallest task needs %d MiB of memory and the budget is %s: "+
+		"raise --memory, or use fewer rows or smaller groups",
 		(need+mebibyte-1)/mebibyte, humanize.IBytes(uint64(budget)))
 }
 
@@ -39,7 +40,8 @@ func shardBytes(data *dataset.Manifest, columns []int) (size int64) {
 	last := -1
 	for _, column := range columns {
 		if shard := data.Columns[column].Shard; shard != last {
-			size, last = size+data.Shards[shard].Size, shard
+			size += data.Shards[shard].Size
+			last = shard
 		}
 	}
 	return size

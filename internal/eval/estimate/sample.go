@@ -2,7 +2,6 @@ package estimate
 
 import (
 	"context"
-	"math/rand/v2"
 	"slices"
 	"time"
 
@@ -18,18 +17,19 @@ type sampler struct {
 	Job
 	ctx    context.Context
 	memory *cache.Cache
+	order  groupOrder
 	// Decoding the data grows with its size and not with the candidates, so it is counted apart.
 	decoded struct {
 		from, into int64
 		seconds    float64
 	}
 	// cached is the most that a whole step was found to cache beside the data, by side.
-	cached [2]int64
+	cached map[int]int64
 	// favourites are the groups that scored best so far.
 	favourites []int
 }
 
-func (j Job) newSampler(ctx context.Context, run job.Run) *sampler {
+func (j Job) newSampler(ctx context.Context, run job.Run, order groupOrder) *sampler {
 	inPlugin := slices.ContainsFunc(run.Views, func(v job.View) bool { return j.Spec.Learners[v.Learner].Plugin != "" })
 	switch {
 	case j.Clock != nil:
@@ -38,7 +38,7 @@ func (j Job) newSampler(ctx context.Context, run job.Run) *sampler {
 	default:
 		j.Clock = processorTime
 	}
-	return &sampler{Job: j, ctx: ctx, memory: cache.New(j.Memory)}
+	return &sampler{Job: j, ctx: ctx, memory: cache.New(j.Memory), order: order, cached: map[int]int64{}}
 }
 
 // A meteredStore adds up the bytes that are read.
@@ -54,8 +54,10 @@ func (m meteredStore) Get(ctx context.Context, ref blob.Ref) ([]byte, error) {
 
 // preload decodes a side's columns, and returns how long that took by the wall clock.
 func (s *sampler) preload(side search.Side) (time.Duration, error) {
-	began, before, held := wallTime(), s.Clock(), s.memory.Used()
-	err := s.Runner.Preload(s.ctx, s.Spec, meteredStore{s.Blobs, &s.decoded.from}, s.memory, slices.Concat(side.Base, side.Moves))
+	began, before := wallTime(), s.Clock()
+	held := s.memory.Used()
+	blobs := meteredStore{s.Blobs, &s.decoded.from}
+	err := s.Runner.Preload(s.ctx, s.Spec, blobs, s.memory, slices.Concat(side.Base, side.Moves))
 	s.decoded.seconds += (s.Clock() - before).Seconds()
 	s.decoded.into += max(s.memory.Used()-held, 0)
 	return wallTime() - began, err
@@ -80,57 +82,61 @@ func (s *sampler) time(t task.Task) (task.Result, float64, error) {
 	return result, (s.Clock() - before).Seconds(), err
 }
 
-// shuffled returns groups in an order that hardly changes when a few are missing, so that
-// a later step samples the columns that the first has cached.
-func shuffled(groups []int) []int {
-	if len(groups) == 0 {
-		return nil
-	}
-	order := rand.New(rand.NewPCG(1, 1)).Perm(groups[len(groups)-1] + 1)
-	return slices.DeleteFunc(order, func(group int) bool { return !has(groups, group) })
-}
-
-func (s *sampler) step(number int, ask search.Ask, budget time.Duration) (step Step, err error) {
-	share := budget / time.Duration(2*len(ask.Sides)-1)
+// step estimates an ask's cost in all of the run's searches.
+func (s *sampler) step(number int, ask search.Ask, budget time.Duration) (Step, error) {
+	step := Step{Number: number}
+	share := budget / time.Duration(2*len(ask.Sides)-1) // for each side's fits, and for the pairs
 	for i, side := range ask.Sides {
 		seconds, err := s.fits(ask, i, share)
 		if err != nil {
-			return step, err
+			return Step{}, err
 		}
-		step.Seconds, step.Candidates = step.Seconds+seconds, step.Candidates+max(len(side.Moves), 1)
+		step.Seconds += seconds
+		step.Candidates += max(len(side.Moves), 1)
 		step.Bytes += s.cached[i]
 	}
 	if len(ask.Sides) == 2 {
 		seconds, err := s.pairs(ask, share)
 		if err != nil {
-			return step, err
+			return Step{}, err
 		}
-		const marginBytes = 5 // a float32, and its place in the screen
+		step.Seconds += seconds
+		step.Pairs = pairsOf(ask)
 		rows := s.Spec.Trials[len(s.Spec.Trials)-1].ValidationRows
-		step.Seconds, step.Pairs = step.Seconds+seconds, pairsOf(ask)
-		step.Bytes += marginBytes * int64(step.Candidates) * int64(rows) * int64(s.Spec.Classes-1)
+		blocks := int64(step.Candidates) * int64(rows) * int64(4*(s.Spec.Classes-1))
+		step.Bytes += blocks + blocks/4 // a quarter more for what the sweeps make of them
 	}
 	searches := len(s.Spec.Trials)
 	decoding, data := s.dataCost()
-	step.Number, step.Seconds, step.Bytes = number, step.Seconds*float64(searches), step.Bytes*int64(searches)+data
+	step.Seconds *= float64(searches)
+	step.Bytes = step.Bytes*int64(searches) + data
 	if number == 1 {
 		step.Seconds += decoding
 	}
 	return step, nil
 }
 
+// A cost is what some fits took, and what they added to the cache.
+type cost struct {
+	seconds float64
+	bytes   int64
+}
+
 // fits times ever larger batches of one side's candidates, and scales up to all of them.
 // The first batch is kept apart, as it pays for what is made only once.
-func (s *sampler) fits(ask search.Ask, i int, budget time.Duration) (float64, error) {
-	side, deadline := ask.Sides[i], wallTime()+budget
-	moves, done := shuffled(side.Moves), 0
+func (s *sampler) fits(ask search.Ask, i int, budget time.Duration) (seconds float64, err error) {
+	side := ask.Sides[i]
+	moves := s.order.shuffled(side.Moves)
+	deadline := wallTime() + budget
 	var (
-		seconds [2]float64 // of the first batch, and of the others
-		bytes   [2]int64
-		best    []search.Move
+		first, rest cost
+		best        []search.Move
 	)
-	for ; done == 0 || done < len(moves) && (done == 1 || wallTime() < deadline); done += max(len(side.Moves), 1) {
-		side.Moves = slices.Sorted(slices.Values(moves[done:min(done+1+done/2, len(moves))]))
+	// Whatever the budget, there are two batches: without a second, nothing could be scaled up.
+	done := 0
+	for done == 0 || done < len(moves) && (done == 1 || wallTime() < deadline) {
+		batch := moves[done:min(done+1+done/2, len(moves))]
+		side.Moves = slices.Sorted(slices.Values(batch))
 		ask.Sides = []search.Side{side}
 		waited, err := s.preload(side)
 		if err != nil {
@@ -142,9 +148,14 @@ func (s *sampler) fits(ask search.Ask, i int, budget time.Duration) (float64, er
 		if err != nil {
 			return 0, err
 		}
-		seconds[min(done, 1)] += took
-		bytes[min(done, 1)] += s.memory.Used() - held
+		total := &rest
+		if done == 0 {
+			total = &first
+		}
+		total.seconds += took
+		total.bytes += s.memory.Used() - held
 		best = ask.Merge(best, result.Best...)
+		done += max(len(batch), 1)
 	}
 	for _, move := range best {
 		s.favourites = append(s.favourites, move.Groups[0])
@@ -154,12 +165,16 @@ func (s *sampler) fits(ask search.Ask, i int, budget time.Duration) (float64, er
 		candidates += len(side.Base) // each is tried for removal
 	}
 	scale := float64(candidates-1) / float64(max(done-1, 1))
-	s.cached[i] = max(s.cached[i], max(bytes[0], 0)+int64(scale*float64(max(bytes[1], 0))))
-	return seconds[0] + scale*seconds[1], nil
+	s.cached[i] = max(s.cached[i], max(first.bytes, 0)+int64(scale*float64(max(rest.bytes, 0))))
+	return first.seconds + scale*rest.seconds, nil
 }
 
 func pairsOf(ask search.Ask) int64 {
-	return int64(ask.Sides[0].Candidates()) * int64(ask.Sides[1].Candidates())
+	first, second := int64(ask.Sides[0].Candidates()), int64(ask.Sides[1].Candidates())
+	if ask.OneGroup {
+		return first + second - 1
+	}
+	return first * second
 }
 
 // pairs times the sweeps of ever larger squares of pairs, and scales the last up to all of them.
@@ -169,7 +184,8 @@ func (s *sampler) pairs(ask search.Ask, budget time.Duration) (seconds float64, 
 		sample := ask
 		sample.Sides = slices.Clone(ask.Sides)
 		for i, side := range ask.Sides {
-			sample.Sides[i].Moves = slices.Sorted(slices.Values(shuffled(side.Moves)[:min(width-1, len(side.Moves))]))
+			moves := s.order.shuffled(side.Moves)[:min(width-1, len(side.Moves))]
+			sample.Sides[i].Moves = slices.Sorted(slices.Values(moves))
 		}
 		opening, settled, err := s.sweep(sample)
 		scale := float64(pairsOf(ask)) / float64(pairsOf(sample))
@@ -195,11 +211,14 @@ func (s *sampler) sweep(ask search.Ask) (opening, settled float64, err error) {
 		t.Blocks[i] = []task.Block{{Range: all, Ref: *result.Block}}
 	}
 	result, _, err := s.time(t) // it leaves the candidates in the cache
-	if err == nil {
-		_, opening, err = s.time(t)
+	if err != nil {
+		return 0, 0, err
 	}
-	if t.Best = result.Best; err == nil {
-		_, settled, err = s.time(t)
+	_, opening, err = s.time(t)
+	if err != nil {
+		return 0, 0, err
 	}
+	t.Best = result.Best
+	_, settled, err = s.time(t)
 	return opening, settled, err
 }

@@ -1,0 +1,115 @@
+package estimate
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/tandem-fs/tandem/internal/job"
+	"github.com/tandem-fs/tandem/internal/job/search"
+	"github.com/tandem-fs/tandem/internal/numeric"
+)
+
+// laterStep is timed beside the first, since a step costs more as the selection grows.
+const laterStep = 10
+
+// A rehearsal takes a run's real search to the steps that are timed, by telling it made-up answers.
+// So it need not know what any strategy does.
+type rehearsal struct {
+	// search stands just before first.
+	search search.Search
+	first  search.Ask
+	// gain is a rise in points that the search's rules take for progress.
+	gain  int64
+	order groupOrder
+}
+
+// newRehearsal is not ok if the search asks nothing.
+func newRehearsal(spec *job.Spec, run job.Run) (r rehearsal, ok bool) {
+	trial := len(spec.Trials) - 1
+	r = rehearsal{search: spec.NewSearch(run, trial), order: newGroupOrder(run)}
+	r.gain = (spec.MinGain + 1) * int64(spec.Trials[trial].ValidationRows)
+	if r.search.Finished() {
+		return r, false
+	}
+	r.first = r.search.Asks()[0]
+	if r.first.ScoresBase() { // this may only be the score that the first step has to beat
+		next := r.tell(r.search, r.first, 0, nil)
+		if !next.Finished() && !next.Asks()[0].ScoresBase() {
+			r.search = next
+			r.first = next.Asks()[0]
+		}
+	}
+	return r, true
+}
+
+// later returns the ask of laterStep, or of the last step before it if the search ends sooner. Favourites stand
+// in for what the search would have selected. The number is below 2 if no later step is worth timing.
+func (r rehearsal) later(favourites []int) (number int, ask search.Ask) {
+	if r.first.Remove { // its steps only get cheaper
+		return 0, ask
+	}
+	wanted := laterStep
+	for _, side := range r.first.Sides {
+		wanted = min(wanted, (len(side.Moves)+1)/2) // beyond half, so few candidates are left that a step costs less
+	}
+	// A round is an addition and a try at floating back. The bound stops a search that goes on asking for other ends.
+	s := r.search
+	for asked := 0; number < wanted && asked < 4*laterStep && !s.Finished(); asked++ {
+		next := s.Asks()[0]
+		score := r.gain * int64(number+1)
+		if next.Remove {
+			score = 0 // so that it never floats
+		}
+		s = r.tell(s, next, score, favourites)
+		if rounds := s.Outcome().Rounds(); rounds > number {
+			number = rounds
+			ask = next
+		}
+	}
+	return number, ask
+}
+
+// tell answers an ask with a move on every side that may have one.
+func (r rehearsal) tell(s search.Search, ask search.Ask, score int64, favourites []int) search.Search {
+	move := search.Move{Groups: [2]int{search.Nothing, search.Nothing}, Score: score}
+	for i, side := range ask.Sides {
+		if len(side.Moves) == 0 {
+			continue
+		}
+		move.Groups[i] = r.order.pick(side.Moves, favourites)
+		if ask.OneGroup {
+			break
+		}
+	}
+	return s.Tell(ask.ID(), search.Answer{Best: []search.Move{move}})
+}
+
+// A groupOrder gives each of a run's groups a random place. Every step is sampled in this one order,
+// so that a later step meets the columns that the first has cached.
+type groupOrder []int
+
+func newGroupOrder(run job.Run) groupOrder {
+	groups := 0
+	for _, view := range run.Views {
+		for _, group := range view.Groups {
+			groups = max(groups, group+1)
+		}
+	}
+	return numeric.NewStream(0, 0).Permutation(groups)
+}
+
+func (o groupOrder) compare(x, y int) int { return cmp.Compare(o[x], o[y]) }
+
+func (o groupOrder) shuffled(groups []int) []int {
+	return slices.SortedFunc(slices.Values(groups), o.compare)
+}
+
+// pick returns the first favourite that is among some ascending groups, or else the first of them in this order.
+func (o groupOrder) pick(groups, favourites []int) int {
+	for _, group := range favourites {
+		if _, found := slices.BinarySearch(groups, group); found {
+			return group
+		}
+	}
+	return slices.MinFunc(groups, o.compare)
+}
