@@ -15,7 +15,6 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/tandem-fs/tandem/internal/data/tablefile"
-	"github.com/tandem-fs/tandem/internal/data/tablefile/userfile"
 )
 
 // Opened is a source whose columns are known.
@@ -175,7 +174,7 @@ func (s Source) explain(f File, split int, err error) error {
 				key = f.key + "." + name
 			}
 		}
-		if userfile.IsRemote(f.paths[split]) {
+		if tablefile.IsRemote(f.paths[split]) {
 			return s.blame(key, "there is no object %s: correct the bucket or the key in %s", f.paths[split], key)
 		}
 		return s.blame(key, "there is no file %s: correct %s, which is relative to the plan", f.paths[split], key)

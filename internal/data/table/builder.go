@@ -1,32 +1,31 @@
 package table
 
 import (
-	"fmt"
 	"math"
 	"slices"
 )
 
-// noKey is the code of a missing string.
-const noKey = -1
+// NoKey is the code of a missing string.
+const NoKey = -1
 
-// A builder gathers a Column row by row. Until the end its codes are those of keys, in any order.
-type builder struct {
+// A Builder gathers a Column row by row. Until the end its codes are those of keys, in any order.
+type Builder struct {
 	Column
 	keys keys
 }
 
-// newBuilder makes a builder with room for about rows rows.
-func newBuilder(name string, kind Kind, rows int) *builder {
-	b := &builder{Column: Column{Name: name, Kind: kind}}
-	b.reserve(rows)
+// NewBuilder makes a builder with room for about rows rows.
+func NewBuilder(name string, kind Kind, rows int) *Builder {
+	b := &Builder{Column: Column{Name: name, Kind: kind}}
+	b.Reserve(rows)
 	if kind != Number {
-		b.endRow()
+		b.EndRow()
 	}
 	return b
 }
 
-// reserve makes room for rows more rows.
-func (b *builder) reserve(rows int) {
+// Reserve makes room for rows more rows.
+func (b *Builder) Reserve(rows int) {
 	if b.Kind == Number {
 		b.Numbers = slices.Grow(b.Numbers, rows)
 		return
@@ -37,37 +36,56 @@ func (b *builder) reserve(rows int) {
 	}
 }
 
-func (b *builder) endRow() { b.Offsets = append(b.Offsets, int32(len(b.Codes))) }
+// EndRow closes the current row of a Text or Bag column.
+func (b *Builder) EndRow() { b.Offsets = append(b.Offsets, int32(len(b.Codes))) }
 
-// padTo adds missing values until there are rows rows.
-func (b *builder) padTo(rows int) {
+// PadTo adds missing values until there are rows rows.
+func (b *Builder) PadTo(rows int) {
 	for range rows - b.Rows() {
 		if b.Kind == Number {
 			b.Numbers = append(b.Numbers, math.NaN())
 		} else {
-			b.endRow()
+			b.EndRow()
 		}
 	}
 }
 
-// addText adds a row to a Text column.
-func (b *builder) addText(value []byte) {
+// AddText adds a row to a Text column.
+func (b *Builder) AddText(value []byte) {
 	if len(value) > 0 {
 		b.Codes = append(b.Codes, b.keys.code(value))
 	}
-	b.endRow()
+	b.EndRow()
 }
 
-// addEntry adds to the current row of a Bag column, unless key or value is missing.
-func (b *builder) addEntry(code int32, value float64) {
-	if code != noKey && !math.IsNaN(value) {
+// AddEntry adds to the current row of a Bag column, unless key or value is missing.
+func (b *Builder) AddEntry(code int32, value float64) {
+	if code != NoKey && !math.IsNaN(value) {
 		b.Codes = append(b.Codes, code)
 		b.Values = append(b.Values, value)
 	}
 }
 
-// column returns the finished Column, and leaves the builder spent.
-func (b *builder) column() *Column {
+// Code returns the code of a key, the same each time.
+func (b *Builder) Code(key []byte) int32 { return b.keys.code(key) }
+
+// AddKey is Code without the search for an earlier code, for keys that are known to be distinct.
+// A repeat does no harm: Build merges it.
+func (b *Builder) AddKey(key []byte) int32 { return b.keys.add(key) }
+
+// ComposeKeys brings the keys into Unicode's form NFC. No key may be looked up afterwards.
+func (b *Builder) ComposeKeys() { b.keys.compose() }
+
+// LongestKey returns the length in bytes of the longest key.
+func (b *Builder) LongestKey() (longest int) {
+	for code := range b.keys.ends {
+		longest = max(longest, len(b.keys.at(int32(code))))
+	}
+	return longest
+}
+
+// Build returns the finished Column. The Builder must not be used afterwards.
+func (b *Builder) Build() *Column {
 	c := b.Column
 	c.Keys = b.keys.sorted(c.Codes)
 	if c.Kind == Bag {
@@ -76,7 +94,7 @@ func (b *builder) column() *Column {
 	if len(c.Codes) == 0 {
 		c.Codes, c.Values = nil, nil
 	}
-	*b = builder{}
+	*b = Builder{}
 	return &c
 }
 
@@ -96,7 +114,8 @@ func (c *Column) sortEntries() {
 				kept++
 			}
 		}
-		start, c.Offsets[row] = end, kept
+		c.Offsets[row] = kept
+		start = end
 	}
 	c.Codes, c.Values = c.Codes[:kept], c.Values[:kept]
 }
@@ -113,7 +132,9 @@ func (s *entrySorter) sort(codes []int32, values []float64) {
 		insertionSort(codes, values)
 		return
 	}
-	s.order, s.values = s.order[:0], append(s.values[:0], values...)
+	// With its position in the low bits, equal codes keep their order, and so their sum its rounding.
+	s.order = s.order[:0]
+	s.values = append(s.values[:0], values...)
 	for i, code := range codes {
 		s.order = append(s.order, int64(code)<<32|int64(i))
 	}
@@ -131,63 +152,4 @@ func insertionSort(codes []int32, values []float64) {
 		}
 		codes[at], values[at] = code, value
 	}
-}
-
-// finish returns b's column as the kind that the caller wants, if any, having checked its values.
-func (r *reading) finish(b *builder, want Kind) (*Column, error) {
-	if len(b.Codes) > math.MaxInt32 {
-		return nil, fmt.Errorf("%s: column %q has more than %d entries; split it in two", r.Path, b.Name, math.MaxInt32)
-	}
-	if b.Rows() != r.Rows {
-		return nil, r.damaged(fmt.Sprintf("column %q has %d rows of %d", b.Name, b.Rows(), r.Rows))
-	}
-	if b.Name != r.verbatim {
-		b.keys.compose()
-	}
-	c := b.column()
-	if code := slices.IndexFunc(c.Keys, func(key string) bool { return !r.isDecoded(key) }); code >= 0 {
-		return nil, r.cellError(c.firstRow(code), c.Name, "%s", r.undecoded(c.Keys[code]))
-	}
-	if want != "" && want != c.Kind {
-		var err error
-		if c, err = r.convert(c, want); err != nil {
-			return nil, err
-		}
-	}
-	c.drop(r.opts.Missing)
-	if row := firstInfinite(c.Numbers); row >= 0 {
-		return nil, r.cellError(row, c.Name, "the number is infinite; %s", fixInfinite)
-	}
-	for entry, value := range c.Values {
-		if !(math.Abs(value) <= math.MaxFloat64) { // opposite infinities add up to NaN
-			return nil, r.cellError(c.rowOf(entry), c.Name, "the value of %s is infinite; %s", quote(c.Keys[c.Codes[entry]]), fixInfinite)
-		}
-	}
-	return c, nil
-}
-
-const fixInfinite = `give a finite number, or set data.missing: ["inf", "-inf"], or add the column to data.exclude`
-
-// convert gives c another kind. Strings can become numbers, and a column without values anything.
-func (r *reading) convert(c *Column, want Kind) (*Column, error) {
-	if c.Kind == Text && want == Number {
-		b := newBuilder(c.Name, want, r.Rows)
-		for row := range r.Rows {
-			text, _ := c.Text(row)
-			number, ok := r.parseString(text)
-			if !ok {
-				return nil, r.notNumber(row, c.Name, text)
-			}
-			b.Numbers = append(b.Numbers, number)
-		}
-		return b.column(), nil
-	}
-	row := slices.IndexFunc(c.Numbers, func(x float64) bool { return !math.IsNaN(x) })
-	if len(c.Codes) > 0 {
-		row = c.rowOf(0)
-	}
-	if row >= 0 {
-		return nil, r.wrongKind(row, c.Name, c.Kind, want)
-	}
-	return AllMissing(c.Name, want, r.Rows), nil
 }

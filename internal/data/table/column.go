@@ -49,30 +49,30 @@ func NewNumbers(name string, values []float64) *Column {
 
 // NewTexts makes a Text column. An empty string is a missing value.
 func NewTexts(name string, values []string) *Column {
-	b := newBuilder(name, Text, len(values))
+	b := NewBuilder(name, Text, len(values))
 	for _, value := range values {
-		b.addText([]byte(value))
+		b.AddText([]byte(value))
 	}
-	return b.column()
+	return b.Build()
 }
 
 // NewBags makes a Bag column. A NaN is no entry.
 func NewBags(name string, rows []map[string]float64) *Column {
-	b := newBuilder(name, Bag, len(rows))
+	b := NewBuilder(name, Bag, len(rows))
 	for _, row := range rows {
 		for key, value := range row {
-			b.addEntry(b.keys.code([]byte(key)), value)
+			b.AddEntry(b.keys.code([]byte(key)), value)
 		}
-		b.endRow()
+		b.EndRow()
 	}
-	return b.column()
+	return b.Build()
 }
 
 // AllMissing makes a column whose values are all missing.
 func AllMissing(name string, kind Kind, rows int) *Column {
-	b := newBuilder(name, kind, rows)
-	b.padTo(rows)
-	return b.column()
+	b := NewBuilder(name, kind, rows)
+	b.PadTo(rows)
+	return b.Build()
 }
 
 // Rows returns the number of rows.
@@ -89,7 +89,7 @@ func (c *Column) Rows() int {
 func (c *Column) Text(row int) (string, bool) {
 	switch {
 	case c.Kind == Number && !math.IsNaN(c.Number(row)):
-		return string(appendFloat(nil, c.Number(row), 64)), true
+		return string(AppendFloat(nil, c.Number(row), 64)), true
 	case c.Kind == Text && c.Offsets[row] < c.Offsets[row+1]:
 		return c.Keys[c.Codes[c.Offsets[row]]], true
 	}
@@ -124,7 +124,7 @@ func (c *Column) flaw() string {
 	switch {
 	case c.Sparse != nil:
 		return c.Sparse.flaw()
-	case c.Kind == Number && firstInfinite(c.Numbers) >= 0, firstInfinite(c.Values) >= 0:
+	case c.Kind == Number && FirstInfinite(c.Numbers) >= 0, FirstInfinite(c.Values) >= 0:
 		return "a number is infinite"
 	case c.Kind == Number:
 		return ""
@@ -160,12 +160,13 @@ func (c *Column) flaw() string {
 	return ""
 }
 
-// rowOf returns the row that owns an entry.
-func (c *Column) rowOf(entry int) int {
+// RowOf returns the row that owns an entry.
+func (c *Column) RowOf(entry int) int {
 	return sort.Search(c.Rows(), func(row int) bool { return int(c.Offsets[row+1]) > entry })
 }
 
-func firstInfinite(values []float64) int {
+// FirstInfinite returns the index of the first infinite value, or -1.
+func FirstInfinite(values []float64) int {
 	for i, value := range values {
 		if math.Abs(value) > math.MaxFloat64 {
 			return i
@@ -173,3 +174,6 @@ func firstInfinite(values []float64) int {
 	}
 	return -1
 }
+
+// FirstRow returns the first row that has a key.
+func (c *Column) FirstRow(code int) int { return c.RowOf(slices.Index(c.Codes, int32(code))) }

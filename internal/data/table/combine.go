@@ -15,7 +15,7 @@ func (t *Table) Take(rows []int32) *Table {
 	}
 	from := t.withoutColumns()
 	taken := *from
-	taken.Rows, taken.place = len(rows), func(row int) string { return from.Place(int(rows[row])) }
+	taken.Rows, taken.Locate = len(rows), func(row int) string { return from.Place(int(rows[row])) }
 	for _, c := range t.Columns {
 		taken.Columns = append(taken.Columns, c.take(rows, at))
 	}
@@ -34,12 +34,12 @@ func (c *Column) take(rows, at []int32) *Column {
 	if c.Sparse != nil {
 		return &Column{Name: c.Name, Kind: Number, Sparse: c.Sparse.take(len(rows), at)}
 	}
-	b := newBuilder(c.Name, c.Kind, len(rows))
-	codes := slices.Repeat([]int32{noKey}, len(c.Keys))
+	b := NewBuilder(c.Name, c.Kind, len(rows))
+	codes := slices.Repeat([]int32{NoKey}, len(c.Keys))
 	for _, row := range rows {
 		b.copyRow(c, int(row), codes)
 	}
-	return b.column()
+	return b.Build()
 }
 
 func (s *Sparse) take(rows int, at []int32) *Sparse {
@@ -58,14 +58,14 @@ func (s *Sparse) take(rows int, at []int32) *Sparse {
 }
 
 // copyRow adds a row of another column. Codes remembers the builder's code for each of its keys.
-func (b *builder) copyRow(c *Column, row int, codes []int32) {
+func (b *Builder) copyRow(c *Column, row int, codes []int32) {
 	if c.Kind == Number {
 		b.Numbers = append(b.Numbers, c.Numbers[row])
 		return
 	}
 	from, to := c.Offsets[row], c.Offsets[row+1]
 	for _, code := range c.Codes[from:to] {
-		if codes[code] == noKey {
+		if codes[code] == NoKey {
 			codes[code] = b.keys.code([]byte(c.Keys[code]))
 		}
 		b.Codes = append(b.Codes, codes[code])
@@ -76,7 +76,7 @@ func (b *builder) copyRow(c *Column, row int, codes []int32) {
 	if c.Graphs != nil {
 		b.Graphs = append(b.Graphs, c.Graphs[row])
 	}
-	b.endRow()
+	b.EndRow()
 }
 
 // Stack puts tables end to end, and leaves them spent. They must have the same columns in the
@@ -96,7 +96,7 @@ func Stack(parts []*Table) *Table {
 	for _, part := range parts[1:] {
 		stacked.Rows += part.Rows
 	}
-	stacked.place = func(row int) string {
+	stacked.Locate = func(row int) string {
 		rest := parts
 		for ; row >= rest[0].Rows; rest = rest[1:] {
 			row -= rest[0].Rows
@@ -115,18 +115,18 @@ func stack(pieces []*Column) *Column {
 	for _, c := range pieces {
 		rows += c.Rows()
 	}
-	b := newBuilder(pieces[0].Name, kind, rows)
+	b := NewBuilder(pieces[0].Name, kind, rows)
 	for _, c := range pieces {
 		if c.Kind != kind {
-			b.padTo(b.Rows() + c.Rows())
+			b.PadTo(b.Rows() + c.Rows())
 			continue
 		}
-		codes := slices.Repeat([]int32{noKey}, len(c.Keys))
+		codes := slices.Repeat([]int32{NoKey}, len(c.Keys))
 		for row := range c.Rows() {
 			b.copyRow(c, row, codes)
 		}
 	}
-	return b.column()
+	return b.Build()
 }
 
 func stackSparse(pieces []*Column) *Column {
@@ -173,7 +173,7 @@ func Abreast(parts []*Table) *Table {
 			}
 		}
 	}
-	joined.place = func(row int) string {
+	joined.Locate = func(row int) string {
 		var places []string
 		for _, part := range bare {
 			places = append(places, part.Place(row))

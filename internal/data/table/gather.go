@@ -4,18 +4,18 @@ import "slices"
 
 // A Gatherer builds a Bag or Text column from entries that come in the order of their rows.
 type Gatherer struct {
-	builder *builder
+	builder *Builder
 	key     []byte
 }
 
 // NewGatherer starts a column of the kind Bag or Text.
-func NewGatherer(kind Kind) *Gatherer { return &Gatherer{builder: newBuilder("", kind, 0)} }
+func NewGatherer(kind Kind) *Gatherer { return &Gatherer{builder: NewBuilder("", kind, 0)} }
 
 // Add counts once more, in a row, the key that some pieces spell. A Text takes one key a row.
 func (g *Gatherer) Add(row int, pieces ...string) {
 	b := g.builder
 	for len(b.Offsets) <= row {
-		b.endRow()
+		b.EndRow()
 	}
 	g.key = g.key[:0]
 	for _, piece := range pieces {
@@ -32,15 +32,15 @@ func Gathered(name string, rows int, parts []*Gatherer) *Column {
 		b.append(part.builder)
 	}
 	b.Name = name
-	b.padTo(rows)
+	b.PadTo(rows)
 	if b.Kind == Bag {
 		b.Values = slices.Repeat([]float64{1}, len(b.Codes))
 	}
-	return b.column()
+	return b.Build()
 }
 
 // append takes over the entries of a builder that has none in the rows which b has begun.
-func (b *builder) append(later *builder) {
+func (b *Builder) append(later *Builder) {
 	entries, keys := int32(len(b.Codes)), int32(len(b.keys.ends))
 	for _, offset := range later.Offsets[min(len(b.Offsets), len(later.Offsets)):] {
 		b.Offsets = append(b.Offsets, entries+offset)

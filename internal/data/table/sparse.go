@@ -34,7 +34,7 @@ func (c *Column) Number(row int) float64 {
 }
 
 func (s *Sparse) flaw() string {
-	if len(s.At) != len(s.Values) || firstInfinite(s.Values) >= 0 {
+	if len(s.At) != len(s.Values) || FirstInfinite(s.Values) >= 0 {
 		return "an entry has no finite value"
 	}
 	previous := int32(-1)
@@ -52,31 +52,9 @@ func Zeros(name string, rows int) *Column {
 	return &Column{Name: name, Kind: Number, Sparse: &Sparse{Rows: rows}}
 }
 
-// add sets the number of a row after all that s has.
-func (s *Sparse) add(row int, number float64) {
+// Add sets the number of a row after all that s has.
+func (s *Sparse) Add(row int, number float64) {
 	if number != 0 {
 		s.At, s.Values = append(s.At, int32(row)), append(s.Values, number)
 	}
-}
-
-// finishSparse is finish for numbers that were gathered without their zeros, and leaves s spent.
-// They stay so only where that saves much memory.
-func (r *reading) finishSparse(f field, s *Sparse) (*Column, error) {
-	const smallCells, denseShare = 1 << 22, 4
-	c := &Column{Name: f.name, Kind: Number, Sparse: &Sparse{Rows: r.Rows, At: s.At, Values: s.Values}}
-	*s = Sparse{}
-	if f.want == Text {
-		b := newBuilder(f.name, Text, r.Rows)
-		for _, number := range c.Dense() {
-			b.addText(appendFloat(nil, number, 64))
-		}
-		return r.finish(b, Text)
-	}
-	zeroIsMissing := slices.Contains(numbersAmong(r.opts.Missing), 0)
-	if f.want != Bag && !zeroIsMissing && r.Rows*len(r.Names) > smallCells && denseShare*len(c.Sparse.At) < r.Rows {
-		if NewNumbers(f.name, c.Sparse.Values).drop(r.opts.Missing); c.Check() == nil {
-			return c, nil
-		}
-	}
-	return r.finish(&builder{Column: *NewNumbers(f.name, c.Dense())}, f.want)
 }

@@ -1,0 +1,87 @@
+package tablefile
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/dustin/go-humanize/english"
+)
+
+// misfit explains a row whose cells are not as many as the header's.
+func (f *csvFile) misfit(line int, row []span, text []byte) error {
+	width, used := len(f.header), filled(row, text)
+	if f.ragged {
+		return f.unnamed(line, used-1, row[used-1].in(text))
+	}
+	fix := "give every row a cell for each column, empty if need be, or set data.footer to the number of rows below the data"
+	switch first := f.seen == 1; {
+	case first && used == width+1:
+		fix = fmt.Sprintf("name the column that the header lacks with data.rename: {1: row} if it is the first or {%d: last} if the last, or quote cells that contain %s",
+			used, quote([]byte{f.separator}))
+	case first:
+		fix = fmt.Sprintf("set data.header to the header's line, or data.delimiter if it is not %s", quote([]byte{f.separator}))
+	case used > width:
+		fix = "quote cells that contain " + quote([]byte{f.separator})
+	}
+	return f.lineError(line, "%s has %s but the header on line %d has %d; %s",
+		quote(text[row[0].start:row[len(row)-1].end]), english.Plural(len(row), "cell", ""), f.headerLine, width, fix)
+}
+
+func (f *csvFile) unnamed(line, column int, value []byte) error {
+	return f.lineError(line, "column %d holds %s but has no name on %s; name it with data.rename: {%d: name}, or set data.header if the header is elsewhere",
+		column+1, quote(value), f.lineName(f.headerLine), column+1)
+}
+
+// lastBeforeFooter reads to the end, and counts the rows that Settings.Footer leaves.
+func (f *csvFile) lastBeforeFooter(ctx context.Context) (int, error) {
+	for b := new(csvBatch); ctx.Err() == nil; {
+		if more, err := f.split(b, func(int, []span) error { return nil }); !more {
+			return f.seen - f.opts.Footer, err
+		}
+	}
+	return 0, ctx.Err()
+}
+
+var totalWord = regexp.MustCompile(`^(?i)((grand |sub)?tota(l|le|ls|al|ux)|sum|summe|suma|somme|gesamt|итого|合計|合计|总计):?$`)
+
+// checkTotals refuses a last row that adds up the others, or that says so and has gaps.
+func (f *csvFile) checkTotals(row [][]byte, columns []*csvColumn) error {
+	const enough = 8 // columns tell as much as all would
+	if f.opts.Footer != 0 || f.Rows < 3 {
+		return nil
+	}
+	tried, sums := 0, 0
+	for _, c := range columns {
+		if tried < enough && len(c.Numbers) == f.Rows && !math.IsNaN(c.Numbers[f.Rows-1]) {
+			if tried++; endsInSum(c.Numbers) {
+				sums++
+			}
+		}
+	}
+	isEmpty := func(cell []byte) bool { return len(cell) == 0 }
+	gaps, cells := slices.ContainsFunc(row[1:], isEmpty), slices.DeleteFunc(row, isEmpty)
+	if totalWord.Match(cells[0]) && (gaps || sums > 0) || sums >= 2 && 2*sums > tried && f.Rows > 5 {
+		shown := make([]string, min(len(cells), enough))
+		for i := range shown {
+			shown[i] = string(cells[i])
+		}
+		return f.lineError(f.lines[f.Rows-1], "%s looks like a row of totals; set data.footer: 1 to leave it out, or data.footer: 0 if it is data",
+			quote(strings.Join(shown, " ")))
+	}
+	return nil
+}
+
+// endsInSum reports whether the last number is the sum of several others, rounding aside.
+func endsInSum(numbers []float64) bool {
+	sum, terms, last := 0.0, 0, numbers[len(numbers)-1]
+	for _, x := range numbers[:len(numbers)-1] {
+		if math.Abs(x) > 0 {
+			sum, terms = sum+x, terms+1
+		}
+	}
+	return terms > 1 && math.Abs(sum-last) < 1e-4*math.Abs(last)
+}

@@ -1,0 +1,99 @@
+package tablefile
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/tandem-fs/tandem/internal/data/table"
+)
+
+// finish returns b's column as the kind that the caller wants, if any, having checked its values.
+func (r *reading) finish(b *table.Builder, want table.Kind) (*table.Column, error) {
+	if len(b.Codes) > math.MaxInt32 {
+		return nil, fmt.Errorf("%s: column %q has more than %d entries; split it in two", r.Path, b.Name, math.MaxInt32)
+	}
+	if b.Rows() != r.Rows {
+		return nil, r.damaged(fmt.Sprintf("column %q has %d rows of %d", b.Name, b.Rows(), r.Rows))
+	}
+	if b.Name != r.opts.Verbatim {
+		b.ComposeKeys()
+	}
+	c := b.Build()
+	if code := slices.IndexFunc(c.Keys, func(key string) bool { return !r.isDecoded(key) }); code >= 0 {
+		return nil, r.cellError(c.FirstRow(code), c.Name, "%s", r.undecoded(c.Keys[code]))
+	}
+	if want != "" && want != c.Kind {
+		var err error
+		if c, err = r.convert(c, want); err != nil {
+			return nil, err
+		}
+	}
+	dropValues(c, r.opts.Missing)
+	if row := table.FirstInfinite(c.Numbers); row >= 0 {
+		return nil, r.cellError(row, c.Name, "the number is infinite; %s", fixInfinite)
+	}
+	for entry, value := range c.Values {
+		if !(math.Abs(value) <= math.MaxFloat64) { // opposite infinities add up to NaN
+			return nil, r.cellError(c.RowOf(entry), c.Name, "the value of %s is infinite; %s", quote(c.Keys[c.Codes[entry]]), fixInfinite)
+		}
+	}
+	return c, nil
+}
+
+const fixInfinite = `give a finite number, or set data.missing: ["inf", "-inf"], or add the column to data.exclude`
+
+// convert gives c another kind. Strings can become numbers, and a column without values anything.
+func (r *reading) convert(c *table.Column, want table.Kind) (*table.Column, error) {
+	if c.Kind == table.Text && want == table.Number {
+		b := table.NewBuilder(c.Name, want, r.Rows)
+		for row := range r.Rows {
+			text, _ := c.Text(row)
+			number, ok := r.parseString(text)
+			if !ok {
+				return nil, r.notNumber(row, c.Name, text)
+			}
+			b.Numbers = append(b.Numbers, number)
+		}
+		return b.Build(), nil
+	}
+	row := slices.IndexFunc(c.Numbers, func(x float64) bool { return !math.IsNaN(x) })
+	if len(c.Codes) > 0 {
+		row = c.RowOf(0)
+	}
+	if row >= 0 {
+		return nil, r.wrongKind(row, c.Name, c.Kind, want)
+	}
+	return table.AllMissing(c.Name, want, r.Rows), nil
+}
+
+// finishTyped is finish for the formats whose cells are first seen when a library has decoded them.
+func (r *reading) finishTyped(b *table.Builder, want table.Kind) (*table.Column, error) {
+	if size := b.LongestKey(); size > maxCellBytes {
+		return nil, checkCell(fmt.Sprintf("%s, column %q", r.Path, b.Name), size)
+	}
+	return r.finish(b, want)
+}
+
+// finishSparse is finish for numbers that were gathered without their zeros, and leaves s spent.
+// They stay so only where that saves much memory.
+func (r *reading) finishSparse(f field, s *table.Sparse) (*table.Column, error) {
+	const smallCells, denseShare = 1 << 22, 4
+	c := &table.Column{Name: f.name, Kind: table.Number, Sparse: &table.Sparse{Rows: r.Rows, At: s.At, Values: s.Values}}
+	*s = table.Sparse{}
+	if f.want == table.Text {
+		b := table.NewBuilder(f.name, table.Text, r.Rows)
+		for _, number := range c.Dense() {
+			b.AddText(table.AppendFloat(nil, number, 64))
+		}
+		return r.finish(b, table.Text)
+	}
+	zeroIsMissing := slices.Contains(numbersAmong(r.opts.Missing), 0)
+	if f.want != table.Bag && !zeroIsMissing && r.Rows*len(r.Names) > smallCells && denseShare*len(c.Sparse.At) < r.Rows {
+		dropNumbers(c.Sparse.Values, r.opts.Missing)
+		if c.Check() == nil { // otherwise a number is infinite, and finish says where
+			return c, nil
+		}
+	}
+	return r.finish(&table.Builder{Column: *table.NewNumbers(f.name, c.Dense())}, f.want)
+}

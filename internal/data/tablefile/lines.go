@@ -1,0 +1,44 @@
+package tablefile
+
+import (
+	"bytes"
+	"context"
+)
+
+// eachLine hands use every line of a text file that is neither blank nor a comment, without the
+// space around it, until use returns false.
+func (r *reading) eachLine(ctx context.Context, comment byte, use func(line int, text []byte) (more bool, err error)) error {
+	f, err := r.openText()
+	if err != nil {
+		return err
+	}
+	newline, err := f.findNewline()
+	if err != nil {
+		return err
+	}
+	var block []byte
+	end := []byte{newline}
+	for {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		if block, err = f.next(block, blockBytes, wholeLines(newline)); err != nil || len(block) == 0 {
+			return err
+		}
+		for text := range bytes.SplitSeq(bytes.TrimSuffix(block, end), end) {
+			if text = bytes.TrimSpace(text); len(text) > 0 && text[0] != comment {
+				if more, err := use(f.line, text); err != nil || !more {
+					return err
+				}
+			}
+			f.line++
+		}
+	}
+}
+
+// startRow counts a row that stands on a line.
+func (r *reading) startRow(line int) error {
+	r.lines = append(r.lines, line)
+	r.Rows = len(r.lines)
+	return r.checkRows(int64(r.Rows))
+}

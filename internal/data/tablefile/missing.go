@@ -1,0 +1,82 @@
+package tablefile
+
+import (
+	"math"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/tandem-fs/tandem/internal/data/table"
+)
+
+// MarksMissing reports whether a word such as NA would have been missing in a column whose kind was inferred.
+func MarksMissing(word string) bool { return slices.Contains(textMarks, word) }
+
+// textMarks are what R, pandas, Weka and databases write for missing text. None and na are words.
+var textMarks = []string{"NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NaT", "null", "NULL", `\N`, "?"}
+
+// lookAlikes match the values among which a mark may be a value too: NA is Namibia.
+var lookAlikes = map[string]*regexp.Regexp{"NA": regexp.MustCompile(`^[A-Z]{2}$`), "?": regexp.MustCompile(`^\pP$`)}
+
+// dropMarks makes missing values of the textMarks in a column of a format that has no null.
+func (r *reading) dropMarks(c *table.Column) error {
+	for _, mark := range textMarks {
+		code, found := slices.BinarySearch(c.Keys, mark)
+		if like := lookAlikes[mark]; found && like != nil {
+			alike := slices.DeleteFunc(slices.Clone(c.Keys), func(key string) bool { return key == mark || !like.MatchString(key) })
+			if len(alike) > 0 && 2*len(alike) >= len(c.Keys)-1 {
+				return r.cellError(c.FirstRow(code), c.Name, "%q may be missing, or a value like %q; set data.missing: [%q], or data.types: {%q: text} to keep it",
+					mark, alike[0], mark, c.Name)
+			}
+		}
+	}
+	dropValues(c, textMarks)
+	return nil
+}
+
+func dropNumbers(values []float64, words []string) {
+	for _, number := range numbersAmong(words) {
+		for i, x := range values {
+			if x == number {
+				values[i] = math.NaN()
+			}
+		}
+	}
+}
+
+// dropValues makes missing values of those that are among words.
+func dropValues(c *table.Column, words []string) {
+	dropNumbers(c.Numbers, words)
+	for _, word := range words {
+		if code, found := slices.BinarySearch(c.Keys, word); found && c.Kind == table.Text {
+			dropKey(c, int32(code))
+		}
+	}
+}
+
+func numbersAmong(words []string) (numbers []float64) {
+	for _, word := range words {
+		if number, ok := parseCell([]byte(strings.Replace(word, ",", ".", 1))); ok && !math.IsNaN(number) {
+			numbers = append(numbers, number)
+		}
+	}
+	return numbers
+}
+
+// dropKey removes a key of a Text column, and the entries that have it.
+func dropKey(c *table.Column, dropped int32) {
+	c.Keys = slices.Delete(c.Keys, int(dropped), int(dropped)+1)
+	start, kept := int32(0), int32(0)
+	for row, end := range c.Offsets {
+		if end > start && c.Codes[start] != dropped {
+			c.Codes[kept] = c.Codes[start]
+			if c.Codes[kept] > dropped {
+				c.Codes[kept]--
+			}
+			kept++
+		}
+		c.Offsets[row] = kept
+		start = end
+	}
+	c.Codes = c.Codes[:kept]
+}

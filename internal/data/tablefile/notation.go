@@ -1,0 +1,126 @@
+package tablefile
+
+import (
+	"bytes"
+	"math"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/tandem-fs/tandem/internal/data/table"
+
+	"golang.org/x/text/width"
+)
+
+const numerals = "0123456789"
+
+// A notation is how a file writes its numbers.
+type notation struct {
+	// mark is the decimal mark.
+	mark byte
+	// missing are the user's own words for a missing value.
+	missing []string
+	// accounts admits what may or may not be meant as a number: $12, 5%, (3) and 3-.
+	accounts bool
+}
+
+func (r *reading) notation(mark byte, want table.Kind) notation {
+	return notation{mark: mark, missing: r.opts.Missing, accounts: want == table.Number}
+}
+
+// stringNotation is that of the strings in a file whose own numbers have a decimal point.
+func (r *reading) stringNotation(want table.Kind) notation {
+	if r.opts.Decimal == "," {
+		return r.notation(',', want)
+	}
+	return r.notation('.', want)
+}
+
+// parseString reads a string of such a file as a number. There 1,234 needs Settings.Decimal.
+func (r *reading) parseString(text string) (float64, bool) {
+	cell := []byte(text)
+	if r.opts.Decimal == "" && strings.Contains(text, ",") && !isSurelyGrouped(cell) {
+		return math.NaN(), r.stringNotation(table.Number).isMissing(cell)
+	}
+	return r.stringNotation(table.Number).parse(cell)
+}
+
+// parseNumber is parseCell with the user's words for a missing value.
+func (r *reading) parseNumber(cell []byte) (float64, bool) {
+	if number, ok := parseCell(cell); ok {
+		return number, true
+	}
+	return math.NaN(), r.notation('.', "").isMissing(cell)
+}
+
+func (n notation) isMissing(cell []byte) bool {
+	return slices.ContainsFunc(n.missing, func(word string) bool { return word == string(bytes.TrimSpace(cell)) })
+}
+
+func (n notation) thousandsMark() byte { return '.' + ',' - n.mark }
+
+// parse reads what parseCell does, and numbers as people and spreadsheets write them.
+func (n notation) parse(cell []byte) (float64, bool) {
+	const longest = 100
+	plain := cell
+	if n.mark == ',' && bytes.ContainsAny(cell, numerals) {
+		plain = bytes.Map(swapMarks, cell)
+	}
+	if number, ok := parseCell(plain); ok {
+		return number, true
+	} else if n.isMissing(cell) {
+		return math.NaN(), true
+	} else if len(cell) > longest {
+		return 0, false
+	}
+	text, exponent := strings.ReplaceAll(strings.TrimSpace(width.Fold.String(string(plain))), "−", "-"), ""
+	if n.accounts {
+		text, exponent = undress(text)
+	}
+	if !strings.ContainsAny(text, numerals) {
+		return 0, false
+	} else if grouped.MatchString(text) {
+		text = strings.Map(dropGrouping, text)
+	}
+	return parseCell([]byte(text + exponent))
+}
+
+func swapMarks(r rune) rune {
+	if r == '.' || r == ',' {
+		return '.' + ',' - r
+	}
+	return r
+}
+
+// grouped matches digits in threes, or in twos and a three as in India.
+var grouped = regexp.MustCompile(`^[-+]?[1-9](\d{0,2}((,\d{3})+|(['’]\d{3})+|(\p{Zs}\d{3})+)|\d?(,\d\d)+,\d{3})(\.\d+)?$`)
+
+func dropGrouping(r rune) rune {
+	if r == ',' || r == '\'' || r == '’' || unicode.IsSpace(r) {
+		return -1
+	}
+	return r
+}
+
+// undress takes currency signs off a number, moves its minus to the front, and turns % into an exponent.
+func undress(text string) (bare, exponent string) {
+	trim := func(text string) string {
+		return strings.TrimFunc(text, func(r rune) bool { return unicode.In(r, unicode.Sc, unicode.Zs) })
+	}
+	sign := "-"
+	switch text = trim(text); {
+	case strings.HasPrefix(text, "(") && strings.HasSuffix(text, ")"):
+		text = text[1 : len(text)-1]
+	case strings.HasPrefix(text, "-"):
+		text = text[1:]
+	case strings.HasSuffix(text, "-"):
+		text = text[:len(text)-1]
+	default:
+		sign = ""
+	}
+	if text, percent := strings.CutSuffix(trim(text), "%"); percent {
+		return sign + trim(text), "e-2"
+	}
+	return sign + trim(text), ""
+}

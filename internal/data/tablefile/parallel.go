@@ -1,0 +1,55 @@
+package tablefile
+
+import (
+	"context"
+	"sync"
+	"sync/atomic"
+
+	"github.com/tandem-fs/tandem/internal/data/table"
+)
+
+// makeColumns fills Columns, n of them side by side.
+func (r *reading) makeColumns(ctx context.Context, n int, column func(i int) (*table.Column, error)) error {
+	r.Columns = make([]*table.Column, n)
+	return r.each(ctx, n, func(i int) (err error) {
+		r.Columns[i], err = column(i)
+		return err
+	})
+}
+
+// each calls do for 0 to n-1 on the allowed threads. However many those are, it returns the
+// error that a plain loop would.
+func (r *reading) each(ctx context.Context, n int, do func(i int) error) error {
+	var (
+		next    atomic.Int64
+		mu      sync.Mutex
+		first   error
+		firstAt = n
+	)
+	attempt := func(i int) (err error) {
+		defer r.catch(&err)
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		return do(i)
+	}
+	work := func() {
+		for i := int(next.Add(1) - 1); i < n; i = int(next.Add(1) - 1) {
+			if err := attempt(i); err != nil {
+				next.Store(int64(n))
+				mu.Lock()
+				if i < firstAt {
+					first, firstAt = err, i
+				}
+				mu.Unlock()
+			}
+		}
+	}
+	var others sync.WaitGroup
+	for range min(r.opts.Threads, n) - 1 {
+		others.Go(work)
+	}
+	work()
+	others.Wait()
+	return first
+}

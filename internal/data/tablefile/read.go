@@ -1,0 +1,102 @@
+// Package tablefile reads a user's data file, whatever its format and whether on disk or in S3,
+// into a table, and writes one. Its errors name the place in the file, and hold any setting that
+// would help as an advice.Setting.
+package tablefile
+
+import (
+	"context"
+	"fmt"
+	"runtime"
+	"sync"
+
+	"github.com/tandem-fs/tandem/internal/data/table"
+)
+
+// Options say which columns to read, and how. Their functions are called from one goroutine at a time.
+type Options struct {
+	table.Settings
+	// Kind gives a column's kind, or "" to have it inferred. Text turns any scalar into its
+	// text; a Number or Bag that the values do not fit is an error. It may be nil.
+	Kind func(name string) table.Kind
+	// Skip picks the columns that are neither decoded nor checked. It may be nil.
+	Skip func(name string) bool
+	// Verbatim names a column, such as the ids, whose text is not brought into Unicode's form NFC.
+	Verbatim string
+	// Threads bounds the goroutines at work. Zero means one for each processor.
+	Threads int
+	// Progress is told how many of the file's bytes have been read. It may be nil.
+	Progress func(done, total int64)
+}
+
+// Read reads the file at path, which may be s3://bucket/key.
+func Read(ctx context.Context, path string, opts Options) (*table.Table, error) {
+	r := newReading(path, opts)
+	if err := r.run(ctx); err != nil {
+		return nil, err
+	}
+	if r.Rows == 0 {
+		return nil, fmt.Errorf("%s has no rows of data; export it again", path)
+	}
+	r.Locate = r.locator.place // bound to a copy, so that a place does not keep the columns alive
+	return r.Table, nil
+}
+
+// Names returns what Read would give as Table.Names. Only JSON Lines and LIBSVM have to be read to their end.
+func Names(ctx context.Context, path string, settings table.Settings) ([]string, error) {
+	r := newReading(path, Options{Settings: settings, Skip: func(string) bool { return true }})
+	r.namesOnly = true
+	if err := r.run(ctx); err != nil {
+		return nil, err
+	}
+	return r.Names, nil
+}
+
+// A reading is a Table in the making.
+type reading struct {
+	*table.Table
+	locator
+	opts Options
+	// namesOnly lets a format stop once it has declared its columns.
+	namesOnly bool
+	// delimited says that the settings for a header and a footer apply.
+	delimited bool
+
+	file     inputFile
+	size     int64
+	declared map[string]bool
+	// packing is the extension of the file's compression, if it has one.
+	packing  string
+	progress struct {
+		sync.Mutex
+		done int64
+	}
+}
+
+func newReading(path string, opts Options) *reading {
+	if opts.Threads <= 0 {
+		opts.Threads = runtime.GOMAXPROCS(0)
+	}
+	return &reading{Table: &table.Table{Path: path}, locator: locator{path: path}, opts: opts, declared: map[string]bool{}}
+}
+
+func (r *reading) run(ctx context.Context) (err error) {
+	if r.file, r.size, err = openFile(ctx, r.Path); err != nil {
+		return err
+	}
+	defer func() { _ = r.file.Close() }() // nothing was written
+	if r.size == 0 {
+		return r.empty()
+	}
+	defer r.catch(&err)
+	format, err := r.chooseFormat()
+	if err != nil {
+		return err
+	}
+	if err := format.read(r, ctx); err != nil {
+		return err
+	}
+	r.advance(r.size)
+	return nil
+}
+
+func (r *reading) empty() error { return fmt.Errorf("%s is empty; export it again", r.Path) }

@@ -1,0 +1,149 @@
+package tablefile
+
+import (
+	"bytes"
+	"math"
+	"math/big"
+	"strconv"
+	"time"
+
+	"github.com/tandem-fs/tandem/internal/data/table"
+)
+
+// scalars is a run of one type's values from a typed file, Parquet or Arrow.
+type scalars struct {
+	// number gives value i, or NaN. It is nil unless the type is a number or boolean.
+	number func(i int) float64
+	// text appends value i as text. It is nil if the type is no scalar.
+	text func(dst []byte, i int) []byte
+}
+
+// kind returns the kind in which to gather these values for a caller who wants want.
+func (s scalars) kind(want table.Kind) table.Kind {
+	if s.number != nil && want != table.Text {
+		return table.Number
+	}
+	return table.Text
+}
+
+func signedScalars[T int8 | int16 | int32 | int64](values []T) scalars {
+	return scalars{
+		number: func(i int) float64 { return float64(values[i]) },
+		text:   func(dst []byte, i int) []byte { return strconv.AppendInt(dst, int64(values[i]), 10) },
+	}
+}
+
+func unsignedScalars[T uint8 | uint16 | uint32 | uint64](values []T) scalars {
+	return scalars{
+		number: func(i int) float64 { return float64(values[i]) },
+		text:   func(dst []byte, i int) []byte { return strconv.AppendUint(dst, uint64(values[i]), 10) },
+	}
+}
+
+func floatScalars(bits int, value func(i int) float64) scalars {
+	return scalars{number: value, text: func(dst []byte, i int) []byte { return table.AppendFloat(dst, value(i), bits) }}
+}
+
+func boolScalars(value func(i int) bool) scalars {
+	return scalars{
+		number: func(i int) float64 {
+			if value(i) {
+				return 1
+			}
+			return 0
+		},
+		text: func(dst []byte, i int) []byte { return strconv.AppendBool(dst, value(i)) },
+	}
+}
+
+// nullScalars are the values of a type that has none.
+var nullScalars = floatScalars(64, func(int) float64 { return math.NaN() })
+
+func stringScalars[T string | []byte](value func(i int) T) scalars {
+	return scalars{text: func(dst []byte, i int) []byte { return append(dst, value(i)...) }}
+}
+
+// decimalScalars are unscaled × 10^-scale. They go by way of text to round as a CSV cell would.
+func decimalScalars(scale int32, unscaled func(i int) *big.Int) scalars {
+	const mostDigits = 76
+	if scale < -mostDigits || scale > mostDigits {
+		return scalars{}
+	}
+	power := new(big.Int).Exp(big.NewInt(10), big.NewInt(int64(max(scale, -scale))), nil)
+	text := func(dst []byte, i int) []byte {
+		if scale <= 0 {
+			return new(big.Int).Mul(unscaled(i), power).Append(dst, 10)
+		}
+		dst = append(dst, new(big.Rat).SetFrac(unscaled(i), power).FloatString(int(scale))...)
+		return bytes.TrimSuffix(bytes.TrimRight(dst, "0"), []byte("."))
+	}
+	return scalars{text: text, number: func(i int) float64 {
+		number, _ := parseCell(text(nil, i))
+		return number
+	}}
+}
+
+// The ISO 8601 forms in which times become text. An instant is given in UTC.
+const (
+	dateLayout    = time.DateOnly
+	clockLayout   = "15:04:05.999999999"
+	localLayout   = dateLayout + "T" + clockLayout
+	instantLayout = localLayout + "Z"
+	day           = 24 * time.Hour
+)
+
+// timeScalars are counts of unit since 1970.
+func timeScalars[T ~int32 | ~int64](values []T, unit time.Duration, layout string) scalars {
+	return scalars{text: func(dst []byte, i int) []byte {
+		count := int64(values[i])
+		if unit >= time.Second {
+			return time.Unix(count*int64(unit/time.Second), 0).UTC().AppendFormat(dst, layout)
+		}
+		perSecond := int64(time.Second / unit)
+		return time.Unix(count/perSecond, count%perSecond*int64(unit)).UTC().AppendFormat(dst, layout)
+	}}
+}
+
+func timestampLayout(instant bool) string {
+	if instant {
+		return instantLayout
+	}
+	return localLayout
+}
+
+// bagOfFields gathers a struct of n number fields as a Bag, which is how Arrow and Parquet
+// writers store JSON objects. Only one field is in memory at a time.
+func bagOfFields(name string, rows, n int, read func(i int) (*table.Builder, error)) (*table.Builder, error) {
+	type entry struct {
+		row, code int32
+		value     float64
+	}
+	b := table.NewBuilder(name, table.Bag, rows)
+	b.PadTo(rows)
+	var entries []entry
+	for i := range n {
+		f, err := read(i)
+		if err != nil {
+			return nil, err
+		}
+		code := b.AddKey([]byte(f.Name))
+		for row, value := range f.Numbers[:rows:len(f.Numbers)] {
+			if !math.IsNaN(value) {
+				entries = append(entries, entry{int32(row), code, value})
+				b.Offsets[row+1]++
+			}
+		}
+	}
+	// Offsets[row+1] goes from the row's count to its start, and then, entry by entry, to its end.
+	start := int32(0)
+	for i, count := range b.Offsets {
+		b.Offsets[i], start = start, start+count
+	}
+	b.Codes, b.Values = make([]int32, len(entries)), make([]float64, len(entries))
+	for _, e := range entries {
+		at := b.Offsets[e.row+1]
+		b.Codes[at], b.Values[at] = e.code, e.value
+		b.Offsets[e.row+1]++
+	}
+	return b, nil
+}

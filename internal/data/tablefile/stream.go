@@ -1,0 +1,99 @@
+package tablefile
+
+import (
+	"bufio"
+	"compress/bzip2"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/klauspost/compress/gzip"
+	"github.com/klauspost/compress/zstd"
+)
+
+// unpackers are the compressions of text formats, by extension.
+var unpackers = map[string]func(io.Reader) (io.Reader, error){
+	".gz":  func(r io.Reader) (io.Reader, error) { return gzip.NewReader(r) },
+	".bz2": func(r io.Reader) (io.Reader, error) { return bzip2.NewReader(r), nil },
+	".zst": func(r io.Reader) (io.Reader, error) { // with one thread, it starts no goroutine and needs no closing
+		return zstd.NewReader(r, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(freeBytes))
+	},
+}
+
+// A stream is the bytes of a text format, unpacked and held to the limit. Its errors are ready for the user.
+type stream struct {
+	*reading
+	unpacked io.Reader
+	given    int64
+	// taken counts the bytes read from the file itself.
+	taken int64
+}
+
+type readerFunc func(p []byte) (int, error)
+
+func (f readerFunc) Read(p []byte) (int, error) { return f(p) }
+
+// openStream starts from the top of the file, and ends any earlier stream.
+func (r *reading) openStream() (s *stream, err error) {
+	if _, err := r.file.Seek(0, io.SeekStart); err != nil {
+		return nil, err
+	}
+	s = &stream{reading: r}
+	s.unpacked = bufio.NewReaderSize(readerFunc(s.take), 32<<10)
+	if unpack := unpackers[r.packing]; unpack != nil {
+		if s.unpacked, err = unpack(s.unpacked); err != nil {
+			return nil, r.damaged(err)
+		}
+	}
+	return s, nil
+}
+
+func (s *stream) take(p []byte) (int, error) {
+	n, err := s.file.Read(p)
+	s.taken += int64(n)
+	s.advance(s.taken)
+	return n, err
+}
+
+func (s *stream) Read(p []byte) (int, error) {
+	n, err := s.unpacked.Read(p)
+	s.given += int64(n)
+	if tooMuch := s.checkUnpacked(s.given, s.taken); tooMuch != nil {
+		return 0, tooMuch
+	} else if err != nil && !errors.Is(err, io.EOF) {
+		return n, s.damaged(err)
+	}
+	return n, err
+}
+
+// probe refuses a file that unpacks past the limit from its very start, before any work goes into its rows.
+// Other faults are left to the reading.
+func (r *reading) probe() error {
+	s, err := r.openStream()
+	for buffer := make([]byte, 64<<10); err == nil && maxUnpacked(s.taken) == freeBytes; {
+		_, err = s.Read(buffer)
+	}
+	if s == nil {
+		return err
+	}
+	return r.checkUnpacked(s.given, s.taken)
+}
+
+// whole returns all the file's bytes.
+func (r *reading) whole() ([]byte, error) {
+	data := make([]byte, r.size)
+	if _, err := io.ReadFull(io.NewSectionReader(r.file, 0, r.size), data); err != nil {
+		return nil, fmt.Errorf("read %s: %w", r.Path, err)
+	}
+	return data, nil
+}
+
+// advance tells the caller that so many of the file's bytes are done, unless more were already.
+func (r *reading) advance(done int64) {
+	r.progress.Lock()
+	defer r.progress.Unlock()
+	if done > r.progress.done && r.opts.Progress != nil {
+		r.progress.done = done
+		r.opts.Progress(done, r.size)
+	}
+}

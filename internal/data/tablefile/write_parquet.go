@@ -1,0 +1,90 @@
+package tablefile
+
+import (
+	"io"
+	"math"
+	"slices"
+
+	"github.com/tandem-fs/tandem/internal/data/table"
+
+	"github.com/parquet-go/parquet-go"
+)
+
+// WriteParquet writes columns of equal length and different names. Numbers become doubles,
+// texts strings, and bags maps from strings to doubles.
+func WriteParquet(w io.Writer, columns []*table.Column) error {
+	const groupRows = 1 << 16
+	writer := parquet.NewWriter(w, parquetSchema(columns), parquet.Compression(&parquet.Snappy))
+	var values []parquet.Value
+	for start, rows := 0, columns[0].Rows(); start < rows; start += groupRows {
+		leaves, leaf := writer.ColumnWriters(), 0
+		for _, c := range columns {
+			for _, appendRow := range leafWriters(c) {
+				values = values[:0]
+				for row := start; row < min(start+groupRows, rows); row++ {
+					values = appendRow(values, row, leaf)
+				}
+				if _, err := leaves[leaf].WriteRowValues(values); err != nil {
+					return err
+				}
+				leaf++
+			}
+		}
+		if err := writer.Flush(); err != nil {
+			return err
+		}
+	}
+	return writer.Close()
+}
+
+// An orderedGroup keeps its fields in order, which the library's Group would sort by name.
+type orderedGroup struct {
+	parquet.Group
+	fields []parquet.Field
+}
+
+func (g orderedGroup) Fields() []parquet.Field { return slices.Clone(g.fields) }
+
+func parquetSchema(columns []*table.Column) *parquet.Schema {
+	double := parquet.Leaf(parquet.DoubleType)
+	text := parquet.Encoded(parquet.String(), &parquet.RLEDictionary)
+	nodes := map[table.Kind]parquet.Node{table.Number: parquet.Optional(double), table.Text: parquet.Optional(text), table.Bag: parquet.Map(text, double)}
+	root := orderedGroup{Group: parquet.Group{}}
+	for _, c := range columns {
+		root.Group[c.Name] = nodes[c.Kind]
+		root.fields = append(root.fields, parquet.Group{c.Name: nodes[c.Kind]}.Fields()...)
+	}
+	return parquet.NewSchema("table", root)
+}
+
+// A leafWriter appends a row's values of one of Parquet's leaf columns.
+type leafWriter func(dst []parquet.Value, row, leaf int) []parquet.Value
+
+func leafWriters(c *table.Column) []leafWriter {
+	if c.Kind == table.Number {
+		return []leafWriter{func(dst []parquet.Value, row, leaf int) []parquet.Value {
+			if math.IsNaN(c.Number(row)) {
+				return append(dst, parquet.NullValue().Level(0, 0, leaf))
+			}
+			return append(dst, parquet.DoubleValue(c.Number(row)).Level(0, 1, leaf))
+		}}
+	}
+	keys := entryLeaf(c, func(entry int32) parquet.Value { return parquet.ByteArrayValue([]byte(c.Keys[c.Codes[entry]])) })
+	if c.Kind == table.Text {
+		return []leafWriter{keys}
+	}
+	return []leafWriter{keys, entryLeaf(c, func(entry int32) parquet.Value { return parquet.DoubleValue(c.Values[entry]) })}
+}
+
+func entryLeaf(c *table.Column, value func(entry int32) parquet.Value) leafWriter {
+	return func(dst []parquet.Value, row, leaf int) []parquet.Value {
+		start, end := c.Offsets[row], c.Offsets[row+1]
+		if start == end {
+			return append(dst, parquet.NullValue().Level(0, 0, leaf))
+		}
+		for entry := start; entry < end; entry++ {
+			dst = append(dst, value(entry).Level(int(min(entry-start, 1)), 1, leaf))
+		}
+		return dst
+	}
+}
