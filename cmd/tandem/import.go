@@ -44,7 +44,8 @@ func newImportCommand() *cobra.Command {
 }
 
 func importDumps(cmd *cobra.Command, dirs []string, flags importFlags) error {
-	if flags.ByTag = flags.category == "tag"; !flags.ByTag && flags.category != "site" {
+	flags.ByTag = flags.category == "tag"
+	if !flags.ByTag && flags.category != "site" {
 		return usageError(fmt.Errorf("--category is %q; give site or tag", flags.category))
 	}
 	if flags.Sample < 0 {

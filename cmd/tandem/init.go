@@ -10,7 +10,6 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -59,7 +58,7 @@ func writeFirstPlan(ctx context.Context, paths []string, given draft.Given, out 
 	planPath := cmp.Or(out, "plan.yaml")
 	text, err := firstPlan(ctx, paths, given, planPath)
 	if err != nil {
-		return usageError(errors.New(adviseFlags(err.Error(), planPath)))
+		return usageError(withInitFlags(err))
 	}
 	if out == "" {
 		_, err := stdout.Write(text)
@@ -70,7 +69,7 @@ func writeFirstPlan(ctx context.Context, paths []string, given draft.Given, out 
 		return err
 	}
 	_, err = file.Write(text)
-	if err = errors.Join(err, file.Close()); err != nil {
+	if err := errors.Join(err, file.Close()); err != nil {
 		return errors.Join(err, os.Remove(out))
 	}
 	fmt.Fprintf(os.Stderr, "Wrote %s. Read it, and then: tandem check %[1]s\n", terminal.Printable(out))
@@ -132,7 +131,11 @@ func study(ctx context.Context, d *draft.Draft, planPath string) error {
 
 func readOptions(given draft.Given) (opts tablefile.Options, hideBar func()) {
 	opts = tablefile.Options{Settings: given.Settings, Verbatim: given.ID}
-	opts.Skip = func(name string) bool { return name != given.Label && slices.Contains(given.Exclude, name) }
+	excluded := map[string]bool{}
+	for _, name := range given.Exclude {
+		excluded[name] = name != given.Label
+	}
+	opts.Skip = func(name string) bool { return excluded[name] }
 	opts.Kind = func(name string) table.Kind {
 		if name == given.Label || name == given.ID {
 			return table.Text
@@ -174,7 +177,8 @@ func seenFrom(planPath, file string) string {
 	if found, err := os.Stat(filepath.Join(filepath.Dir(planPath), relative)); err != nil || !os.SameFile(info, found) {
 		return filepath.ToSlash(whole)
 	}
-	if relative = filepath.ToSlash(relative); strings.HasPrefix(relative, "~/") {
+	relative = filepath.ToSlash(relative)
+	if strings.HasPrefix(relative, "~/") { // a plan would take it for the home folder
 		return "./" + relative
 	}
 	return relative

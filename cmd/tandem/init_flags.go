@@ -1,14 +1,16 @@
 package main
 
 import (
+	"errors"
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/tandem-fs/tandem/internal/data/advice"
+	"github.com/tandem-fs/tandem/internal/data/source"
 	"github.com/tandem-fs/tandem/internal/prepare/draft"
 )
 
@@ -42,7 +44,8 @@ func (f initFlags) given(flags *pflag.FlagSet) (draft.Given, error) {
 	for _, rename := range f.renames {
 		digits, name, _ := strings.Cut(rename, "=")
 		position, _ := strconv.Atoi(digits)
-		if settings.Rename[position] = name; position < 1 || name == "" {
+		settings.Rename[position] = name
+		if position < 1 || name == "" {
 			err = fmt.Errorf("--rename %s: give a position from 1 and a name, as in --rename 3=age", rename)
 		}
 	}
@@ -56,25 +59,28 @@ func (f initFlags) given(flags *pflag.FlagSet) (draft.Given, error) {
 	return given, err
 }
 
-const quoted = `("(?:[^"\\]|\\.)*")`
-
-// adviceForInit goes beyond flagsForKeys.
-var adviceForInit = [][2]string{
-	{`data\.types: \{` + quoted + `: (text|number)\}`, "--$2 $1"},
-	{`data\.missing: \[` + quoted + `\]`, "--missing $1"},
-	{`data\.missing: \[` + quoted + `, ` + quoted + `\]`, "--missing $1 --missing $2"},
-	{`(?:data\.rename: )?\{(\d+): (\w+)\}`, "--rename $1=$2"},
-	{`data\.(exclude|rename|label)\b`, "--$1"},
-	{`data\.files\[\d+\]\.`, "data."},
-	{`or name a column of ids in data\.id`, "or name a column of ids with --id; if they are splits, put train and test in their names"},
-	{`data\.id\b`, "--id"},
+// withInitFlags words the problems of a plan that the user has not seen: by flags, and without its lines.
+func withInitFlags(err error) error {
+	if errors.Is(err, source.ErrRowOrder) {
+		err = fmt.Errorf("%w; if they are splits, put train and test in their names", err)
+	}
+	return advice.Wording{Setting: initFlag, Omit: isLineOfPlan}.Apply(err)
 }
 
-// adviseFlags rewords the problems of a plan that the user has not seen.
-func adviseFlags(message, planPath string) string {
-	message = regexp.MustCompile(`(?m)^`+regexp.QuoteMeta(strings.ToValidUTF8(planPath, "?"))+`( line \d+)?: `).ReplaceAllString(message, "")
-	for _, advice := range adviceForInit {
-		message = regexp.MustCompile(advice[0]).ReplaceAllString(message, advice[1])
+func isLineOfPlan(err error) bool {
+	_, is := err.(interface{ PlanLine() int })
+	return is
+}
+
+func initFlag(s advice.Setting) string {
+	switch s.Name {
+	case "types":
+		if entry, ok := s.Value.(advice.Entry); ok {
+			return fmt.Sprintf("--%v %v", entry.Value, entry.Key)
+		}
+		return "--text"
+	case "label", "id", "exclude", "rename":
+		return s.Flag()
 	}
-	return flagsForKeys.Replace(message)
+	return readingFlag(s)
 }

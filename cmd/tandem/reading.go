@@ -30,7 +30,7 @@ func (f *readingFlags) addTo(cmd *cobra.Command) {
 	flags.StringVar(&s.Format, "format", "", "read the data as this `FORMAT`: "+strings.Join(tablefile.Formats(), ", "))
 	flags.StringVar(&s.Sheet, "sheet", "", "read the workbook's sheet called `NAME`")
 	flags.StringVar(&s.Encoding, "encoding", "", "read text in the encoding `NAME`, such as windows-1252")
-	flags.StringVar(&s.Delimiter, "delimiter", "", "part the cells at this `CHARACTER`, which may be the word tab or space")
+	flags.StringVar(&s.Delimiter, "delimiter", "", "split the cells at this `CHARACTER`, which may be the word tab or space")
 	flags.StringVar(&s.Decimal, "decimal", "", "read this `MARK`, a point or a comma, before the fraction of a number")
 	flags.StringVar(&f.header, "header", "", "find the columns' names on this `LINE`, or nowhere if it is \"none\"")
 	flags.IntVar(&s.Subheader, "subheader", 0, "leave out `N` rows below the header")
@@ -43,8 +43,11 @@ func (f readingFlags) settings() (s table.Settings, err error) {
 	s.Delimiter = cmp.Or(map[string]string{"tab": "\t", `\t`: "\t", "space": " "}[s.Delimiter], s.Delimiter)
 	if f.header == "none" {
 		s.Header = int(plan.NoHeader)
-	} else if s.Header, err = strconv.Atoi(f.header); f.header != "" && (err != nil || s.Header < 1) {
-		return s, errors.New("--header takes the number of a line, counted from 1, or the word none")
+	} else if f.header != "" {
+		s.Header, err = strconv.Atoi(f.header)
+		if err != nil || s.Header < 1 {
+			return s, errors.New("--header takes the number of a line, counted from 1, or the word none")
+		}
 	}
 	switch {
 	case s.Format != "" && !slices.Contains(tablefile.Formats(), s.Format):
@@ -69,9 +72,15 @@ func (f readingFlags) source(saved *model.Saved, paths []string) (src source.Sou
 	src, err = src.For(paths)
 	for i := range src.Files {
 		s := &src.Files[i].Settings
-		s.Format, s.Sheet, s.Encoding = cmp.Or(over.Format, s.Format), cmp.Or(over.Sheet, s.Sheet), cmp.Or(over.Encoding, s.Encoding)
-		s.Delimiter, s.Decimal, s.Header = cmp.Or(over.Delimiter, s.Delimiter), cmp.Or(over.Decimal, s.Decimal), cmp.Or(over.Header, s.Header)
-		s.Subheader, s.Footer, s.Missing = over.Subheader, over.Footer, slices.Concat(s.Missing, over.Missing)
+		s.Format = cmp.Or(over.Format, s.Format)
+		s.Sheet = cmp.Or(over.Sheet, s.Sheet)
+		s.Encoding = cmp.Or(over.Encoding, s.Encoding)
+		s.Delimiter = cmp.Or(over.Delimiter, s.Delimiter)
+		s.Decimal = cmp.Or(over.Decimal, s.Decimal)
+		s.Header = cmp.Or(over.Header, s.Header)
+		s.Subheader = over.Subheader
+		s.Footer = over.Footer
+		s.Missing = slices.Concat(s.Missing, over.Missing)
 	}
 	return src, err
 }

@@ -62,7 +62,7 @@ func (f rowFlags) open(ctx context.Context, dir string, data, more []string) (*m
 	}
 	rows, err := f.read(ctx, saved, data, kinds)
 	if err != nil && !errors.Is(err, features.ErrAnnotator) {
-		err = usageError(errors.New(flagsForKeys.Replace(err.Error())))
+		err = usageError(withReadingFlags(err))
 	}
 	return saved, rows, err
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -41,17 +40,32 @@ func transform(ctx context.Context, dir string, data, keep []string, flags rowFl
 	if err != nil {
 		return usageError(err)
 	}
-	for _, name := range keep {
-		column := rows.Column(name)
-		if column == nil {
-			return usageError(fmt.Errorf("--keep: %s has no column %q", rows.Path, name))
-		}
-		if !slices.ContainsFunc(columns, func(c *table.Column) bool { return c.Name == name }) {
-			columns = append(columns, column)
-		}
+	columns, err = withKept(columns, rows, keep)
+	if err != nil {
+		return usageError(err)
 	}
 	if len(columns) == 0 {
 		return usageError(fmt.Errorf("the run %s selected no column, and the rows have no id: choose another by --run", saved.Run))
 	}
 	return flags.write(stdout, columns, func(w io.Writer) error { return tablefile.WriteJSONLines(w, columns) })
+}
+
+// withKept adds to the selected columns those of --keep that are not among them.
+func withKept(columns []*table.Column, rows *table.Table, keep []string) ([]*table.Column, error) {
+	written := map[string]bool{}
+	for _, column := range columns {
+		written[column.Name] = true
+	}
+	available := rows.ByName()
+	for _, name := range keep {
+		column := available[name]
+		if column == nil {
+			return nil, fmt.Errorf("--keep: %s has no column %q", rows.Path, name)
+		}
+		if !written[name] {
+			written[name] = true
+			columns = append(columns, column)
+		}
+	}
+	return columns, nil
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/tandem-fs/tandem/internal/data/advice"
 	"github.com/tandem-fs/tandem/internal/data/table"
 )
 
@@ -30,8 +31,9 @@ func (o *Opened) join(views []*table.Table, id string) (*table.Table, error) {
 func (o *Opened) checkLengths(views []*table.Table) (err error) {
 	for i, t := range views {
 		if first := views[0]; t.Rows != first.Rows {
-			err = errors.Join(err, o.blame(o.files[i].key, "%s has %d rows and %s has %d, so they cannot be joined by row order: make them equal, or name a column of ids in data.id",
-				t.Path, t.Rows, first.Path, first.Rows))
+			unequal := advice.Errorf("%s has %d rows and %s has %d, so they cannot be joined by row order: "+
+				"make them equal, or name a column of ids in %v", t.Path, t.Rows, first.Path, first.Rows, advice.Key("id"))
+			err = errors.Join(err, o.blame(o.files[i].key, "%w", rowOrderError{unequal}))
 		}
 	}
 	return err
@@ -42,12 +44,14 @@ func (o *Opened) alignByID(views []*table.Table, id string) (err error) {
 	rows := make([]map[string]int32, len(views))
 	for i, t := range views {
 		if t.Column(id) == nil {
-			err = errors.Join(err, o.blame("data.id", "%s has no column %q to be joined by: add it, or run without data.id to join by row order", t.Path, id))
+			err = errors.Join(err, o.blame("data.id",
+				"%s has no column %q to be joined by: add it, or run without %v to join by row order",
+				t.Path, id, advice.Key("id")))
 			continue
 		}
-		var flaw error
-		rows[i], flaw = rowsByID(t, id)
-		err = errors.Join(err, flaw)
+		var idErr error
+		rows[i], idErr = rowsByID(t, id)
+		err = errors.Join(err, idErr)
 	}
 	if err != nil {
 		return err
@@ -55,7 +59,8 @@ func (o *Opened) alignByID(views []*table.Table, id string) (err error) {
 	for i := 1; i < len(views); i++ {
 		order, lacking := match(views[0], id, views[i], rows[i])
 		_, extra := match(views[i], id, views[0], rows[0])
-		if err = errors.Join(err, lacking, extra); err == nil {
+		err = errors.Join(err, lacking, extra)
+		if err == nil {
 			views[i] = views[i].Take(order)
 		}
 	}
@@ -83,8 +88,9 @@ func match(t *table.Table, id string, other *table.Table, rows map[string]int32)
 	var unmatched []int
 	for row := range order {
 		text, _ := ids.Text(row)
-		var found bool
-		if order[row], found = rows[text]; !found {
+		otherRow, found := rows[text]
+		order[row] = otherRow
+		if !found {
 			unmatched = append(unmatched, row)
 		}
 	}
@@ -98,9 +104,10 @@ func match(t *table.Table, id string, other *table.Table, rows map[string]int32)
 
 // checkShared refuses views that disagree on a column such as the label, as they do if their rows are not the same.
 func (o *Opened) checkShared(views []*table.Table, id string) error {
-	fix := "correct one"
+	fix := errors.New("correct one")
 	if id == "" {
-		fix = "give the files the same order of rows, or name a column of ids in data.id"
+		fix = rowOrderError{advice.Errorf(
+			"give the files the same order of rows, or name a column of ids in %v", advice.Key("id"))}
 	}
 	for _, name := range o.Shared {
 		first := views[o.owner[name]]
@@ -110,7 +117,8 @@ func (o *Opened) checkShared(views []*table.Table, id string) error {
 			for row := 0; got != nil && got != want && row < t.Rows; row++ {
 				a, _ := got.Text(row)
 				if b, _ := want.Text(row); a != b && FoldLabel(a) != FoldLabel(b) {
-					return fmt.Errorf("%s: %q is %.60q here and %.60q in %s: %s", t.Place(row), name, a, b, first.Place(row), fix)
+					return advice.Errorf("%s: %q is %.60q here and %.60q in %s: %w",
+						t.Place(row), name, a, b, first.Place(row), fix)
 				}
 			}
 		}

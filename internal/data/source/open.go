@@ -4,16 +4,11 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"io/fs"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/dustin/go-humanize/english"
-	"golang.org/x/text/unicode/norm"
-
+	"github.com/tandem-fs/tandem/internal/data/advice"
 	"github.com/tandem-fs/tandem/internal/data/tablefile"
 )
 
@@ -55,11 +50,12 @@ func (s Source) Open(ctx context.Context, expected []string) (*Opened, error) {
 			if err != nil {
 				errs = append(errs, s.explain(file, split, err))
 			}
-			f.learn(split, own, s.Shared, expected)
+			f.addNames(split, own, s.Shared, expected)
 		}
 		for _, name := range f.names {
 			if _, taken := o.owner[name]; !taken {
-				o.owner[name], o.Names = i, append(o.Names, name)
+				o.owner[name] = i
+				o.Names = append(o.Names, name)
 			}
 		}
 		o.files = append(o.files, f)
@@ -67,8 +63,8 @@ func (s Source) Open(ctx context.Context, expected []string) (*Opened, error) {
 	return o, errors.Join(errs...)
 }
 
-// learn notes the columns of one split's file.
-func (f *opened) learn(split int, own, shared, expected []string) {
+// addNames notes the columns of one split's file.
+func (f *opened) addNames(split int, own, shared, expected []string) {
 	names := respelled(own, shared)
 	for i, name := range names {
 		if !slices.Contains(shared, name) {
@@ -79,7 +75,8 @@ func (f *opened) learn(split int, own, shared, expected []string) {
 	f.spelled[split] = make(map[string]string, len(own))
 	known := setOf(f.names)
 	for i, name := range names {
-		if f.spelled[split][own[i]] = name; !known[name] {
+		f.spelled[split][own[i]] = name
+		if !known[name] {
 			f.names = append(f.names, name)
 		}
 	}
@@ -97,42 +94,6 @@ func (f File) index(name string) int {
 	return -1
 }
 
-// Fold is the same for the words that differ only in case or spacing.
-func Fold(word string) string {
-	return strings.ToLower(strings.Join(strings.Fields(norm.NFC.String(word)), " "))
-}
-
-var wholeNumber = regexp.MustCompile(`^(?:\+|(-))?(\d+)(?:[.,]0+)?$`)
-
-// FoldLabel is Fold, and is also the same for 1, +1 and 1.0, as programs variously write a class.
-func FoldLabel(label string) string { return wholeNumber.ReplaceAllString(Fold(label), "$1$2") }
-
-// respelled gives each name the expected spelling, unless that would make two of them one.
-func respelled(names, expected []string) []string {
-	spellings, exact, alike := map[string]string{}, setOf(expected), map[string]int{}
-	for _, name := range slices.Backward(expected) {
-		spellings[Fold(name)] = name
-	}
-	for _, name := range names {
-		alike[Fold(name)]++
-	}
-	names = slices.Clone(names)
-	for i, name := range names {
-		if folded := Fold(name); !exact[name] && alike[folded] == 1 {
-			names[i] = cmp.Or(spellings[folded], name)
-		}
-	}
-	return names
-}
-
-func setOf(names []string) map[string]bool {
-	set := make(map[string]bool, len(names))
-	for _, name := range names {
-		set[name] = true
-	}
-	return set
-}
-
 // Owner returns the first of the files that has a column.
 func (o *Opened) Owner(name string) int { return o.owner[name] }
 
@@ -145,42 +106,14 @@ func (o *Opened) Clashes(among func(name string) bool) (errs []error) {
 		if len(clashing) == 0 {
 			continue
 		}
-		name, fix := clashing[0], "remove it from one"
+		name := clashing[0]
+		fix := errors.New("remove it from one")
 		if o.plan != nil {
-			fix = fmt.Sprintf("give the file a prefix, as in prefix: %q, or name the column in data.id or data.exclude", f.Name+".")
+			fix = advice.Errorf("give the file a prefix, as in prefix: %q, or name the column in %v or %v",
+				f.Name+".", advice.Key("id"), advice.Key("exclude"))
 		}
-		errs = append(errs, o.blame(f.key, "%s and %s both have a column %q%s: %s",
+		errs = append(errs, o.blame(f.key, "%s and %s both have a column %q%s: %w",
 			o.files[o.owner[name]].paths[0], f.paths[0], name, Likewise(len(clashing)-1, "other column"), fix))
 	}
 	return errs
-}
-
-// Likewise counts, after one example of a problem, the others that share it.
-func Likewise(n int, noun string) string {
-	if n == 0 {
-		return ""
-	}
-	return " (likewise " + english.Plural(n, noun, "") + ")"
-}
-
-var readingKey = regexp.MustCompile(`\bdata(\.(format|sheet|encoding|delimiter|decimal|header|subheader|footer|missing|rename)\b)`)
-
-// explain points a reader's error at the keys that the plan has for this file.
-func (s Source) explain(f File, split int, err error) error {
-	if s.plan != nil && errors.Is(err, fs.ErrNotExist) {
-		key := f.key
-		for _, name := range []string{"path", Splits[split]} {
-			if s.plan.Has(f.key + "." + name) {
-				key = f.key + "." + name
-			}
-		}
-		if tablefile.IsRemote(f.paths[split]) {
-			return s.blame(key, "there is no object %s: correct the bucket or the key in %s", f.paths[split], key)
-		}
-		return s.blame(key, "there is no file %s: correct %s, which is relative to the plan", f.paths[split], key)
-	}
-	if f.key != "" && f.key != "data" && readingKey.MatchString(err.Error()) {
-		return errors.New(readingKey.ReplaceAllString(err.Error(), f.key+"$1"))
-	}
-	return err
 }

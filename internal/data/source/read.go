@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/tandem-fs/tandem/internal/data/advice"
 	"github.com/tandem-fs/tandem/internal/data/table"
 	"github.com/tandem-fs/tandem/internal/data/tablefile"
 )
@@ -41,9 +42,12 @@ func (o *Opened) Read(ctx context.Context, opts tablefile.Options) (t *table.Tab
 			continue
 		}
 		part, err := o.join(views, opts.Verbatim)
-		if errs = append(errs, err); err == nil {
-			parts, rows[split] = append(parts, part), part.Rows
+		if err != nil {
+			errs = append(errs, err)
+			continue
 		}
+		parts = append(parts, part)
+		rows[split] = part.Rows
 	}
 	if err := errors.Join(errs...); err != nil {
 		return nil, rows, err
@@ -75,11 +79,20 @@ func (o *Opened) readFile(ctx context.Context, f *opened, split int, opts tablef
 	columns := make(map[string]*table.Column, len(t.Columns))
 	for _, c := range t.Columns {
 		c.Name = ours[c.Name]
-		if columns[c.Name] = c; c.HasValues() {
+		columns[c.Name] = c
+		if c.HasValues() {
 			settled[c.Name] = c.Kind
 		}
 	}
-	f.sparse, t.Columns = t.Sparse, nil
+	f.sparse = t.Sparse
+	return t, o.arrange(t, columns, f, split, opts)
+}
+
+// arrange gives the table of one split every column that the file has in any split, in our order.
+func (o *Opened) arrange(
+	t *table.Table, columns map[string]*table.Column, f *opened, split int, opts tablefile.Options,
+) error {
+	t.Columns = nil
 	var absent, unnamed []string
 	for _, name := range f.names {
 		switch c := columns[name]; {
@@ -91,18 +104,20 @@ func (o *Opened) readFile(ctx context.Context, f *opened, split int, opts tablef
 		case t.Sparse && f.index(name) >= 0:
 			t.Columns = append(t.Columns, table.Zeros(name, t.Rows))
 		case t.Keyed && !slices.Contains(o.Shared, name):
-			t.Columns, unnamed = append(t.Columns, table.AllMissing(name, cmp.Or(opts.Kind(name), table.Number), t.Rows)), append(unnamed, name)
+			t.Columns = append(t.Columns, table.AllMissing(name, cmp.Or(opts.Kind(name), table.Number), t.Rows))
+			unnamed = append(unnamed, name)
 		default:
 			absent = append(absent, name)
 		}
 	}
 	if len(absent) > 0 {
-		return nil, fmt.Errorf("%s has no column %q%s, which the file of another split has: add it, or leave it out by data.exclude",
-			path, absent[0], Likewise(len(absent)-1, "other column"))
+		return advice.Errorf(
+			"%s has no column %q%s, which the file of another split has: add it, or leave it out by %v",
+			f.paths[split], absent[0], Likewise(len(absent)-1, "other column"), advice.Key("exclude"))
 	}
 	if len(unnamed) > 0 { // no path is given, since a result owes nothing to where its files lie
 		o.Notes = append(o.Notes, fmt.Sprintf("the %s file never has the key %q%s, so it is missing in all those rows",
 			Splits[split], unnamed[0], Likewise(len(unnamed)-1, "other key")))
 	}
-	return t, nil
+	return nil
 }

@@ -100,7 +100,8 @@ func (s Source) Saved() (json.RawMessage, error) {
 	s.Files = slices.Clone(s.Files)
 	for i := range s.Files {
 		f := &s.Files[i]
-		if f.Subheader, f.Footer = 0, 0; !reflect.ValueOf(f.Settings).IsZero() {
+		f.Subheader, f.Footer = 0, 0
+		if !reflect.ValueOf(f.Settings).IsZero() {
 			f.Extension, _ = tablefile.Extensions(f.paths[0])
 		}
 	}
@@ -134,7 +135,8 @@ func (s Source) For(paths []string) (Source, error) {
 		if extension, _ := tablefile.Extensions(path); f.Extension != "" && f.Extension != extension {
 			f.Settings = table.Settings{Missing: f.Missing}
 		}
-		f.Extension, f.paths = "", [len(Splits)]string{path}
+		f.Extension = ""
+		f.paths = [len(Splits)]string{path}
 	}
 	return s, nil
 }
@@ -162,17 +164,11 @@ func (s Source) Read(ctx context.Context, paths []string, id string, kinds map[s
 		return nil, err
 	}
 	for _, name := range wanted {
-		if _, has := o.owner[name]; !has && slices.ContainsFunc(o.files, func(f *opened) bool { return f.sparse && f.index(name) >= 0 }) {
+		// A sparse file never names an index that is 0 in all its rows.
+		isIndex := func(f *opened) bool { return f.sparse && f.index(name) >= 0 }
+		if _, has := o.owner[name]; !has && slices.ContainsFunc(o.files, isIndex) {
 			t.Columns = append(t.Columns, table.Zeros(name, t.Rows))
 		}
 	}
 	return t, nil
-}
-
-// blame makes an error that starts with the line of a key, if there is a plan.
-func (s Source) blame(key, format string, args ...any) error {
-	if s.plan == nil {
-		return fmt.Errorf(format, args...)
-	}
-	return s.plan.Errorf(key, format, args...)
 }

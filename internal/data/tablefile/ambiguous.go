@@ -1,27 +1,35 @@
 package tablefile
 
 import (
-	"fmt"
 	"math"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
+	"github.com/tandem-fs/tandem/internal/data/advice"
 	"github.com/tandem-fs/tandem/internal/data/table"
 )
 
-// otherNumber returns the setting that would make a number of a value that is none in n.
-func (n notation) otherNumber(value, column string) (setting string) {
-	other := n
-	other.mark = n.thousandsMark()
-	for _, other.accounts = range []bool{false, true} {
-		if n.accounts = other.accounts; n.accounts && n.reads(value) {
-			return fmt.Sprintf("data.types: {%q: number}", column)
-		} else if other.reads(value) {
-			return fmt.Sprintf("data.decimal: %q", string(other.mark))
-		}
+// settingToRead finds the setting that would make a number of a value that is none in n.
+func (n notation) settingToRead(value, column string) (setting advice.Setting, found bool) {
+	reads := func(mark byte, accounts bool) bool {
+		return notation{mark: mark, missing: n.missing, accounts: accounts}.reads(value)
 	}
-	return ""
+	otherMark := n.thousandsMark()
+	switch {
+	case reads(otherMark, false):
+	case reads(n.mark, true):
+		return asKind(column, table.Number), true
+	case !reads(otherMark, true):
+		return advice.Setting{}, false
+	}
+	return advice.Set("decimal", strconv.Quote(string(otherMark))), true
+}
+
+func (n notation) readsWithASetting(value string) bool {
+	_, found := n.settingToRead(value, "")
+	return found
 }
 
 func (n notation) reads(value string) bool {
@@ -40,50 +48,39 @@ func (r *reading) checkText(c *table.Column, n notation) error {
 		otherNumber
 		word
 	)
-	sorts := make([]int8, len(c.Keys))
+	classes := make([]int8, len(c.Keys))
 	for code, key := range c.Keys {
 		value, ok := parseCell([]byte(key))
 		switch {
 		case ok && math.IsNaN(value):
 		case !couldBeNumber.MatchString(key) && !ok:
-			sorts[code] = word
+			classes[code] = word
 		case n.reads(key):
-			sorts[code] = number
-		case n.otherNumber(key, "") != "":
-			sorts[code] = otherNumber
+			classes[code] = number
+		case n.readsWithASetting(key):
+			classes[code] = otherNumber
 		default:
-			sorts[code] = word
+			classes[code] = word
 		}
 	}
 	var count, first [word + 1]int
 	for entry, code := range slices.Backward(c.Codes) {
-		count[sorts[code]]++
-		first[sorts[code]] = entry
+		count[classes[code]]++
+		first[classes[code]] = entry
 	}
-	stray := first[word]
 	if count[number]+count[otherNumber] <= count[word] || count[word]+count[otherNumber] == 0 {
 		return nil
-	} else if count[word] == 0 {
-		stray = first[otherNumber]
 	}
-	row, value := c.RowOf(stray), c.Keys[c.Codes[stray]]
 	if count[word] == 0 {
-		return r.cellError(row, c.Name, "%s may be a number or text; set %s, or data.types: {%q: text}", quote(value), n.otherNumber(value, c.Name), c.Name)
+		row, value := c.RowOf(first[otherNumber]), c.Keys[c.Codes[first[otherNumber]]]
+		asNumber, _ := n.settingToRead(value, c.Name)
+		return r.cellError(row, c.Name, "%s may be a number or text; set %v, or %v",
+			quote(value), asNumber, asKind(c.Name, table.Text))
 	}
-	return r.cellError(row, c.Name, "%s is not a number, though most of the column is numbers; correct it, or set data.missing: [%s] or data.types: {%q: text}%s",
-		quote(value), quote(value), c.Name, r.rowHint(row))
-}
-
-// rowHint names the setting that leaves out a row of a text file, if it is the first or the last.
-func (r *reading) rowHint(row int) string {
-	switch {
-	case !r.delimited:
-	case row == 0:
-		return "; if the row holds units, set data.subheader: 1, and if it is the header, data.header: " + fmt.Sprint(r.lines[0])
-	case row == r.Rows-1:
-		return "; if the row is not data, set data.footer: 1"
-	}
-	return ""
+	row, value := c.RowOf(first[word]), c.Keys[c.Codes[first[word]]]
+	return r.withRowHint(row, r.cellError(row, c.Name,
+		"%s is not a number, though most of the column is numbers; correct it, or set %v or %v",
+		quote(value), asMissing(value), asKind(c.Name, table.Text)))
 }
 
 func isFraction(x float64) bool { return math.Abs(x-math.Trunc(x)) > 0 }
@@ -99,6 +96,6 @@ func (r *reading) checkQuoted(c *table.Column) error {
 		return r.checkText(c, n)
 	}
 	return r.cellError(c.FirstRow(fraction), c.Name,
-		"%s is a number in quotes, as is the rest of the column; set data.types: {%q: number}, or text if these are codes",
-		quote(c.Keys[fraction]), c.Name)
+		"%s is a number in quotes, as is the rest of the column; set %v, or text if these are codes",
+		quote(c.Keys[fraction]), asKind(c.Name, table.Number))
 }

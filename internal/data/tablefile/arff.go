@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/tandem-fs/tandem/internal/data/advice"
 	"github.com/tandem-fs/tandem/internal/data/table"
 )
 
@@ -61,7 +62,8 @@ func (f *arffFile) addRow(line int, words arffWords) error {
 	switch {
 	case words.take('{'):
 		if weight, _ := words.word(true); !isOne(weight.text) {
-			return f.lineError(line, "the row has a weight in braces; make the weights an attribute, and name it in data.weight")
+			return f.lineError(line, "the row has a weight in braces; make the weights an attribute, and name it in %v",
+				advice.Key("weight"))
 		}
 	case !words.ended():
 		return f.lineError(line, "the row has more than the header's %d values; quote those that hold a comma or a brace", len(f.attributes))

@@ -9,6 +9,9 @@ import (
 	"os"
 	"strconv"
 	"testing"
+
+	"github.com/parquet-go/parquet-go"
+	"github.com/parquet-go/parquet-go/compress"
 )
 
 func benchmarkRead(b *testing.B, path string) {
@@ -56,4 +59,22 @@ func BenchmarkReadCSV(b *testing.B) {
 			}
 		}
 	})
+}
+
+// BenchmarkReadParquet reads 10 columns of numbers in each common compression.
+func BenchmarkReadParquet(b *testing.B) {
+	type row struct{ A, B, C, D, E, F, G, H, I, J float64 }
+	random := rand.New(rand.NewPCG(1, 1))
+	x := func() float64 { return float64(random.IntN(100_000)) / 100 }
+	rows := make([]row, 100_000)
+	for i := range rows {
+		rows[i] = row{x(), x(), x(), x(), x(), x(), x(), x(), x(), x()}
+	}
+	for _, codec := range []compress.Codec{&parquet.Snappy, &parquet.Zstd, &parquet.Brotli} {
+		path := b.TempDir() + "/numbers.parquet"
+		if err := parquet.WriteFile(path, rows, parquet.Compression(codec)); err != nil {
+			b.Fatal(err)
+		}
+		b.Run(codec.String(), func(b *testing.B) { benchmarkRead(b, path) })
+	}
 }

@@ -96,7 +96,8 @@ func (f *csvFile) declareColumns() (columns []*csvColumn, err error) {
 		if indexName.MatchString(name) {
 			continue
 		} else if first := positions[name]; first > 0 {
-			return nil, f.lineError(f.headerLine, "columns %d and %d are both named %s; set data.rename: {%d: another_name}", first, index+1, quote(name), index+1)
+			return nil, f.lineError(f.headerLine, "columns %d and %d are both named %s; set %v",
+				first, index+1, quote(name), asName(index+1, "another_name"))
 		}
 		positions[name] = index + 1
 		field, wanted, err := f.declare(name, index)

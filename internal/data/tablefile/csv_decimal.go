@@ -3,10 +3,10 @@ package tablefile
 import (
 	"bytes"
 	"cmp"
-	"fmt"
 	"math"
 	"slices"
 
+	"github.com/tandem-fs/tandem/internal/data/advice"
 	"github.com/tandem-fs/tandem/internal/data/table"
 )
 
@@ -28,7 +28,8 @@ func (f *csvFile) givenMark() (byte, error) {
 	case given == "." || given == ",":
 		return given[0], nil
 	case given != "":
-		return 0, fmt.Errorf(`%s: %s is no decimal mark; set data.decimal to "." or ","`, f.Path, quote(given))
+		return 0, advice.Errorf(`%s: %s is no decimal mark; set %v to "." or ","`,
+			f.Path, quote(given), advice.Key("decimal"))
 	case f.separator == ';':
 		return 0, nil
 	}
@@ -48,8 +49,12 @@ func (f *csvFile) findMark(b *csvBatch, columns []*csvColumn) error {
 	}
 	switch {
 	case all.point != nil && all.comma != nil:
-		return f.lineError(all.comma.line, `%s in column %q has a decimal comma, but %s in column %q on %s has a decimal point; set data.decimal to "," or ".", and make the other column text in data.types`,
-			quote(all.comma.value), all.comma.column, quote(all.point.value), all.point.column, f.lineName(all.point.line))
+		return f.lineError(all.comma.line,
+			`%s in column %q has a decimal comma, but %s in column %q on %s has a decimal point; `+
+				`set %v to "," or ".", and make the other column text in %v`,
+			quote(all.comma.value), all.comma.column,
+			quote(all.point.value), all.point.column, f.lineName(all.point.line),
+			advice.Key("decimal"), advice.Key("types"))
 	case all.point != nil:
 		f.mark = '.'
 	case all.comma != nil:
@@ -116,6 +121,7 @@ func (f *csvFile) checkThousands(columns []*csvColumn) error {
 }
 
 func (f *csvFile) doubtful(s *sighting) error {
-	return fmt.Errorf(`%s, column %q: the mark in %s may separate decimals or thousands; set data.decimal to the file's decimal mark, "." or ","`,
-		f.at(s.line), s.column, quote(s.value))
+	return advice.Errorf(`%s, column %q: the mark in %s may separate decimals or thousands; `+
+		`set %v to the file's decimal mark, "." or ","`,
+		f.at(s.line), s.column, quote(s.value), advice.Key("decimal"))
 }

@@ -2,9 +2,10 @@ package tablefile
 
 import (
 	"bytes"
-	"fmt"
 	"regexp"
 	"slices"
+
+	"github.com/tandem-fs/tandem/internal/data/advice"
 )
 
 // A file's dialect and header are found from its first sampleRows rows, within sampleBytes.
@@ -36,7 +37,8 @@ func (r *reading) openCSV(usual byte) (*csvFile, error) {
 	case len(given) == 1 && given[0] < 0x80 && !slices.Contains([]string{`"`, "\r", "\n"}, given):
 		f.separator = given[0]
 	case given != "":
-		return nil, fmt.Errorf(`%s cannot be split at %s; set data.delimiter to one ASCII character, such as ";"`, r.Path, quote(given))
+		return nil, advice.Errorf(`%s cannot be split at %s; set %v to one ASCII character, such as ";"`,
+			r.Path, quote(given), advice.Key("delimiter"))
 	case f.separator == 0:
 		f.separator = sniff(f.rest, f.newline, usual)
 	}
@@ -51,7 +53,8 @@ func (f *csvFile) skipToHeader() (err error) {
 		if block, err = f.next(block, blockBytes, wholeLines(f.newline)); err != nil {
 			return err
 		} else if len(block) == 0 {
-			return fmt.Errorf("%s ends before %s; correct data.header", f.Path, f.lineName(f.opts.Header))
+			return advice.Errorf("%s ends before %s; correct %v",
+				f.Path, f.lineName(f.opts.Header), advice.Key("header"))
 		}
 		for ; len(block) > 0 && f.line < f.opts.Header; f.line++ {
 			_, block, _ = bytes.Cut(block, []byte{f.newline})

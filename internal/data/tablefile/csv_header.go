@@ -2,12 +2,13 @@ package tablefile
 
 import (
 	"bytes"
-	"fmt"
 	"maps"
 	"math"
 	"regexp"
 	"slices"
 	"strconv"
+
+	"github.com/tandem-fs/tandem/internal/data/advice"
 )
 
 // A glimpse is one of the first rows of a file, which may be a title, the header or data.
@@ -69,7 +70,8 @@ func (f *csvFile) readHeader() error {
 	}
 	if f.opts.Header == 0 && (looksLikeData(f.header, titles > 0) || f.namesRecur(data, text)) {
 		return f.lineError(head.line, "%s looks like data, not like the names of columns; "+
-			"set data.header: none if the file has no header, or else to the header's line", quote(bytes.TrimSpace(text[head.start:head.end])))
+			"set %v if the file has no header, or else to the header's line",
+			quote(bytes.TrimSpace(text[head.start:head.end])), advice.Set("header", "none"))
 	}
 	width := widest(data, text)
 	if width == len(f.header)+1 && (f.opts.Rename[1] != "" || !f.ragged && hasRowNames(head, data, text)) {
@@ -171,7 +173,8 @@ func hasRowNames(head glimpse, data []glimpse, text []byte) bool {
 func (f *csvFile) rename(width int) error {
 	for _, position := range slices.Sorted(maps.Keys(f.opts.Rename)) {
 		if position < 1 || position > width {
-			return fmt.Errorf("%s has the columns 1 to %d, but data.rename names column %d; correct it", f.Path, width, position)
+			return advice.Errorf("%s has the columns 1 to %d, but %v names column %d; correct it",
+				f.Path, width, advice.Key("rename"), position)
 		}
 		f.header = append(f.header, make([]string, max(position-len(f.header), 0))...)
 		f.header[position-1] = f.opts.Rename[position]

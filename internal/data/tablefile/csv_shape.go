@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"github.com/dustin/go-humanize/english"
+
+	"github.com/tandem-fs/tandem/internal/data/advice"
 )
 
 // misfit explains a row whose cells are not as many as the header's.
@@ -17,23 +19,28 @@ func (f *csvFile) misfit(line int, row []span, text []byte) error {
 	if f.ragged {
 		return f.unnamed(line, used-1, row[used-1].in(text))
 	}
-	fix := "give every row a cell for each column, empty if need be, or set data.footer to the number of rows below the data"
-	switch first := f.seen == 1; {
-	case first && used == width+1:
-		fix = fmt.Sprintf("name the column that the header lacks with data.rename: {1: row} if it is the first or {%d: last} if the last, or quote cells that contain %s",
-			used, quote([]byte{f.separator}))
-	case first:
-		fix = fmt.Sprintf("set data.header to the header's line, or data.delimiter if it is not %s", quote([]byte{f.separator}))
+	var fix error
+	switch isFirst, separator := f.seen == 1, quote([]byte{f.separator}); {
+	case isFirst && used == width+1:
+		fix = advice.Errorf("name the column that the header lacks with %v if it is the first or %v if the last, "+
+			"or quote cells that contain %s", asName(1, "row"), asName(used, "last"), separator)
+	case isFirst:
+		fix = advice.Errorf("set %v to the header's line, or %v if it is not %s",
+			advice.Key("header"), advice.Key("delimiter"), separator)
 	case used > width:
-		fix = "quote cells that contain " + quote([]byte{f.separator})
+		fix = fmt.Errorf("quote cells that contain %s", separator)
+	default:
+		fix = advice.Errorf("give every row a cell for each column, empty if need be, "+
+			"or set %v to the number of rows below the data", advice.Key("footer"))
 	}
-	return f.lineError(line, "%s has %s but the header on line %d has %d; %s",
+	return f.lineError(line, "%s has %s but the header on line %d has %d; %w",
 		quote(text[row[0].start:row[len(row)-1].end]), english.Plural(len(row), "cell", ""), f.headerLine, width, fix)
 }
 
 func (f *csvFile) unnamed(line, column int, value []byte) error {
-	return f.lineError(line, "column %d holds %s but has no name on %s; name it with data.rename: {%d: name}, or set data.header if the header is elsewhere",
-		column+1, quote(value), f.lineName(f.headerLine), column+1)
+	return f.lineError(line,
+		"column %d holds %s but has no name on %s; name it with %v, or set %v if the header is elsewhere",
+		column+1, quote(value), f.lineName(f.headerLine), asName(column+1, "name"), advice.Key("header"))
 }
 
 // lastBeforeFooter reads to the end, and counts the rows that Settings.Footer leaves.
@@ -69,8 +76,9 @@ func (f *csvFile) checkTotals(row [][]byte, columns []*csvColumn) error {
 		for i := range shown {
 			shown[i] = string(cells[i])
 		}
-		return f.lineError(f.lines[f.Rows-1], "%s looks like a row of totals; set data.footer: 1 to leave it out, or data.footer: 0 if it is data",
-			quote(strings.Join(shown, " ")))
+		return f.lineError(f.lines[f.Rows-1],
+			"%s looks like a row of totals; set %v to leave it out, or %v if it is data",
+			quote(strings.Join(shown, " ")), advice.Set("footer", 1), advice.Set("footer", 0))
 	}
 	return nil
 }

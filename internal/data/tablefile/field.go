@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/tandem-fs/tandem/internal/data/advice"
 	"github.com/tandem-fs/tandem/internal/data/table"
 )
 
@@ -23,7 +24,7 @@ func (r *reading) declare(name string, index int) (f field, wanted bool, err err
 	case strings.HasPrefix(name, "__index_level_") && strings.HasSuffix(name, "__"):
 		return f, false, nil
 	case !r.isDecoded(name) || strings.ContainsRune(name, 0):
-		return f, false, fmt.Errorf("%s, the name of column %d: %s", r.Path, index+1, r.undecoded(name))
+		return f, false, advice.Errorf("%s, the name of column %d: %w", r.Path, index+1, r.undecoded(name))
 	case r.declared[name]:
 		return f, false, fmt.Errorf("%s: two columns are named %s; rename column %d", r.Path, quote(name), index+1)
 	}

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/tandem-fs/tandem/internal/data/advice"
 	"github.com/tandem-fs/tandem/internal/data/table"
 )
 
@@ -21,7 +22,7 @@ func (r *reading) finish(b *table.Builder, want table.Kind) (*table.Column, erro
 	}
 	c := b.Build()
 	if code := slices.IndexFunc(c.Keys, func(key string) bool { return !r.isDecoded(key) }); code >= 0 {
-		return nil, r.cellError(c.FirstRow(code), c.Name, "%s", r.undecoded(c.Keys[code]))
+		return nil, r.cellError(c.FirstRow(code), c.Name, "%w", r.undecoded(c.Keys[code]))
 	}
 	if want != "" && want != c.Kind {
 		var err error
@@ -31,17 +32,18 @@ func (r *reading) finish(b *table.Builder, want table.Kind) (*table.Column, erro
 	}
 	dropValues(c, r.opts.Missing)
 	if row := table.FirstInfinite(c.Numbers); row >= 0 {
-		return nil, r.cellError(row, c.Name, "the number is infinite; %s", fixInfinite)
+		return nil, r.cellError(row, c.Name, "the number is infinite; %w", fixInfinite)
 	}
 	for entry, value := range c.Values {
 		if !(math.Abs(value) <= math.MaxFloat64) { // opposite infinities add up to NaN
-			return nil, r.cellError(c.RowOf(entry), c.Name, "the value of %s is infinite; %s", quote(c.Keys[c.Codes[entry]]), fixInfinite)
+			return nil, r.cellError(c.RowOf(entry), c.Name, "the value of %s is infinite; %w", quote(c.Keys[c.Codes[entry]]), fixInfinite)
 		}
 	}
 	return c, nil
 }
 
-const fixInfinite = `give a finite number, or set data.missing: ["inf", "-inf"], or add the column to data.exclude`
+var fixInfinite = advice.Errorf("give a finite number, or set %v, or add the column to %v",
+	advice.Set("missing", advice.List{`"inf"`, `"-inf"`}), advice.Key("exclude"))
 
 // convert gives c another kind. Strings can become numbers, and a column without values anything.
 func (r *reading) convert(c *table.Column, want table.Kind) (*table.Column, error) {

@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/tandem-fs/tandem/internal/data/advice"
 )
 
 // A fileFormat is one way to lay a table out in a file.
@@ -60,8 +62,8 @@ func (r *reading) chooseFormat() (fileFormat, error) {
 	case chosen == "" && slices.Contains([]string{".xls", ".xlsb", ".ods", ".numbers"}, extension):
 		return f, fmt.Errorf("%s: unknown format; save the workbook as .xlsx or .csv", r.Path)
 	case !known:
-		return f, fmt.Errorf("%s: unknown format; set data.format to one of %s, or give the file such an extension",
-			r.Path, strings.Join(Formats(), ", "))
+		return f, advice.Errorf("%s: unknown format; set %v to one of %s, or give the file such an extension",
+			r.Path, advice.Key("format"), strings.Join(Formats(), ", "))
 	case f.binary && r.packing != "":
 		return f, fmt.Errorf("%s: only text formats are read from %s; unpack the file first", r.Path, r.packing)
 	case r.packing != "":

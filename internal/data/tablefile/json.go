@@ -9,6 +9,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/tandem-fs/tandem/internal/data/advice"
 	"github.com/tandem-fs/tandem/internal/data/table"
 )
 
@@ -136,7 +137,8 @@ func (c *jsonColumn) addPending(r *reading) error {
 		if err := c.add(r, cell.row, cell.value); errors.Is(err, errJSON) {
 			return r.cellError(cell.row, c.name, "%s is not valid JSON; correct it", quote(cell.value))
 		} else if errors.Is(err, errUnsupported) {
-			return r.cellError(cell.row, c.name, "found %s, but %s; convert it or add the column to data.exclude", quote(cell.value), readableTypes)
+			return r.cellError(cell.row, c.name, "found %s, but %s; convert it or add the column to %v",
+				quote(cell.value), readableTypes, advice.Key("exclude"))
 		} else if err != nil {
 			return err
 		}

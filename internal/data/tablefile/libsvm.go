@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/tandem-fs/tandem/internal/data/advice"
 	"github.com/tandem-fs/tandem/internal/data/table"
 )
 
@@ -90,7 +91,8 @@ func (f *libsvmFile) addRow(line int, text []byte) error {
 // addLabel spells +1 and 1.0 as 1, since LIBSVM takes a label for a number.
 func (f *libsvmFile) addLabel(line int, label []byte) error {
 	if bytes.Contains(label, []byte(",")) {
-		return f.lineError(line, "%s is not one label; give each row one class, or correct data.format", quote(label))
+		return f.lineError(line, "%s is not one label; give each row one class, or correct %v",
+			quote(label), advice.Key("format"))
 	}
 	if number, err := strconv.ParseFloat(string(label), 64); err == nil && !(math.Abs(number) >= 1<<53) {
 		label = table.AppendFloat(nil, number, 64)
@@ -114,7 +116,8 @@ func (f *libsvmFile) addQuery(line int, query []byte) error {
 func (f *libsvmFile) addFeature(line int, word, key, value []byte) error {
 	index, err := strconv.ParseUint(string(key), 10, 64)
 	if err != nil || len(value) == 0 {
-		return f.lineError(line, "%s is not an index and a value, such as 12:0.5; correct it, or data.format", quote(word))
+		return f.lineError(line, "%s is not an index and a value, such as 12:0.5; correct it, or %v",
+			quote(word), advice.Key("format"))
 	}
 	feature := f.features[index]
 	if feature == nil {
@@ -131,7 +134,8 @@ func (f *libsvmFile) addFeature(line int, word, key, value []byte) error {
 	}
 	number, ok := f.parseNumber(value)
 	if !ok {
-		return f.lineError(line, "the value in %s is not a number; write it like 1234.5, or set data.missing: [%s]", quote(word), quote(value))
+		return f.lineError(line, "the value in %s is not a number; write it like 1234.5, or set %v",
+			quote(word), asMissing(string(value)))
 	}
 	feature.Add(f.Rows-1, number)
 	return nil

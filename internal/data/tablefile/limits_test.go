@@ -86,7 +86,8 @@ func parquetOf(t *testing.T, rows int64, codec format.CompressionCodec, unpacked
 			integers("x"),
 		},
 		RowGroups: []format.RowGroup{{NumRows: rows, Columns: []format.ColumnChunk{{MetaData: format.ColumnMetaData{
-			Type: format.Int32, Codec: codec, NumValues: 1, DataPageOffset: 4, TotalCompressedSize: int64(len(chunk)),
+			Type: format.Int32, Codec: codec, NumValues: 1, DataPageOffset: 4,
+			TotalCompressedSize: int64(len(chunk)), TotalUncompressedSize: int64(unpacked),
 		}}}}},
 	})
 }
@@ -97,12 +98,15 @@ func TestParquetIsHeldToTheLimits(t *testing.T) {
 	expectError(t, parquetOf(t, maxRows+1, format.Uncompressed, 4, seven), Options{}, "limit of 100000000 rows")
 	expectError(t, parquetOf(t, maxRows, format.Uncompressed, 4, seven), Options{}, unpacksTooFar)
 	expectError(t, parquetOf(t, 1, format.Snappy, 1<<30, seven), Options{}, unpacksTooFar)
-	for _, codec := range []format.CompressionCodec{format.Zstd, format.Brotli, format.Lz4Raw} {
-		page, err := parquet.LookupCompressionCodec(codec).Encode(nil, make([]byte, 1<<16))
-		if err != nil {
-			t.Fatal(err)
-		}
-		expectError(t, parquetOf(t, 1, codec, 4, page), Options{}, errPageSize.Error())
+}
+
+func TestADamagedLZ4PageIsRefused(t *testing.T) {
+	long, err := parquet.Lz4Raw.Encode(nil, make([]byte, 1<<16))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, page := range [][]byte{long, {0xff, 0xff}} {
+		expectError(t, parquetOf(t, 1, format.Lz4Raw, 4, page), Options{}, errPageSize.Error())
 	}
 }
 

@@ -25,8 +25,8 @@ func (r *reading) dropMarks(c *table.Column) error {
 		if like := lookAlikes[mark]; found && like != nil {
 			alike := slices.DeleteFunc(slices.Clone(c.Keys), func(key string) bool { return key == mark || !like.MatchString(key) })
 			if len(alike) > 0 && 2*len(alike) >= len(c.Keys)-1 {
-				return r.cellError(c.FirstRow(code), c.Name, "%q may be missing, or a value like %q; set data.missing: [%q], or data.types: {%q: text} to keep it",
-					mark, alike[0], mark, c.Name)
+				return r.cellError(c.FirstRow(code), c.Name, "%q may be missing, or a value like %q; set %v, or %v to keep it",
+					mark, alike[0], asMissing(mark), asKind(c.Name, table.Text))
 			}
 		}
 	}

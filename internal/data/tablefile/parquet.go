@@ -47,9 +47,11 @@ func (r *reading) readParquet(ctx context.Context) error {
 	if err := cmp.Or(r.checkRows(rows), r.checkUnpacked(valueBytes*rows*int64(len(fields)), r.size)); err != nil {
 		return err
 	}
-	guard := &parquetGuard{reading: r, file: file, data: data}
-	if err := r.each(ctx, len(fields), func(i int) error { return guard.check(columns[fields[i].index], 1) }); err != nil {
-		return err
+	limits := &parquetLimits{reading: r, groups: file.Metadata().RowGroups, data: data}
+	for _, f := range fields {
+		if err := cmp.Or(ctx.Err(), limits.check(columns[f.index], 1)); err != nil {
+			return err
+		}
 	}
 	r.Rows = int(rows)
 	var done atomic.Int64

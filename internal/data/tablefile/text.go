@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
-	"fmt"
 	"io"
 	"slices"
 	"strings"
@@ -13,12 +12,16 @@ import (
 	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/tandem-fs/tandem/internal/data/advice"
 )
 
 // blockBytes is about how much of a text file is parsed at a time, so that it stays in cache.
 const blockBytes = 512 << 10
 
-const fixEncoding = "set data.encoding to the file's encoding, such as windows-1252, utf-16le or shift_jis, or save it as UTF-8"
+var fixEncoding = advice.Errorf(
+	"set %v to the file's encoding, such as windows-1252, utf-16le or shift_jis, or save it as UTF-8",
+	advice.Key("encoding"))
 
 // A textFile yields a file's text in blocks of whole rows.
 type textFile struct {
@@ -39,7 +42,7 @@ func (r *reading) openText() (*textFile, error) {
 	if name := r.opts.Encoding; name != "" {
 		encoding, err := htmlindex.Get(name)
 		if err != nil {
-			return nil, fmt.Errorf("%s: the encoding %s is unknown; %s", r.Path, quote(name), fixEncoding)
+			return nil, advice.Errorf("%s: the encoding %s is unknown; %w", r.Path, quote(name), fixEncoding)
 		}
 		decoder = encoding.NewDecoder()
 	}
@@ -55,8 +58,8 @@ func (r *reading) isDecoded(text string) bool {
 	return utf8.ValidString(text) && (r.opts.Encoding == "" || !strings.ContainsRune(text, utf8.RuneError))
 }
 
-func (r *reading) undecoded(text string) string {
-	return fmt.Sprintf("%s is not %s text; %s", quote(text), cmp.Or(r.opts.Encoding, "UTF-8"), fixEncoding)
+func (r *reading) undecoded(text string) error {
+	return advice.Errorf("%s is not %s text; %w", quote(text), cmp.Or(r.opts.Encoding, "UTF-8"), fixEncoding)
 }
 
 // binaryStarts begin gzip, zstd, zip, .xls and Parquet files, which no encoding would make text.
@@ -68,9 +71,11 @@ func (f *textFile) findNewline() (newline byte, err error) {
 		return 0, err
 	}
 	if slices.ContainsFunc(binaryStarts, func(start string) bool { return bytes.HasPrefix(f.rest, []byte(start)) }) {
-		return 0, fmt.Errorf("%s is not text; give it the extension of its kind, such as .csv.gz, .xlsx or .parquet, or correct data.format", f.Path)
+		return 0, advice.Errorf(
+			"%s is not text; give it the extension of its kind, such as .csv.gz, .xlsx or .parquet, or correct %v",
+			f.Path, advice.Key("format"))
 	} else if bytes.IndexByte(f.rest[:min(len(f.rest), 4)], 0) >= 0 {
-		return 0, f.lineError(1, "%s", f.undecoded(string(f.rest)))
+		return 0, f.lineError(1, "%w", f.undecoded(string(f.rest)))
 	}
 	if bytes.Count(f.rest, []byte("\r")) > 2*bytes.Count(f.rest, []byte("\n")) && !bytes.Contains(f.rest, []byte("\r\r\n")) {
 		return '\r', nil
@@ -89,7 +94,8 @@ func (f *textFile) fill(block []byte, n int) ([]byte, error) {
 	for end := len(block) + n; len(block) < end && !f.ended; {
 		got, err := f.text.Read(block[len(block):end])
 		block = block[:len(block)+got]
-		if f.ended = errors.Is(err, io.EOF); err != nil && !f.ended {
+		f.ended = errors.Is(err, io.EOF)
+		if err != nil && !f.ended {
 			return nil, err
 		}
 	}
@@ -99,7 +105,8 @@ func (f *textFile) fill(block []byte, n int) ([]byte, error) {
 // next reads about size bytes of whole rows into block; at the end of the file, none.
 // whole says how many bytes of some text are whole rows.
 func (f *textFile) next(block []byte, size int, whole func(text []byte) int) ([]byte, error) {
-	block, f.rest = append(block[:0], f.rest...), f.rest[:0]
+	block = append(block[:0], f.rest...)
+	f.rest = f.rest[:0]
 	for more := size; ; more = min(len(block), maxRowBytes-len(block)) {
 		var err error
 		if block, err = f.fill(block, more); err != nil || f.ended {
@@ -118,11 +125,11 @@ func (f *textFile) next(block []byte, size int, whole func(text []byte) int) ([]
 // expectedRows guesses the file's rows from those in what has been read, so that columns are
 // seldom copied to grow. It never guesses wildly more than it has seen.
 func (f *textFile) expectedRows(seen int) int {
-	const margin, boldest = 1.03, 64
+	const margin, maxFactor = 1.03, 64
 	if f.ended {
 		return seen
 	} else if f.source == nil {
 		return 2 * seen
 	}
-	return int(float64(seen) * min(margin*float64(f.size)/float64(f.source.taken), boldest))
+	return int(float64(seen) * min(margin*float64(f.size)/float64(f.source.taken), maxFactor))
 }

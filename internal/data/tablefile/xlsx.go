@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/tandem-fs/tandem/internal/data/advice"
 	"github.com/tandem-fs/tandem/internal/data/table"
 
 	"github.com/xuri/excelize/v2"
@@ -81,13 +82,15 @@ func (w *workbook) chooseSheet() (string, error) {
 	}
 	if name := w.opts.Sheet; name != "" {
 		if !slices.ContainsFunc(sheets, func(sheet string) bool { return strings.EqualFold(sheet, name) }) {
-			return "", fmt.Errorf("%s has no sheet %q; set data.sheet to one of %s", w.Path, name, quoteAll(sheets))
+			return "", advice.Errorf("%s has no sheet %q; set %v to one of %s",
+				w.Path, name, advice.Key("sheet"), quoteAll(sheets))
 		}
 		return name, nil
 	}
 	tables := slices.DeleteFunc(slices.Clone(sheets), func(sheet string) bool { return len(sheets) > 1 && !w.showsTable(sheet) })
 	if len(tables) > 1 {
-		return "", fmt.Errorf("%s has tables on several sheets; set data.sheet to one of %s", w.Path, quoteAll(tables))
+		return "", advice.Errorf("%s has tables on several sheets; set %v to one of %s",
+			w.Path, advice.Key("sheet"), quoteAll(tables))
 	}
 	return append(tables, sheets[0])[0], nil
 }
