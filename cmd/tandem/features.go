@@ -26,7 +26,8 @@ import (
 type featureCache string
 
 func (c *featureCache) addTo(cmd *cobra.Command) {
-	cmd.Flags().StringVar((*string)(c), "feature-cache", "", "keep extracted features in `DIR`, or nowhere if it is \"off\" (default: in the user's cache folder)")
+	cmd.Flags().StringVar((*string)(c), "feature-cache", "",
+		"keep extracted features in `DIR`, or nowhere if it is \"off\" (default: in the user's cache folder)")
 }
 
 func (c featureCache) dir() string {
@@ -113,7 +114,8 @@ func writeFeatures(ctx context.Context, planPath string, flags featuresFlags) er
 	for _, warning := range warnings {
 		fmt.Fprintln(os.Stderr, "warning:", terminal.Printable(warning))
 	}
-	if err := durable.Write(flags.out, durable.Options{}, func(w io.Writer) error { return tablefile.WriteParquet(w, columns) }); err != nil {
+	encode := func(w io.Writer) error { return tablefile.WriteParquet(w, columns) }
+	if err := durable.Write(flags.out, durable.Options{}, encode); err != nil {
 		return err
 	}
 	fmt.Fprintf(os.Stderr, "wrote %d rows of %d columns to %s\n", columns[0].Rows(), len(columns), flags.out)

@@ -23,19 +23,22 @@ func newImportCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "import stackexchange DIR...",
 		Short: "Turn Stack Exchange dumps into a table of questions",
-		Long:  "Turn Stack Exchange dumps into a table of questions.\n\nEach DIR is named after its site, and holds Posts.xml and Users.xml.",
+		Long: "Turn Stack Exchange dumps into a table of questions.\n\n" +
+			"Each DIR is named after its site, and holds Posts.xml and Users.xml.",
 		Example: "  tandem import stackexchange coffee --out questions.jsonl\n" +
 			"  tandem import stackexchange coffee travel --language en --sample 260 --out questions.jsonl",
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) < 2 || args[0] != "stackexchange" {
-				return errors.New("name the kind of dump and its folder, as in: tandem import stackexchange coffee --out questions.jsonl")
+				return errors.New("name the kind of dump and its folder, as in: " +
+					"tandem import stackexchange coffee --out questions.jsonl")
 			}
 			return nil
 		},
 		RunE: func(cmd *cobra.Command, args []string) error { return importDumps(cmd, args[1:], flags) },
 	}
 	cmd.Flags().StringVar(&flags.out, "out", "", "write the table to `FILE`, which ends in .jsonl")
-	cmd.Flags().StringVar(&flags.Language, "language", "", "drop questions that are clearly not in the language `CODE`, such as en")
+	cmd.Flags().StringVar(&flags.Language, "language", "",
+		"drop questions that are clearly not in the language `CODE`, such as en")
 	cmd.Flags().StringVar(&flags.category, "category", "site", "take as a question's category its `site|tag`")
 	cmd.Flags().IntVar(&flags.Sample, "sample", 0, "keep at most `N` questions of each category (default: all)")
 	cmd.Flags().Uint64Var(&flags.Seed, "seed", 1, "seed the sample with `N`")

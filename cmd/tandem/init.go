@@ -32,7 +32,8 @@ func newInitCommand() *cobra.Command {
 		Short: "Write a first plan for your own table",
 		Long: "Write a first plan for your own table, with the reason for each guess.\n\n" +
 			"Several files are one for each split if their names say so, and otherwise one for each view.",
-		Example: "  tandem init table.csv --label outcome --out plan.yaml\n  tandem init dna.scale dna.scale.t > plan.yaml",
+		Example: "  tandem init table.csv --label outcome --out plan.yaml\n" +
+			"  tandem init dna.scale dna.scale.t > plan.yaml",
 		Args: func(cmd *cobra.Command, args []string) error {
 			return exactly(max(len(args), 1), "a table")(cmd, args)
 		},
@@ -50,7 +51,8 @@ func newInitCommand() *cobra.Command {
 
 func writeFirstPlan(ctx context.Context, paths []string, given draft.Given, out string, stdout io.Writer) error {
 	if _, err := os.Lstat(out); err == nil {
-		return usageError(fmt.Errorf("%s is there already, and nothing is overwritten: choose another --out, or delete it", out))
+		return usageError(fmt.Errorf(
+			"%s is there already, and nothing is overwritten: choose another --out, or delete it", out))
 	}
 	if folder, err := os.Stat(filepath.Dir(out)); err != nil || !folder.IsDir() {
 		return usageError(fmt.Errorf("--out %s: make the folder %s first", out, filepath.Dir(out)))
@@ -105,7 +107,8 @@ func firstPlan(ctx context.Context, paths []string, given draft.Given, planPath 
 	text := d.Text()
 	p, err := plan.Parse(planPath, text)
 	if err == nil {
-		_, _, err = prepare.Job(ctx, p, new(blob.Memory), features.Options{Threads: runtime.GOMAXPROCS(0), Progress: showExtraction()})
+		opts := features.Options{Threads: runtime.GOMAXPROCS(0), Progress: showExtraction()}
+		_, _, err = prepare.Job(ctx, p, new(blob.Memory), opts)
 	}
 	return text, err
 }

@@ -23,13 +23,16 @@ type initFlags struct {
 func (f *initFlags) addTo(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.SortFlags = false
-	flags.StringVar(&f.label, "label", "", "find the classes in `COLUMN` (default: the one called class, label or target)")
-	flags.StringVar(&f.id, "id", "", "find the rows' names, by which several files are joined, in `COLUMN` (default: one that looks like it)")
+	flags.StringVar(&f.label, "label", "",
+		"find the classes in `COLUMN` (default: the one called class, label or target)")
+	flags.StringVar(&f.id, "id", "",
+		"find the rows' names, by which several files are joined, in `COLUMN` (default: one that looks like it)")
 	flags.StringVar(&f.out, "out", "", "write the plan to `FILE`, which must be new, instead of standard output")
 	flags.StringArrayVar(&f.exclude, "exclude", nil, "leave out this `COLUMN`; repeat it for more")
 	flags.StringArrayVar(&f.texts, "text", nil, "read this `COLUMN` as text; repeat it for more")
 	flags.StringArrayVar(&f.numbers, "number", nil, "read this `COLUMN` as numbers; repeat it for more")
-	flags.StringArrayVar(&f.renames, "rename", nil, "name a column by its position from 1, as `N=NAME`; repeat it for more")
+	flags.StringArrayVar(&f.renames, "rename", nil,
+		"name a column by its position from 1, as `N=NAME`; repeat it for more")
 	f.reading.addTo(cmd)
 }
 

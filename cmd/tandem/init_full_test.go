@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/tandem-fs/tandem/internal/job/result"
+	"github.com/tandem-fs/tandem/internal/output/jobdir"
 )
 
 func TestClassicFilesGoFromInitToAResult(t *testing.T) {
@@ -22,7 +22,7 @@ func TestClassicFilesGoFromInitToAResult(t *testing.T) {
 			tandem(t, args...).expect(t, 0)
 			tandem(t, "check", plan, "--budget", "200ms").expect(t, 0)
 			tandem(t, "run", plan, "--out", beside(plan, "results")).expect(t, 0)
-			r, err := result.Load(beside(plan, "results"))
+			r, err := jobdir.LoadResult(beside(plan, "results"))
 			must(t, err)
 			if got, baseline := r.Runs[0].Test.Of("accuracy"), r.Baseline.Test.Of("accuracy"); got <= baseline {
 				t.Errorf("the test accuracy is %v, and the commonest class gives %v", got, baseline)

@@ -30,7 +30,8 @@ func (f *readingFlags) addTo(cmd *cobra.Command) {
 	flags.StringVar(&s.Format, "format", "", "read the data as this `FORMAT`: "+strings.Join(tablefile.Formats(), ", "))
 	flags.StringVar(&s.Sheet, "sheet", "", "read the workbook's sheet called `NAME`")
 	flags.StringVar(&s.Encoding, "encoding", "", "read text in the encoding `NAME`, such as windows-1252")
-	flags.StringVar(&s.Delimiter, "delimiter", "", "split the cells at this `CHARACTER`, which may be the word tab or space")
+	flags.StringVar(&s.Delimiter, "delimiter", "",
+		"split the cells at this `CHARACTER`, which may be the word tab or space")
 	flags.StringVar(&s.Decimal, "decimal", "", "read this `MARK`, a point or a comma, before the fraction of a number")
 	flags.StringVar(&f.header, "header", "", "find the columns' names on this `LINE`, or nowhere if it is \"none\"")
 	flags.IntVar(&s.Subheader, "subheader", 0, "leave out `N` rows below the header")
@@ -88,7 +89,8 @@ func (f readingFlags) source(saved *model.Saved, paths []string) (src source.Sou
 // flagsForKeys rewords a reader's advice, which is about a plan, for a command that has none.
 var flagsForKeys = func() *strings.Replacer {
 	var pairs []string
-	for _, key := range []string{"format", "sheet", "encoding", "delimiter", "decimal", "header", "subheader", "footer", "missing"} {
+	for _, key := range []string{"format", "sheet", "encoding", "delimiter", "decimal", "header", "subheader", "footer",
+		"missing"} {
 		pairs = append(pairs, " data."+key+":", " --"+key, " data."+key, " --"+key)
 	}
 	return strings.NewReplacer(pairs...)

@@ -17,8 +17,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tandem-fs/tandem/internal/data/table"
-	"github.com/tandem-fs/tandem/internal/job/result"
 	"github.com/tandem-fs/tandem/internal/learn/model"
+	"github.com/tandem-fs/tandem/internal/output/jobdir"
 	"github.com/tandem-fs/tandem/internal/text/features"
 )
 
@@ -37,7 +37,8 @@ func (f *rowFlags) addTo(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&f.plugins, "plugins", "", "find the model's plugins in `DIR`")
 	f.destination.addTo(cmd)
 	f.reading.addTo(cmd)
-	cmd.Flags().StringArrayVar(&f.annotations, "annotations", nil, "read the annotations of a text column from a file, as `COLUMN=FILE`")
+	cmd.Flags().StringArrayVar(&f.annotations, "annotations", nil,
+		"read the annotations of a text column from a file, as `COLUMN=FILE`")
 	cmd.Flags().StringVar(&f.wordNet, "wordnet", "", "find WordNet in `DIR` (default: where Debian puts it)")
 	cmd.Flags().StringArrayVar(&f.collocations, "collocations", nil, "the `FILE` of collocations that the plan named")
 	cmd.Flags().StringArrayVar(&f.concepts, "concepts", nil, "the `FILE` of concepts that the plan named")
@@ -68,7 +69,9 @@ func (f rowFlags) open(ctx context.Context, dir string, data, more []string) (*m
 }
 
 // read reads and extracts columns as the model's job did.
-func (f rowFlags) read(ctx context.Context, saved *model.Saved, paths []string, kinds map[string]table.Kind) (*table.Table, error) {
+func (f rowFlags) read(
+	ctx context.Context, saved *model.Saved, paths []string, kinds map[string]table.Kind,
+) (*table.Table, error) {
 	src, err := f.reading.source(saved, paths)
 	if err != nil {
 		return nil, err
@@ -77,7 +80,11 @@ func (f rowFlags) read(ctx context.Context, saved *model.Saved, paths []string, 
 	if err := json.Unmarshal(saved.Features, &recipe); saved.Features != nil && err != nil {
 		return nil, fmt.Errorf("the model's features are damaged: %w", err)
 	}
-	files := features.Files{Annotations: map[string]string{}, WordNet: f.wordNet, Lists: slices.Concat(f.collocations, f.concepts)}
+	files := features.Files{
+		Annotations: map[string]string{},
+		WordNet:     f.wordNet,
+		Lists:       slices.Concat(f.collocations, f.concepts),
+	}
 	for _, given := range f.annotations {
 		column, file, _ := strings.Cut(given, "=")
 		if column == "" || file == "" {
@@ -91,9 +98,10 @@ func (f rowFlags) read(ctx context.Context, saved *model.Saved, paths []string, 
 }
 
 func loadModel(dir, name string) (*model.Saved, error) {
-	r, err := result.Load(dir)
+	r, err := jobdir.LoadResult(dir)
 	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
-		return nil, fmt.Errorf("%s holds no finished job: name the --out folder of tandem run, after letting it finish", dir)
+		return nil, fmt.Errorf("%s holds no finished job: name the --out folder of tandem run, after letting it finish",
+			dir)
 	}
 	if err != nil {
 		return nil, err
@@ -102,10 +110,10 @@ func loadModel(dir, name string) (*model.Saved, error) {
 	if err != nil {
 		return nil, err
 	}
-	path := filepath.Join(dir, r.ModelFile(run))
+	path := filepath.Join(dir, jobdir.ModelFile(r, run))
 	text, err := os.ReadFile(path)
 	if err != nil {
-		return nil, fmt.Errorf("%w: the job's tandem run command restores its models", err)
+		return nil, fmt.Errorf("%w: %s restores its models", err, jobdir.ResumeCommand(dir))
 	}
 	saved, err := model.Parse(text)
 	if err != nil {

@@ -136,7 +136,8 @@ type bounded int
 
 func (left *bounded) Allocate(size int) []byte {
 	const padding = 64 // the library rounds sizes up to this
-	if *left -= bounded(max(size-padding, 0)); *left < 0 {
+	*left -= bounded(max(size-padding, 0))
+	if *left < 0 {
 		panic(ErrTooLarge)
 	}
 	return make([]byte, size)

@@ -43,7 +43,8 @@ func (r *room) take(t flatbuffers.Table, index flatbuffers.VOffsetT) (n int) {
 	if at := slot(t, index); at != 0 {
 		n = t.VectorLen(at)
 	}
-	if *r -= room(n); *r < 0 {
+	*r -= room(n)
+	if *r < 0 {
 		panic("too many entries")
 	}
 	return n

@@ -24,7 +24,7 @@ type Header struct {
 	Categories []string `json:"categories,omitempty"`
 	// Classes are the labels, sorted by name.
 	Classes []string `json:"classes"`
-	// Features is the question.Recipe that made some of the columns, or empty.
+	// Features is the features.Recipe that made some of the columns, or empty.
 	Features json.RawMessage `json:"features,omitempty"`
 	// Source is the source.Source that says how the files were read, or empty for one plain file.
 	Source json.RawMessage `json:"source,omitempty"`

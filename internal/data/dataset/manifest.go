@@ -89,7 +89,8 @@ func Write(ctx context.Context, store blob.Store, data *Dataset, threads int) (b
 func pack(columns []*table.Column) (shards [][]*table.Column) {
 	start, size := 0, int64(0)
 	for i, c := range columns {
-		if size += c.Bytes(); size >= shardBytes || i == len(columns)-1 {
+		size += c.Bytes()
+		if size >= shardBytes || i == len(columns)-1 {
 			shards = append(shards, columns[start:i+1])
 			start, size = i+1, 0
 		}
@@ -103,12 +104,15 @@ func ReadManifest(ctx context.Context, store blob.Getter, ref blob.Ref) (*Manife
 }
 
 // read decodes one object, naming it if it is malformed.
-func read[T any](ctx context.Context, store blob.Getter, ref blob.Ref, decode func([]byte) (T, error)) (value T, err error) {
+func read[T any](
+	ctx context.Context, store blob.Getter, ref blob.Ref, decode func([]byte) (T, error),
+) (value T, err error) {
 	data, err := store.Get(ctx, ref)
 	if err != nil {
 		return value, err
 	}
-	if value, err = decode(data); err != nil {
+	value, err = decode(data)
+	if err != nil {
 		err = fmt.Errorf("prepared data %s: %w", ref.Key, err)
 	}
 	return value, err

@@ -38,7 +38,7 @@ func encodeBlock[T fixedWidth](object string, kind arrow.DataType, id string, ca
 	var out record
 	for i, candidate := range candidates {
 		if len(candidate) != len(candidates[0]) {
-			panic("layout: candidates of unequal length")
+			panic("dataset: candidates of unequal length")
 		}
 		out.add(strconv.Itoa(i), vector(kind, candidate), len(arrow.GetBytes(candidate)))
 	}
@@ -49,12 +49,15 @@ func encodeBlock[T fixedWidth](object string, kind arrow.DataType, id string, ca
 	return data
 }
 
-func decodeBlock[T fixedWidth](object string, kind arrow.DataType, data []byte) (id string, candidates [][]T, err error) {
+func decodeBlock[T fixedWidth](
+	object string, kind arrow.DataType, data []byte,
+) (id string, candidates [][]T, err error) {
 	err = decodeRecord(data, object, func(in arrow.Record) (err error) {
 		id, _ = in.Schema().Metadata().GetValue(idKey)
 		candidates = make([][]T, in.NumCols())
 		for i, a := range in.Columns() {
-			if candidates[i], err = vectorOf[T](kind, a, int(in.NumRows())); err != nil {
+			candidates[i], err = vectorOf[T](kind, a, int(in.NumRows()))
+			if err != nil {
 				return err
 			}
 		}

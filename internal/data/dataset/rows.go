@@ -41,7 +41,8 @@ func (m *Manifest) ReadRows(ctx context.Context, store blob.Getter) (*Rows, erro
 func (m *Manifest) decodeRows(data []byte) (*Rows, error) {
 	rows := new(Rows)
 	err := decodeRecord(data, rowsObject, func(in arrow.Record) (err error) {
-		if rows.Labels, err = vectorOf[int32](arrow.PrimitiveTypes.Int32, in.Column(0), m.Rows); err != nil {
+		rows.Labels, err = vectorOf[int32](arrow.PrimitiveTypes.Int32, in.Column(0), m.Rows)
+		if err != nil {
 			return err
 		}
 		for i := 1; i < int(in.NumCols()); i++ {

@@ -47,12 +47,14 @@ func encodeColumn(c *table.Column) arrow.ArrayData {
 	} else if c.Kind == table.Number {
 		return vector(columnTypes[c.Kind], c.Numbers)
 	}
-	entries := array.NewDataWithDictionary(keyType, len(c.Codes), []*memory.Buffer{nil, buffer(c.Codes)}, 0, 0, encodeStrings(keyType.ValueType, c.Keys))
+	keys := encodeStrings(keyType.ValueType, c.Keys)
+	entries := array.NewDataWithDictionary(keyType, len(c.Codes), []*memory.Buffer{nil, buffer(c.Codes)}, 0, 0, keys)
 	if c.Kind == table.Bag {
 		fields := []arrow.ArrayData{entries, vector(arrow.PrimitiveTypes.Float64, c.Values)}
 		entries = array.NewData(entryType, len(c.Codes), []*memory.Buffer{nil}, fields, 0, 0)
 	}
-	lists := array.NewData(columnTypes[c.Kind], c.Rows(), []*memory.Buffer{nil, buffer(c.Offsets)}, []arrow.ArrayData{entries}, 0, 0)
+	offsets := []*memory.Buffer{nil, buffer(c.Offsets)}
+	lists := array.NewData(columnTypes[c.Kind], c.Rows(), offsets, []arrow.ArrayData{entries}, 0, 0)
 	if c.Graphs == nil {
 		return lists
 	}
@@ -78,7 +80,9 @@ func (m *Manifest) ReadShard(ctx context.Context, store blob.Getter, shard int) 
 	if shard < 0 || shard >= len(m.Shards) {
 		return nil, fmt.Errorf("prepared data has no shard %d", shard)
 	}
-	return read(ctx, store, m.Shards[shard], func(data []byte) ([]*table.Column, error) { return m.decodeShard(data, shard) })
+	return read(ctx, store, m.Shards[shard], func(data []byte) ([]*table.Column, error) {
+		return m.decodeShard(data, shard)
+	})
 }
 
 func (m *Manifest) decodeShard(data []byte, shard int) ([]*table.Column, error) {
@@ -89,7 +93,8 @@ func (m *Manifest) decodeShard(data []byte, shard int) ([]*table.Column, error) 
 				continue
 			}
 			a := in.Column(info.Index)
-			typed := arrow.TypeEqual(a.DataType(), columnTypes[info.Kind]) || info.Kind == table.Bag && arrow.TypeEqual(a.DataType(), layerType) ||
+			typed := arrow.TypeEqual(a.DataType(), columnTypes[info.Kind]) ||
+				info.Kind == table.Bag && arrow.TypeEqual(a.DataType(), layerType) ||
 				info.Kind == table.Number && arrow.TypeEqual(a.DataType(), sparseType)
 			if in.ColumnName(info.Index) != info.Name || !typed || a.Len() != m.Rows {
 				return fmt.Errorf("column %q is not as the manifest describes it", info.Name)
@@ -118,7 +123,8 @@ func decodeColumn(info ColumnInfo, data arrow.ArrayData) *table.Column {
 		return c
 	}
 	if data.DataType().ID() == arrow.STRUCT {
-		c.Graphs, data = decodeStrings[[]byte](data.Children()[1]), data.Children()[0]
+		c.Graphs = decodeStrings[[]byte](data.Children()[1])
+		data = data.Children()[0]
 	}
 	c.Offsets = values[int32](data, data.Len()+1)
 	entries := data.Children()[0]

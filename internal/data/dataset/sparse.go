@@ -19,7 +19,9 @@ func encodeSparse(s *table.Sparse) arrow.ArrayData {
 	)
 	runTo := func(end int32, number float64) {
 		if end > done {
-			ends, numbers, done = append(ends, end), append(numbers, number), end
+			ends = append(ends, end)
+			numbers = append(numbers, number)
+			done = end
 		}
 	}
 	for i, row := range s.At {
@@ -36,7 +38,8 @@ func decodeSparse(data arrow.ArrayData) *table.Sparse {
 	ends := values[int32](data.Children()[0], runs)
 	for i, number := range values[float64](data.Children()[1], runs) {
 		if number != 0 {
-			s.At, s.Values = append(s.At, ends[i]-1), append(s.Values, number)
+			s.At = append(s.At, ends[i]-1)
+			s.Values = append(s.Values, number)
 		}
 	}
 	return s

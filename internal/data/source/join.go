@@ -25,14 +25,15 @@ func (o *Opened) join(views []*table.Table, id string) (*table.Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	return table.Abreast(views), nil
+	return table.SideBySide(views), nil
 }
 
 func (o *Opened) checkLengths(views []*table.Table) (err error) {
 	for i, t := range views {
 		if first := views[0]; t.Rows != first.Rows {
 			unequal := advice.Errorf("%s has %d rows and %s has %d, so they cannot be joined by row order: "+
-				"make them equal, or name a column of ids in %v", t.Path, t.Rows, first.Path, first.Rows, advice.Key("id"))
+				"make them equal, or name a column of ids in %v",
+				t.Path, t.Rows, first.Path, first.Rows, advice.Key("id"))
 			err = errors.Join(err, o.blame(o.files[i].key, "%w", rowOrderError{unequal}))
 		}
 	}
@@ -72,10 +73,12 @@ func rowsByID(t *table.Table, id string) (map[string]int32, error) {
 	for row := range t.Rows {
 		text, given := ids.Text(row)
 		if !given {
-			return nil, fmt.Errorf("%s: the id %q is missing, and the files are joined by it: fill it in, or remove the row", t.Place(row), id)
+			return nil, fmt.Errorf("%s: the id %q is missing, and the files are joined by it: fill it in, "+
+				"or remove the row", t.Place(row), id)
 		}
 		if first, repeated := rows[text]; repeated {
-			return nil, fmt.Errorf("%s: the id %.60q is also that of %s, and the files are joined by it: keep one row for each id", t.Place(row), text, t.Place(int(first)))
+			return nil, fmt.Errorf("%s: the id %.60q is also that of %s, and the files are joined by it: "+
+				"keep one row for each id", t.Place(row), text, t.Place(int(first)))
 		}
 		rows[text] = int32(row)
 	}

@@ -59,7 +59,9 @@ func (o *Opened) Read(ctx context.Context, opts tablefile.Options) (t *table.Tab
 
 // readFile reads one split's file, with the columns in our order and under our names.
 // The first split in which a column has values settles its kind for the later ones.
-func (o *Opened) readFile(ctx context.Context, f *opened, split int, opts tablefile.Options, settled map[string]table.Kind) (*table.Table, error) {
+func (o *Opened) readFile(
+	ctx context.Context, f *opened, split int, opts tablefile.Options, settled map[string]table.Kind,
+) (*table.Table, error) {
 	path, ours, own := f.paths[split], f.spelled[split], opts
 	own.Settings = f.Settings
 	own.Kind = func(name string) table.Kind { return cmp.Or(opts.Kind(ours[name]), settled[ours[name]]) }

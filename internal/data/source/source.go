@@ -45,15 +45,16 @@ type File struct {
 // Of returns the source of a plan's table.
 func Of(p *plan.Plan) Source {
 	d := p.Data
-	s := Source{plan: p, Shared: slices.DeleteFunc(
-		[]string{d.ID, d.Label, d.Category, d.Weight, p.Split.Column, p.Split.By}, func(name string) bool { return name == "" })}
+	shared := []string{d.ID, d.Label, d.Category, d.Weight, p.Split.Column, p.Split.By}
+	s := Source{plan: p, Shared: slices.DeleteFunc(shared, func(name string) bool { return name == "" })}
 	for i, f := range d.Sources() {
 		key := "data"
 		if len(d.Files) > 0 {
 			key = fmt.Sprintf("data.files[%d]", i)
 		}
 		s.Files = append(s.Files, File{
-			Name: f.Name, Prefix: f.Prefix, Settings: settings(f.Reading), key: key, paths: [...]string{f.Path, f.Validation, f.Test},
+			Name: f.Name, Prefix: f.Prefix, Settings: settings(f.Reading),
+			key: key, paths: [...]string{f.Path, f.Validation, f.Test},
 		})
 	}
 	return s
@@ -127,7 +128,8 @@ func (s Source) For(paths []string) (Source, error) {
 		for _, f := range s.Files {
 			names = append(names, f.Name)
 		}
-		return s, fmt.Errorf("the job read %d files, and here are %d: name one for each of %s, in that order, or one with all the columns",
+		return s, fmt.Errorf("the job read %d files, and here are %d: name one for each of %s, in that order, "+
+			"or one with all the columns",
 			len(names), len(paths), strings.Join(names, ", "))
 	}
 	for i, path := range paths {
@@ -143,9 +145,12 @@ func (s Source) For(paths []string) (Source, error) {
 
 // Read reads those of some columns that the files have. Paths are as For takes them, or nil
 // for those that s has. Id names the column by which several files are joined, or is "".
-func (s Source) Read(ctx context.Context, paths []string, id string, kinds map[string]table.Kind, threads int) (_ *table.Table, err error) {
+func (s Source) Read(
+	ctx context.Context, paths []string, id string, kinds map[string]table.Kind, threads int,
+) (_ *table.Table, err error) {
 	if paths != nil {
-		if s, err = s.For(paths); err != nil {
+		s, err = s.For(paths)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -114,16 +114,16 @@ func (c *Column) Bytes() int64 {
 
 // Check reports whether c keeps the promises of its fields, and holds no infinite number.
 func (c *Column) Check() error {
-	if flaw := c.flaw(); flaw != "" {
-		return fmt.Errorf("column %q is malformed: %s", c.Name, flaw)
+	if violation := c.violation(); violation != "" {
+		return fmt.Errorf("column %q is malformed: %s", c.Name, violation)
 	}
 	return nil
 }
 
-func (c *Column) flaw() string {
+func (c *Column) violation() string {
 	switch {
 	case c.Sparse != nil:
-		return c.Sparse.flaw()
+		return c.Sparse.violation()
 	case c.Kind == Number && FirstInfinite(c.Numbers) >= 0, FirstInfinite(c.Values) >= 0:
 		return "a number is infinite"
 	case c.Kind == Number:

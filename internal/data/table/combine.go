@@ -15,7 +15,8 @@ func (t *Table) Take(rows []int32) *Table {
 	}
 	from := t.withoutColumns()
 	taken := *from
-	taken.Rows, taken.Locate = len(rows), func(row int) string { return from.Place(int(rows[row])) }
+	taken.Rows = len(rows)
+	taken.Locate = func(row int) string { return from.Place(int(rows[row])) }
 	for _, c := range t.Columns {
 		taken.Columns = append(taken.Columns, c.take(rows, at))
 	}
@@ -52,7 +53,8 @@ func (s *Sparse) take(rows int, at []int32) *Sparse {
 	slices.SortFunc(entries, func(a, b int) int { return cmp.Compare(at[s.At[a]], at[s.At[b]]) })
 	taken := &Sparse{Rows: rows}
 	for _, entry := range entries {
-		taken.At, taken.Values = append(taken.At, at[s.At[entry]]), append(taken.Values, s.Values[entry])
+		taken.At = append(taken.At, at[s.At[entry]])
+		taken.Values = append(taken.Values, s.Values[entry])
 	}
 	return taken
 }
@@ -79,7 +81,7 @@ func (b *Builder) copyRow(c *Column, row int, codes []int32) {
 	b.EndRow()
 }
 
-// Stack puts tables end to end, and leaves them spent. They must have the same columns in the
+// Stack puts tables end to end, and takes their columns from them. They must have the same columns in the
 // same order, and of the same kinds wherever they have a value.
 func Stack(parts []*Table) *Table {
 	if len(parts) == 1 {
@@ -89,7 +91,8 @@ func Stack(parts []*Table) *Table {
 	pieces := make([]*Column, len(parts))
 	for i := range parts[0].Columns {
 		for j, part := range parts {
-			pieces[j], part.Columns[i] = part.Columns[i], nil
+			pieces[j] = part.Columns[i]
+			part.Columns[i] = nil // so that only one column is in memory twice
 		}
 		stacked.Columns = append(stacked.Columns, stack(pieces))
 	}
@@ -131,11 +134,7 @@ func stack(pieces []*Column) *Column {
 
 func stackSparse(pieces []*Column) *Column {
 	s := new(Sparse)
-	add := func(row int, value float64) {
-		if value != 0 {
-			s.At, s.Values = append(s.At, int32(s.Rows+row)), append(s.Values, value)
-		}
-	}
+	add := func(row int, value float64) { s.Add(s.Rows+row, value) }
 	for _, c := range pieces {
 		switch {
 		case c.Sparse != nil:
@@ -158,18 +157,21 @@ func stackSparse(pieces []*Column) *Column {
 
 // HasValues reports whether some row of c is not missing. Without one, its kind is only a guess.
 func (c *Column) HasValues() bool {
-	return c.Sparse != nil || len(c.Codes) > 0 || slices.ContainsFunc(c.Numbers, func(x float64) bool { return !math.IsNaN(x) })
+	return c.Sparse != nil || len(c.Codes) > 0 || slices.ContainsFunc(c.Numbers, func(x float64) bool {
+		return !math.IsNaN(x)
+	})
 }
 
-// Abreast puts tables of the same rows side by side. Of the columns that share a name it keeps the first.
-func Abreast(parts []*Table) *Table {
+// SideBySide puts tables of the same rows side by side. Of the columns that share a name it keeps the first.
+func SideBySide(parts []*Table) *Table {
 	joined, seen := parts[0].withoutColumns(), map[string]bool{}
 	var bare []*Table
 	for _, part := range parts {
 		bare = append(bare, part.withoutColumns())
 		for _, c := range part.Columns {
 			if !seen[c.Name] {
-				seen[c.Name], joined.Columns = true, append(joined.Columns, c)
+				seen[c.Name] = true
+				joined.Columns = append(joined.Columns, c)
 			}
 		}
 	}

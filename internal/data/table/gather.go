@@ -24,7 +24,7 @@ func (g *Gatherer) Add(row int, pieces ...string) {
 	b.Codes = append(b.Codes, b.keys.code(g.key))
 }
 
-// Gathered joins gatherers of one kind into a column of so many rows, and leaves them spent.
+// Gathered joins gatherers of one kind into a column of so many rows, and uses them up.
 // Each must hold only later rows than the one before.
 func Gathered(name string, rows int, parts []*Gatherer) *Column {
 	b := parts[0].builder

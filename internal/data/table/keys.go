@@ -165,7 +165,8 @@ func sortByHead(order []sortKey) {
 		}
 		start := int32(0)
 		for digit, count := range next {
-			next[digit], start = start, start+count
+			next[digit] = start
+			start += count
 		}
 		for _, item := range from {
 			at := &next[byte(item.head>>shift)]

@@ -33,7 +33,7 @@ func (c *Column) Number(row int) float64 {
 	return 0
 }
 
-func (s *Sparse) flaw() string {
+func (s *Sparse) violation() string {
 	if len(s.At) != len(s.Values) || FirstInfinite(s.Values) >= 0 {
 		return "an entry has no finite value"
 	}
@@ -55,6 +55,7 @@ func Zeros(name string, rows int) *Column {
 // Add sets the number of a row after all that s has.
 func (s *Sparse) Add(row int, number float64) {
 	if number != 0 {
-		s.At, s.Values = append(s.At, int32(row)), append(s.Values, number)
+		s.At = append(s.At, int32(row))
+		s.Values = append(s.Values, number)
 	}
 }

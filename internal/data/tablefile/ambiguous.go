@@ -13,8 +13,8 @@ import (
 
 // settingToRead finds the setting that would make a number of a value that is none in n.
 func (n notation) settingToRead(value, column string) (setting advice.Setting, found bool) {
-	reads := func(mark byte, accounts bool) bool {
-		return notation{mark: mark, missing: n.missing, accounts: accounts}.reads(value)
+	reads := func(mark byte, accounting bool) bool {
+		return notation{mark: mark, missing: n.missing, accounting: accounting}.reads(value)
 	}
 	otherMark := n.thousandsMark()
 	switch {
@@ -89,7 +89,9 @@ func isFraction(x float64) bool { return math.Abs(x-math.Trunc(x)) > 0 }
 // so may well be codes.
 func (r *reading) checkQuoted(c *table.Column) error {
 	n := r.stringNotation("")
-	fraction := slices.IndexFunc(c.Keys, func(key string) bool { return strings.ContainsAny(key, ".,") && couldBeNumber.MatchString(key) })
+	fraction := slices.IndexFunc(c.Keys, func(key string) bool {
+		return strings.ContainsAny(key, ".,") && couldBeNumber.MatchString(key)
+	})
 	if fraction < 0 {
 		return nil
 	} else if slices.ContainsFunc(c.Keys, func(key string) bool { return !n.reads(key) }) {

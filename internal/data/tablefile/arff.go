@@ -66,7 +66,8 @@ func (f *arffFile) addRow(line int, words arffWords) error {
 				advice.Key("weight"))
 		}
 	case !words.ended():
-		return f.lineError(line, "the row has more than the header's %d values; quote those that hold a comma or a brace", len(f.attributes))
+		return f.lineError(line,
+			"the row has more than the header's %d values; quote those that hold a comma or a brace", len(f.attributes))
 	}
 	return nil
 }
@@ -80,7 +81,8 @@ func (f *arffFile) addDense(line int, words *arffWords) error {
 	words.spaced = words.spaced && len(f.attributes) > 1
 	for i, a := range f.attributes {
 		if words.ended() {
-			return f.lineError(line, "the row has %d of the header's %d values; write ? for a missing one", i, len(f.attributes))
+			return f.lineError(line, "the row has %d of the header's %d values; write ? for a missing one",
+				i, len(f.attributes))
 		}
 		if err := f.addValue(line, a, words); err != nil {
 			return err
@@ -97,7 +99,8 @@ func (f *arffFile) addSparse(line int, words *arffWords) error {
 		word, _ := words.word(true)
 		index, err := strconv.Atoi(string(word.text))
 		if err != nil || index < 0 || index >= len(f.attributes) {
-			return f.lineError(line, "%s is not the index of an attribute; they go from 0 to %d", quote(word.text), len(f.attributes)-1)
+			return f.lineError(line, "%s is not the index of an attribute; they go from 0 to %d",
+				quote(word.text), len(f.attributes)-1)
 		}
 		if err := f.addValue(line, f.attributes[index], words); err != nil {
 			return err
@@ -137,7 +140,8 @@ func (f *arffFile) addValue(line int, a *arffAttribute, words *arffWords) error 
 		a.numbers.Add(row, number)
 		return nil
 	case a.nominal != nil && len(text) > 0 && !a.nominal[string(text)]:
-		return f.cellError(row, a.name, "%s is not among the attribute's values; correct it, or add it to the header", quote(text))
+		return f.cellError(row, a.name, "%s is not among the attribute's values; correct it, or add it to the header",
+			quote(text))
 	case a.date != nil:
 		text = a.date.respell(text)
 	}

@@ -32,14 +32,16 @@ func (f *arffFile) addDeclaration(line int, text []byte) error {
 	case "@relation":
 		return nil
 	case "@data":
-		if f.inData = true; len(f.attributes) == 0 {
+		f.inData = true
+		if len(f.attributes) == 0 {
 			return f.lineError(line, "no @attribute comes before @data; declare each column")
 		}
 		return nil
 	case "@attribute":
 		return f.addAttribute(line, words)
 	}
-	return f.lineError(line, "found %s where @relation, @attribute or @data is needed; correct it, or start a comment with %%", quote(text))
+	return f.lineError(line,
+		"found %s where @relation, @attribute or @data is needed; correct it, or start a comment with %%", quote(text))
 }
 
 func (f *arffFile) addAttribute(line int, words arffWords) error {
@@ -50,7 +52,8 @@ func (f *arffFile) addAttribute(line int, words arffWords) error {
 		return f.lineError(line, "the attribute has no name; give it one")
 	}
 	a := new(arffAttribute)
-	if a.field, a.wanted, err = f.declare(string(name.text), len(f.attributes)); err != nil {
+	a.field, a.wanted, err = f.declare(string(name.text), len(f.attributes))
+	if err != nil {
 		return err
 	}
 	numeric, err := a.readType(newARFFWords(words.rest))
@@ -83,14 +86,16 @@ func (a *arffAttribute) readType(words arffWords) (numeric bool, err error) {
 	case "relational":
 		return false, errors.New("relational attributes are not read; flatten the file to one row per example")
 	}
-	return false, fmt.Errorf("the type %s is unknown; use numeric, string, date or {a, list}, and quote a name that has spaces", quote(kind.text))
+	return false, fmt.Errorf("the type %s is unknown; use numeric, string, date or {a, list}, "+
+		"and quote a name that has spaces", quote(kind.text))
 }
 
 func (a *arffAttribute) readNominal(words arffWords) error {
 	a.nominal = map[string]bool{}
 	for !words.take('}') {
 		if words.ended() || words.take('{') {
-			return errors.New("its list of values is not closed; end the line with }, and quote values that hold { or %")
+			return errors.New("its list of values is not closed; end the line with }, " +
+				"and quote values that hold { or %")
 		}
 		value, err := words.value()
 		if err != nil {

@@ -82,7 +82,8 @@ func (w *arffWords) quotedWord() (arffWord, error) {
 		}
 		if c == '\\' && at+1 < len(w.rest) {
 			at++
-			if c = w.rest[at]; arffEscapes[c] != 0 {
+			c = w.rest[at]
+			if arffEscapes[c] != 0 {
 				c = arffEscapes[c]
 			}
 		}
@@ -96,8 +97,10 @@ type arffDate struct{ from, to string }
 
 var (
 	javaQuoted = regexp.MustCompile(`'[^']*'`)
-	javaLayout = strings.NewReplacer("'", "", "yyyy", "2006", "yy", "06", "MMMM", "January", "MMM", "Jan", "MM", "1", "M", "1",
-		"dd", "2", "d", "2", "EEEE", "Monday", "EEE", "Mon", "HH", "15", "H", "15", "hh", "3", "h", "3", "mm", "4", "m", "4",
+	javaLayout = strings.NewReplacer("'", "", "yyyy", "2006", "yy", "06",
+		"MMMM", "January", "MMM", "Jan", "MM", "1", "M", "1",
+		"dd", "2", "d", "2", "EEEE", "Monday", "EEE", "Mon",
+		"HH", "15", "H", "15", "hh", "3", "h", "3", "mm", "4", "m", "4",
 		"ss", "5", "SSS", "000", "a", "PM", "XXX", "Z07:00", "X", "Z07", "Z", "Z0700")
 )
 

@@ -42,7 +42,8 @@ func (r *reading) readArrow(ctx context.Context) error {
 	for _, record := range records {
 		rows += min(max(record.NumRows(), 0), maxRows+1)
 	}
-	if err := cmp.Or(r.checkRows(rows), r.checkUnpacked(valueBytes*rows*int64(len(fields)), r.size)); err != nil || rows == 0 {
+	err = cmp.Or(r.checkRows(rows), r.checkUnpacked(valueBytes*rows*int64(len(fields)), r.size))
+	if err != nil || rows == 0 {
 		return err
 	}
 	r.Rows = int(rows)
@@ -122,7 +123,8 @@ func addArrowLists(b *table.Builder, lists array.ListLike) error {
 	items := lists.ListValues()
 	value := func(int) float64 { return 1 }
 	pairs, isMap := items.(*array.Struct)
-	if isMap = isMap && lists.DataType().ID() == arrow.MAP; isMap {
+	isMap = isMap && lists.DataType().ID() == arrow.MAP
+	if isMap {
 		items, value = pairs.Field(0), arrowScalars(pairs.Field(1)).number
 	}
 	keys := arrowScalars(items)
@@ -134,7 +136,8 @@ func addArrowLists(b *table.Builder, lists array.ListLike) error {
 		if lists.IsValid(row) {
 			start, end := lists.ValueOffsets(row)
 			for i := int(start); i < int(end); i++ {
-				if text = keys.text(text[:0], i); len(text) > 0 || !isArrowNull(items, i) {
+				text = keys.text(text[:0], i)
+				if len(text) > 0 || !isArrowNull(items, i) {
 					b.AddEntry(b.Code(text), value(i))
 				}
 			}

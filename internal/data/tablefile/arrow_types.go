@@ -28,7 +28,8 @@ func withNulls(a arrow.Array, s scalars) scalars {
 func (s scalars) through(index func(i int) int) (picked scalars) {
 	if s.number != nil {
 		picked.number = func(i int) float64 {
-			if i = index(i); i < 0 {
+			i = index(i)
+			if i < 0 {
 				return math.NaN()
 			}
 			return s.number(i)
@@ -36,7 +37,8 @@ func (s scalars) through(index func(i int) int) (picked scalars) {
 	}
 	if s.text != nil {
 		picked.text = func(dst []byte, i int) []byte {
-			if i = index(i); i < 0 {
+			i = index(i)
+			if i < 0 {
 				return dst
 			}
 			return s.text(dst, i)
@@ -76,9 +78,13 @@ func validScalars(a arrow.Array) scalars {
 	case *array.Float64:
 		return floatScalars(64, a.Value)
 	case *array.Decimal128:
-		return decimalScalars(a.DataType().(arrow.DecimalType).GetScale(), func(i int) *big.Int { return a.Value(i).BigInt() })
+		return decimalScalars(a.DataType().(arrow.DecimalType).GetScale(), func(i int) *big.Int {
+			return a.Value(i).BigInt()
+		})
 	case *array.Decimal256:
-		return decimalScalars(a.DataType().(arrow.DecimalType).GetScale(), func(i int) *big.Int { return a.Value(i).BigInt() })
+		return decimalScalars(a.DataType().(arrow.DecimalType).GetScale(), func(i int) *big.Int {
+			return a.Value(i).BigInt()
+		})
 	case *array.Duration: // a count of its unit, as in Parquet
 		return signedScalars(arrow.GetData[int64](arrow.GetBytes(a.DurationValues())))
 	case *array.Date32:

@@ -56,7 +56,8 @@ func (r *reading) readDelimited(ctx context.Context, open func() (*csvFile, erro
 	}
 	f, err := start()
 	if err == nil && r.opts.Footer > 0 && !r.namesOnly {
-		if last, err = f.lastBeforeFooter(ctx); err == nil {
+		last, err = f.lastBeforeFooter(ctx)
+		if err == nil {
 			f, err = start()
 		}
 	}
@@ -74,13 +75,15 @@ func (r *reading) readDelimited(ctx context.Context, open func() (*csvFile, erro
 		return err
 	}
 	// Numbers do not remember their spelling, so a column whose first word came late is read again.
-	if late := slices.DeleteFunc(slices.Clone(columns), func(c *csvColumn) bool { return !c.late }); len(late) > 0 {
+	if late := slices.DeleteFunc(slices.Clone(columns), func(c *csvColumn) bool { return !c.lateText }); len(late) > 0 {
 		for _, c := range late {
 			c.restartAsText()
 		}
-		if again, err := start(); err != nil {
+		again, err := start()
+		if err != nil {
 			return err
-		} else if _, err := again.scan(ctx, late); err != nil {
+		}
+		if _, err := again.scan(ctx, late); err != nil {
 			return err
 		}
 	}
@@ -118,7 +121,8 @@ func (f *csvFile) row(cells []span, text []byte, at int) ([]span, int, error) {
 	if errors.Is(err, errTooWide) {
 		return nil, 0, f.checkColumns(len(cells) - before)
 	} else if err != nil {
-		return nil, 0, f.lineError(f.line, `%v; put the whole cell in quotes, and write each quote inside it as ""`, err)
+		return nil, 0, f.lineError(f.line, `%v; put the whole cell in quotes, and write each quote inside it as ""`,
+			err)
 	}
 	for i := before; next-at > maxCellBytes && i < len(cells); i++ {
 		if err := checkCell(f.at(f.line), int(cells[i].end-cells[i].start)); err != nil {
@@ -131,8 +135,10 @@ func (f *csvFile) row(cells []span, text []byte, at int) ([]span, int, error) {
 
 // scan gives columns every row of data, and returns the cells of the last.
 func (f *csvFile) scan(ctx context.Context, columns []*csvColumn) (lastRow [][]byte, err error) {
-	f.Rows, f.lines = 0, f.lines[:0]
-	if f.mark, err = f.givenMark(); err != nil {
+	f.Rows = 0
+	f.lines = f.lines[:0]
+	f.mark, err = f.givenMark()
+	if err != nil {
 		return nil, err
 	}
 	batch, ahead := new(csvBatch), new(csvBatch)
@@ -192,12 +198,15 @@ func (f *csvFile) read(b *csvBatch) (err error) {
 // again. The row lies just beyond the length of b.cells.
 func (f *csvFile) split(b *csvBatch, use func(line int, row []span) error) (more bool, err error) {
 	const perColumn = 256 // keeps a wide file's batches from being a row or two
-	if b.text, err = f.next(b.text, max(blockBytes, min(perColumn*len(f.header), maxRowBytes/8)), f.wholeRows); err != nil {
+	size := max(blockBytes, min(perColumn*len(f.header), maxRowBytes/8))
+	b.text, err = f.next(b.text, size, f.wholeRows)
+	if err != nil {
 		return false, err
 	}
 	for at := 0; at < len(b.text); {
 		line, start, from := f.line, len(b.cells), at
-		if b.cells, at, err = f.row(b.cells, b.text, at); err != nil {
+		b.cells, at, err = f.row(b.cells, b.text, at)
+		if err != nil {
 			return false, err
 		}
 		row := b.cells[start:]
@@ -217,7 +226,7 @@ func (f *csvFile) split(b *csvBatch, use func(line int, row []span) error) (more
 func (f *csvFile) keep(b *csvBatch, line int, row []span, gaps bool) error {
 	width := len(f.header)
 	if len(row) < width && !f.ragged || len(row) > width && filled(row, b.text) > width {
-		return f.misfit(line, row, b.text)
+		return f.wrongWidth(line, row, b.text)
 	}
 	for i := 1; gaps && i < min(width, len(row)); i++ {
 		if f.header[i] == "" && len(row[i].in(b.text)) > 0 {
@@ -225,7 +234,8 @@ func (f *csvFile) keep(b *csvBatch, line int, row []span, gaps bool) error {
 		}
 	}
 	f.values += len(row)
-	b.cells, b.lines = b.cells[:len(b.cells)+min(len(row), width)], append(b.lines, line)
+	b.cells = b.cells[:len(b.cells)+min(len(row), width)]
+	b.lines = append(b.lines, line)
 	if len(row) < width {
 		b.cells = append(b.cells, make([]span, width-len(row))...)
 		return f.checkFill(f.seen, width, f.values)

@@ -11,13 +11,13 @@ import (
 type csvColumn struct {
 	field
 	*table.Builder
-	// late is set when the first word came after the first batch.
-	late bool
-	// doubts counts the numbers such as 1,234 whose mark was taken to separate thousands, and doubt
-	// is the first. grouped is set by one such as 1,234.5, whose mark can do nothing else.
-	doubts  int
-	doubt   *sighting
-	grouped bool
+	// lateText is set when the first word came after the first batch.
+	lateText bool
+	// ambiguous counts the numbers such as 1,234 whose mark was taken to separate thousands.
+	// grouped is set by one such as 1,234.5, whose mark can do nothing else.
+	ambiguous      int
+	firstAmbiguous *cellExample
+	grouped        bool
 }
 
 func newCSVColumn(f field) *csvColumn {
@@ -33,7 +33,7 @@ func (c *csvColumn) restartAsText() {
 
 // add takes the column's cells from a batch, in a file of about expected rows.
 func (c *csvColumn) add(f *csvFile, b *csvBatch, expected int) error {
-	if c.late {
+	if c.lateText {
 		return nil
 	}
 	before, width := c.Rows(), len(f.header)
@@ -48,7 +48,7 @@ func (c *csvColumn) add(f *csvFile, b *csvBatch, expected int) error {
 		case c.want == table.Number:
 			return f.notNumber(c.Rows(), c.name, string(word))
 		case before > 0:
-			c.late = true
+			c.lateText = true
 			return nil
 		}
 		c.restartAsText()
@@ -69,7 +69,8 @@ func (c *csvColumn) addNumbers(f *csvFile, b *csvBatch) (word []byte) {
 		cell := b.cells[row*width+c.index].in(b.text)
 		number, ok := parseShortDecimal(cell, n.mark)
 		if !ok {
-			if number, ok = n.parse(cell); !ok {
+			number, ok = n.parse(cell)
+			if !ok {
 				word = cell
 				break
 			}
@@ -84,10 +85,11 @@ func (c *csvColumn) addNumbers(f *csvFile, b *csvBatch) (word []byte) {
 }
 
 func (c *csvColumn) noteThousands(cell []byte, line int) {
-	if c.grouped = isSurelyGrouped(cell); c.doubt == nil {
-		c.doubt = &sighting{line, c.name, string(cell)}
+	c.grouped = isSurelyGrouped(cell)
+	if c.firstAmbiguous == nil {
+		c.firstAmbiguous = &cellExample{line, c.name, string(cell)}
 	}
-	c.doubts++
+	c.ambiguous++
 }
 
 // done finishes the column. Text that no one asked for has to show that it is not numbers.

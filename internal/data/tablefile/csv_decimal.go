@@ -10,8 +10,8 @@ import (
 	"github.com/tandem-fs/tandem/internal/data/table"
 )
 
-// A sighting is a cell that a message may have to show.
-type sighting struct {
+// A cellExample is a cell that a message may have to show.
+type cellExample struct {
 	line          int
 	column, value string
 }
@@ -43,7 +43,7 @@ func (f *csvFile) findMark(b *csvBatch, columns []*csvColumn) error {
 	}
 	var all marksSeen
 	for _, c := range columns {
-		if c.Kind == table.Number && !c.late {
+		if c.Kind == table.Number && !c.lateText {
 			all.add(c.marks(f, b))
 		}
 	}
@@ -60,13 +60,13 @@ func (f *csvFile) findMark(b *csvBatch, columns []*csvColumn) error {
 	case all.comma != nil:
 		f.mark = ','
 	case all.either != nil:
-		return f.doubtful(all.either)
+		return f.ambiguousMark(all.either)
 	}
 	return nil
 }
 
 // marksSeen holds the first numbers that need a decimal point, need a decimal comma, and read either way.
-type marksSeen struct{ point, comma, either *sighting }
+type marksSeen struct{ point, comma, either *cellExample }
 
 func (m *marksSeen) add(more marksSeen) {
 	*m = marksSeen{cmp.Or(m.point, more.point), cmp.Or(m.comma, more.comma), cmp.Or(m.either, more.either)}
@@ -93,8 +93,10 @@ func (c *csvColumn) marks(f *csvFile, b *csvBatch) (seen marksSeen) {
 		case !point:
 			first = &seen.comma
 		}
-		if numbers++; *first == nil && (point != comma || bytes.ContainsAny(cell, ".,") && bytes.ContainsAny(cell, numerals)) {
-			*first = &sighting{b.lines[row], c.name, string(cell)}
+		numbers++
+		hasMark := point != comma || bytes.ContainsAny(cell, ".,") && bytes.ContainsAny(cell, numerals)
+		if *first == nil && hasMark {
+			*first = &cellExample{b.lines[row], c.name, string(cell)}
 		}
 	}
 	if words >= numbers {
@@ -108,19 +110,21 @@ func (c *csvColumn) marks(f *csvFile, b *csvBatch) (seen marksSeen) {
 func (f *csvFile) checkThousands(columns []*csvColumn) error {
 	shown := f.separator == ';'
 	for _, c := range columns {
-		if c.doubts == 0 || c.grouped || f.opts.Decimal != "" {
+		if c.ambiguous == 0 || c.grouped || f.opts.Decimal != "" {
 			continue
 		}
-		shown = shown || slices.ContainsFunc(columns, func(c *csvColumn) bool { return slices.ContainsFunc(c.Numbers, isFraction) })
+		shown = shown || slices.ContainsFunc(columns, func(c *csvColumn) bool {
+			return slices.ContainsFunc(c.Numbers, isFraction)
+		})
 		numbers := len(slices.DeleteFunc(slices.Clone(c.Numbers), math.IsNaN))
-		if !shown || numbers == c.doubts {
-			return f.doubtful(c.doubt)
+		if !shown || numbers == c.ambiguous {
+			return f.ambiguousMark(c.firstAmbiguous)
 		}
 	}
 	return nil
 }
 
-func (f *csvFile) doubtful(s *sighting) error {
+func (f *csvFile) ambiguousMark(s *cellExample) error {
 	return advice.Errorf(`%s, column %q: the mark in %s may separate decimals or thousands; `+
 		`set %v to the file's decimal mark, "." or ","`,
 		f.at(s.line), s.column, quote(s.value), advice.Key("decimal"))

@@ -24,7 +24,8 @@ func (r *reading) openCSV(usual byte) (*csvFile, error) {
 		return nil, err
 	}
 	f := &csvFile{textFile: text}
-	if f.newline, err = f.findNewline(); err != nil {
+	f.newline, err = f.findNewline()
+	if err != nil {
 		return nil, err
 	}
 	if hint := separatorHint.FindSubmatch(f.rest); hint != nil {
@@ -50,7 +51,8 @@ func (r *reading) openCSV(usual byte) (*csvFile, error) {
 func (f *csvFile) skipToHeader() (err error) {
 	var block []byte
 	for f.line < f.opts.Header {
-		if block, err = f.next(block, blockBytes, wholeLines(f.newline)); err != nil {
+		block, err = f.next(block, blockBytes, wholeLines(f.newline))
+		if err != nil {
 			return err
 		} else if len(block) == 0 {
 			return advice.Errorf("%s ends before %s; correct %v",
@@ -62,7 +64,8 @@ func (f *csvFile) skipToHeader() (err error) {
 		f.rest = slices.Concat(block, f.rest)
 	}
 	for !f.ended && len(f.rest) < sampleBytes && bytes.Count(f.rest, []byte{f.newline}) < sampleRows {
-		if f.rest, err = f.fill(f.rest, max(len(f.rest), 64<<10)); err != nil {
+		f.rest, err = f.fill(f.rest, max(len(f.rest), 64<<10))
+		if err != nil {
 			return err
 		}
 	}
@@ -71,7 +74,7 @@ func (f *csvFile) skipToHeader() (err error) {
 
 // sniff finds the separator that cuts the longest run of rows into equally many cells. A comma
 // loses a tie, since it also turns up in names and numbers. Spaces are the last resort where
-// tabs are usual, if they part the first line too.
+// tabs are usual, if they split the first line too.
 func sniff(text []byte, newline, usual byte) byte {
 	best, bestRun, bestWidth := usual, 0, 0
 	for _, separator := range []byte{'\t', ';', ',', '|'} {
@@ -80,7 +83,8 @@ func sniff(text []byte, newline, usual byte) byte {
 			best, bestRun, bestWidth = separator, run, width
 		}
 	}
-	if first, _, _ := bytes.Cut(bytes.TrimSpace(text), []byte{newline}); bestRun == 0 && usual == '\t' && len(bytes.Fields(first)) > 1 {
+	first, _, _ := bytes.Cut(bytes.TrimSpace(text), []byte{newline})
+	if bestRun == 0 && usual == '\t' && len(bytes.Fields(first)) > 1 {
 		if run, _ := (dialect{' ', newline}).longestRun(text); run > 1 {
 			return ' '
 		}
@@ -93,7 +97,8 @@ func (d dialect) longestRun(text []byte) (longest, width int) {
 	var cells []span
 	for at, rows, run, last := 0, 0, 0, 0; at < len(text) && rows < sampleRows; {
 		var err error
-		if cells, at, err = d.splitRow(cells[:0], text, at); err != nil {
+		cells, at, err = d.splitRow(cells[:0], text, at)
+		if err != nil {
 			break
 		} else if filled(cells, text) == 0 {
 			continue
@@ -101,7 +106,9 @@ func (d dialect) longestRun(text []byte) (longest, width int) {
 		if len(cells) != last {
 			run, last = 0, len(cells)
 		}
-		if rows, run = rows+1, run+1; last > 1 && run > longest {
+		rows++
+		run++
+		if last > 1 && run > longest {
 			longest, width = run, last
 		}
 	}

@@ -22,7 +22,8 @@ func (r *reading) readGrid(ctx context.Context, rows func(yield func(line int, c
 			text = append(text, gridDialect.newline)
 		}
 		text = appendGridRow(text, cells)
-		if stop = ctx.Err(); stop == nil {
+		stop = ctx.Err()
+		if stop == nil {
 			stop = r.checkUnpacked(int64(len(text)), r.size)
 		}
 		return stop == nil && (!r.namesOnly || len(text) < sampleBytes || r.opts.Footer > 0)
@@ -34,7 +35,8 @@ func (r *reading) readGrid(ctx context.Context, rows func(yield func(line int, c
 	}
 	r.opts.Decimal = cmp.Or(r.opts.Decimal, ".")
 	return r.readDelimited(ctx, func() (*csvFile, error) {
-		f := &csvFile{textFile: &textFile{reading: r, text: bytes.NewReader(text), line: 1}, dialect: gridDialect, ragged: true}
+		file := &textFile{reading: r, text: bytes.NewReader(text), line: 1}
+		f := &csvFile{textFile: file, dialect: gridDialect, ragged: true}
 		return f, f.skipToHeader()
 	})
 }
@@ -44,7 +46,8 @@ func appendGridRow(text []byte, cells []string) []byte {
 		if i > 0 {
 			text = append(text, gridDialect.separator)
 		}
-		if cell = strings.TrimSpace(cell); strings.ContainsAny(cell, "\"\r\x1e\x1f") {
+		cell = strings.TrimSpace(cell)
+		if strings.ContainsAny(cell, "\"\r\x1e\x1f") {
 			cell = `"` + strings.ReplaceAll(cell, `"`, `""`) + `"`
 		}
 		text = append(text, cell...)

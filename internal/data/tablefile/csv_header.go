@@ -11,25 +11,27 @@ import (
 	"github.com/tandem-fs/tandem/internal/data/advice"
 )
 
-// A glimpse is one of the first rows of a file, which may be a title, the header or data.
-type glimpse struct {
+// A sampleRow is one of the first rows of a file, which may be a title, the header or data.
+type sampleRow struct {
 	cells []span
 	// start and end are its place in the block, and used counts the cells that are not empty.
 	start, end, line, used int
 }
 
-// glimpse splits the first rows that are not blank, and leaves f.rest starting with them.
-func (f *csvFile) glimpse() (rows []glimpse, err error) {
+// firstRows splits the first rows that are not blank, and leaves f.rest starting with them.
+func (f *csvFile) firstRows() (rows []sampleRow, err error) {
 	var block []byte
 	for len(rows) == 0 {
-		if block, err = f.next(block, 1, f.wholeRows); err != nil {
+		block, err = f.next(block, 1, f.wholeRows)
+		if err != nil {
 			return nil, err
 		} else if len(block) == 0 {
 			return nil, f.empty()
 		}
 		for at := 0; at < len(block) && len(rows) < sampleRows; {
-			row := glimpse{start: at, line: f.line}
-			if row.cells, at, err = f.row(nil, block, at); err != nil && len(rows) == 0 {
+			row := sampleRow{start: at, line: f.line}
+			row.cells, at, err = f.row(nil, block, at)
+			if err != nil && len(rows) == 0 {
 				return nil, err
 			} else if err != nil {
 				break // the rows before it show the header, and reading will come to it
@@ -37,7 +39,8 @@ func (f *csvFile) glimpse() (rows []glimpse, err error) {
 			for _, cell := range row.cells {
 				row.used += min(len(cell.in(block)), 1)
 			}
-			if row.end = at; row.used > 0 {
+			row.end = at
+			if row.used > 0 {
 				rows = append(rows, row)
 			}
 		}
@@ -48,7 +51,7 @@ func (f *csvFile) glimpse() (rows []glimpse, err error) {
 
 // readHeader names the columns, and goes on to the first row of data.
 func (f *csvFile) readHeader() error {
-	rows, err := f.glimpse()
+	rows, err := f.firstRows()
 	if err != nil {
 		return err
 	}
@@ -57,15 +60,19 @@ func (f *csvFile) readHeader() error {
 		titles = countTitles(rows, text)
 	}
 	head, data := rows[titles], rows[titles+1:]
-	f.headerLine, f.line, f.rest = head.line, head.line, text[head.start:]
+	f.headerLine = head.line
+	f.line = head.line
+	f.rest = text[head.start:]
 	if f.opts.Header < 0 {
 		for column := range widest(rows, text) {
 			f.header = append(f.header, strconv.Itoa(column+1))
 		}
 		return f.rename(len(f.header))
 	}
-	f.line, f.rest = f.line+bytes.Count(text[head.start:head.end], []byte{f.newline}), text[head.end:]
-	if f.header = head.names(text); len(f.header) > 1 {
+	f.line += bytes.Count(text[head.start:head.end], []byte{f.newline})
+	f.rest = text[head.end:]
+	f.header = head.names(text)
+	if len(f.header) > 1 {
 		f.headerText = string(bytes.TrimSpace(text[head.start:head.end]))
 	}
 	if f.opts.Header == 0 && (looksLikeData(f.header, titles > 0) || f.namesRecur(data, text)) {
@@ -80,21 +87,21 @@ func (f *csvFile) readHeader() error {
 	return f.rename(max(width, len(f.header)))
 }
 
-func (g glimpse) names(text []byte) (names []string) {
-	for _, cell := range g.cells[:filled(g.cells, text)] {
+func (r sampleRow) names(text []byte) (names []string) {
+	for _, cell := range r.cells[:filled(r.cells, text)] {
 		names = append(names, string(bytes.TrimSpace(cell.in(text))))
 	}
-	if text[g.start] == '#' && len(names[0]) > 2 && names[0][1] == ' ' { // as NumPy writes a header
+	if text[r.start] == '#' && len(names[0]) > 2 && names[0][1] == ' ' { // as NumPy writes a header
 		names[0] = names[0][2:]
 	}
 	return names
 }
 
-func (g glimpse) startsQuoted(text []byte) bool {
-	return g.cells[0].end > g.cells[0].start && text[g.cells[0].start] == '"'
+func (r sampleRow) startsQuoted(text []byte) bool {
+	return r.cells[0].end > r.cells[0].start && text[r.cells[0].start] == '"'
 }
 
-func widest(rows []glimpse, text []byte) (width int) {
+func widest(rows []sampleRow, text []byte) (width int) {
 	for _, row := range rows {
 		width = max(width, filled(row.cells, text))
 	}
@@ -103,7 +110,7 @@ func widest(rows []glimpse, text []byte) (width int) {
 
 // countTitles counts the rows above the header: titles and notes, which fill no more than half
 // as many cells as a row of data does, and comments. It leaves a header and a row.
-func countTitles(rows []glimpse, text []byte) int {
+func countTitles(rows []sampleRow, text []byte) int {
 	var used []int
 	for _, row := range rows[len(rows)/2:] {
 		used = append(used, row.used)
@@ -113,7 +120,10 @@ func countTitles(rows []glimpse, text []byte) int {
 	for i, row := range rows[:max(len(rows)-2, 0)] {
 		next := rows[i+1]
 		indexed := row.used == usual-1 && len(row.cells[0].in(text)) == 0
-		comment := text[row.start] == '#' && (text[next.start] == '#' && text[rows[len(rows)-1].start] != '#' || row.used > 1 && len(row.cells) > len(next.cells))
+		// A header may start with # too. It is then the last such line, and no wider than the next.
+		inComments := text[next.start] == '#' && text[rows[len(rows)-1].start] != '#'
+		wider := row.used > 1 && len(row.cells) > len(next.cells)
+		comment := text[row.start] == '#' && (inComments || wider)
 		if !comment && (2*row.used > usual || indexed) {
 			return i
 		}
@@ -138,7 +148,7 @@ func looksLikeData(names []string, belowTitle bool) bool {
 }
 
 // namesRecur reports whether most names are numbers, or words that turn up below as one category among others.
-func (f *csvFile) namesRecur(data []glimpse, text []byte) bool {
+func (f *csvFile) namesRecur(data []sampleRow, text []byte) bool {
 	var numbers, categories int
 	for column, name := range f.header {
 		if _, ok := parseCell([]byte(name)); ok {
@@ -149,7 +159,8 @@ func (f *csvFile) namesRecur(data []glimpse, text []byte) bool {
 		for _, row := range data {
 			if column < len(row.cells) && string(bytes.TrimSpace(text[row.start:row.end])) != f.headerText {
 				cell := row.cells[column].in(text)
-				same, other = same || string(cell) == name, other || len(cell) > 0 && string(cell) != name
+				same = same || string(cell) == name
+				other = other || len(cell) > 0 && string(cell) != name
 			}
 		}
 		categories += oneIf(same && other)
@@ -158,7 +169,7 @@ func (f *csvFile) namesRecur(data []glimpse, text []byte) bool {
 }
 
 // hasRowNames recognises R's write.table, whose header has no cell above the quoted row names.
-func hasRowNames(head glimpse, data []glimpse, text []byte) bool {
+func hasRowNames(head sampleRow, data []sampleRow, text []byte) bool {
 	seen := map[string]bool{}
 	for _, row := range data {
 		if len(row.cells) != len(head.cells)+1 || !row.startsQuoted(text) {

@@ -13,8 +13,8 @@ import (
 	"github.com/tandem-fs/tandem/internal/data/advice"
 )
 
-// misfit explains a row whose cells are not as many as the header's.
-func (f *csvFile) misfit(line int, row []span, text []byte) error {
+// wrongWidth explains a row whose cells are not as many as the header's.
+func (f *csvFile) wrongWidth(line int, row []span, text []byte) error {
 	width, used := len(f.header), filled(row, text)
 	if f.ragged {
 		return f.unnamed(line, used-1, row[used-1].in(text))
@@ -53,7 +53,8 @@ func (f *csvFile) lastBeforeFooter(ctx context.Context) (int, error) {
 	return 0, ctx.Err()
 }
 
-var totalWord = regexp.MustCompile(`^(?i)((grand |sub)?tota(l|le|ls|al|ux)|sum|summe|suma|somme|gesamt|итого|合計|合计|总计):?$`)
+var totalWord = regexp.MustCompile(
+	`^(?i)((grand |sub)?tota(l|le|ls|al|ux)|sum|summe|suma|somme|gesamt|итого|合計|合计|总计):?$`)
 
 // checkTotals refuses a last row that adds up the others, or that says so and has gaps.
 func (f *csvFile) checkTotals(row [][]byte, columns []*csvColumn) error {
@@ -64,14 +65,18 @@ func (f *csvFile) checkTotals(row [][]byte, columns []*csvColumn) error {
 	tried, sums := 0, 0
 	for _, c := range columns {
 		if tried < enough && len(c.Numbers) == f.Rows && !math.IsNaN(c.Numbers[f.Rows-1]) {
-			if tried++; endsInSum(c.Numbers) {
+			tried++
+			if endsInSum(c.Numbers) {
 				sums++
 			}
 		}
 	}
 	isEmpty := func(cell []byte) bool { return len(cell) == 0 }
-	gaps, cells := slices.ContainsFunc(row[1:], isEmpty), slices.DeleteFunc(row, isEmpty)
-	if totalWord.Match(cells[0]) && (gaps || sums > 0) || sums >= 2 && 2*sums > tried && f.Rows > 5 {
+	gaps := slices.ContainsFunc(row[1:], isEmpty)
+	cells := slices.DeleteFunc(row, isEmpty)
+	labelled := totalWord.Match(cells[0]) && (gaps || sums > 0)
+	addsUp := sums >= 2 && 2*sums > tried && f.Rows > 5 // fewer rows may add up by chance
+	if labelled || addsUp {
 		shown := make([]string, min(len(cells), enough))
 		for i := range shown {
 			shown[i] = string(cells[i])
@@ -88,7 +93,8 @@ func endsInSum(numbers []float64) bool {
 	sum, terms, last := 0.0, 0, numbers[len(numbers)-1]
 	for _, x := range numbers[:len(numbers)-1] {
 		if math.Abs(x) > 0 {
-			sum, terms = sum+x, terms+1
+			sum += x
+			terms++
 		}
 	}
 	return terms > 1 && math.Abs(sum-last) < 1e-4*math.Abs(last)

@@ -32,7 +32,8 @@ func closingQuote(text []byte, open int) int {
 		if n < 0 {
 			return -1
 		}
-		if at += n; at+1 == len(text) || text[at+1] != '"' {
+		at += n
+		if at+1 == len(text) || text[at+1] != '"' {
 			return at
 		}
 	}
@@ -55,7 +56,8 @@ func (d dialect) wholeRows(text []byte) int {
 			before--
 		}
 		if before < 0 || text[before] == d.separator || text[before] == d.newline {
-			if at = closingQuote(text, at); at < 0 {
+			at = closingQuote(text, at)
+			if at < 0 {
 				return whole
 			}
 		}
@@ -115,7 +117,8 @@ func (d dialect) splitAnyRow(cells []span, text []byte, at int) ([]span, int, er
 		}
 		start, quoteEnd := at, 0
 		if at < len(text) && text[at] == '"' {
-			if at = closingQuote(text, at) + 1; at == 0 {
+			at = closingQuote(text, at) + 1
+			if at == 0 {
 				return cells, 0, errOpenQuote
 			}
 			quoteEnd = at
@@ -131,7 +134,8 @@ func (d dialect) splitAnyRow(cells []span, text []byte, at int) ([]span, int, er
 			return cells, 0, errAfterQuote
 		}
 		cells = append(cells, span{int32(start), int32(end)})
-		if at++; at > len(text) || text[at-1] == d.newline {
+		at++
+		if at > len(text) || text[at-1] == d.newline {
 			return cells, min(at, len(text)), nil
 		}
 	}

@@ -67,8 +67,8 @@ func (r *reading) damaged(cause any) error {
 	return fmt.Errorf("%s is damaged, or is not what its extension says (%v); copy or export it again", r.Path, cause)
 }
 
-// catch, when deferred, blames the file for a panic: that is how decoders meet bad lengths.
-func (r *reading) catch(err *error) {
+// recoverAsDamage, when deferred, blames the file for a panic: that is how decoders meet bad lengths.
+func (r *reading) recoverAsDamage(err *error) {
 	if cause := recover(); cause != nil {
 		*err = r.damaged(cause)
 	}

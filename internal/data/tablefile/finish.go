@@ -26,7 +26,8 @@ func (r *reading) finish(b *table.Builder, want table.Kind) (*table.Column, erro
 	}
 	if want != "" && want != c.Kind {
 		var err error
-		if c, err = r.convert(c, want); err != nil {
+		c, err = r.convert(c, want)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -36,7 +37,8 @@ func (r *reading) finish(b *table.Builder, want table.Kind) (*table.Column, erro
 	}
 	for entry, value := range c.Values {
 		if !(math.Abs(value) <= math.MaxFloat64) { // opposite infinities add up to NaN
-			return nil, r.cellError(c.RowOf(entry), c.Name, "the value of %s is infinite; %w", quote(c.Keys[c.Codes[entry]]), fixInfinite)
+			return nil, r.cellError(c.RowOf(entry), c.Name, "the value of %s is infinite; %w",
+				quote(c.Keys[c.Codes[entry]]), fixInfinite)
 		}
 	}
 	return c, nil
@@ -77,11 +79,12 @@ func (r *reading) finishTyped(b *table.Builder, want table.Kind) (*table.Column,
 	return r.finish(b, want)
 }
 
-// finishSparse is finish for numbers that were gathered without their zeros, and leaves s spent.
+// finishSparse is finish for numbers that were gathered without their zeros, and empties s.
 // They stay so only where that saves much memory.
 func (r *reading) finishSparse(f field, s *table.Sparse) (*table.Column, error) {
 	const smallCells, denseShare = 1 << 22, 4
-	c := &table.Column{Name: f.name, Kind: table.Number, Sparse: &table.Sparse{Rows: r.Rows, At: s.At, Values: s.Values}}
+	c := table.Zeros(f.name, r.Rows)
+	c.Sparse.At, c.Sparse.Values = s.At, s.Values
 	*s = table.Sparse{}
 	if f.want == table.Text {
 		b := table.NewBuilder(f.name, table.Text, r.Rows)
@@ -91,7 +94,8 @@ func (r *reading) finishSparse(f field, s *table.Sparse) (*table.Column, error) 
 		return r.finish(b, table.Text)
 	}
 	zeroIsMissing := slices.Contains(numbersAmong(r.opts.Missing), 0)
-	if f.want != table.Bag && !zeroIsMissing && r.Rows*len(r.Names) > smallCells && denseShare*len(c.Sparse.At) < r.Rows {
+	savesMemory := r.Rows*len(r.Names) > smallCells && denseShare*len(c.Sparse.At) < r.Rows
+	if savesMemory && f.want != table.Bag && !zeroIsMissing {
 		dropNumbers(c.Sparse.Values, r.opts.Missing)
 		if c.Check() == nil { // otherwise a number is infinite, and finish says where
 			return c, nil

@@ -28,7 +28,11 @@ var formats = map[string]fileFormat{
 	"arff":    {read: (*reading).readARFF, extensions: []string{".arff"}},
 	"xlsx":    {read: (*reading).readWorkbook, extensions: []string{".xlsx", ".xlsm"}, binary: true},
 	"parquet": {read: (*reading).readParquet, extensions: []string{".parquet", ".pq"}, binary: true},
-	"arrow":   {read: (*reading).readArrow, extensions: []string{".arrow", ".arrows", ".feather", ".ipc", ".arrow_file", ".stream"}, binary: true},
+	"arrow": {
+		read:       (*reading).readArrow,
+		extensions: []string{".arrow", ".arrows", ".feather", ".ipc", ".arrow_file", ".stream"},
+		binary:     true,
+	},
 }
 
 func delimited(separator byte) func(*reading, context.Context) error {
@@ -58,7 +62,8 @@ func (r *reading) chooseFormat() (fileFormat, error) {
 	f, known := formats[chosen]
 	switch {
 	case chosen == "" && slices.Contains([]string{".zip", ".xz", ".7z", ".rar", ".tar", ".tgz"}, extension):
-		return f, fmt.Errorf("%s: only .gz, .zst and .bz2 are unpacked; unpack the file first, and name the table inside", r.Path)
+		return f, fmt.Errorf("%s: only .gz, .zst and .bz2 are unpacked; unpack the file first, "+
+			"and name the table inside", r.Path)
 	case chosen == "" && slices.Contains([]string{".xls", ".xlsb", ".ods", ".numbers"}, extension):
 		return f, fmt.Errorf("%s: unknown format; save the workbook as .xlsx or .csv", r.Path)
 	case !known:
@@ -87,8 +92,8 @@ func (r *reading) guessFormat(extension string) string {
 	switch {
 	case r.startsAsLIBSVM(): // its files have no extension of their own
 		return "libsvm"
-	case extension == ".txt" || extension == ".dat" || extension == ".data": // as spreadsheets and archives name delimited text
-		return "tsv"
+	case extension == ".txt" || extension == ".dat" || extension == ".data":
+		return "tsv" // as spreadsheets and archives name delimited text
 	}
 	return ""
 }

@@ -48,12 +48,14 @@ func (r *reading) readJSONLines(ctx context.Context) error {
 	}
 	r.Keyed = true
 	f := &jsonFile{textFile: text, byName: map[string]*jsonColumn{}}
-	if f.newline, err = f.findNewline(); err != nil {
+	f.newline, err = f.findNewline()
+	if err != nil {
 		return err
 	}
 	var block []byte
 	for more := true; more; more = !f.ended {
-		if block, err = f.next(block, blockBytes, wholeLines(f.newline)); err != nil {
+		block, err = f.next(block, blockBytes, wholeLines(f.newline))
+		if err != nil {
 			return err
 		}
 		if err := errors.Join(ctx.Err(), f.split(block)); err != nil {
@@ -69,18 +71,19 @@ func (r *reading) readJSONLines(ctx context.Context) error {
 	return r.makeColumns(ctx, len(f.columns), func(i int) (*table.Column, error) { return f.columns[i].done(r) })
 }
 
-// split deals the values of a block's rows to their columns.
+// split hands the values of a block's rows to their columns.
 func (f *jsonFile) split(block []byte) error {
 	for ; len(block) > 0; f.line++ {
 		var line []byte
 		line, block, _ = bytes.Cut(block, []byte{f.newline})
-		if line = bytes.TrimSpace(line); len(line) == 0 {
+		line = bytes.TrimSpace(line)
+		if len(line) == 0 {
 			continue
 		}
 		f.lines = append(f.lines, f.line)
 		err := errJSON
 		if line[0] == '{' {
-			err = eachMember(line, f.deal)
+			err = eachMember(line, f.addValue)
 		}
 		if errors.Is(err, errJSON) {
 			return f.malformed(line)
@@ -103,7 +106,7 @@ func (f *jsonFile) malformed(line []byte) error {
 	return f.lineError(f.line, "%s is not a JSON object; %s", quote(line), fix)
 }
 
-func (f *jsonFile) deal(key, value []byte) error {
+func (f *jsonFile) addValue(key, value []byte) error {
 	if len(value) > maxCellBytes {
 		return checkCell(f.at(f.line), len(value))
 	} else if len(value) > 2*maxNesting && nestsDeeper(value, maxNesting) {
@@ -128,7 +131,8 @@ func (f *jsonFile) deal(key, value []byte) error {
 		return f.cellError(f.Rows, c.name, "the key appears twice; keep one")
 	}
 	f.values++
-	c.pending, c.lastRow = append(c.pending, jsonCell{f.Rows, value}), f.Rows
+	c.pending = append(c.pending, jsonCell{f.Rows, value})
+	c.lastRow = f.Rows
 	return nil
 }
 
@@ -196,7 +200,8 @@ func (c *jsonColumn) addScalar(value []byte) error {
 		return err
 	case c.Kind == table.Number:
 		c.Numbers = append(c.Numbers, number)
-	case c.want == table.Text && !bytes.ContainsAny(value, ".E") && (value[0] >= 'a' || !bytes.ContainsRune(value, 'e')):
+	case c.want == table.Text && !bytes.ContainsAny(value,
+		".E") && (value[0] >= 'a' || !bytes.ContainsRune(value, 'e')):
 		c.AddText(value) // a boolean, or an integer, which may have more digits than a float64
 	default:
 		c.AddText(table.AppendFloat(nil, number, 64))
@@ -226,7 +231,8 @@ func (c *jsonColumn) addMember(key, value []byte) (err error) {
 		number, err = jsonNumber(value)
 	default:
 		var ok bool
-		if key, ok = jsonString(value); !ok {
+		key, ok = jsonString(value)
+		if !ok {
 			err = errJSON
 		}
 	}
@@ -250,7 +256,8 @@ func (c *jsonColumn) done(r *reading) (*table.Column, error) {
 	if slices.ContainsFunc(column.Keys, func(key string) bool { return !r.stringNotation("").reads(key) }) {
 		return column, r.checkText(column, r.stringNotation(""))
 	}
-	if column, err = r.convert(column, table.Number); err != nil {
+	column, err = r.convert(column, table.Number)
+	if err != nil {
 		return nil, err
 	}
 	return r.finish(&table.Builder{Column: *column}, table.Number)

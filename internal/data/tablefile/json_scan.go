@@ -102,12 +102,14 @@ func eachMember(text []byte, use func(key, value []byte) error) error {
 		if isObject {
 			var ok bool
 			key, text = cutValue(text)
-			if key, ok = jsonString(key); !ok || len(text) == 0 || text[0] != ':' {
+			key, ok = jsonString(key)
+			if !ok || len(text) == 0 || text[0] != ':' {
 				break
 			}
 			text = trimJSONSpace(text[1:])
 		}
-		if value, text = cutValue(text); len(value) == 0 {
+		value, text = cutValue(text)
+		if len(value) == 0 {
 			break
 		}
 		if err := use(key, value); err != nil {

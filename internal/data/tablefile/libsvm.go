@@ -34,8 +34,10 @@ type libsvmFeature struct {
 
 func (r *reading) readLIBSVM(ctx context.Context) error {
 	r.Sparse = true
-	f := &libsvmFile{reading: r, labels: table.NewBuilder(labelColumn, table.Text, 0), features: map[uint64]*libsvmFeature{}}
-	if err := r.eachLine(ctx, '#', func(line int, text []byte) (bool, error) { return true, f.addRow(line, text) }); err != nil {
+	labels := table.NewBuilder(labelColumn, table.Text, 0)
+	f := &libsvmFile{reading: r, labels: labels, features: map[uint64]*libsvmFeature{}}
+	err := r.eachLine(ctx, '#', func(line int, text []byte) (bool, error) { return true, f.addRow(line, text) })
+	if err != nil {
 		return err
 	}
 	texts := []*table.Builder{f.labels}
@@ -129,7 +131,8 @@ func (f *libsvmFile) addFeature(line int, word, key, value []byte) error {
 	} else if feature.line == line {
 		return f.lineError(line, "the index %d comes twice; keep one", index)
 	}
-	if feature.line = line; f.namesOnly {
+	feature.line = line
+	if f.namesOnly {
 		return nil
 	}
 	number, ok := f.parseNumber(value)
@@ -147,10 +150,10 @@ var libsvmRow = regexp.MustCompile(`^([^\s:]+\s+)?(qid:\S+\s+)?\d+:[-+.\deE]+(\s
 func (r *reading) startsAsLIBSVM() (found bool) {
 	// Whatever keeps the file from being read, it is then of no known format.
 	_ = r.eachLine(context.Background(), '#', func(line int, text []byte) (bool, error) {
-		const patience = 1000
+		const maxLines = 1000
 		found = libsvmRow.Match(text)
 		_, err := strconv.ParseFloat(string(text), 64)
-		return err == nil && line < patience, nil
+		return err == nil && line < maxLines, nil
 	})
 	return found
 }

@@ -29,7 +29,8 @@ func (r *reading) checkRows(rows int64) error {
 
 func (r *reading) checkColumns(columns int) error {
 	if columns > maxColumns {
-		return fmt.Errorf("%s has more than the limit of %d columns; check its line ends, or leave some columns out", r.Path, maxColumns)
+		return fmt.Errorf("%s has more than the limit of %d columns; check its line ends, or leave some columns out",
+			r.Path, maxColumns)
 	}
 	return nil
 }
@@ -38,7 +39,8 @@ func (r *reading) checkColumns(columns int) error {
 func (r *reading) checkFill(rows, columns, values int) error {
 	const freeCells, mostPerValue = 100_000_000, 100
 	if cells := int64(rows) * int64(columns); cells > max(freeCells, mostPerValue*int64(values)) {
-		return fmt.Errorf("%s has more than the limit of %d cells with under 1 in %d filled; put the rare columns into one map, or use LIBSVM's format",
+		return fmt.Errorf("%s has more than the limit of %d cells with under 1 in %d filled; "+
+			"put the rare columns into one map, or use LIBSVM's format",
 			r.Path, freeCells, mostPerValue)
 	}
 	return nil
@@ -47,7 +49,8 @@ func (r *reading) checkFill(rows, columns, values int) error {
 // checkCell refuses a value or name of so many bytes. place is what a locator gives.
 func checkCell(place string, bytes int) error {
 	if bytes > maxCellBytes {
-		return fmt.Errorf("%s: a cell is longer than the limit of %d MiB; check its quotes, or shorten it", place, maxCellBytes>>20)
+		return fmt.Errorf("%s: a cell is longer than the limit of %d MiB; check its quotes, or shorten it",
+			place, maxCellBytes>>20)
 	}
 	return nil
 }
@@ -65,7 +68,8 @@ const valueBytes = 8
 // checkUnpacked refuses a file in which so many packed bytes stand for too many.
 func (r *reading) checkUnpacked(bytes, packed int64) error {
 	if bytes > maxUnpacked(packed) {
-		return fmt.Errorf("%s unpacks to more than the limit of %d MiB or %d times its size; if it is sound, save it as plain CSV or JSON Lines",
+		return fmt.Errorf("%s unpacks to more than the limit of %d MiB or %d times its size; if it is sound, "+
+			"save it as plain CSV or JSON Lines",
 			r.Path, freeBytes>>20, maxExpansion)
 	}
 	return nil

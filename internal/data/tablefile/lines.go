@@ -7,7 +7,9 @@ import (
 
 // eachLine hands use every line of a text file that is neither blank nor a comment, without the
 // space around it, until use returns false.
-func (r *reading) eachLine(ctx context.Context, comment byte, use func(line int, text []byte) (more bool, err error)) error {
+func (r *reading) eachLine(
+	ctx context.Context, comment byte, use func(line int, text []byte) (more bool, err error),
+) error {
 	f, err := r.openText()
 	if err != nil {
 		return err
@@ -22,11 +24,13 @@ func (r *reading) eachLine(ctx context.Context, comment byte, use func(line int,
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		if block, err = f.next(block, blockBytes, wholeLines(newline)); err != nil || len(block) == 0 {
+		block, err = f.next(block, blockBytes, wholeLines(newline))
+		if err != nil || len(block) == 0 {
 			return err
 		}
 		for text := range bytes.SplitSeq(bytes.TrimSuffix(block, end), end) {
-			if text = bytes.TrimSpace(text); len(text) > 0 && text[0] != comment {
+			text = bytes.TrimSpace(text)
+			if len(text) > 0 && text[0] != comment {
 				if more, err := use(f.line, text); err != nil || !more {
 					return err
 				}

@@ -9,28 +9,25 @@ import (
 	"github.com/tandem-fs/tandem/internal/data/table"
 )
 
-// MarksMissing reports whether a word such as NA would have been missing in a column whose kind was inferred.
-func MarksMissing(word string) bool { return slices.Contains(textMarks, word) }
-
-// textMarks are what R, pandas, Weka and databases write for missing text. None and na are words.
-var textMarks = []string{"NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NaT", "null", "NULL", `\N`, "?"}
-
 // lookAlikes match the values among which a mark may be a value too: NA is Namibia.
 var lookAlikes = map[string]*regexp.Regexp{"NA": regexp.MustCompile(`^[A-Z]{2}$`), "?": regexp.MustCompile(`^\pP$`)}
 
-// dropMarks makes missing values of the textMarks in a column of a format that has no null.
+// dropMarks makes missing values of the table.MissingMarks in a column of a format that has no null.
 func (r *reading) dropMarks(c *table.Column) error {
-	for _, mark := range textMarks {
+	for _, mark := range table.MissingMarks {
 		code, found := slices.BinarySearch(c.Keys, mark)
 		if like := lookAlikes[mark]; found && like != nil {
-			alike := slices.DeleteFunc(slices.Clone(c.Keys), func(key string) bool { return key == mark || !like.MatchString(key) })
+			alike := slices.DeleteFunc(slices.Clone(c.Keys), func(key string) bool {
+				return key == mark || !like.MatchString(key)
+			})
 			if len(alike) > 0 && 2*len(alike) >= len(c.Keys)-1 {
-				return r.cellError(c.FirstRow(code), c.Name, "%q may be missing, or a value like %q; set %v, or %v to keep it",
+				return r.cellError(c.FirstRow(code), c.Name,
+					"%q may be missing, or a value like %q; set %v, or %v to keep it",
 					mark, alike[0], asMissing(mark), asKind(c.Name, table.Text))
 			}
 		}
 	}
-	dropValues(c, textMarks)
+	dropValues(c, table.MissingMarks)
 	return nil
 }
 
@@ -80,3 +77,6 @@ func dropKey(c *table.Column, dropped int32) {
 	}
 	c.Codes = c.Codes[:kept]
 }
+
+// MarksMissing is table.MarksMissing.
+var MarksMissing = table.MarksMissing

@@ -21,12 +21,12 @@ type notation struct {
 	mark byte
 	// missing are the user's own words for a missing value.
 	missing []string
-	// accounts admits what may or may not be meant as a number: $12, 5%, (3) and 3-.
-	accounts bool
+	// accounting admits what may or may not be meant as a number: $12, 5%, (3) and 3-.
+	accounting bool
 }
 
 func (r *reading) notation(mark byte, want table.Kind) notation {
-	return notation{mark: mark, missing: r.opts.Missing, accounts: want == table.Number}
+	return notation{mark: mark, missing: r.opts.Missing, accounting: want == table.Number}
 }
 
 // stringNotation is that of the strings in a file whose own numbers have a decimal point.
@@ -74,9 +74,10 @@ func (n notation) parse(cell []byte) (float64, bool) {
 	} else if len(cell) > longest {
 		return 0, false
 	}
-	text, exponent := strings.ReplaceAll(strings.TrimSpace(width.Fold.String(string(plain))), "−", "-"), ""
-	if n.accounts {
-		text, exponent = undress(text)
+	text := strings.ReplaceAll(strings.TrimSpace(width.Fold.String(string(plain))), "−", "-")
+	exponent := ""
+	if n.accounting {
+		text, exponent = stripAccounting(text)
 	}
 	if !strings.ContainsAny(text, numerals) {
 		return 0, false
@@ -94,7 +95,8 @@ func swapMarks(r rune) rune {
 }
 
 // grouped matches digits in threes, or in twos and a three as in India.
-var grouped = regexp.MustCompile(`^[-+]?[1-9](\d{0,2}((,\d{3})+|(['’]\d{3})+|(\p{Zs}\d{3})+)|\d?(,\d\d)+,\d{3})(\.\d+)?$`)
+var grouped = regexp.MustCompile(
+	`^[-+]?[1-9](\d{0,2}((,\d{3})+|(['’]\d{3})+|(\p{Zs}\d{3})+)|\d?(,\d\d)+,\d{3})(\.\d+)?$`)
 
 func dropGrouping(r rune) rune {
 	if r == ',' || r == '\'' || r == '’' || unicode.IsSpace(r) {
@@ -103,13 +105,14 @@ func dropGrouping(r rune) rune {
 	return r
 }
 
-// undress takes currency signs off a number, moves its minus to the front, and turns % into an exponent.
-func undress(text string) (bare, exponent string) {
+// stripAccounting takes currency signs off a number, moves its minus to the front, and turns % into an exponent.
+func stripAccounting(text string) (bare, exponent string) {
 	trim := func(text string) string {
 		return strings.TrimFunc(text, func(r rune) bool { return unicode.In(r, unicode.Sc, unicode.Zs) })
 	}
 	sign := "-"
-	switch text = trim(text); {
+	text = trim(text)
+	switch {
 	case strings.HasPrefix(text, "(") && strings.HasSuffix(text, ")"):
 		text = text[1 : len(text)-1]
 	case strings.HasPrefix(text, "-"):

@@ -14,7 +14,8 @@ func parseCell(cell []byte) (float64, bool) {
 	}
 	cell = bytes.TrimSpace(cell)
 	switch string(cell) {
-	case "", "?", ".", "NA", "na", "N/A", "n/a", "N.A.", "n.a.", "#N/A", "#NULL!", "<NA>", "NaN", "nan", "-nan", "null", "NULL", "Null", "None", `\N`:
+	case "", "?", ".", "NA", "na", "N/A", "n/a", "N.A.", "n.a.", "#N/A", "#NULL!", "<NA>",
+		"NaN", "nan", "-nan", "null", "NULL", "Null", "None", `\N`:
 		return math.NaN(), true
 	case "true", "True", "TRUE":
 		return 1, true

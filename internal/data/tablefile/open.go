@@ -59,7 +59,8 @@ func openObject(ctx context.Context, path string) (inputFile, int64, error) {
 	object, err := client.GetObject(ctx, bucket, key, minio.GetObjectOptions{})
 	if err == nil {
 		var info minio.ObjectInfo
-		if info, err = object.Stat(); err == nil {
+		info, err = object.Stat()
+		if err == nil {
 			return object, info.Size, nil
 		}
 		_ = object.Close() // it repeats the error

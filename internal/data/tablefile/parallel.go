@@ -27,7 +27,7 @@ func (r *reading) each(ctx context.Context, n int, do func(i int) error) error {
 		firstAt = n
 	)
 	attempt := func(i int) (err error) {
-		defer r.catch(&err)
+		defer r.recoverAsDamage(&err)
 		if err := ctx.Err(); err != nil {
 			return err
 		}
@@ -39,7 +39,8 @@ func (r *reading) each(ctx context.Context, n int, do func(i int) error) error {
 				next.Store(int64(n))
 				mu.Lock()
 				if i < firstAt {
-					first, firstAt = err, i
+					first = err
+					firstAt = i
 				}
 				mu.Unlock()
 			}

@@ -27,8 +27,10 @@ func (r *reading) readParquet(ctx context.Context) error {
 		data = bytes.NewReader(whole)
 	}
 	file, err := parquet.OpenFile(data, r.size, parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true))
+	// The library has no error value for its limit, only these words.
 	if err != nil && strings.Contains(err.Error(), "cannot represent parquet rows with more than") {
-		return fmt.Errorf("%s has more than the limit of %d columns for Parquet; save it as Arrow or LIBSVM", r.Path, maxParquetColumns)
+		return fmt.Errorf("%s has more than the limit of %d columns for Parquet; save it as Arrow or LIBSVM",
+			r.Path, maxParquetColumns)
 	} else if err != nil {
 		return r.damaged(err)
 	}
@@ -124,7 +126,8 @@ func (r *reading) parquetScalar(c *parquet.Column, want table.Kind) (*table.Buil
 			for _, level := range page.DefinitionLevels() {
 				number := math.NaN()
 				if level == present {
-					number, numbers = numbers[0], numbers[1:]
+					number = numbers[0]
+					numbers = numbers[1:]
 				}
 				b.Numbers = append(b.Numbers, number)
 			}
@@ -156,9 +159,12 @@ func (r *reading) parquetBag(name string, entry *parquet.Column) (*table.Builder
 		return nil, errUnsupported
 	}
 	key, last := leaves[0], leaves[len(leaves)-1]
-	isMap, lastValues := len(leaves) == 2, parquetScalars(last, noValues(last))
-	if parquetScalars(key, noValues(key)).text == nil || key.MaxRepetitionLevel() != 1 || last.MaxRepetitionLevel() != 1 ||
-		isMap != (lastValues.number != nil) && !isParquetNull(last) {
+	isMap := len(leaves) == 2
+	scalarKeys := parquetScalars(key, noValues(key)).text != nil
+	nested := key.MaxRepetitionLevel() != 1 || last.MaxRepetitionLevel() != 1
+	// A map's values must be numbers, and a list's items must not be. Nulls may be either.
+	numeric := parquetScalars(last, noValues(last)).number != nil
+	if !scalarKeys || nested || isMap != numeric && !isParquetNull(last) {
 		return nil, errUnsupported
 	}
 	b := table.NewBuilder(name, table.Bag, r.Rows)
@@ -188,7 +194,8 @@ func readParquetKeys(b *table.Builder, c *parquet.Column, exists byte) error {
 				offsets = append(offsets, int32(len(all)))
 			}
 			if level == present {
-				all, codes = append(all, codes[0]), codes[1:]
+				all = append(all, codes[0])
+				codes = codes[1:]
 			} else if level >= exists {
 				all = append(all, table.NoKey)
 			}
@@ -214,7 +221,8 @@ func readParquetValues(b *table.Builder, c *parquet.Column, exists byte) error {
 		}
 		for _, level := range page.DefinitionLevels() {
 			if level == present {
-				b.Values, numbers = append(b.Values, numbers[0]), numbers[1:]
+				b.Values = append(b.Values, numbers[0])
+				numbers = numbers[1:]
 			} else if level >= exists {
 				b.Values = append(b.Values, math.NaN())
 			}
@@ -237,6 +245,7 @@ func dropMissingEntries(b *table.Builder) {
 		for i := start; i < end; i++ {
 			b.AddEntry(codes[i], values[i])
 		}
-		start, b.Offsets[row] = end, int32(len(b.Codes))
+		b.Offsets[row] = int32(len(b.Codes))
+		start = end
 	}
 }

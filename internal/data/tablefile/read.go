@@ -76,18 +76,24 @@ func newReading(path string, opts Options) *reading {
 	if opts.Threads <= 0 {
 		opts.Threads = runtime.GOMAXPROCS(0)
 	}
-	return &reading{Table: &table.Table{Path: path}, locator: locator{path: path}, opts: opts, declared: map[string]bool{}}
+	return &reading{
+		Table:    &table.Table{Path: path},
+		locator:  locator{path: path},
+		opts:     opts,
+		declared: map[string]bool{},
+	}
 }
 
 func (r *reading) run(ctx context.Context) (err error) {
-	if r.file, r.size, err = openFile(ctx, r.Path); err != nil {
+	r.file, r.size, err = openFile(ctx, r.Path)
+	if err != nil {
 		return err
 	}
 	defer func() { _ = r.file.Close() }() // nothing was written
 	if r.size == 0 {
 		return r.empty()
 	}
-	defer r.catch(&err)
+	defer r.recoverAsDamage(&err)
 	format, err := r.chooseFormat()
 	if err != nil {
 		return err

@@ -41,7 +41,8 @@ func unsignedScalars[T uint8 | uint16 | uint32 | uint64](values []T) scalars {
 }
 
 func floatScalars(bits int, value func(i int) float64) scalars {
-	return scalars{number: value, text: func(dst []byte, i int) []byte { return table.AppendFloat(dst, value(i), bits) }}
+	return scalars{number: value,
+		text: func(dst []byte, i int) []byte { return table.AppendFloat(dst, value(i), bits) }}
 }
 
 func boolScalars(value func(i int) bool) scalars {
@@ -137,7 +138,8 @@ func bagOfFields(name string, rows, n int, read func(i int) (*table.Builder, err
 	// Offsets[row+1] goes from the row's count to its start, and then, entry by entry, to its end.
 	start := int32(0)
 	for i, count := range b.Offsets {
-		b.Offsets[i], start = start, start+count
+		b.Offsets[i] = start
+		start += count
 	}
 	b.Codes, b.Values = make([]int32, len(entries)), make([]float64, len(entries))
 	for _, e := range entries {

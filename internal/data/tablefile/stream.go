@@ -24,9 +24,8 @@ var unpackers = map[string]func(io.Reader) (io.Reader, error){
 type stream struct {
 	*reading
 	unpacked io.Reader
-	given    int64
-	// taken counts the bytes read from the file itself.
-	taken int64
+	// packedBytes counts those read from the file itself, and unpackedBytes those that they gave.
+	packedBytes, unpackedBytes int64
 }
 
 type readerFunc func(p []byte) (int, error)
@@ -39,26 +38,27 @@ func (r *reading) openStream() (s *stream, err error) {
 		return nil, err
 	}
 	s = &stream{reading: r}
-	s.unpacked = bufio.NewReaderSize(readerFunc(s.take), 32<<10)
+	s.unpacked = bufio.NewReaderSize(readerFunc(s.readPacked), 32<<10)
 	if unpack := unpackers[r.packing]; unpack != nil {
-		if s.unpacked, err = unpack(s.unpacked); err != nil {
+		s.unpacked, err = unpack(s.unpacked)
+		if err != nil {
 			return nil, r.damaged(err)
 		}
 	}
 	return s, nil
 }
 
-func (s *stream) take(p []byte) (int, error) {
+func (s *stream) readPacked(p []byte) (int, error) {
 	n, err := s.file.Read(p)
-	s.taken += int64(n)
-	s.advance(s.taken)
+	s.packedBytes += int64(n)
+	s.advance(s.packedBytes)
 	return n, err
 }
 
 func (s *stream) Read(p []byte) (int, error) {
 	n, err := s.unpacked.Read(p)
-	s.given += int64(n)
-	if tooMuch := s.checkUnpacked(s.given, s.taken); tooMuch != nil {
+	s.unpackedBytes += int64(n)
+	if tooMuch := s.checkUnpacked(s.unpackedBytes, s.packedBytes); tooMuch != nil {
 		return 0, tooMuch
 	} else if err != nil && !errors.Is(err, io.EOF) {
 		return n, s.damaged(err)
@@ -70,13 +70,13 @@ func (s *stream) Read(p []byte) (int, error) {
 // Other faults are left to the reading.
 func (r *reading) probe() error {
 	s, err := r.openStream()
-	for buffer := make([]byte, 64<<10); err == nil && maxUnpacked(s.taken) == freeBytes; {
+	for buffer := make([]byte, 64<<10); err == nil && maxUnpacked(s.packedBytes) == freeBytes; {
 		_, err = s.Read(buffer)
 	}
 	if s == nil {
 		return err
 	}
-	return r.checkUnpacked(s.given, s.taken)
+	return r.checkUnpacked(s.unpackedBytes, s.packedBytes)
 }
 
 // whole returns all the file's bytes.

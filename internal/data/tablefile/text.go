@@ -50,7 +50,8 @@ func (r *reading) openText() (*textFile, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &textFile{reading: r, line: 1, source: source, text: transform.NewReader(source, unicode.BOMOverride(decoder))}, nil
+	text := transform.NewReader(source, unicode.BOMOverride(decoder))
+	return &textFile{reading: r, line: 1, source: source, text: text}, nil
 }
 
 // isDecoded reports whether text is free of what reading it in the wrong encoding leaves.
@@ -67,7 +68,8 @@ var binaryStarts = []string{"\x1f\x8b", "\x28\xb5\x2f\xfd", "PK\x03\x04", "\xd0\
 
 // findNewline reads the start of the file into rest, and returns the byte that ends its lines.
 func (f *textFile) findNewline() (newline byte, err error) {
-	if f.rest, err = f.fill(nil, 64<<10); err != nil {
+	f.rest, err = f.fill(nil, 64<<10)
+	if err != nil {
 		return 0, err
 	}
 	if slices.ContainsFunc(binaryStarts, func(start string) bool { return bytes.HasPrefix(f.rest, []byte(start)) }) {
@@ -77,7 +79,8 @@ func (f *textFile) findNewline() (newline byte, err error) {
 	} else if bytes.IndexByte(f.rest[:min(len(f.rest), 4)], 0) >= 0 {
 		return 0, f.lineError(1, "%w", f.undecoded(string(f.rest)))
 	}
-	if bytes.Count(f.rest, []byte("\r")) > 2*bytes.Count(f.rest, []byte("\n")) && !bytes.Contains(f.rest, []byte("\r\r\n")) {
+	mostlyReturns := bytes.Count(f.rest, []byte("\r")) > 2*bytes.Count(f.rest, []byte("\n"))
+	if mostlyReturns && !bytes.Contains(f.rest, []byte("\r\r\n")) {
 		return '\r', nil
 	}
 	return '\n', nil
@@ -109,7 +112,8 @@ func (f *textFile) next(block []byte, size int, whole func(text []byte) int) ([]
 	f.rest = f.rest[:0]
 	for more := size; ; more = min(len(block), maxRowBytes-len(block)) {
 		var err error
-		if block, err = f.fill(block, more); err != nil || f.ended {
+		block, err = f.fill(block, more)
+		if err != nil || f.ended {
 			return block, err
 		}
 		if n := whole(block); n > 0 {
@@ -117,7 +121,8 @@ func (f *textFile) next(block []byte, size int, whole func(text []byte) int) ([]
 			return block[:n], nil
 		}
 		if len(block) >= maxRowBytes {
-			return nil, f.lineError(f.line, "the row is longer than the limit of %d MiB; check its quotes and line ends", maxRowBytes>>20)
+			return nil, f.lineError(f.line,
+				"the row is longer than the limit of %d MiB; check its quotes and line ends", maxRowBytes>>20)
 		}
 	}
 }
@@ -131,5 +136,5 @@ func (f *textFile) expectedRows(seen int) int {
 	} else if f.source == nil {
 		return 2 * seen
 	}
-	return int(float64(seen) * min(margin*float64(f.size)/float64(f.source.taken), maxFactor))
+	return int(float64(seen) * min(margin*float64(f.size)/float64(f.source.packedBytes), maxFactor))
 }

@@ -48,7 +48,11 @@ func (g orderedGroup) Fields() []parquet.Field { return slices.Clone(g.fields) }
 func parquetSchema(columns []*table.Column) *parquet.Schema {
 	double := parquet.Leaf(parquet.DoubleType)
 	text := parquet.Encoded(parquet.String(), &parquet.RLEDictionary)
-	nodes := map[table.Kind]parquet.Node{table.Number: parquet.Optional(double), table.Text: parquet.Optional(text), table.Bag: parquet.Map(text, double)}
+	nodes := map[table.Kind]parquet.Node{
+		table.Number: parquet.Optional(double),
+		table.Text:   parquet.Optional(text),
+		table.Bag:    parquet.Map(text, double),
+	}
 	root := orderedGroup{Group: parquet.Group{}}
 	for _, c := range columns {
 		root.Group[c.Name] = nodes[c.Kind]
@@ -69,11 +73,14 @@ func leafWriters(c *table.Column) []leafWriter {
 			return append(dst, parquet.DoubleValue(c.Number(row)).Level(0, 1, leaf))
 		}}
 	}
-	keys := entryLeaf(c, func(entry int32) parquet.Value { return parquet.ByteArrayValue([]byte(c.Keys[c.Codes[entry]])) })
+	keys := entryLeaf(c, func(entry int32) parquet.Value {
+		return parquet.ByteArrayValue([]byte(c.Keys[c.Codes[entry]]))
+	})
 	if c.Kind == table.Text {
 		return []leafWriter{keys}
 	}
-	return []leafWriter{keys, entryLeaf(c, func(entry int32) parquet.Value { return parquet.DoubleValue(c.Values[entry]) })}
+	values := entryLeaf(c, func(entry int32) parquet.Value { return parquet.DoubleValue(c.Values[entry]) })
+	return []leafWriter{keys, values}
 }
 
 func entryLeaf(c *table.Column, value func(entry int32) parquet.Value) leafWriter {

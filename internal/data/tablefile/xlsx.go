@@ -60,7 +60,8 @@ func (r *reading) openWorkbook() (*workbook, error) {
 		}
 	}
 	// With equal limits, no part goes to a temporary file.
-	book, err := excelize.OpenReader(bytes.NewReader(data), excelize.Options{UnzipSizeLimit: unpacked, UnzipXMLSizeLimit: unpacked})
+	book, err := excelize.OpenReader(bytes.NewReader(data),
+		excelize.Options{UnzipSizeLimit: unpacked, UnzipXMLSizeLimit: unpacked})
 	if err != nil {
 		return nil, r.damaged(err)
 	}
@@ -87,7 +88,9 @@ func (w *workbook) chooseSheet() (string, error) {
 		}
 		return name, nil
 	}
-	tables := slices.DeleteFunc(slices.Clone(sheets), func(sheet string) bool { return len(sheets) > 1 && !w.showsTable(sheet) })
+	tables := slices.DeleteFunc(slices.Clone(sheets), func(sheet string) bool {
+		return len(sheets) > 1 && !w.showsTable(sheet)
+	})
 	if len(tables) > 1 {
 		return "", advice.Errorf("%s has tables on several sheets; set %v to one of %s",
 			w.Path, advice.Key("sheet"), quoteAll(tables))
@@ -144,7 +147,8 @@ func (w *workbook) eachRow(sheet string, yield func(line int, cells []string) bo
 			return err
 		}
 		for i := range min(len(cells), len(texts)) {
-			if cells[i], err = w.spell(cells[i], texts[i], sheet, i+1, line); err != nil {
+			cells[i], err = w.spell(cells[i], texts[i], sheet, i+1, line)
+			if err != nil {
 				return err
 			}
 		}
