@@ -86,16 +86,6 @@ func (f readingFlags) source(saved *model.Saved, paths []string) (src source.Sou
 	return src, err
 }
 
-// flagsForKeys rewords a reader's advice, which is about a plan, for a command that has none.
-var flagsForKeys = func() *strings.Replacer {
-	var pairs []string
-	for _, key := range []string{"format", "sheet", "encoding", "delimiter", "decimal", "header", "subheader", "footer",
-		"missing"} {
-		pairs = append(pairs, " data."+key+":", " --"+key, " data."+key, " --"+key)
-	}
-	return strings.NewReplacer(pairs...)
-}()
-
 // readingFlagNames are the settings for which readingFlags has a flag.
 var readingFlagNames = []string{
 	"format", "sheet", "encoding", "delimiter", "decimal", "header", "subheader", "footer", "missing",

@@ -77,6 +77,3 @@ func dropKey(c *table.Column, dropped int32) {
 	}
 	c.Codes = c.Codes[:kept]
 }
-
-// MarksMissing is table.MarksMissing.
-var MarksMissing = table.MarksMissing
