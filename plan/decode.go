@@ -132,7 +132,7 @@ func (l *loader) decodeList(key string, node *yaml.Node, to reflect.Value) {
 
 // unknownKey points to the key that was probably meant, here or in another section.
 func (l *loader) unknownKey(key string, e entry, known []string) {
-	meant, near := nearest(e.name, known)
+	meant, near := Nearest(e.name, known)
 	meant, fix := child(key, meant), Suggest(e.name, known)
 	if homes := homesOf(e.name, "", reflect.TypeFor[Plan]()); !near && len(homes) > 0 && homes[0] != key {
 		meant, near, fix = child(homes[0], e.name), true, "move it under "+strings.Join(homes, " or ")

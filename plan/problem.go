@@ -71,7 +71,7 @@ func InOrder(errs ...error) error {
 // or else the first few of them.
 func Suggest(wrong string, known []string) string {
 	const listed = 20
-	if name, ok := nearest(wrong, known); ok {
+	if name, ok := Nearest(wrong, known); ok {
 		return fmt.Sprintf("did you mean %q?", name)
 	}
 	if len(known) == 0 {
@@ -87,8 +87,8 @@ func Suggest(wrong string, known []string) string {
 	return "choose from " + strings.Join(names, ", ")
 }
 
-// nearest finds the first known name with the fewest edits, if those are few for its length.
-func nearest(wrong string, known []string) (name string, ok bool) {
+// Nearest finds the first known name with the fewest edits, if those are few for its length.
+func Nearest(wrong string, known []string) (name string, ok bool) {
 	const longest = 100 // bounds the quadratic distance
 	want := []rune(strings.ToLower(wrong))
 	if len(want) > longest {

@@ -6,148 +6,113 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tandem-fs/tandem/internal/data/advice"
 	"github.com/tandem-fs/tandem/internal/data/table"
 	"github.com/tandem-fs/tandem/plan"
 )
 
-// A role is a key of the plan that names a column which is read as text and is never a feature.
+// A role is a key of the plan that names a column which is never a feature.
 type role struct {
 	key, column string
+	kind        table.Kind
 	// decoded says that preparing needs the column's values.
 	decoded bool
+	// optional says that the table may lack the column, as another file supplies it.
+	optional bool
 }
 
-// weightKey is the one role that is read as a number.
-const weightKey = "data.weight"
-
-func (c *checker) roles() []role {
-	p := c.plan
+// rolesOf lists the roles that a plan fills.
+func rolesOf(p *plan.Plan) []role {
+	labelsApart := p.Data.Labels.Path != ""
 	return slices.DeleteFunc([]role{
-		{"data.label", p.Data.Label, true},
-		{"data.id", p.Data.ID, p.Data.Labels.Path != ""},
-		{"data.category", p.Data.Category, true},
-		{weightKey, p.Data.Weight, true},
-		{"split.column", p.Split.Column, true},
-		{"split.by", p.Split.By, true},
+		{key: "data.label", column: p.Data.Label, kind: table.Text, decoded: true, optional: labelsApart},
+		{key: "data.id", column: p.Data.ID, kind: table.Text, decoded: labelsApart},
+		{key: "data.category", column: p.Data.Category, kind: table.Text, decoded: true},
+		{key: "data.weight", column: p.Data.Weight, kind: table.Number, decoded: true},
+		{key: "split.column", column: p.Split.Column, kind: table.Text, decoded: true},
+		{key: "split.by", column: p.Split.By, kind: table.Text, decoded: true},
 	}, func(r role) bool { return r.column == "" })
 }
 
-func (c *checker) hasOtherRole(r role) bool {
-	return slices.ContainsFunc(c.roles(), func(other role) bool { return other.column == r.column && other != r })
+// setting returns the role's key for a message. A command may have a flag for one of the data section.
+func (r role) setting() any {
+	if name, ofData := strings.CutPrefix(r.key, "data."); ofData {
+		return advice.Key(name)
+	}
+	return r.key
 }
 
-// A scope is the names that patterns range over, some of which they may not pick.
-type scope struct {
-	*index
-	noun string
-	// barred says why a name may not be picked, and the way out. It is empty for the others.
-	barred []string
+// checkRole complains if some files lack a role's column.
+func checkRole(role role, files string, columns *index, r *report) {
+	if !role.optional && !columns.has(role.column) {
+		r.failAt(role.key, "%s has no column %q for %v: %s",
+			files, role.column, role.setting(), r.suggest(role.column, columns.names))
+	}
 }
 
-func newScope(noun string, names []string) scope {
-	return scope{newIndex(names), noun, make([]string, len(names))}
-}
-
-// pick lists, ascending, what a list of patterns matches. Each must match something.
-func (c *checker) pick(s scope, key string, patterns []string) []int {
-	var picked []int
-	for i, pattern := range patterns {
-		picked = append(picked, c.pickOne(s, fmt.Sprintf("%s[%d]", key, i), pattern)...)
-	}
-	return ascending(picked)
-}
-
-func (c *checker) pickOne(s scope, key, pattern string) []int {
-	matches := s.match(pattern)
-	if len(matches) == 0 {
-		c.fail(key, "%q matches no %s: %s", pattern, s.noun, c.suggestPattern(s, pattern))
-		return nil
-	}
-	first := matches[0]
-	if matches = slices.DeleteFunc(matches, func(i int) bool { return s.barred[i] != "" }); len(matches) == 0 {
-		c.fail(key, "%q matches no %s that can be used here, as %q %s", pattern, s.noun, s.names[first], s.barred[first])
-	}
-	return matches
-}
-
-// suggestPattern offers a glob with its fixed start mended, or else a name.
-func (c *checker) suggestPattern(s scope, pattern string) string {
-	if len(c.problems) >= maxProblems {
-		return ""
-	}
-	var names []string
-	for i, name := range s.names {
-		if s.barred[i] == "" {
-			names = append(names, name)
-		}
-	}
-	if g, ok := parseGlob(pattern); ok && g.prefix != "" {
-		var mended []string
-		for _, start := range g.otherStarts(names) {
-			mended = append(mended, start+pattern[len(g.prefix):])
-		}
-		if fix := plan.Suggest(pattern, mended); strings.HasSuffix(fix, "?") {
-			return fix
-		}
-	}
-	return plan.Suggest(pattern, names)
-}
-
-// features returns the table's columns, with those barred that are never features.
-func (c *checker) features(names []string) scope {
+// columnScope returns the columns of some files, with those barred that are never features.
+func columnScope(p *plan.Plan, files string, names []string, r *report) scope {
 	columns := newScope("column", names)
-	c.barSources(columns)
-	for _, i := range c.pick(columns, "data.exclude", c.plan.Data.Exclude) {
+	for i, f := range p.Features {
+		for _, name := range sourcesOf(f) {
+			columns.barred[columns.position[name]] = fmt.Sprintf(
+				"is a source of features[%d] and never a feature itself: name its columns, as in %q", i, f.Name+".*")
+		}
+	}
+	for _, i := range columns.pick("data.exclude", p.Data.Exclude, r) {
 		columns.barred[i] = "is excluded: take it out of data.exclude, or remove this"
 	}
-	for _, role := range c.roles() {
-		if i, ok := columns.position[role.column]; ok {
+	for _, role := range rolesOf(p) {
+		checkRole(role, files, columns.index, r)
+		if i, found := columns.position[role.column]; found {
 			columns.barred[i] = fmt.Sprintf("is the plan's %s and never a feature: remove this", role.key)
-		} else {
-			c.failRole(role, names)
 		}
 	}
 	return columns
 }
 
-// failRole complains that the table lacks a role's column, unless another file supplies it.
-func (c *checker) failRole(r role, names []string) {
-	if r.key == "data.label" && c.plan.Data.Labels.Path != "" {
-		return
-	}
-	c.fail(r.key, "%s has no column %q for %s: %s", c.files, r.column, r.key, c.suggest(r.column, names))
+// resolveNames matches the plan's patterns against the columns' names.
+func resolveNames(p *plan.Plan, in *input, r *report) (map[string]table.Kind, selection) {
+	return resolveKinds(p, in.columns, r), resolveSelection(p, in, r)
 }
 
-// kinds returns the columns whose kind the plan settles.
-func (c *checker) kinds(columns scope) map[string]table.Kind {
-	types, kinds := c.plan.Data.Types, map[string]table.Kind{}
-	anyColumn := scope{columns.index, columns.noun, make([]string, len(columns.names))}
+// resolveKinds returns the columns whose kind the plan settles, by data.types or by a role.
+func resolveKinds(p *plan.Plan, columns scope, r *report) map[string]table.Kind {
+	kinds := declaredKinds(p.Data.Types, columns.unbarred(), r)
+	roles := rolesOf(p)
+	for _, own := range roles {
+		shared := slices.ContainsFunc(roles, func(other role) bool { return other.column == own.column && other != own })
+		switch {
+		case own.key == "data.weight" && shared:
+			r.failAt(own.key, "%q cannot be the weight and have another role: give the weights a column of their own",
+				own.column)
+		case own.kind == table.Text && p.Data.Types[own.column] == string(table.Number):
+			r.failAt("data.types."+own.column, "%q is the plan's %v, which is always read as text: remove its type",
+				own.column, own.setting())
+		}
+		kinds[own.column] = own.kind
+	}
+	return kinds
+}
+
+// declaredKinds resolves data.types, in which a column's own name wins over any pattern.
+func declaredKinds(types map[string]string, columns scope, r *report) map[string]table.Kind {
+	kinds := map[string]table.Kind{}
 	for _, pattern := range slices.Sorted(maps.Keys(types)) {
-		key, kind := "data.types."+pattern, table.Kind(types[pattern])
-		for _, i := range c.pickOne(anyColumn, key, pattern) {
+		key := "data.types." + pattern
+		kind := table.Kind(types[pattern]) // empty if loading has refused it
+		for _, i := range columns.pickOne(key, pattern, r) {
 			name := columns.names[i]
 			if _, named := types[name]; kind == "" || named && name != pattern {
 				continue
 			}
 			if other, set := kinds[name]; set && other != kind {
-				c.fail(key, "data.types makes %q both text and number: narrow %q, or give that column a type by name", name, pattern)
+				r.failAt(key, "data.types makes %q both text and number: narrow %q, or give that column a type by name",
+					name, pattern)
 				break
 			}
 			kinds[name] = kind
 		}
-	}
-	for _, role := range c.roles() {
-		if role.key == weightKey {
-			if c.hasOtherRole(role) {
-				c.fail(weightKey, "%q cannot be the weight and have another role: give the weights a column of their own", role.column)
-			}
-			kinds[role.column] = table.Number
-			continue
-		}
-		if types[role.column] == string(table.Number) {
-			c.fail("data.types."+role.column, "%q is the plan's %s, which is always read as text: remove its type", role.column, role.key)
-		}
-		kinds[role.column] = table.Text
 	}
 	return kinds
 }

@@ -12,7 +12,6 @@ import (
 	"github.com/tandem-fs/tandem/internal/data/source"
 	"github.com/tandem-fs/tandem/internal/data/table"
 	"github.com/tandem-fs/tandem/internal/data/tablefile"
-	"github.com/tandem-fs/tandem/internal/text/features"
 	"github.com/tandem-fs/tandem/plan"
 )
 
@@ -186,11 +185,9 @@ func TestNewRowsAreReadAsTheJobsWere(t *testing.T) {
 		"a.csv": rowsOf("y|n", "#|@", 0, 29) + "end|of file\n", "b.scale": rowsOf("", "# 1:@ 2:1", 0, 29),
 		"new.csv": "N\n7\n8\n", "new.tsv": "n\tx\n7\t1\n8\t1\n", "new.scale": "0 1:5\n0 1:6\n", "all.csv": "b.2,b.1,n\n0,5,7\n0,6,8\n",
 	}, "data: {files: [{path: a.csv, delimiter: '|', footer: 1}, {path: b.scale, prefix: b.}], label: y, exclude: b.label}")
-	_, data, err := (&checker{plan: p}).resolve(t.Context(), features.Options{Threads: 1})
+	_, data := mustResolve(t, p)
 	var saved source.Source
-	if err == nil {
-		err = json.Unmarshal(data.Header.Source, &saved)
-	}
+	err := json.Unmarshal(data.Header.Source, &saved)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -1,71 +1,108 @@
 package prepare
 
 import (
+	"cmp"
 	"context"
-	"fmt"
+	"slices"
+	"strconv"
 
+	"github.com/tandem-fs/tandem/internal/data/dataset"
 	"github.com/tandem-fs/tandem/internal/data/source"
 	"github.com/tandem-fs/tandem/internal/data/table"
+	"github.com/tandem-fs/tandem/internal/text/corpus/crowd"
+	"github.com/tandem-fs/tandem/plan"
 )
 
-// itemColumn is what tandem labels calls the id.
-const itemColumn = "item"
+// The columns in which tandem labels writes the id, and how its label was settled.
+const (
+	itemColumn   = "item"
+	judgesColumn = "judges"
+	statusColumn = "status"
+)
+
+// A labelEntry is a row of data.labels. Its judges are as in dataset.Rows.
+type labelEntry struct {
+	label  string
+	judges int32
+}
 
 // joinLabels gives the table its label column from the file data.labels, by id.
-func (c *checker) joinLabels(ctx context.Context, t *table.Table) {
-	given := c.plan.Data
-	byID := c.readLabels(ctx)
+func joinLabels(ctx context.Context, p *plan.Plan, rows labeledTable, r *report) labeledTable {
+	byID := readLabels(ctx, p, r)
 	if byID == nil {
-		return
+		return rows
 	}
-	ids, labels := t.Column(given.ID), make([]string, t.Rows)
-	judges := make([]int32, t.Rows)
+	ids := rows.Column(p.Data.ID)
+	labels := make([]string, rows.Rows)
+	judges := make([]int32, rows.Rows)
 	var unlabeled []int
 	for row := range labels {
 		id, _ := ids.Text(row)
-		v := byID[id]
-		if v.label == "" {
-			v = byID[table.SpreadsheetText(id)] // as tandem labels writes an id that looks like a formula
+		entry := byID[id]
+		if entry.label == "" {
+			entry = byID[table.SpreadsheetText(id)] // as tandem labels writes an id that looks like a formula
 		}
-		if judges[row] = v.judges; v.judges != 0 {
-			c.judges = judges
-		}
-		if labels[row] = v.label; v.label == "" {
+		labels[row], judges[row] = entry.label, entry.judges
+		if entry.label == "" {
 			unlabeled = append(unlabeled, row)
 		}
 	}
-	if len(unlabeled) > 0 && given.Unlabeled != "drop" {
+	if len(unlabeled) > 0 && p.Data.Unlabeled != "drop" {
 		id, _ := ids.Text(unlabeled[0])
-		c.add(fmt.Errorf("%s: %s has no label for the id %q%s: label it, %s",
-			t.Place(unlabeled[0]), given.Labels.Path, id, source.Likewise(len(unlabeled)-1, "other id"), orDrop))
+		r.failIn(rows.Place(unlabeled[0]), "%s has no label for the id %q%s: label it, %s",
+			p.Data.Labels.Path, id, source.Likewise(len(unlabeled)-1, "other id"), orDrop)
 	}
-	t.Columns = append(t.Columns, table.NewTexts(given.Label, labels))
+	if slices.ContainsFunc(judges, func(n int32) bool { return n != 0 }) {
+		rows.judges = judges
+	}
+	rows.Columns = append(rows.Columns, table.NewTexts(p.Data.Label, labels))
+	return rows
 }
 
-func (c *checker) readLabels(ctx context.Context) map[string]verdict {
-	given := c.plan.Data
+// readLabels returns data.labels by id, or nil if it cannot be read.
+func readLabels(ctx context.Context, p *plan.Plan, r *report) map[string]labelEntry {
+	given := p.Data
 	wanted := source.Texts(given.ID, itemColumn, given.Label, judgesColumn, statusColumn)
-	t, err := source.Beside(c.plan, "data.labels", given.Labels).Read(ctx, nil, given.ID, wanted, 1)
+	t, err := source.Beside(p, "data.labels", given.Labels).Read(ctx, nil, given.ID, wanted, 1)
 	if err != nil {
-		c.add(err)
+		r.add(err)
 		return nil
 	}
-	ids, labels := t.Column(given.ID), t.Column(given.Label)
-	if ids == nil {
-		ids = t.Column(itemColumn)
-	}
+	ids, labels := cmp.Or(t.Column(given.ID), t.Column(itemColumn)), t.Column(given.Label)
 	if ids == nil || labels == nil {
-		c.fail("data.labels", "%s needs a column %q or %q for the ids, and %q for the labels: rename them", given.Labels.Path, given.ID, itemColumn, given.Label)
+		r.failAt("data.labels", "%s needs a column %q or %q for the ids, and %q for the labels: rename them",
+			given.Labels.Path, given.ID, itemColumn, given.Label)
 		return nil
 	}
-	byID := map[string]verdict{}
+	judges, statuses := t.Column(judgesColumn), t.Column(statusColumn)
+	byID := map[string]labelEntry{}
 	for row := range t.Rows {
-		id, _ := ids.Text(row)
-		label, _ := labels.Text(row)
+		id, label := textIn(ids, row), textIn(labels, row)
 		if other, listed := byID[id]; listed && other.label != label {
-			c.add(fmt.Errorf("%s: the id %q already has the label %q: keep one", t.Place(row), id, other.label))
+			r.failIn(t.Place(row), "the id %q already has the label %q: keep one", id, other.label)
 		}
-		byID[id] = verdict{label, judgesOf(t, row)}
+		byID[id] = labelEntry{label, parseJudges(textIn(judges, row), textIn(statuses, row))}
 	}
 	return byID
+}
+
+// textIn returns a cell of a text column, which may be nil.
+func textIn(column *table.Column, row int) string {
+	if column == nil {
+		return ""
+	}
+	text, _ := column.Text(row)
+	return text
+}
+
+// parseJudges returns 0 for anything but a count, since another tool's column of that name may hold anything.
+func parseJudges(judges, status string) int32 {
+	n, err := strconv.ParseUint(judges, 10, 31)
+	switch {
+	case err != nil:
+		return 0
+	case status == string(crowd.Drawn):
+		return dataset.Drawn
+	}
+	return int32(n)
 }

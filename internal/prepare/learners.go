@@ -3,13 +3,10 @@ package prepare
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 
-	"github.com/tandem-fs/tandem/internal/data/dataset"
-	"github.com/tandem-fs/tandem/internal/data/table"
 	"github.com/tandem-fs/tandem/internal/job"
-	"github.com/tandem-fs/tandem/internal/job/search"
+	"github.com/tandem-fs/tandem/internal/job/taxonomy"
 	"github.com/tandem-fs/tandem/internal/learn"
 	"github.com/tandem-fs/tandem/plan"
 )
@@ -22,163 +19,113 @@ var paperTypes = []string{
 	"pa", "pa1", "pa2", "loglinear-sgd", "maxent", "l1r-l2loss-svc", "l2r-lr-dual",
 }
 
-// A hired learner is one of the plan's, with its parameters filled in.
-type hired struct {
+// A planLearner is one of the plan's learners, with its parameters filled in.
+type planLearner struct {
 	job.Learner
+	// key is where the plan has it.
 	key string
 	// optional says that the plan did not name it, so that it is skipped if it cannot take the data.
 	optional bool
 }
 
-// A staff is the learners of a job.
-type staff struct {
-	listed []hired
-	// ofView has an entry for each view, without a name if the view has no learner of its own.
-	ofView []hired
+// exists is false for the entry of a view without a learner of its own.
+func (l planLearner) exists() bool { return l.Name != "" }
+
+// A learnerSet is the learners of a job.
+type learnerSet struct {
+	listed []planLearner
+	// ofView has an entry for each view.
+	ofView []planLearner
 }
 
-func (c *checker) staff() staff {
-	var s staff
-	for i, l := range c.plan.Learners {
+// each returns the set with a change made to every learner.
+func (s learnerSet) each(change func(*planLearner)) learnerSet {
+	changed := learnerSet{listed: slices.Clone(s.listed), ofView: slices.Clone(s.ofView)}
+	for _, list := range [][]planLearner{changed.listed, changed.ofView} {
+		for i := range list {
+			change(&list[i])
+		}
+	}
+	return changed
+}
+
+// withTree has every learner train at each fork of a tree of classes, which may be nil.
+func (s learnerSet) withTree(tree taxonomy.Tree) learnerSet {
+	return s.each(func(l *planLearner) {
+		l.Tree = tree
+		l.Refits = l.Refits && tree == nil
+	})
+}
+
+// resolveLearners fills in the parameters of the plan's learners, and of its views'.
+func resolveLearners(p *plan.Plan, r *report) learnerSet {
+	var set learnerSet
+	for i, l := range p.Learners {
 		key := fmt.Sprintf("learners[%d]", i)
-		if l.Type != paper {
-			s.listed = append(s.listed, c.hire(key, l))
-			continue
-		}
-		before := len(c.problems)
-		for _, typ := range paperTypes {
-			member := plan.Learner{Type: typ, Name: typ, Params: l.Params}
-			if l.Name != paper {
-				member.Name = l.Name + "-" + typ
-			}
-			// A learner that the plan lists under the same name takes its place.
-			if len(c.problems) == before && !slices.ContainsFunc(c.plan.Learners, func(other plan.Learner) bool { return other.Name == member.Name }) {
-				h := c.hire(key, member)
-				h.optional = true
-				s.listed = append(s.listed, h)
-			}
+		if l.Type == paper {
+			set.listed = append(set.listed, paperLearners(p, key, l, r)...)
+		} else {
+			set.listed = append(set.listed, resolveLearner(key, l, r))
 		}
 	}
-	for i, view := range c.plan.Views {
-		s.ofView = append(s.ofView, c.hireForView(fmt.Sprintf("views[%d].learner", i), view.Learner, s.listed))
+	for i, view := range p.Views {
+		key := fmt.Sprintf("views[%d].learner", i)
+		set.ofView = append(set.ofView, resolveViewLearner(key, view.Learner, set.listed, r))
 	}
-	return s
+	return set
 }
 
-func (c *checker) hireForView(key string, l plan.Learner, listed []hired) hired {
+// paperLearners returns the learners that an entry of the type paper stands for.
+func paperLearners(p *plan.Plan, key string, entry plan.Learner, r *report) []planLearner {
+	var learners []planLearner
+	before := len(r.problems)
+	for _, typ := range paperTypes {
+		member := plan.Learner{Type: typ, Name: typ, Params: entry.Params}
+		if entry.Name != paper {
+			member.Name = entry.Name + "-" + typ
+		}
+		if slices.ContainsFunc(p.Learners, func(other plan.Learner) bool { return other.Name == member.Name }) {
+			continue // the one that the plan lists under this name takes its place
+		}
+		l := resolveLearner(key, member, r)
+		l.optional = true
+		learners = append(learners, l)
+		if len(r.problems) > before {
+			break // the others have the same parameters, and would repeat the problem
+		}
+	}
+	return learners
+}
+
+// resolveViewLearner takes a bare word for the name of a listed learner, if there is one, and else for a type.
+func resolveViewLearner(key string, l plan.Learner, listed []planLearner, r *report) planLearner {
 	if l.Name == "" {
-		return hired{}
+		return planLearner{}
 	}
-	if i := slices.IndexFunc(listed, func(h hired) bool { return h.Name == l.Type }); i >= 0 && l.Name == l.Type && l.Params == nil {
-		return hired{Learner: listed[i].Learner, key: listed[i].key}
+	bare := l.Name == l.Type && l.Params == nil
+	if i := slices.IndexFunc(listed, func(other planLearner) bool { return other.Name == l.Type }); i >= 0 && bare {
+		return planLearner{Learner: listed[i].Learner, key: listed[i].key}
 	}
-	return c.hire(key, l)
+	return resolveLearner(key, l, r)
 }
 
-func (c *checker) hire(key string, l plan.Learner) hired {
+func resolveLearner(key string, l plan.Learner, r *report) planLearner {
 	resolved, err := learn.Resolve(l.Name, l.Type, l.Params)
 	if l.Plugin != "" {
 		resolved, err = learn.ResolvePlugin(l.Name, l.Plugin, l.Params)
 	}
-	var wrong *learn.ParamError
+	wrong, ofParam := errors.AsType[*learn.ParamError](err)
 	switch {
 	case err == nil, l.Type == "" && l.Plugin == "": // loading has complained of the latter
-	case !errors.As(err, &wrong):
-		c.fail(key, "learner %q: %v", l.Name, err)
+	case !ofParam:
+		r.failAt(key, "learner %q: %w", l.Name, err)
 	case wrong.Param == "type":
-		c.fail(key+".type", "unknown learner %q: %s", l.Type, c.suggest(l.Type, append(wrong.Known, paper)))
+		r.failAt(key+".type", "unknown learner %q: %s", l.Type, r.suggest(l.Type, append(wrong.Known, paper)))
 	case wrong.Known != nil:
-		c.fail(key+"."+wrong.Param, "%s has no parameter %q: %s", l.Type, wrong.Param, c.suggest(wrong.Param, append(wrong.Known, "name")))
+		r.failAt(key+"."+wrong.Param, "%s has no parameter %q: %s",
+			l.Type, wrong.Param, r.suggest(wrong.Param, append(wrong.Known, "name")))
 	default:
-		c.fail(key+"."+wrong.Param, "learner %q: %v", l.Name, wrong)
+		r.failAt(key+"."+wrong.Param, "learner %q: %v", l.Name, wrong)
 	}
-	return hired{Learner: resolved, key: key}
-}
-
-// vet holds the learners against the data, and returns those that stay.
-func (c *checker) vet(s staff, chosen selection, data *dataset.Dataset, place func(row int) string) staff {
-	classes := data.Header.Classes
-	for _, h := range slices.Concat(s.listed, s.ofView) {
-		_, named := learn.ClassWeights(h.Learner)
-		for _, class := range slices.Sorted(maps.Keys(named)) {
-			if !slices.Contains(classes, class) {
-				c.fail(h.key+".class_weight."+class, "class_weight names %q, which is no class: %s", class, c.suggest(class, classes))
-				return s
-			}
-		}
-	}
-	seen := data.Columns
-	if slices.Equal(c.plan.Strategies, []string{search.DualSFFS}) { // a view with a learner of its own is hidden from the others
-		seen = nil
-		for i, h := range s.ofView {
-			if h.Name == "" {
-				seen = append(seen, chosen.columnsOf(chosen.views[i], data.Columns)...)
-			}
-		}
-	}
-	s.listed = slices.DeleteFunc(s.listed, func(h hired) bool { return !c.takes(h, seen, place) })
-	for i, h := range s.ofView {
-		if h.Name != "" {
-			c.takes(h, chosen.columnsOf(chosen.views[i], data.Columns), place)
-		}
-	}
-	for _, team := range [][]hired{s.listed, s.ofView} {
-		for i := range team {
-			team[i].Strips = learn.NeedsStrips(team[i].Learner, data.Columns)
-		}
-	}
-	return s
-}
-
-// takes reports whether a learner can take some columns, and complains if not.
-func (c *checker) takes(h hired, columns []*table.Column, place func(row int) string) bool {
-	if learn.ReadsGraphs(h.Learner) && !slices.ContainsFunc(columns, func(c *table.Column) bool { return c.Graphs != nil }) {
-		c.warn("%s has no graph to compare, and so is a linear SVM: give it a text, as in features: [{text: title, families: [graph]}]", h.Name)
-	}
-	for _, column := range columns {
-		if row, err := learn.FirstRefusedGraph(h.Learner, column.Graphs); err != nil {
-			c.add(fmt.Errorf("%s, column %q: %w", place(row), column.Name, err))
-			return false
-		}
-	}
-	if !learn.NeedsNonNegative(h.Learner) {
-		return true
-	}
-	takes := true
-	for _, column := range columns {
-		if column.Kind == table.Number && learn.Scale(h.Learner) == learn.ScaleMinMax {
-			continue
-		}
-		row, value, found := firstNegative(column)
-		if found && h.optional {
-			c.warn("%s is skipped: it cannot take the negative values of %q, unless it is listed with scale: minmax", h.Name, column.Name)
-			return false
-		}
-		if found {
-			takes = false
-			c.add(fmt.Errorf("%s, column %q: %v is negative, which %s cannot take: give it scale: minmax, add the column to data.exclude, or use another learner",
-				place(row), column.Name, value, h.Type))
-		}
-	}
-	return takes
-}
-
-func firstNegative(column *table.Column) (row int, value float64, found bool) {
-	for row, value := range column.Numbers {
-		if value < 0 {
-			return row, value, true
-		}
-	}
-	if s := column.Sparse; s != nil {
-		if entry := slices.IndexFunc(s.Values, func(value float64) bool { return value < 0 }); entry >= 0 {
-			return int(s.At[entry]), s.Values[entry], true
-		}
-	}
-	for entry, value := range column.Values {
-		if value < 0 {
-			next, _ := slices.BinarySearch(column.Offsets, int32(entry)+1)
-			return next - 1, value, true
-		}
-	}
-	return 0, 0, false
+	return planLearner{Learner: resolved, key: key}
 }

@@ -18,17 +18,31 @@ type index struct {
 	position map[string]int
 	sorted   []int  // positions in order of name, built for the first glob
 	folded   *index // of the names in one case and spacing, built for the first miss
-	// numbers are the names that numbersStart begins.
-	numbers      []numbered
-	numbersStart string
+	// repeated marks the names that occur more than once, as folded ones may.
+	repeated map[string]bool
+	// numbers remembers the numbered names by their start, as a plan may have thousands of ranges.
+	numbers map[string][]numbered
 }
 
 func newIndex(names []string) *index {
-	x := &index{names: names, position: make(map[string]int, len(names))}
+	x := &index{
+		names:    names,
+		position: make(map[string]int, len(names)),
+		repeated: map[string]bool{},
+		numbers:  map[string][]numbered{},
+	}
 	for i, name := range names {
+		if x.has(name) {
+			x.repeated[name] = true
+		}
 		x.position[name] = i
 	}
 	return x
+}
+
+func (x *index) has(name string) bool {
+	_, found := x.position[name]
+	return found
 }
 
 // match lists, ascending, the name that equals a pattern, or else those in its range or matched
@@ -45,7 +59,7 @@ func (x *index) match(pattern string) []int {
 		x.folded = newIndex(names)
 	}
 	pattern = source.Fold(pattern)
-	if i, named := x.folded.position[pattern]; named && slices.Index(x.folded.names, pattern) != i {
+	if x.folded.repeated[pattern] {
 		return nil // it could mean either of two
 	}
 	return x.folded.matchAsWritten(pattern)
@@ -62,7 +76,8 @@ func (x *index) matchSpan(pattern string) (found []int) {
 	low, _ := strconv.ParseUint(m[2], 10, 64)
 	high, _ := strconv.ParseUint(m[3], 10, 64)
 	numbered := x.numbered(m[1])
-	for _, entry := range numbered[sort.Search(len(numbered), func(i int) bool { return numbered[i].number >= low }):] {
+	first := sort.Search(len(numbered), func(i int) bool { return numbered[i].number >= low })
+	for _, entry := range numbered[first:] {
 		if entry.number > high {
 			break
 		}
@@ -77,19 +92,20 @@ type numbered struct {
 	position int
 }
 
-// numbered lists such names in order of number. It remembers them, as a plan may have thousands of ranges.
+// numbered lists such names in order of number.
 func (x *index) numbered(start string) []numbered {
-	if x.numbers != nil && x.numbersStart == start {
-		return x.numbers
+	if list, known := x.numbers[start]; known {
+		return list
 	}
-	x.numbers, x.numbersStart = []numbered{}, start
+	var list []numbered
 	for _, i := range x.startingWith(start) {
 		if number, err := strconv.ParseUint(x.names[i][len(start):], 10, 64); err == nil {
-			x.numbers = append(x.numbers, numbered{number, i})
+			list = append(list, numbered{number, i})
 		}
 	}
-	slices.SortFunc(x.numbers, func(a, b numbered) int { return cmp.Compare(a.number, b.number) })
-	return x.numbers
+	slices.SortFunc(list, func(a, b numbered) int { return cmp.Compare(a.number, b.number) })
+	x.numbers[start] = list
+	return list
 }
 
 func (x *index) matchAsWritten(pattern string) []int {
@@ -177,16 +193,21 @@ func wildcardExpr(wildcard string) string {
 	case '?':
 		return "."
 	}
-	expr, members := "[", []rune(wildcard[1:len(wildcard)-1])
+	expr := "["
+	members := []rune(wildcard[1 : len(wildcard)-1])
 	if members[0] == '!' || members[0] == '^' {
-		expr, members = "[^", members[1:]
+		expr = "[^"
+		members = members[1:]
 	}
 	for len(members) > 0 {
-		low, high, used := members[0], members[0], 1
+		low, high := members[0], members[0]
+		used := 1
 		if len(members) >= 3 && members[1] == '-' {
-			high, used = members[2], 3
+			high = members[2]
+			used = 3
 		}
-		expr, members = expr+fmt.Sprintf(`\x{%x}-\x{%x}`, low, high), members[used:]
+		expr += fmt.Sprintf(`\x{%x}-\x{%x}`, low, high)
+		members = members[used:]
 	}
 	return expr + "]"
 }

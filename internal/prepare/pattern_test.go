@@ -60,7 +60,7 @@ func FuzzPatterns(f *testing.F) {
 		if got := s.match(name); len(got) != 1 || s.names[got[0]] != name {
 			t.Errorf("the name %q matches %v", name, got)
 		}
-		if found == nil && new(checker).suggestPattern(s, pattern) == "" {
+		if found == nil && s.suggest(pattern) == "" {
 			t.Errorf("%q gets no advice", pattern)
 		}
 	})
@@ -110,9 +110,10 @@ func BenchmarkGroupsOverManyColumns(b *testing.B) {
 	}
 	p := loadPlan(b, b.TempDir(), text)
 	for b.Loop() {
-		c := &checker{plan: p}
-		if s := c.selection(c.features(names)); c.err() != nil || len(s.columns) != 100_000 {
-			b.Fatal(len(s.columns), c.err())
+		r := newReport(p)
+		in := &input{columns: columnScope(p, "t.csv", names, r)}
+		if s := resolveSelection(p, in, r); r.err() != nil || len(s.columns) != 100_000 {
+			b.Fatal(len(s.columns), r.err())
 		}
 	}
 }

@@ -1,5 +1,15 @@
-// Package prepare turns a plan and its table into a job: it resolves every name,
-// cuts the splits, refuses bad input and stores the columns that the runs need.
+// Package prepare turns a plan and its table into a job. Each stage takes values and returns one:
+//
+//	resolveLearners  the plan's learners, with their parameters filled in
+//	openInput        the files, and the columns that features make of them
+//	resolveNames     the columns' kinds, and the groups, views and subsets
+//	readRows         the values of the columns that those need
+//	describe         the dataset: labels, categories, weights and units
+//	cutTrials        each row's part, by package split
+//	checkLearners    the learners that can take the data
+//	newSpec          the runs, with the findings of package audit
+//
+// The stages share nothing but a report, which gathers their problems so that a user sees many at once.
 package prepare
 
 import (
@@ -12,95 +22,94 @@ import (
 	"github.com/tandem-fs/tandem/internal/data/dataset"
 	"github.com/tandem-fs/tandem/internal/data/table"
 	"github.com/tandem-fs/tandem/internal/job"
-	"github.com/tandem-fs/tandem/internal/job/search"
+	"github.com/tandem-fs/tandem/internal/prepare/audit"
+	"github.com/tandem-fs/tandem/internal/prepare/split"
 	"github.com/tandem-fs/tandem/internal/text/features"
 	"github.com/tandem-fs/tandem/plan"
 )
 
 // Job prepares a plan that plan.Load returned. The spec and the stored bytes depend on the
 // plan and the table's contents alone. After an error that is ErrBadInput, nothing was stored.
-// It also returns the plan's views, which a spec holds only for Dual SFFS.
+// It also returns the plan's views, which a spec holds only in the runs whose views vote.
 func Job(ctx context.Context, p *plan.Plan, store blob.Store, opts features.Options) (*job.Spec, []job.View, error) {
-	c := &checker{plan: p}
-	spec, data, err := c.resolve(ctx, opts)
-	if ctx.Err() != nil {
-		return nil, nil, ctx.Err()
-	} else if err != nil {
+	done, err := resolve(ctx, p, opts)
+	if err := cmp.Or(ctx.Err(), err); err != nil { // an interrupt may have looked like a problem
 		return nil, nil, err
 	}
-	if spec.Data, err = dataset.Write(ctx, store, data, opts.Threads); err != nil {
+	done.spec.Data, err = dataset.Write(ctx, store, done.data, opts.Threads)
+	if err != nil {
 		return nil, nil, fmt.Errorf("storing the prepared data: %w", err)
 	}
-	return spec, c.resolvedViews, nil
+	return done.spec, done.views, nil
+}
+
+// resolved is a job before its data is stored.
+type resolved struct {
+	spec  *job.Spec
+	data  *dataset.Dataset
+	views []job.View
 }
 
 // resolve checks first what needs only the names of the columns, and then their values.
-func (c *checker) resolve(ctx context.Context, opts features.Options) (*job.Spec, *dataset.Dataset, error) {
-	p, staff := c.plan, c.staff()
-	t, chosen := c.read(ctx, opts)
-	if err := c.err(); err != nil {
-		return nil, nil, err
+func resolve(ctx context.Context, p *plan.Plan, opts features.Options) (*resolved, error) {
+	r := newReport(p)
+	learners := resolveLearners(p, r)
+	in, err := openInput(ctx, p, opts, r)
+	if in == nil {
+		return nil, cmp.Or(err, r.err())
+	}
+	kinds, chosen := resolveNames(p, in, r)
+	if r.failed() {
+		return nil, r.err()
+	}
+	rows := readRows(ctx, p, in, kinds, chosen, opts, r)
+	if r.failed() {
+		return nil, r.err()
 	}
 
-	data := c.describeRows(t)
+	data, err := describe(p, in, rows, r)
+	if err != nil {
+		return nil, err
+	}
 	if p.Split.Column != "" {
-		c.given = c.givenParts(t.Column(p.Split.Column), t.Place)
+		rows.parts = givenParts(p, rows, r)
 	}
-	data.Header.Source, c.failure = c.files.Saved()
-	tree, roles := c.taxonomy(ctx, t, data), c.roles()
-	data.Columns = slices.DeleteFunc(slices.Clone(t.Columns), func(column *table.Column) bool {
-		return slices.ContainsFunc(roles, func(r role) bool { return r.column == column.Name })
-	})
-	classes, trials := data.Header.Classes, c.split(ctx, t, data)
-	c.checkWeights(data.Rows.Weights, trials)
-	c.warnOfIDs(data.Columns)
-	c.warnOfSpellings(data.Columns)
-	staff, positive := c.vet(staff, chosen, data, t.Place), c.positive(classes)
-	if err := cmp.Or(ctx.Err(), c.err()); err != nil { // an interrupt leaves no trials
-		return nil, nil, err
+	tree := resolveTaxonomy(ctx, p, rows, data, r)
+	trials := cutTrials(ctx, p, rows, data, r)
+	learners, learnerWarnings := checkLearners(p, learners, chosen, data, rows.Place, r)
+	positive := positiveClass(p, data.Header.Classes, r)
+	if err := cmp.Or(ctx.Err(), r.err()); err != nil { // an interrupt leaves no trials
+		return nil, err
 	}
 
-	c.warnOfLeaks(data, chosen.groups, trials[0].parts)
-	c.warnOfDuplicates(data, trials[0].parts)
-	spec := &job.Spec{
-		Format: job.Format, Numerics: job.Numerics, Name: p.Name, Classes: len(classes), Groups: chosen.groups,
-		Metric: p.Metric, Positive: positive, Rules: rules(p), Budget: p.Search.TimeBudget,
-		Refit: p.Refit, Seed: p.Seed, Warnings: c.warnings,
-		Split: job.Split{Column: p.Split.Column, By: p.Split.By, TestFolds: p.Split.TestFolds, Repeats: p.Split.Repeats},
-	}
-	addRuns(spec, p, staff, chosen)
-	for i, groups := range chosen.views {
-		c.resolvedViews = append(c.resolvedViews, chosen.view(p.Views[i].Name, 0, groups))
-	}
-	for i, l := range spec.Learners {
-		spec.Learners[i].Tree, spec.Learners[i].Refits = tree, l.Refits && tree == nil
-	}
 	for _, trial := range trials {
-		if slices.Contains(p.Strategies, search.CbTL) {
-			trial.countCategories(data)
-		}
-		spec.Trials = append(spec.Trials, trial.Trial)
-		data.Rows.Partitions = append(data.Rows.Partitions, trial.parts)
+		data.Rows.Partitions = append(data.Rows.Partitions, trial.Parts)
 	}
-	return spec, data, nil
+	spec := newSpec(p, learners.withTree(tree), chosen, data, trials)
+	spec.Positive = positive
+	audited := auditInput(p, in, rows, data, chosen, trials)
+	spec.Warnings = slices.Concat(r.warnings, audit.Values(audited), learnerWarnings, audit.Leakage(audited))
+	return &resolved{spec: spec, data: data, views: chosen.planViews(p)}, nil
 }
 
-// split cuts the trials, unless there is a problem already.
-func (c *checker) split(ctx context.Context, t *table.Table, data *dataset.Dataset) []trial {
-	s := splitter{Split: c.plan.Split, seed: c.plan.Seed, classes: len(data.Header.Classes), labels: data.Rows.Labels, given: c.given}
-	var units []string
-	if s.By != "" {
-		units, s.units = t.Column(s.By).Keys, codes(t.Column(s.By))
-		data.Rows.Units = s.units
+func auditInput(
+	p *plan.Plan, in *input, rows labeledTable, data *dataset.Dataset, chosen selection, trials []split.Trial,
+) audit.Input {
+	audited := audit.Input{Data: data, Groups: chosen.groups, Trials: trials, Seed: p.Seed}
+	// The same column stands for itself as long as no row was dropped.
+	extracted := map[*table.Column]bool{}
+	for _, column := range in.extracted.columns {
+		extracted[column] = true
 	}
-	if len(c.problems) > 0 {
-		return nil
+	audited.Raw = slices.DeleteFunc(slices.Clone(data.Columns), func(c *table.Column) bool { return extracted[c] })
+	if p.Split.By != "" {
+		audited.By = rows.Column(p.Split.By)
 	}
-	trials := s.trials(ctx)
-	c.checkTrials(trials, len(units))
-	c.warnOfClasses(data.Header.Classes, s.labels, trials)
-	if s.given != nil && s.By != "" && len(trials) > 0 {
-		c.warnOfTornUnits(units, s.units, trials[0].parts)
+	switch {
+	case p.Data.SplitByFile():
+		audited.Origin = audit.FromFiles
+	case p.Split.Column != "":
+		audited.Origin = audit.FromColumn
 	}
-	return trials
+	return audited
 }

@@ -62,11 +62,11 @@ func planOver(t *testing.T, csv, text string) *plan.Plan {
 
 func mustResolve(t *testing.T, p *plan.Plan) (*job.Spec, *dataset.Dataset) {
 	t.Helper()
-	spec, data, err := (&checker{plan: p}).resolve(t.Context(), features.Options{Threads: 2})
+	done, err := resolve(t.Context(), p, features.Options{Threads: 2})
 	if err != nil {
 		t.Fatal(err)
 	}
-	return spec, data
+	return done.spec, done.data
 }
 
 // outline words a job's groups and runs by name.
@@ -250,5 +250,18 @@ func TestOtherFailuresAreNotBadInput(t *testing.T) {
 	cancel()
 	if _, _, err := Job(ctx, p, fullStore{}, features.Options{Threads: 2}); !errors.Is(err, context.Canceled) || errors.Is(err, ErrBadInput) {
 		t.Errorf("cancelling gives %v", err)
+	}
+}
+
+func TestAJobWarnsOfALeakAndOfCopies(t *testing.T) {
+	csv := "y,part,leak,u,v,w\n"
+	for row := range 200 {
+		original := row % 190
+		csv += fmt.Sprintf("%d,%s,%d,%d,%d,%d\n", original%2, []string{"train", "train", "validation", "test"}[row/50], original%2, original, original/2, original%19)
+	}
+	spec, _ := mustResolve(t, planOver(t, csv, "data: {path: t.csv, label: y}\nlearners: multinomial-nb\nsplit: {column: part}"))
+	if w := spec.Warnings; len(w) != 2 || !strings.HasSuffix(w[0], `made from it: "leak"`) ||
+		!strings.HasSuffix(w[1], ": 10 of the 50 test rows (row 191 equals row 1, for one)") {
+		t.Errorf("got %q", w)
 	}
 }

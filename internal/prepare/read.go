@@ -2,101 +2,115 @@ package prepare
 
 import (
 	"context"
-	"maps"
 	"slices"
 
+	"github.com/tandem-fs/tandem/internal/data/advice"
 	"github.com/tandem-fs/tandem/internal/data/source"
 	"github.com/tandem-fs/tandem/internal/data/table"
 	"github.com/tandem-fs/tandem/internal/data/tablefile"
 	"github.com/tandem-fs/tandem/internal/text/features"
+	"github.com/tandem-fs/tandem/plan"
 )
 
-// read resolves the plan's names and, if all is well so far, decodes the columns that it needs.
-func (c *checker) read(ctx context.Context, opts features.Options) (*table.Table, selection) {
-	columns := c.open(ctx, opts)
-	if columns.index == nil {
-		return nil, selection{}
-	}
-	kinds, chosen := c.kinds(columns), c.selection(columns)
-	needed := make(map[string]bool, len(chosen.columns))
-	for _, name := range chosen.columns {
-		needed[name] = true
-	}
-	featuresQueries := needed[queryColumn]
-	for _, role := range c.roles() {
-		needed[role.column] = needed[role.column] || role.decoded
-	}
-	labelsApart := c.plan.Data.Labels.Path != ""
-	needed[c.plan.Data.Label] = !labelsApart
-	t := c.decode(ctx, kinds, needed, opts)
-	if t != nil && t.Sparse && featuresQueries {
-		c.fail("data", "%s numbers its queries in %q, which is no feature: name it in split.by or data.exclude", t.Path, queryColumn)
-	}
-	if t != nil && labelsApart {
-		c.joinLabels(ctx, t)
-	}
-	if len(c.problems) > 0 {
-		return nil, chosen
-	}
-	return c.settleLabels(t), chosen
+// A labeledTable is a table, and what else is known of its rows.
+type labeledTable struct {
+	*table.Table
+	// files lists where it came from, for a message.
+	files string
+	// parts is each row's part, if files or a column settle it.
+	parts []uint16
+	// judges are those of data.labels, if it counts them.
+	judges []int32
 }
 
 // queryColumn is where a LIBSVM file's query ids go.
 const queryColumn = "qid"
 
-// open returns a scope of the table's columns and the extracted ones.
-// The scope is zero if a problem keeps them from being known.
-func (c *checker) open(ctx context.Context, opts features.Options) scope {
-	var expected []string
-	for _, role := range c.roles() {
-		expected = append(expected, role.column)
+// readRows decodes the columns that a selection and the roles need, and settles the labels.
+// After a problem its result is of no use.
+func readRows(
+	ctx context.Context, p *plan.Plan, in *input, kinds map[string]table.Kind, chosen selection,
+	opts features.Options, r *report,
+) labeledTable {
+	needed := make(map[string]bool, len(chosen.columns))
+	for _, name := range chosen.columns {
+		needed[name] = true
 	}
-	for _, f := range c.plan.Features {
-		expected = append(expected, slices.Sorted(maps.Keys(features.Sources(f)))...)
+	selectsQueries := needed[queryColumn]
+	for _, role := range rolesOf(p) {
+		needed[role.column] = needed[role.column] || role.decoded
 	}
-	var err error
-	if c.files, err = source.Of(c.plan).Open(ctx, expected); err != nil {
-		c.add(err)
-		return scope{}
+	labelsApart := p.Data.Labels.Path != ""
+	needed[p.Data.Label] = !labelsApart
+
+	rows := decode(ctx, p, in, kinds, needed, opts, r)
+	if rows.Table == nil {
+		return rows
 	}
-	extracted := c.extract(ctx, c.files.Names, opts)
-	if len(c.plan.Features) > 0 && (len(c.problems) > 0 || c.namesOnly) {
-		return scope{}
+	if rows.Sparse && selectsQueries {
+		r.failAt("data", "%s numbers its queries in %q, which is no feature: name it in split.by or %v",
+			rows.Path, queryColumn, advice.Key("exclude"))
 	}
-	columns := c.features(slices.Concat(c.files.Names, extracted))
-	c.add(c.files.Clashes(func(name string) bool { return columns.barred[columns.position[name]] == "" })...)
-	return columns
+	if labelsApart {
+		rows = joinLabels(ctx, p, rows, r)
+	}
+	if r.failed() {
+		return rows
+	}
+	return settleLabels(p, rows, r)
 }
 
-// decode returns the needed columns, the table's own first, unless there is a problem already.
-func (c *checker) decode(ctx context.Context, kinds map[string]table.Kind, needed map[string]bool, opts features.Options) *table.Table {
-	if len(c.problems) > 0 || c.namesOnly {
-		return nil
-	}
-	t, rows, err := c.files.Read(ctx, tablefile.Options{
+// decode returns the needed columns, the table's own first, or no table if it cannot be read.
+func decode(
+	ctx context.Context, p *plan.Plan, in *input, kinds map[string]table.Kind, needed map[string]bool,
+	opts features.Options, r *report,
+) labeledTable {
+	t, rowsBySplit, err := in.files.Read(ctx, tablefile.Options{
 		Kind:     func(name string) table.Kind { return kinds[name] },
 		Skip:     func(name string) bool { return !needed[name] },
-		Verbatim: c.plan.Data.ID,
+		Verbatim: p.Data.ID,
 		Threads:  opts.Threads,
 		Progress: opts.Reading,
 	})
 	if err != nil {
-		c.add(err)
-		return nil
+		r.add(err)
+		return labeledTable{}
 	}
-	c.warnings = append(c.warnings, c.files.Notes...)
-	if c.plan.Data.SplitByFile() {
-		for split, name := range source.Splits {
-			c.given = append(c.given, slices.Repeat([]uint16{partsByName[name]}, rows[split])...)
+	r.warn(in.files.Notes...)
+	rows := labeledTable{Table: t, files: in.files.String()}
+	if p.Data.SplitByFile() {
+		for i, name := range source.Splits {
+			rows.parts = append(rows.parts, slices.Repeat([]uint16{partsByName[name]}, rowsBySplit[i])...)
 		}
 	}
-	if len(c.extracted) > 0 && c.extracted[0].Rows() != t.Rows {
-		c.fail("data.path", "%s changed while it was being read: try again once it is complete", c.files)
+	extracted := in.extracted.columns
+	if len(extracted) > 0 && extracted[0].Rows() != t.Rows {
+		r.failAt("data.path", "%s changed while it was being read: try again once it is complete", rows.files)
 	}
-	for _, column := range c.extracted {
+	for _, column := range extracted {
 		if needed[column.Name] {
 			t.Columns = append(t.Columns, column)
 		}
 	}
+	return rows
+}
+
+// take returns some of the rows.
+func (t labeledTable) take(rows []int32) labeledTable {
+	t.Table = t.Take(rows)
+	t.parts = gather(t.parts, rows)
+	t.judges = gather(t.judges, rows)
 	return t
+}
+
+// gather picks some rows of a list, which may be nil.
+func gather[T any](values []T, rows []int32) []T {
+	if values == nil {
+		return nil
+	}
+	gathered := make([]T, len(rows))
+	for i, row := range rows {
+		gathered[i] = values[row]
+	}
+	return gathered
 }

@@ -116,9 +116,9 @@ func TestTheSchemaRefusesWhatTandemDoes(t *testing.T) {
 		write(t, dir, "t.csv", sample())
 		p, err := Load(t.Context(), write(t, dir, "p.yaml", text))
 		if err == nil {
-			c := &checker{plan: p}
-			c.staff()
-			err = c.err()
+			r := newReport(p)
+			resolveLearners(p, r)
+			err = r.err()
 		}
 		if err == nil {
 			t.Errorf("tandem takes %s", text)

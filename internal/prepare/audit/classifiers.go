@@ -1,4 +1,4 @@
-package prepare
+package audit
 
 import (
 	"cmp"
@@ -8,15 +8,24 @@ import (
 	"github.com/tandem-fs/tandem/internal/data/table"
 )
 
-// A poll finds the commonest class among rows that come class by class.
-type poll struct{ class, most, last, run, rows int32 }
+// A majority finds the commonest class among rows that come class by class, and so needs no count for each.
+type majority struct {
+	// class has the most rows so far, and most is their number.
+	class, most int32
+	// last is the class of the latest row, and streak the number of its rows.
+	last, streak int32
+	rows         int32
+}
 
-func (p *poll) add(class int32) {
-	if class != p.last {
-		p.last, p.run = class, 0
+func (m *majority) add(class int32) {
+	if class != m.last {
+		m.last = class
+		m.streak = 0
 	}
-	if p.run, p.rows = p.run+1, p.rows+1; p.run > p.most {
-		p.class, p.most = class, p.run
+	m.streak++
+	m.rows++
+	if m.streak > m.most {
+		m.class, m.most = class, m.streak
 	}
 }
 
@@ -32,14 +41,14 @@ func valueOf(column *table.Column, row int) float64 {
 	return -math.MaxFloat64
 }
 
-// learnValues gives a row the commonest class of the rows with its text, or with the number nearest to its own.
-func learnValues(column *table.Column, h half) rule {
+// fitNearest gives a row the commonest class of the rows with its text, or with the number nearest to its own.
+func fitNearest(column *table.Column, train sample) classifier {
 	type example struct {
 		value float64
 		class int32
 	}
-	examples := make([]example, 0, glanceRows)
-	for class, rows := range h {
+	examples := make([]example, 0, screenRows)
+	for class, rows := range train {
 		for _, row := range rows {
 			examples = append(examples, example{valueOf(column, row), int32(class)})
 		}
@@ -50,65 +59,73 @@ func learnValues(column *table.Column, h half) rule {
 		}
 		return cmp.Compare(a.value, b.value)
 	})
-	values, polls := make([]float64, 0, len(examples)), make([]poll, 0, len(examples))
+	values := make([]float64, 0, len(examples))
+	majorities := make([]majority, 0, len(examples))
 	for i, e := range examples {
 		if i == 0 || e.value != examples[i-1].value {
-			values, polls = append(values, e.value), append(polls, poll{})
+			values = append(values, e.value)
+			majorities = append(majorities, majority{})
 		}
-		polls[len(polls)-1].add(e.class)
+		majorities[len(majorities)-1].add(e.class)
 	}
 	return func(row int) int32 {
 		x := valueOf(column, row)
 		at, found := slices.BinarySearch(values, x)
 		if !found && (column.Kind != table.Number || len(values) == 0) {
-			return missing
+			return abstain
 		}
 		if at == len(values) || at > 0 && x-values[at-1] < values[at]-x {
 			at--
 		}
-		return polls[at].class
+		return majorities[at].class
 	}
 }
 
 // A markerLearner looks for marks that belong to one class: keys of a bag or text, or a number's not being 0.
-// Its memory serves one rule at a time.
+// Its memory serves one classifier at a time.
 type markerLearner struct {
-	polls []poll
-	seen  []int32
-	marks []int32
+	majorities []majority // by mark
+	seen       []int32    // the marks whose entry is in use
+	marks      []int32    // of the latest row
 }
 
-// learn gives a row the class of its commonest marker, or else the commonest class of the rows that have none.
-func (m *markerLearner) learn(columns []*table.Column, h half) rule {
+// fit gives a row the class of its commonest marker, or else the commonest class of the rows without one.
+func (m *markerLearner) fit(columns []*table.Column, train sample) classifier {
 	const fewestRows, purity = 8, 0.95
 	for _, mark := range m.seen {
-		m.polls[mark] = poll{}
+		m.majorities[mark] = majority{}
 	}
 	width := 0
 	for _, column := range columns {
 		width += max(len(column.Keys), 1)
 	}
-	m.seen, m.polls = m.seen[:0], append(m.polls, make([]poll, max(width-len(m.polls), 0))...)
-	for class, rows := range h {
+	m.seen = m.seen[:0]
+	m.majorities = append(m.majorities, make([]majority, max(width-len(m.majorities), 0))...)
+	for class, rows := range train {
 		for _, row := range rows {
 			for _, mark := range m.marksOf(columns, row) {
-				if m.polls[mark].add(int32(class)); m.polls[mark].rows == 1 {
+				m.majorities[mark].add(int32(class))
+				if m.majorities[mark].rows == 1 {
 					m.seen = append(m.seen, mark)
 				}
 			}
 		}
 	}
-	best := func(row int) (found poll) {
+	best := func(row int) (found majority) {
 		for _, mark := range m.marksOf(columns, row) {
-			p := m.polls[mark]
-			if p.most > found.most && float64(p.most) >= purity*float64(p.rows) && (p.most >= fewestRows || 2*int(p.most) > len(h[p.class])) {
+			p := m.majorities[mark]
+			if p.most <= found.most || float64(p.most) < purity*float64(p.rows) {
+				continue
+			}
+			// A small class cannot show fewestRows, so most of its rows will do.
+			if p.most >= fewestRows || 2*int(p.most) > len(train[p.class]) {
 				found = p
 			}
 		}
 		return found
 	}
-	var unmarked poll
-	for class, rows := range h {
+	var unmarked majority
+	for class, rows := range train {
 		for _, row := range rows {
 			if best(row).rows == 0 {
 				unmarked.add(int32(class))

@@ -1,4 +1,4 @@
-package prepare
+package audit
 
 import (
 	"fmt"
@@ -11,7 +11,7 @@ import (
 	"github.com/tandem-fs/tandem/internal/data/table"
 	"github.com/tandem-fs/tandem/internal/job"
 	"github.com/tandem-fs/tandem/internal/job/search"
-	"github.com/tandem-fs/tandem/plan"
+	"github.com/tandem-fs/tandem/internal/prepare/split"
 )
 
 const madeRows = 1000
@@ -30,11 +30,12 @@ func textsBy(value func(row int) int) *table.Column {
 	return table.NewTexts("", byRow(func(row int) string { return fmt.Sprint(value(row)) }))
 }
 
-// madeParts has 600 training rows, then 200 validation rows and 200 test rows.
-func madeParts() []uint16 {
-	return byRow(func(row int) uint16 {
+// madeTrial has 600 training rows, then 200 validation rows and 200 test rows.
+func madeTrial() split.Trial {
+	parts := byRow(func(row int) uint16 {
 		return []uint16{search.TrainPart, search.TrainPart, search.TrainPart, search.FirstFoldPart, search.TestPart}[row/200]
 	})
+	return split.NewTrial(parts, split.ValidationFrames(1))
 }
 
 func TestLeaksAreToldFromMemorising(t *testing.T) {
@@ -90,24 +91,14 @@ func TestLeaksAreToldFromMemorising(t *testing.T) {
 		if c.by {
 			data.Rows.Units = byRow(func(row int) int32 { return int32(patient(row)) })
 		}
-		found := &checker{plan: &plan.Plan{}}
-		found.warnOfLeaks(data, []job.Group{{Name: "g", Columns: upTo(len(c.columns))}}, madeParts())
-		if (found.warnings != nil) != c.leaks {
-			t.Errorf("%s gives %q", name, found.warnings)
+		group := job.Group{Name: "g"}
+		for i := range c.columns {
+			group.Columns = append(group.Columns, i)
 		}
-	}
-}
-
-func TestAJobWarnsOfALeakAndOfCopies(t *testing.T) {
-	csv := "y,part,leak,u,v,w\n"
-	for row := range 200 {
-		original := row % 190
-		csv += fmt.Sprintf("%d,%s,%d,%d,%d,%d\n", original%2, []string{"train", "train", "validation", "test"}[row/50], original%2, original, original/2, original%19)
-	}
-	spec, _ := mustResolve(t, planOver(t, csv, "data: {path: t.csv, label: y}\nlearners: multinomial-nb\nsplit: {column: part}"))
-	if w := spec.Warnings; len(w) != 2 || !strings.HasSuffix(w[0], `made from it: "leak"`) ||
-		!strings.HasSuffix(w[1], ": 10 of the 50 test rows (row 191 equals row 1, for one)") {
-		t.Errorf("got %q", w)
+		found := leaks(Input{Data: data, Groups: []job.Group{group}, Trials: []split.Trial{madeTrial()}})
+		if (found != nil) != c.leaks {
+			t.Errorf("%s gives %q", name, found)
+		}
 	}
 }
 
@@ -139,14 +130,13 @@ func TestCopiesAreToldFromCoincidences(t *testing.T) {
 			bags := table.NewBags("", byRow(func(row int) map[string]float64 { return map[string]float64{"k": float64(values[row])} }))
 			data.Columns = append(data.Columns, []*table.Column{sparse, numbersBy(sparse.Number), bags, textsBy(func(row int) int { return values[row] })}[i%4])
 		}
-		found := &checker{}
-		if found.warnOfDuplicates(data, madeParts()); !slices.EqualFunc(found.warnings, c.want, strings.Contains) {
-			t.Errorf("%s gives %q", name, found.warnings)
+		if found := copies(data, madeTrial()); !slices.EqualFunc(found, c.want, strings.Contains) {
+			t.Errorf("%s gives %q", name, found)
 		}
-		found, data.Rows.Labels[c.to] = &checker{}, 1
+		data.Rows.Labels[c.to] = 1
 		data.Rows.Labels[c.to+1] = 1
-		if found.warnOfDuplicates(data, madeParts()); found.warnings != nil {
-			t.Errorf("%s, with labels in conflict, gives %q", name, found.warnings)
+		if found := copies(data, madeTrial()); found != nil {
+			t.Errorf("%s, with labels in conflict, gives %q", name, found)
 		}
 	}
 }

@@ -1,0 +1,93 @@
+package prepare
+
+import (
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/dustin/go-humanize/english"
+
+	"github.com/tandem-fs/tandem/internal/data/dataset"
+	"github.com/tandem-fs/tandem/internal/data/table"
+	"github.com/tandem-fs/tandem/internal/job"
+	"github.com/tandem-fs/tandem/internal/job/search"
+	"github.com/tandem-fs/tandem/plan"
+)
+
+// describe returns a dataset without its partitions. Its error is no fault of the input's.
+func describe(p *plan.Plan, in *input, rows labeledTable, r *report) (*dataset.Dataset, error) {
+	saved, err := in.files.Saved()
+	if err != nil {
+		return nil, err
+	}
+	label := rows.Column(p.Data.Label)
+	data := &dataset.Dataset{
+		Header: dataset.Header{
+			Label: p.Data.Label, ID: p.Data.ID, Classes: label.Keys, Features: in.extracted.recipe, Source: saved,
+		},
+		Rows: dataset.Rows{Labels: classesOf(p, label, rows, r), Judges: rows.judges},
+	}
+	if p.Data.Category != "" {
+		column := rows.Column(p.Data.Category)
+		checkCategories(p, column, r)
+		data.Header.Category = column.Name
+		data.Header.Categories = column.Keys
+		data.Rows.Categories = codes(column)
+	}
+	if p.Data.Weight != "" {
+		data.Rows.Weights = weightsOf(rows.Column(p.Data.Weight), rows.Place, r)
+	}
+	if p.Split.By != "" {
+		data.Rows.Units = codes(rows.Column(p.Split.By))
+	}
+	roles := rolesOf(p)
+	data.Columns = slices.DeleteFunc(slices.Clone(rows.Columns), func(column *table.Column) bool {
+		return slices.ContainsFunc(roles, func(other role) bool { return other.column == column.Name })
+	})
+	return data, nil
+}
+
+func hasExperts(s search.Strategy) bool { return s.Experts }
+
+func checkCategories(p *plan.Plan, column *table.Column, r *report) {
+	limited := search.StrategyNames(func(s search.Strategy) bool {
+		return s.Experts && slices.Contains(p.Strategies, s.Name)
+	})
+	if len(column.Keys) > job.MaxCategories && len(limited) > 0 {
+		r.failAt("data.category", "%q has %d different values and %s takes %d categories: merge the rare ones",
+			column.Name, len(column.Keys), english.WordSeries(limited, "or"), job.MaxCategories)
+	}
+}
+
+func weightsOf(column *table.Column, place func(row int) string, r *report) []float64 {
+	weights := column.Dense()
+	if row := slices.IndexFunc(weights, func(w float64) bool { return math.IsNaN(w) || w < 0 }); row >= 0 {
+		r.failIn(place(row), "the weight %q is missing or negative: give every row a weight of 0 or more", column.Name)
+	}
+	return weights
+}
+
+// missing is the code of a row without a value. In the column of units it is split.NoUnit.
+const missing = -1
+
+// codes gives each row's index in the keys of a text column. A blank value is missing.
+func codes(column *table.Column) []int32 {
+	codes := slices.Repeat([]int32{missing}, len(column.Offsets)-1)
+	for row := range codes {
+		at := column.Offsets[row]
+		if at < column.Offsets[row+1] && strings.TrimSpace(column.Keys[column.Codes[at]]) != "" {
+			codes[row] = column.Codes[at]
+		}
+	}
+	return codes
+}
+
+func occurrences(codes []int32, code int32) int {
+	n := 0
+	for _, other := range codes {
+		if other == code {
+			n++
+		}
+	}
+	return n
+}

@@ -1,0 +1,44 @@
+package prepare
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/tandem-fs/tandem/internal/data/tablefile"
+	"github.com/tandem-fs/tandem/plan"
+)
+
+// Load is plan.Load, but a faulty plan is also held against the learners and the names of its
+// table's columns, so that one round shows as many problems as it can. Its error is ErrBadInput.
+func Load(ctx context.Context, path string) (*plan.Plan, error) {
+	p, err := plan.Load(path)
+	switch {
+	case err == nil:
+		return p, nil
+	case p != nil:
+		err = plan.InOrder(err, furtherProblems(ctx, p))
+	case isTable(path):
+		err = fmt.Errorf("%s seems to be a table and not a plan: "+
+			"write a plan for it with tandem init %[1]s --out plan.yaml", path)
+	}
+	return nil, badInput{err}
+}
+
+// furtherProblems runs the stages that read no values on what could be understood of a faulty plan.
+func furtherProblems(ctx context.Context, p *plan.Plan) error {
+	r := newReport(p)
+	resolveLearners(p, r)
+	if p.Decoded("data.path") && p.Decoded("data.files") && p.Decoded("groups") && p.Decoded("features") {
+		files := openFiles(ctx, p, r)
+		if files != nil && len(p.Features) == 0 { // only extracting would tell the names of their columns
+			resolveNames(p, newInput(p, files, extraction{}, r), r)
+		}
+	}
+	return r.listed()
+}
+
+// isTable goes by a file's extension. A .json may be either a table or a plan.
+func isTable(path string) bool {
+	extension, _ := tablefile.Extensions(path)
+	return extension != ".json" && tablefile.FormatOf(extension) != ""
+}

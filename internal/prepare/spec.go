@@ -1,0 +1,139 @@
+package prepare
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tandem-fs/tandem/internal/data/dataset"
+	"github.com/tandem-fs/tandem/internal/job"
+	"github.com/tandem-fs/tandem/internal/job/search"
+	"github.com/tandem-fs/tandem/internal/numeric/metric"
+	"github.com/tandem-fs/tandem/internal/prepare/split"
+	"github.com/tandem-fs/tandem/plan"
+)
+
+// newSpec puts the stages' results together.
+func newSpec(p *plan.Plan, learners learnerSet, chosen selection, data *dataset.Dataset, trials []split.Trial) *job.Spec {
+	spec := &job.Spec{
+		Format: job.Format, Numerics: job.Numerics, Name: p.Name,
+		Classes: len(data.Header.Classes), Groups: chosen.groups,
+		Metric: p.Metric, Rules: rulesOf(p), Budget: p.Search.TimeBudget, Refit: p.Refit, Seed: p.Seed,
+		Split: job.Split{Column: p.Split.Column, By: p.Split.By, TestFolds: p.Split.TestFolds, Repeats: p.Split.Repeats},
+	}
+	spec.Learners, spec.Runs = listRuns(p, strategiesOf(p), learners, chosen)
+	experts := search.AnyStrategy(p.Strategies, hasExperts)
+	for _, t := range trials {
+		if experts {
+			t.Sources, t.CategoryRows = t.CountCategories(data.Rows.Categories, len(data.Header.Categories))
+		}
+		spec.Trials = append(spec.Trials, t.Trial)
+	}
+	return spec
+}
+
+func strategiesOf(p *plan.Plan) []search.Strategy {
+	strategies := make([]search.Strategy, len(p.Strategies))
+	for i, name := range p.Strategies {
+		strategies[i], _ = search.StrategyNamed(name) // loading has checked the name
+	}
+	return strategies
+}
+
+// listRuns returns a job's runs by learner, then strategy, then subset, and the learners that they index.
+func listRuns(p *plan.Plan, strategies []search.Strategy, set learnerSet, chosen selection) ([]job.Learner, []job.Run) {
+	var learners []job.Learner
+	for _, l := range set.listed {
+		learners = append(learners, l.Learner)
+	}
+	ofView := map[int]int{} // for the views that have a learner of their own
+	for view, l := range set.ofView {
+		if l.exists() {
+			ofView[view] = len(learners)
+			learners = append(learners, l.Learner)
+		}
+	}
+	var runs []job.Run
+	for i, l := range set.listed {
+		for _, strategy := range strategies {
+			run := job.Run{Name: l.Name + "/" + strategy.Name, Learner: i, Strategy: strategy.Name}
+			switch {
+			case strategy.Votes():
+				run = votingRun(run, p, chosen, learners, ofView)
+				// If every view has its own learner, the listed ones all give the same run.
+				if !slices.ContainsFunc(runs, func(other job.Run) bool { return other.Name == run.Name }) {
+					runs = append(runs, run)
+				}
+			case !strategy.Selects && len(chosen.subsets) > 0:
+				runs = append(runs, subsetRuns(run, p, chosen)...)
+			default:
+				run.Views = []job.View{chosen.jobView("", i, chosen.union)}
+				runs = append(runs, run)
+			}
+		}
+	}
+	return learners, runs
+}
+
+// votingRun gives a run each of the plan's views, with that view's learner or else the run's.
+func votingRun(run job.Run, p *plan.Plan, chosen selection, learners []job.Learner, ofView map[int]int) job.Run {
+	var names []string
+	for i, view := range p.Views {
+		learner, own := ofView[i]
+		if !own {
+			learner = run.Learner
+		}
+		names = append(names, learners[learner].Name)
+		run.Views = append(run.Views, chosen.jobView(view.Name, learner, chosen.views[i]))
+	}
+	if len(ofView) > 0 {
+		run.Mixed = strings.Join(names, "+")
+		run.Name = run.Mixed + "/" + run.Strategy
+	}
+	return run
+}
+
+// subsetRuns returns a copy of a run for each of the plan's subsets.
+func subsetRuns(base job.Run, p *plan.Plan, chosen selection) []job.Run {
+	var runs []job.Run
+	for i, groups := range chosen.subsets {
+		run := base
+		run.Subset = p.Subsets[i].Name
+		run.Name += "/" + run.Subset
+		run.Views = []job.View{chosen.jobView("", run.Learner, ascending(slices.Concat(groups, chosen.keep)))}
+		runs = append(runs, run)
+	}
+	return runs
+}
+
+// planViews returns the views as the plan has them, whichever runs use them.
+func (s selection) planViews(p *plan.Plan) []job.View {
+	var views []job.View
+	for i, groups := range s.views {
+		views = append(views, s.jobView(p.Views[i].Name, 0, groups))
+	}
+	return views
+}
+
+func (s selection) jobView(name string, learner int, groups []int) job.View {
+	view := job.View{Name: name, View: search.View{Learner: learner, Groups: groups}}
+	for _, group := range s.keep {
+		if _, found := slices.BinarySearch(groups, group); found {
+			view.Keep = append(view.Keep, group)
+		}
+	}
+	return view
+}
+
+func rulesOf(p *plan.Plan) search.Rules {
+	s := p.Search
+	rules := search.Rules{
+		MaxSteps: s.MaxSteps, MaxGroups: s.MaxGroups, MinGroups: s.MinGroups,
+		MinGain: metric.Whole(s.MinGain), Patience: s.Patience,
+		Strict: s.Floating == "mlxtend", Straight: s.Floating == "none",
+	}
+	rules.Pudil = s.Floating == "pudil" || rules.Strict || rules.Straight
+	if rules.Pudil && !p.Has("search.patience") {
+		rules.Patience = search.Endless // Pudil's search visits every size
+	}
+	return rules
+}

@@ -1,0 +1,154 @@
+// Package split cuts rows into training, validation and test parts. It reads nothing but its
+// arguments, and the same arguments give the same parts on every machine.
+package split
+
+import (
+	"iter"
+	"slices"
+
+	"github.com/tandem-fs/tandem/internal/job"
+	"github.com/tandem-fs/tandem/internal/job/search"
+	"github.com/tandem-fs/tandem/internal/numeric"
+	"github.com/tandem-fs/tandem/plan"
+)
+
+// NoUnit is the unit of a row that need not stay with any other.
+const NoUnit = -1
+
+// A Design is the rows to cut, and how a plan wants them cut.
+type Design struct {
+	plan.Split
+	Seed uint64
+	// Strata gives each row one of NumStrata groups, such as its class, of which every part gets its share.
+	Strata    []int32
+	NumStrata int
+	// Units is equal in rows that must stay together. It is nil without split.by.
+	Units []int32
+	// Given is each row's part, if files or a column settle it, and otherwise nil.
+	Given []uint16
+}
+
+// A Trial is one partition of the rows.
+type Trial struct {
+	job.Trial
+	// Parts gives each row search.TrainPart, search.TestPart or a validation fold.
+	Parts []uint16
+	// Frames are those of its validation. The trials of a job share them.
+	Frames *Frames
+}
+
+// NewTrial counts the rows of a partition.
+func NewTrial(parts []uint16, frames *Frames) Trial {
+	counts := job.Trial{Folds: frames.folds}
+	for _, part := range parts {
+		switch part {
+		case search.TrainPart:
+			counts.TrainRows++
+		case search.TestPart:
+			counts.TestRows++
+		default:
+			counts.ValidationRows++
+		}
+	}
+	return Trial{Trial: counts, Parts: parts, Frames: frames}
+}
+
+// Trials yields one trial per repeat and test fold. If that makes several, a last one follows
+// in which no row is a test row, for the saved model. A part is empty if the rows are too few.
+func (d Design) Trials() iter.Seq[Trial] {
+	return func(yield func(Trial) bool) {
+		frames := ValidationFrames(max(d.ValidationFolds, 1))
+		for repeat := range d.Repeats {
+			for fold, parts := range d.testCuts(d.stream(repeat, 0)) {
+				d.cutValidation(parts, d.stream(repeat, 1+fold))
+				if !yield(NewTrial(parts, frames)) {
+					return
+				}
+			}
+		}
+		if d.Repeats > 1 || d.TestFolds > 1 {
+			parts := make([]uint16, len(d.Strata))
+			d.cutValidation(parts, d.stream(d.Repeats, 0))
+			yield(NewTrial(parts, frames))
+		}
+	}
+}
+
+// stream gives each cut of each repeat its own draws, so that no cut depends on how many another took.
+func (d Design) stream(repeat, cut int) numeric.Stream {
+	return numeric.NewStream(d.Seed, uint64(repeat)<<32|uint64(cut))
+}
+
+// testCuts yields a partition for each test fold, with its test rows marked.
+func (d Design) testCuts(random numeric.Stream) iter.Seq2[int, []uint16] {
+	return func(yield func(fold int, parts []uint16) bool) {
+		if d.Given != nil {
+			yield(0, slices.Clone(d.Given))
+			return
+		}
+		foldOf := d.cut(d.Strata, d.Units, d.TestFolds, d.Test, random)
+		for fold := range max(d.TestFolds, 1) {
+			parts := make([]uint16, len(foldOf))
+			for row := range foldOf {
+				if foldOf[row] == fold {
+					parts[row] = search.TestPart
+				}
+			}
+			if !yield(fold, parts) {
+				return
+			}
+		}
+	}
+}
+
+// cutValidation completes a partition in place. It never looks at a test row, or at where those lie.
+func (d Design) cutValidation(parts []uint16, random numeric.Stream) {
+	if d.ValidationFolds == 0 && slices.Contains(parts, search.FirstFoldPart) {
+		return // the validation rows were given
+	}
+	rows := OutsideTest(parts)
+	fraction := d.Validation / (d.Train + d.Validation)
+	for i, fold := range d.cut(gather(d.Strata, rows), gather(d.Units, rows), d.ValidationFolds, fraction, random) {
+		if fold < max(d.ValidationFolds, 1) {
+			parts[rows[i]] = uint16(search.FirstFoldPart + fold)
+		}
+	}
+}
+
+// cut gives each row a fold. Without folds, it gives a fraction of them 0 and the rest 1.
+func (d Design) cut(strata, units []int32, folds int, fraction float64, random numeric.Stream) []int {
+	switch {
+	case folds == 0 && fraction == 0:
+		return slices.Repeat([]int{1}, len(strata))
+	case units == nil && folds == 0:
+		return holdOut(shuffleStrata(strata, d.NumStrata, random), fraction)
+	case units == nil:
+		return roundRobin(shuffleStrata(strata, d.NumStrata, random), folds)
+	case folds == 0:
+		return balance(strata, d.NumStrata, units, []float64{fraction, 1 - fraction}, random)
+	}
+	return balance(strata, d.NumStrata, units, slices.Repeat([]float64{1}, folds), random)
+}
+
+// OutsideTest lists the rows of a partition that are not test rows.
+func OutsideTest(parts []uint16) []int {
+	rows := make([]int, 0, len(parts))
+	for row, part := range parts {
+		if part != search.TestPart {
+			rows = append(rows, row)
+		}
+	}
+	return rows
+}
+
+// gather picks some rows of a list, which may be nil.
+func gather(values []int32, rows []int) []int32 {
+	if values == nil {
+		return nil
+	}
+	gathered := make([]int32, len(rows))
+	for i, row := range rows {
+		gathered[i] = values[row]
+	}
+	return gathered
+}

@@ -1,0 +1,85 @@
+package prepare
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/tandem-fs/tandem/internal/data/dataset"
+	"github.com/tandem-fs/tandem/internal/prepare/split"
+	"github.com/tandem-fs/tandem/plan"
+)
+
+// cutTrials partitions the rows as the plan says. It returns nil if there is a problem already, or if ctx ends.
+func cutTrials(ctx context.Context, p *plan.Plan, rows labeledTable, data *dataset.Dataset, r *report) []split.Trial {
+	if r.failed() {
+		return nil
+	}
+	design := split.Design{
+		Split: p.Split, Seed: p.Seed,
+		Strata: data.Rows.Labels, NumStrata: len(data.Header.Classes), Units: data.Rows.Units, Given: rows.parts,
+	}
+	var trials []split.Trial
+	for trial := range design.Trials() {
+		if ctx.Err() != nil {
+			return nil
+		}
+		trials = append(trials, trial)
+	}
+	checkParts(p, rows, trials, r)
+	if data.Rows.Weights != nil {
+		checkWeights(p, data.Rows.Weights, trials, r)
+	}
+	return trials
+}
+
+// An emptyPart is a part without rows: the key to blame, what to call it, and how to fill it.
+type emptyPart struct{ key, name, fix string }
+
+// checkParts refuses the first part that the cutting left empty.
+func checkParts(p *plan.Plan, rows labeledTable, trials []split.Trial, r *report) {
+	for i := range trials {
+		empty, found := findEmptyPart(p, trials, i)
+		if !found {
+			continue
+		}
+		if by := p.Split.By; by != "" {
+			empty.fix += fmt.Sprintf("; %q has only %s, and the rows of each stay together",
+				by, count(len(rows.Column(by).Keys), "value"))
+		}
+		r.failAt(empty.key, "the %s of %s leave %s empty: add rows, or %s",
+			count(rows.Rows, "row"), rows.files, empty.name, empty.fix)
+		return
+	}
+}
+
+func findEmptyPart(p *plan.Plan, trials []split.Trial, i int) (emptyPart, bool) {
+	t := trials[i]
+	lastOfSeveral := i > 0 && i == len(trials)-1 // it yields the saved model, and has no test rows
+	lacksTest := t.TestRows == 0 && !lastOfSeveral
+	switch {
+	case lacksTest && p.Data.Sources()[0].Test != "":
+		return emptyPart{"data.test", "the test split", "label those of the test file"}, true
+	case lacksTest && p.Split.TestFolds > 0:
+		return emptyPart{"split.test_folds", "a test fold", "lower split.test_folds"}, true
+	case lacksTest && p.Split.Test > 0:
+		return emptyPart{"split.test", "the test split", "raise split.test"}, true
+	case t.Folds > 1 && t.HasEmptyFold():
+		return emptyPart{"split.validation_folds", "a validation fold", "lower split.validation_folds"}, true
+	case t.ValidationRows == 0:
+		return emptyPart{"split.validation", "the validation split", "raise split.validation"}, true
+	case !t.AlwaysTrainsOn(func(int) bool { return true }):
+		return emptyPart{"split.train", "the training split", "raise split.train"}, true
+	}
+	return emptyPart{}, false
+}
+
+// checkWeights refuses a trial in which some model would have no row that counts.
+func checkWeights(p *plan.Plan, weights []float64, trials []split.Trial, r *report) {
+	for _, t := range trials {
+		if !t.AlwaysTrainsOn(func(row int) bool { return weights[row] > 0 }) {
+			r.failAt("data.weight", "the weight %q is 0 in every training row of a split: give more rows a weight",
+				p.Data.Weight)
+			return
+		}
+	}
+}
