@@ -31,7 +31,8 @@ func (l *loader) check() {
 
 // checkViews makes each of several files a view, unless the plan has its own.
 func (l *loader) checkViews() {
-	files, names := l.Data.Files, map[string]string{}
+	files := l.Data.Files
+	names := map[string]string{}
 	for i, view := range l.Views {
 		patterns := view.Groups
 		if slices.ContainsFunc(files, func(f File) bool { return f.Name == view.Name }) {
@@ -43,26 +44,6 @@ func (l *loader) checkViews() {
 		for _, f := range files {
 			l.Views = append(l.Views, View{Name: f.Name})
 		}
-	}
-}
-
-func (l *loader) checkSearch() {
-	limit := func(key string, value int) {
-		if l.Has(key) && value < 1 {
-			l.fail(key, "%s must be at least 1: leave it out for no limit", key)
-		}
-	}
-	limit("search.max_steps", l.Search.MaxSteps)
-	limit("search.max_groups", l.Search.MaxGroups)
-	limit("search.min_groups", l.Search.MinGroups)
-	switch s := l.Search; {
-	case s.MinGroups > 0 && !slices.Contains(l.Strategies, "sbfs"):
-		l.fail("search.min_groups", "search.min_groups stops sbfs alone: add that strategy, or remove the key")
-	case s.MaxGroups > 0 && s.MinGroups > s.MaxGroups:
-		l.fail("search.min_groups", "search.min_groups is above search.max_groups: lower it")
-	}
-	if l.Search.MinGain < 0 || l.Search.MinGain >= 1 {
-		l.fail("search.min_gain", "search.min_gain must be at least 0 and below 1: it is an amount of the metric, such as 0.002")
 	}
 }
 
@@ -82,7 +63,8 @@ func (l *loader) checkLearners() {
 	if !l.Has("learners") {
 		l.Learners = []Learner{{Type: defaultLearner}}
 	} else if len(l.Learners) == 0 {
-		l.fail("learners", "learners is empty: leave it out for %s, or name one, as in learners: [multinomial-nb]", defaultLearner)
+		l.fail("learners", "learners is empty: leave it out for %s, or name one, as in learners: [multinomial-nb]",
+			defaultLearner)
 	}
 	names := map[string]string{}
 	for i := range l.Learners {
@@ -91,7 +73,9 @@ func (l *loader) checkLearners() {
 			continue
 		}
 		if line, taken := l.claim(names, learner.Name, key); taken {
-			l.fail(key, "there is already a learner %q on line %d: remove one, or give it a name, as in {type: %s, name: other}", learner.Name, line, cmp.Or(learner.Type, "…"))
+			l.fail(key, "there is already a learner %q on line %d: "+
+				"remove one, or give it a name, as in {type: %s, name: other}",
+				learner.Name, line, cmp.Or(learner.Type, "…"))
 		}
 	}
 }
@@ -105,49 +89,12 @@ func (l *loader) checkLearner(key string, learner *Learner) bool {
 	case learner.Type != "" && learner.Plugin != "":
 		l.fail(key, "%s has both a type and a plugin: remove one", key)
 	case learner.Name != learner.Type && strings.Contains(learner.Name, "/"):
-		l.fail(child(key, "name"), `the learner name %q holds a "/", which separates the parts in the names of runs: choose another`, learner.Name)
+		l.fail(child(key, "name"), `the learner name %q holds a "/", which separates the parts in the names of runs: `+
+			`choose another`, learner.Name)
 	default:
 		return true
 	}
 	return false
-}
-
-func (l *loader) checkViewLearners() {
-	for i := range l.Views {
-		key := child(item("views", i), "learner")
-		if l.Has(key) && l.checkLearner(key, &l.Views[i].Learner) && !slices.Contains(l.Strategies, "dual-sffs") {
-			l.fail(key, "only dual-sffs trains a view by its own learner: add that strategy, or move the learner to learners")
-		}
-	}
-}
-
-func (l *loader) checkStrategies() {
-	if !l.Has("strategies") {
-		l.Strategies = []string{"sffs"}
-		if len(l.Views) == 2 {
-			l.Strategies = append(l.Strategies, "dual-sffs")
-		}
-	}
-	if len(l.Strategies) == 0 {
-		l.fail("strategies", "strategies is empty: leave it out, or %s", Suggest("", choices["strategy"]))
-	}
-	names := map[string]string{}
-	for i, strategy := range l.Strategies {
-		key := item("strategies", i)
-		if _, taken := l.claim(names, strategy, key); taken {
-			l.fail(key, "the strategy %q is listed twice: remove one", strategy)
-			continue
-		}
-		if strategy == "cbtl" && l.Data.Category == "" {
-			l.fail(key, "cbtl trains an expert per category: name their column in data.category")
-		}
-		if strategy == "dual-sffs" && len(l.Views) != 2 && !l.broken["views"] {
-			l.fail(key, "dual-sffs needs exactly two views and the plan has %d: list two under views, or use sffs", len(l.Views))
-		}
-	}
-	if len(l.Subsets) > 0 && !slices.Contains(l.Strategies, "all") && !l.broken["strategies"] {
-		l.fail("subsets", `only the strategy "all" uses subsets: add it to strategies, or remove them`)
-	}
 }
 
 // claim gives a name to a key, or returns the line of the key that has it.

@@ -5,11 +5,13 @@ import (
 	"reflect"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/tandem-fs/tandem/internal/data/advice"
 )
 
 func (l *loader) checkData() {
 	d := &l.Data
-	l.checkHow("data", &d.Reading)
+	l.checkReading("data", &d.Reading)
 	if len(d.Files) == 0 {
 		l.checkPaths("data", &d.Paths)
 	} else {
@@ -27,20 +29,24 @@ func (l *loader) checkData() {
 	if t := d.Taxonomy; l.Has("data.taxonomy") && (t.Separator == "") == (t.Path == "") {
 		l.fail("data.taxonomy", `data.taxonomy needs either a separator or a path, as in {separator: ":"}`)
 	}
-	l.checkHow("data.labels", &d.Labels.Reading)
-	l.checkHow("data.taxonomy", &d.Taxonomy.Reading)
+	l.checkReading("data.labels", &d.Labels.Reading)
+	l.checkReading("data.taxonomy", &d.Taxonomy.Reading)
 }
 
 func (l *loader) checkPaths(key string, p *Paths) {
 	l.exclusive(child(key, "path"), child(key, "train"))
-	if p.Path, p.Train = cmp.Or(p.Path, p.Train), ""; p.Path == "" && !l.broken[child(key, "train")] && !l.broken["data.files"] {
+	p.Path = cmp.Or(p.Path, p.Train)
+	p.Train = ""
+	if p.Path == "" && !l.broken[child(key, "train")] && !l.broken["data.files"] {
 		l.fail(child(key, "path"), "%s.path is missing: name the table, as in data: {path: table.csv, label: class}", key)
 	}
 	if p.Test != "" && (p.Test == p.Path || p.Test == p.Validation) {
-		l.fail(child(key, "test"), "%s holds other rows too, so it cannot be the test file: name another, or leave %s.test out to split at random", p.Test, key)
+		l.fail(child(key, "test"), "%s holds other rows too, so it cannot be the test file: "+
+			"name another, or leave %s.test out to split at random", p.Test, key)
 	}
 	if p.Validation != "" && p.Validation == p.Path {
-		l.fail(child(key, "validation"), "%s is the training file too: name another, or leave %s.validation out to cut its rows from that file", p.Path, key)
+		l.fail(child(key, "validation"), "%s is the training file too: "+
+			"name another, or leave %s.validation out to cut its rows from that file", p.Path, key)
 	}
 }
 
@@ -51,18 +57,21 @@ func (l *loader) checkFiles() {
 			l.fail("data."+name, "data.%s cannot stand beside data.files: give it in an entry of that list", name)
 		}
 	}
-	names, first := map[string]string{}, &l.Data.Files[0]
+	names := map[string]string{}
+	first := &l.Data.Files[0]
 	for i := range l.Data.Files {
 		key, f := item("data.files", i), &l.Data.Files[i]
 		l.checkPaths(key, &f.Paths)
-		l.checkHow(key, &f.Reading)
+		l.checkReading(key, &f.Reading)
 		f.inherit(l.Data.Reading)
 		if (f.Validation == "") != (first.Validation == "") || (f.Test == "") != (first.Test == "") {
-			l.fail(key, "%s and data.files[0] have files for different splits: give each the same of train, validation and test", key)
+			l.fail(key, "%s and data.files[0] have files for different splits: "+
+				"give each the same of train, validation and test", key)
 		}
 		f.Name = cmp.Or(f.Name, norm.NFC.String(stem(f.Path)))
 		if line, taken := l.claim(names, f.Name, key); taken && f.Path != "" {
-			l.fail(key, "the file on line %d is also called %q: give one a name, as in {path: %s, name: other}", line, f.Name, f.Path)
+			l.fail(key, "the file on line %d is also called %q: give one a name, as in {path: %s, name: other}",
+				line, f.Name, f.Path)
 		}
 	}
 }
@@ -78,8 +87,8 @@ func (r *Reading) inherit(from Reading) {
 
 var delimiterWords = map[string]string{"tab": "\t", `\t`: "\t", "space": " ", "comma": ",", "semicolon": ";"}
 
-// checkHow checks the keys that say how a file is read.
-func (l *loader) checkHow(key string, r *Reading) {
+// checkReading checks the keys that say how a file is read.
+func (l *loader) checkReading(key string, r *Reading) {
 	for name, rows := range map[string]*int{"subheader": &r.Subheader, "footer": &r.Footer} {
 		if l.Has(child(key, name)) && *rows == 0 {
 			*rows = -1
@@ -87,7 +96,8 @@ func (l *loader) checkHow(key string, r *Reading) {
 	}
 	r.Delimiter = cmp.Or(delimiterWords[r.Delimiter], r.Delimiter)
 	if d := r.Delimiter; d != "" && (len(d) > 1 || d == `"` || d == "\n" || d == "\r") {
-		l.fail(child(key, "delimiter"), `%s.delimiter is %.60q: give the one character between cells, such as ";", or the word tab or space`, key, d)
+		l.fail(child(key, "delimiter"), `%v is %.60q: `+
+			`give the one character between cells, such as ";", or the word tab or space`, advice.Setting{Section: key, Name: "delimiter"}, d)
 	}
 }
 
@@ -100,8 +110,9 @@ func (l *loader) checkSplitFiles() {
 	settled := []string{"split.column", "split.test_folds"}
 	if first.Test != "" || l.Split.Test != 0 {
 		settled = append(settled, "split.test")
-	} else if !l.Has("split.test") && !l.brokenWithin("data") {
-		l.fail("data.validation", "there is a validation file and no test file: name one, or add split: {test: 0} to go without test figures")
+	} else if !l.Has("split.test") && !l.brokenWithin["data"] {
+		l.fail("data.validation", "there is a validation file and no test file: "+
+			"name one, or add split: {test: 0} to go without test figures")
 	}
 	if first.Validation != "" && l.Split.ValidationFolds == 0 {
 		settled = append(settled, "split.train", "split.validation", "split.repeats")

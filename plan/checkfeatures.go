@@ -14,9 +14,10 @@ func (l *loader) checkFeatures() {
 			continue
 		}
 		if line, taken := l.claim(names, f.Name, key); taken {
-			l.fail(key, "the entry on line %d already makes the columns %s.*: remove one, or give it another name, as in name: other", line, f.Name)
+			l.fail(key, "the entry on line %d already makes the columns %s.*: "+
+				"remove one, or give it another name, as in name: other", line, f.Name)
 		}
-		l.checkReading(key, f)
+		l.checkFeatureOptions(key, f)
 	}
 }
 
@@ -26,13 +27,14 @@ func (l *loader) checkSource(key string, f *Feature) bool {
 		return !l.Has(child(key, name)) || name == "date" && cmp.Or(f.Web, f.Archive) != ""
 	})
 	switch {
-	case l.brokenWithin(key):
+	case l.brokenWithin[key]:
 	case len(sources) == 0:
 		l.fail(key, "%s needs one of text, date, asker, web and archive, as in {text: title}", key)
 	case len(sources) > 1:
 		l.fail(key, "%s has %s: give each an entry of its own", key, strings.Join(sources, " and "))
 	case f.Asker != nil && *f.Asker == Asker{}:
-		l.fail(child(key, "asker"), "asker names no column: name those that the data has, as in asker: {description: about, points: reputation}")
+		l.fail(child(key, "asker"), "asker names no column: "+
+			"name those that the data has, as in asker: {description: about, points: reputation}")
 	case sources[0] == "text" || sources[0] == "date":
 		f.Name = cmp.Or(f.Name, f.Text, f.Date)
 		return true
@@ -43,21 +45,15 @@ func (l *loader) checkSource(key string, f *Feature) bool {
 	return false
 }
 
-func (l *loader) brokenWithin(key string) bool {
-	for inner := range l.broken {
-		if strings.HasPrefix(inner, key) {
-			return true
-		}
-	}
-	return false
-}
-
-// checkReading checks the keys that say how to read a source.
-func (l *loader) checkReading(key string, f *Feature) {
-	for _, name := range []string{"html", "language", "annotations", "annotator", "families", "graph", "wordnet", "collocations", "concepts"} {
+// checkFeatureOptions checks the keys that say how to read a source.
+func (l *loader) checkFeatureOptions(key string, f *Feature) {
+	for _, name := range []string{
+		"html", "language", "annotations", "annotator", "families", "graph", "wordnet", "collocations", "concepts",
+	} {
 		ofHits := f.Web != "" && (name == "annotator" || name == "language")
 		if l.Has(child(key, name)) && f.Prose() == "" && !ofHits {
-			l.fail(child(key, name), "%s applies to a text or an asker's description, and %s has neither: remove it", name, key)
+			l.fail(child(key, name), "%s applies to a text or an asker's description, and %s has neither: remove it",
+				name, key)
 		}
 	}
 	if f.Layout != "" && f.Text != "" {
@@ -67,6 +63,7 @@ func (l *loader) checkReading(key string, f *Feature) {
 		l.fail(child(key, "annotator"), "%s has both annotations and an annotator: keep one", key)
 	}
 	if l.Has(child(key, "families")) && len(f.Families) == 0 {
-		l.fail(child(key, "families"), "families is empty: leave it out for all of them, or %s", Suggest("", choices["family"]))
+		l.fail(child(key, "families"), "families is empty: leave it out for all of them, or %s",
+			Suggest("", choices["family"]))
 	}
 }

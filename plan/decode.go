@@ -16,7 +16,8 @@ import (
 // decode stores a node in the field at key. Unlike the library's decoder it notes the line
 // of every key and takes a lone value for a list of one.
 func (l *loader) decode(key string, node *yaml.Node, to reflect.Value) {
-	if l.values++; l.values > maxValues {
+	l.values++
+	if l.values > maxValues {
 		return
 	}
 	node = resolve(node)
@@ -69,7 +70,8 @@ func (l *loader) decodeScalar(key string, node *yaml.Node, to reflect.Value) {
 		l.failAt(node.Line, key, "%s must be %s, not %s", key, want, describe(node))
 	} else if known := choices[l.noun]; known != nil {
 		word := strings.ToLower(node.Value)
-		if i := slices.IndexFunc(known, func(k string) bool { return word == k || word == synonyms[k] }); i >= 0 {
+		i := slices.IndexFunc(known, func(k string) bool { return word == k || word == synonyms[k] })
+		if i >= 0 {
 			to.SetString(known[i])
 		} else {
 			to.SetZero()
@@ -85,7 +87,8 @@ func (l *loader) decodeStruct(key string, node *yaml.Node, to reflect.Value) {
 		return
 	}
 	if node.Kind != yaml.MappingNode {
-		l.failAt(node.Line, key, "%s must be a map with keys such as %s, not %s", key, strings.Join(s.names[:min(len(s.names), 2)], " and "), describe(node))
+		l.failAt(node.Line, key, "%s must be a map with keys such as %s, not %s",
+			key, strings.Join(s.names[:min(len(s.names), 2)], " and "), describe(node))
 		return
 	}
 	for _, e := range l.entries(key, node) {
@@ -93,7 +96,8 @@ func (l *loader) decodeStruct(key string, node *yaml.Node, to reflect.Value) {
 		switch {
 		case known && isNull(e.value):
 		case known:
-			l.lines[child(key, e.name)], l.noun = e.line, field.Tag.Get("oneof")
+			l.lines[child(key, e.name)] = e.line
+			l.noun = field.Tag.Get("oneof")
 			l.decode(child(key, e.name), e.value, to.FieldByIndex(field.Index))
 			l.noun = ""
 		case s.rest != nil:
@@ -114,7 +118,8 @@ func (l *loader) decodeEntry(key string, e entry, to reflect.Value) {
 	name := reflect.ValueOf(e.name)
 	if to.Type().Key().Kind() == reflect.Int {
 		position, err := strconv.Atoi(e.name)
-		if name = reflect.ValueOf(position); err != nil || position < 1 {
+		name = reflect.ValueOf(position)
+		if err != nil || position < 1 {
 			l.failAt(e.line, key, "%s takes columns by their position from 1, as in {3: age}, and not %.60q", key, e.name)
 		}
 	}
@@ -133,13 +138,16 @@ func (l *loader) decodeList(key string, node *yaml.Node, to reflect.Value) {
 // unknownKey points to the key that was probably meant, here or in another section.
 func (l *loader) unknownKey(key string, e entry, known []string) {
 	meant, near := Nearest(e.name, known)
-	meant, fix := child(key, meant), Suggest(e.name, known)
+	meant = child(key, meant)
+	fix := Suggest(e.name, known)
 	if homes := homesOf(e.name, "", reflect.TypeFor[Plan]()); !near && len(homes) > 0 && homes[0] != key {
-		meant, near, fix = child(homes[0], e.name), true, "move it under "+strings.Join(homes, " or ")
+		meant, near = child(homes[0], e.name), true
+		fix = "move it under " + strings.Join(homes, " or ")
 		if homes[0] == "" {
 			fix = "move it to the top level"
 		}
 	}
+	// The key that was meant counts as broken, so that its absence is no second problem.
 	if !near || l.Has(meant) {
 		meant = child(key, e.name)
 	}
@@ -156,13 +164,15 @@ type entry struct {
 // entries lists a map's own keys, then those that it merges in with "<<".
 func (l *loader) entries(key string, node *yaml.Node) []entry {
 	var entries []entry
-	lines, merged := map[string]int{}, map[*yaml.Node]bool{}
+	lines := map[string]int{}
+	merged := map[*yaml.Node]bool{}
 	for maps := []*yaml.Node{node}; len(maps) > 0 && l.values <= maxValues; maps = maps[1:] {
 		from := resolve(maps[0])
 		if merged[from] {
 			continue
 		}
-		if merged[from] = true; from.Kind != yaml.MappingNode {
+		merged[from] = true
+		if from.Kind != yaml.MappingNode {
 			l.failAt(from.Line, key, "%s must be a map of keys and values, not %s", key, describe(from))
 			continue
 		}
@@ -179,7 +189,8 @@ func (l *loader) entries(key string, node *yaml.Node) []entry {
 				lines[e.name] = e.line
 				entries = append(entries, e)
 			case from == node:
-				l.failAt(e.line, child(key, e.name), "%s is already given on line %d: keep one of the two", child(key, e.name), first)
+				l.failAt(e.line, child(key, e.name), "%s is already given on line %d: keep one of the two",
+					child(key, e.name), first)
 			}
 		}
 	}
@@ -194,9 +205,10 @@ func setScalar(node *yaml.Node, to reflect.Value) (want string, ok bool) {
 	if to.Type() == reflect.TypeFor[HeaderLine]() {
 		line, err := strconv.Atoi(node.Value)
 		none := slices.Contains([]string{"none", "false", "no"}, strings.ToLower(node.Value))
-		if to.SetInt(int64(line)); none {
-			to.SetInt(int64(NoHeader))
+		if none {
+			line = int(NoHeader)
 		}
+		to.SetInt(int64(line))
 		return "the line of the columns' names, counted from 1, or none", none || err == nil && line > 0
 	}
 	switch to.Kind() {
@@ -227,7 +239,8 @@ func setScalar(node *yaml.Node, to reflect.Value) (want string, ok bool) {
 	case tag == "!!bool":
 		value = strings.EqualFold(node.Value, "true")
 	case tag == "!!int" || tag == "!!float" || finite: // quoted too, as for any other key
-		value, given = number, finite
+		value = number
+		given = finite
 	}
 	to.Set(reflect.ValueOf(value))
 	return "a finite number, a word, true or false", given

@@ -15,11 +15,13 @@ type object = map[string]any
 // for each type of learner, the schema of each parameter. Rules that tie keys together are left to Load.
 func JSONSchema(learners map[string]map[string]any) map[string]any {
 	s := shape(reflect.TypeFor[Plan](), "")
-	s["$schema"], s["title"], s["required"] = "http://json-schema.org/draft-07/schema#", "Tandem plan", []string{"data"}
+	s["$schema"] = "http://json-schema.org/draft-07/schema#"
+	s["title"] = "Tandem plan"
+	s["required"] = []string{"data"}
 	keys := s["properties"].(object)
 	data := keys["data"].(object)
 	data["required"] = []string{"label"}
-	data["anyOf"] = []object{{"required": []string{"path"}}, {"required": []string{"train"}}, {"required": []string{"files"}}}
+	data["anyOf"] = []object{requiring("path"), requiring("train"), requiring("files")}
 	types := object{"enum": slices.Sorted(maps.Keys(learners))}
 	// A view's learner may be any name, but one that the plan lists must be a type.
 	listed := keys["learners"].(object)
@@ -28,13 +30,16 @@ func JSONSchema(learners map[string]map[string]any) map[string]any {
 	return s
 }
 
+func requiring(key string) object { return object{"required": []string{key}} }
+
 func ifText(then object) object { return object{"if": object{"type": "string"}, "then": then} }
 
 func learnerShape(learners map[string]map[string]any, types object) object {
 	s := structShape(reflect.TypeFor[Learner]())
 	own := s["properties"].(object)
 	maps.Copy(own["type"].(object), types)
-	rules := []object{{"if": object{"type": "object"}, "then": object{"oneOf": []object{{"required": []string{"type"}}, {"required": []string{"plugin"}}}}}}
+	typeOrPlugin := object{"oneOf": []object{requiring("type"), requiring("plugin")}}
+	rules := []object{{"if": object{"type": "object"}, "then": typeOrPlugin}}
 	for _, typ := range slices.Sorted(maps.Keys(learners)) {
 		params := object{"type": true, "name": true}
 		maps.Copy(params, learners[typ])
@@ -79,7 +84,8 @@ func shape(t reflect.Type, noun string) object {
 	}
 	var words []any
 	for _, word := range choices[noun] {
-		if words = append(words, word); synonyms[word] != "" {
+		words = append(words, word)
+		if synonyms[word] != "" {
 			words = append(words, synonyms[word])
 		}
 	}
@@ -87,16 +93,22 @@ func shape(t reflect.Type, noun string) object {
 }
 
 func structShape(t reflect.Type) object {
-	keys, properties, required := schemaOf(t), object{}, []string{}
+	keys := schemaOf(t)
+	properties := object{}
+	required := []string{}
 	for _, name := range keys.names {
 		field := keys.fields[name]
 		s := shape(field.Type, field.Tag.Get("oneof"))
-		s["description"], properties[name] = field.Tag.Get("doc"), s
+		s["description"] = field.Tag.Get("doc")
+		properties[name] = s
 		if strings.HasSuffix(field.Tag.Get("yaml"), ",required") {
 			required = append(required, name)
 		}
 	}
-	s := object{"type": orNull("object"), "properties": properties, "required": required, "additionalProperties": keys.rest != nil}
+	s := object{
+		"type": orNull("object"), "properties": properties, "required": required,
+		"additionalProperties": keys.rest != nil,
+	}
 	if shorthands[t] != "" {
 		s["type"] = orNull("object", "string")
 	}

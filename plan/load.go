@@ -11,6 +11,8 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/tandem-fs/tandem/internal/numeric/metric"
 )
 
 // Load reads a plan in YAML or JSON, checks all that can be checked without the data, and
@@ -19,7 +21,7 @@ import (
 // on to look for more problems. Such a plan cannot be run.
 func Load(path string) (*Plan, error) {
 	text, err := readFile(path)
-	if pathErr := (*fs.PathError)(nil); errors.As(err, &pathErr) {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		return nil, fmt.Errorf("cannot read the plan %s: %w", path, pathErr.Err)
 	} else if err != nil {
 		return nil, err
@@ -35,7 +37,8 @@ func readFile(path string) ([]byte, error) {
 	defer func() { _ = file.Close() }()
 	text, err := io.ReadAll(io.LimitReader(file, maxBytes+1))
 	if len(text) > maxBytes {
-		return nil, fmt.Errorf("%s is over %d MiB, the limit for a plan: is it the data? If it is a plan, name columns by patterns", path, maxBytes>>20)
+		return nil, fmt.Errorf("%s is over %d MiB, the limit for a plan: "+
+			"is it the data? If it is a plan, name columns by patterns", path, maxBytes>>20)
 	}
 	return text, err
 }
@@ -49,19 +52,21 @@ func Parse(path string, text []byte) (*Plan, error) {
 	p := &Plan{
 		Name:   strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)),
 		Split:  Split{Repeats: 1},
-		Metric: "mrr",
+		Metric: metric.MRR,
 		Seed:   1,
 		file:   path,
 		lines:  map[string]int{},
 		broken: map[string]bool{},
 	}
-	l := &loader{Plan: p, uncomposed: map[*string]string{}}
-	if l.values = expandedSize(root, map[*yaml.Node]int{}); l.values <= maxValues {
+	l := &loader{Plan: p, uncomposed: map[*string]string{}, brokenWithin: map[string]bool{}}
+	l.values = expandedSize(root, map[*yaml.Node]int{})
+	if l.values <= maxValues {
 		l.values = 0 // the decoder counts again, as an alias may point at a map around it
 		l.decode("", root, reflect.ValueOf(p).Elem())
 	}
 	if l.values > maxValues {
-		return nil, p.Errorf("", "the plan holds over %d values once its aliases are written out: name columns by patterns", maxValues)
+		return nil, p.Errorf("", "the plan holds over %d values once its aliases are written out: "+
+			"name columns by patterns", maxValues)
 	}
 	l.check()
 	for _, key := range l.wrong {
@@ -75,7 +80,10 @@ type loader struct {
 	*Plan
 	problems []*problem
 	// wrong lists the keys that were decoded and then refused.
-	wrong  []string
+	wrong []string
+	// brokenWithin marks the keys that could not be decoded, and every key around one.
+	brokenWithin map[string]bool
+	// values counts the keys and values so far, against maxValues.
 	values int
 	// uncomposed holds, as written, the texts whose accents were composed: a file may be named either way.
 	uncomposed map[*string]string
@@ -86,6 +94,9 @@ type loader struct {
 // failAt records that a key could not be decoded.
 func (l *loader) failAt(line int, key, format string, args ...any) {
 	l.broken[key] = true
+	for around := key; around != ""; around = parent(around) {
+		l.brokenWithin[around] = true
+	}
 	l.problems = append(l.problems, problemAt(l.file, line, format, args...))
 }
 

@@ -50,9 +50,11 @@ func (l *loader) resolvePaths() {
 	for key, file := range l.paths() {
 		*file = cmp.Or(l.uncomposed[file], *file)
 		slashed := strings.ReplaceAll(*file, `\`, "/")
-		switch home, err := os.UserHomeDir(); {
+		home, err := os.UserHomeDir()
+		switch {
 		case strings.ContainsFunc(*file, unicode.IsControl):
-			l.fail(key, "the path %.60q holds a control character, as a backslash in double quotes makes: write it with / or in single quotes", *file)
+			l.fail(key, "the path %.60q holds a control character, as a backslash in double quotes makes: "+
+				"write it with / or in single quotes", *file)
 		case *file == "" || address.MatchString(*file):
 		case strings.HasPrefix(slashed, "~/") && err == nil:
 			*file = filepath.Join(home, slashed[2:])

@@ -5,8 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"reflect"
 	"slices"
 	"strings"
+
+	"github.com/tandem-fs/tandem/internal/data/advice"
 )
 
 // maxProblems is how many problems are listed before the rest are counted.
@@ -20,7 +23,7 @@ type problem struct {
 }
 
 func problemAt(file string, line int, format string, args ...any) *problem {
-	return &problem{file, line, fmt.Errorf(format, args...)}
+	return &problem{file, line, advice.Errorf(format, args...)}
 }
 
 func (p *problem) Error() string {
@@ -49,10 +52,14 @@ func join(problems []*problem) error {
 	return errors.Join(errs...)
 }
 
+// joinType tells the result of errors.Join, which is only a list, from that of fmt.Errorf
+// with two causes, which unwraps alike and has words of its own.
+var joinType = reflect.TypeOf(errors.Join(errors.ErrUnsupported))
+
 // InOrder joins errors, and those that they join, by their line in the plan. Those without one come last.
 func InOrder(errs ...error) error {
 	for i := 0; i < len(errs); {
-		if joined, ok := errs[i].(interface{ Unwrap() []error }); ok {
+		if joined, ok := errs[i].(interface{ Unwrap() []error }); ok && reflect.TypeOf(joined) == joinType {
 			errs = slices.Concat(errs[:i], joined.Unwrap(), errs[i+1:])
 		} else {
 			i++
@@ -64,7 +71,8 @@ func InOrder(errs ...error) error {
 		}
 		return math.MaxInt
 	}
-	return errors.Join(slices.SortedStableFunc(slices.Values(errs), func(a, b error) int { return cmp.Compare(line(a), line(b)) })...)
+	byLine := func(a, b error) int { return cmp.Compare(line(a), line(b)) }
+	return errors.Join(slices.SortedStableFunc(slices.Values(errs), byLine)...)
 }
 
 // Suggest words the way out of a wrong name: the known name that it resembles,
@@ -101,7 +109,8 @@ func Nearest(wrong string, known []string) (name string, ok bool) {
 			continue
 		}
 		if d := edits(want, have); d <= limit {
-			name, ok, limit = candidate, true, d-1
+			name, ok = candidate, true
+			limit = d - 1 // only a nearer one may replace it
 		}
 	}
 	return name, ok

@@ -16,7 +16,8 @@ const (
 )
 
 func (l *loader) checkSplit() {
-	s, before := &l.Split, len(l.problems)
+	s := &l.Split
+	before := len(l.problems)
 	l.checkCount("split.validation_folds", s.ValidationFolds, 2, maxFolds)
 	l.checkCount("split.test_folds", s.TestFolds, 2, maxFolds)
 	l.checkCount("split.repeats", s.Repeats, 1, maxTrials)
@@ -36,14 +37,16 @@ func (l *loader) checkSplit() {
 		l.fail("split.column", "split.column is the label: name a column of train, validation and test, or leave it out")
 	}
 	if s.By != "" && s.By == l.Data.Label {
-		l.fail("split.by", "split.by is the label, so no class could be both trained on and scored: remove it, as splits are stratified by label already")
+		l.fail("split.by", "split.by is the label, so no class could be both trained on and scored: "+
+			"remove it, as splits are stratified by label already")
 	}
-	if len(l.problems) > before || l.brokenWithin("split") {
+	if len(l.problems) > before || l.brokenWithin["split"] {
 		return
 	}
 	l.fillFractions()
 	if trials := max(s.TestFolds, 1) * s.Repeats; trials > maxTrials {
-		l.fail("split.repeats", "test_folds × repeats is %d searches and the limit is %d: lower one of them", trials, maxTrials)
+		l.fail("split.repeats", "test_folds × repeats is %d searches and the limit is %d: lower one of them",
+			trials, maxTrials)
 	}
 	if s.Repeats > 1 && l.Has("split.test") && s.Test == 0 {
 		l.fail("split.repeats", "repeats serve only the test figures, and test is 0: remove one of the two")
@@ -84,7 +87,8 @@ func (l *loader) fillFractions() {
 	var unset []fraction
 	rest := 1.0
 	for _, f := range l.fractions() {
-		if rest -= *f.value; f.open && !l.Has(f.key) {
+		rest -= *f.value
+		if f.open && !l.Has(f.key) {
 			unset = append(unset, f)
 		}
 	}
@@ -98,7 +102,8 @@ func (l *loader) fillFractions() {
 		}
 	} else {
 		for _, f := range unset[1:] {
-			*f.value, rest = heldOut, rest-heldOut
+			*f.value = heldOut
+			rest -= heldOut
 		}
 		l.Split.Train = rest
 	}
@@ -108,9 +113,11 @@ func (l *loader) fillFractions() {
 		switch {
 		case !f.open || *f.value > 0:
 		case f.key != "split.test":
-			l.fail(f.key, "the fractions of split leave no %s rows: give each part a fraction above 0", strings.TrimPrefix(f.key, "split."))
+			l.fail(f.key, "the fractions of split leave no %s rows: give each part a fraction above 0",
+				strings.TrimPrefix(f.key, "split."))
 		case !l.Has(f.key):
-			l.fail(f.key, "the fractions of split leave no test rows: lower them, or say test: 0 to go without test figures")
+			l.fail(f.key, "the fractions of split leave no test rows: "+
+				"lower them, or say test: 0 to go without test figures")
 		}
 	}
 }

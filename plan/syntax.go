@@ -91,8 +91,10 @@ var (
 		{regexp.MustCompile(`tab character|cannot start any token`), regexp.MustCompile(`^[ -]*\t`),
 			"YAML cannot be indented with tabs: use spaces"},
 		{regexp.MustCompile(`expected|mapping values`), regexp.MustCompile(`^[^#"']*[“„‘][^”’]*[][{}?:]`), curlyFix},
-		{regexp.MustCompile(`cannot start any token`), regexp.MustCompile("^ *```"), "this line is a Markdown fence: remove it, and the one that closes it"},
-		{regexp.MustCompile(`expected|mapping values`), regexp.MustCompile(`^\s*/[/*]|[,{] +// `), "a plan's comments start with #, not // or /*"},
+		{regexp.MustCompile(`cannot start any token`), regexp.MustCompile("^ *```"),
+			"this line is a Markdown fence: remove it, and the one that closes it"},
+		{regexp.MustCompile(`expected|mapping values`), regexp.MustCompile(`^\s*/[/*]|[,{] +// `),
+			"a plan's comments start with #, not // or /*"},
 		{regexp.MustCompile(`alphabetic or numeric|unknown anchor`), regexp.MustCompile(`^[^#"']*(: |- |\[|,) *\*`),
 			`a pattern that starts with * needs quotes, as in "*.count"`},
 		{regexp.MustCompile(`expected ',' or`), regexp.MustCompile(`^[^#"']*\[[^#"'\]]*[^\s#"'\[\],:{][\[?]`),
@@ -104,8 +106,11 @@ var (
 	}
 )
 
+// syntaxProblem explains why a text does not parse. The YAML library gives a syntax error
+// no type and no fields, so its wording is all there is to go by.
 func syntaxProblem(path string, text []byte, err error) error {
-	line, cause := 0, err.Error()
+	line := 0
+	cause := err.Error()
 	if m := yamlError.FindStringSubmatch(cause); m != nil {
 		line, _ = strconv.Atoi(m[1])
 		cause = m[2]

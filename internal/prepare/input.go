@@ -102,7 +102,8 @@ func checkSources(p *plan.Plan, files *source.Opened, r *report) {
 			if !raw.has(name) {
 				r.failAt(key, "%s has no column %q for %s: %s", files, name, key, r.suggest(name, raw.names))
 			} else if name == p.Data.Label {
-				r.failAt(key, "%q is the label, so features made of it would give the answer away: name another column", name)
+				r.failAt(key, "%q is the label, so features made of it would give the answer away: "+
+					"name another column", name)
 			}
 		}
 		for _, file := range []struct{ key, path string }{
@@ -110,7 +111,8 @@ func checkSources(p *plan.Plan, files *source.Opened, r *report) {
 			{"collocations", f.Collocations}, {"concepts", f.Concepts},
 		} {
 			if _, err := os.Stat(file.path); file.path != "" && err != nil {
-				r.failAt(key+"."+file.key, "there is no %s: correct %s, which is relative to the plan", file.path, file.key)
+				r.failAt(key+"."+file.key, "there is no %s: correct %s, which is relative to the plan",
+					file.path, file.key)
 			}
 		}
 	}

@@ -38,7 +38,8 @@ func dropUnlabeled(rows labeledTable, label string, r *report) labeledTable {
 	case rows.Rows:
 		return rows
 	case 0:
-		r.failAt("data.label", "no row of %s has a label in %q: name the column that holds the classes", rows.files, label)
+		r.failAt("data.label", "no row of %s has a label in %q: name the column that holds the classes",
+			rows.files, label)
 		return rows
 	}
 	// No place is given, since a result owes nothing to where its files lie.

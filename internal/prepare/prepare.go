@@ -96,7 +96,7 @@ func auditInput(
 	p *plan.Plan, in *input, rows labeledTable, data *dataset.Dataset, chosen selection, trials []split.Trial,
 ) audit.Input {
 	audited := audit.Input{Data: data, Groups: chosen.groups, Trials: trials, Seed: p.Seed}
-	// The same column stands for itself as long as no row was dropped.
+	// Dropping unlabeled rows copies every column, and then the extracted ones are audited too.
 	extracted := map[*table.Column]bool{}
 	for _, column := range in.extracted.columns {
 		extracted[column] = true

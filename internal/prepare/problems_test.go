@@ -5,9 +5,11 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
+	"github.com/tandem-fs/tandem/internal/data/advice"
 	"github.com/tandem-fs/tandem/internal/data/blob"
 	"github.com/tandem-fs/tandem/internal/text/features"
 	"github.com/tandem-fs/tandem/plan"
@@ -145,6 +147,39 @@ func TestLabelsAreJoinedByID(t *testing.T) {
 			}
 		} else if _, data := mustResolve(t, p); len(data.Columns) != 1 || fmt.Sprint(data.Rows.Labels[:4]) != "[0 1 2 0]" {
 			t.Errorf("got %+v", data)
+		}
+	}
+}
+
+func TestOnlyListsOfErrorsAreCountedApart(t *testing.T) {
+	a, b := errors.New("a"), errors.New("b\nc")
+	twoCauses := fmt.Errorf("reading: %w: %w", a, b)
+	r := newReport(nil)
+	r.add(errors.Join(errors.Join(a, b), twoCauses))
+	if want := []error{a, b, twoCauses}; !slices.Equal(r.problems, want) {
+		t.Errorf("got %q, want %q", r.problems, want)
+	}
+	if got := plan.InOrder(r.listed()).Error(); got != "a\nb\nc\nreading: a: b\nc" {
+		t.Errorf("in order: %q", got)
+	}
+}
+
+func TestAdviceCanBeWordedAsFlags(t *testing.T) {
+	negative := "y,data.exclude\n" + strings.Repeat("a,-1\nb,2\n", 20)
+	for text, want := range map[string]string{
+		"label: y": `column "data.exclude": -1 is negative, which multinomial-nb cannot take: ` +
+			"give it scale: minmax, add the column to --exclude,",
+		"label: y, id: data.id":   `has no column "data.id" for --id`,
+		"label: y, delimiter: ab": `--delimiter is "ab"`,
+	} {
+		dir := t.TempDir()
+		write(t, dir, "t.csv", negative)
+		p, err := plan.Load(write(t, dir, "p.yaml", "learners: multinomial-nb\ndata: {path: t.csv, "+text+"}"))
+		if err == nil {
+			_, err = resolve(t.Context(), p, features.Options{Threads: 1})
+		}
+		if got := fmt.Sprint(advice.Wording{Setting: advice.Setting.Flag}.Apply(err)); !strings.Contains(got, want) {
+			t.Errorf("got %s\nwant %s", got, want)
 		}
 	}
 }

@@ -44,7 +44,8 @@ func (s scope) pickOne(key, pattern string, r *report) []int {
 	first := matches[0]
 	matches = slices.DeleteFunc(matches, func(i int) bool { return s.barred[i] != "" })
 	if len(matches) == 0 {
-		r.failAt(key, "%q matches no %s that can be used here, as %q %s", pattern, s.noun, s.names[first], s.barred[first])
+		r.failAt(key, "%q matches no %s that can be used here, as %q %s",
+			pattern, s.noun, s.names[first], s.barred[first])
 	}
 	return matches
 }

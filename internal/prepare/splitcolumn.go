@@ -48,7 +48,8 @@ func givenParts(p *plan.Plan, rows labeledTable, r *report) []uint16 {
 		if code == missing {
 			r.failIn(rows.Place(row), "the split column %q is empty%s: %s", column.Name, others, fix)
 		} else {
-			r.failIn(rows.Place(row), "the split column %q holds %.60q%s: %s", column.Name, column.Keys[code], others, fix)
+			r.failIn(rows.Place(row), "the split column %q holds %.60q%s: %s",
+				column.Name, column.Keys[code], others, fix)
 		}
 		return nil
 	}
@@ -60,11 +61,13 @@ func givenParts(p *plan.Plan, rows labeledTable, r *report) []uint16 {
 func checkGivenParts(p *plan.Plan, parts []uint16, r *report) {
 	name := p.Split.Column
 	if !slices.Contains(parts, search.TrainPart) {
-		r.failAt("split.column", "the split column %q marks no row as train: mark some, or remove split.column to split at random", name)
+		r.failAt("split.column", "the split column %q marks no row as train: "+
+			"mark some, or remove split.column to split at random", name)
 	}
 	switch tested := slices.Contains(parts, search.TestPart); {
 	case !tested && !p.Has("split.test"):
-		r.failAt("split.column", "the split column %q marks no row as test: mark some, or add test: 0 to go without test figures", name)
+		r.failAt("split.column", "the split column %q marks no row as test: "+
+			"mark some, or add test: 0 to go without test figures", name)
 	case tested && p.Has("split.test"):
 		r.failAt("split.test", "split.test is 0, but the split column %q marks test rows: remove split.test", name)
 	}
@@ -77,6 +80,7 @@ func checkGivenParts(p *plan.Plan, parts []uint16, r *report) {
 		}
 	}
 	if p.Split.Repeats > 1 {
-		r.failAt("split.repeats", "the split column %q settles every row, so all repeats would be the same: remove split.repeats, or add validation_folds", name)
+		r.failAt("split.repeats", "the split column %q settles every row, so all repeats would be the same: "+
+			"remove split.repeats, or add validation_folds", name)
 	}
 }

@@ -14,7 +14,9 @@ import (
 
 // resolveTaxonomy returns the tree of the classes, or nil if the plan has none or there is a problem already.
 // Pruning changes the dataset's classes and labels.
-func resolveTaxonomy(ctx context.Context, p *plan.Plan, rows labeledTable, data *dataset.Dataset, r *report) taxonomy.Tree {
+func resolveTaxonomy(
+	ctx context.Context, p *plan.Plan, rows labeledTable, data *dataset.Dataset, r *report,
+) taxonomy.Tree {
 	given, classes := p.Data.Taxonomy, data.Header.Classes
 	if r.failed() || given.Separator == "" && given.Path == "" {
 		return nil
@@ -47,7 +49,8 @@ func resolveTaxonomy(ctx context.Context, p *plan.Plan, rows labeledTable, data 
 func splitLabels(labels []string, separator string, r *report) taxonomy.Parents {
 	if !slices.ContainsFunc(labels, func(label string) bool { return strings.Contains(label, separator) }) {
 		r.failAt("data.taxonomy.separator",
-			"no label holds the separator %q: give the one between the levels of labels such as %.60q", separator, labels[0])
+			"no label holds the separator %q: give the one between the levels of labels such as %.60q",
+			separator, labels[0])
 	}
 	return taxonomy.Split(labels, separator)
 }
@@ -61,7 +64,8 @@ func readParents(ctx context.Context, p *plan.Plan, r *report) taxonomy.Parents 
 	}
 	labels, above := t.Column("label"), t.Column("parent")
 	if labels == nil || above == nil {
-		r.failAt("data.taxonomy.path", "%s needs the columns label and parent: start it with that header, and leave the parent of a top type empty", file.Path)
+		r.failAt("data.taxonomy.path", "%s needs the columns label and parent: "+
+			"start it with that header, and leave the parent of a top type empty", file.Path)
 		return nil
 	}
 	parents := taxonomy.Parents{}
@@ -78,7 +82,8 @@ func readParents(ctx context.Context, p *plan.Plan, r *report) taxonomy.Parents 
 	}
 	for row, label := range rows {
 		if _, ok := parents.Path(label); !ok {
-			r.failIn(t.Place(row), "the parents of %q go round in a cycle, or more than %d levels up: leave the parent of a top type empty", label, taxonomy.MaxDepth)
+			r.failIn(t.Place(row), "the parents of %q go round in a cycle, or more than %d levels up: "+
+				"leave the parent of a top type empty", label, taxonomy.MaxDepth)
 			break
 		}
 		if _, listed := parents[parents[label]]; !listed && parents[label] != "" {

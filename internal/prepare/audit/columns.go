@@ -34,7 +34,8 @@ func spellings(columns []*table.Column) []string {
 		}
 	}
 	return withExamples(
-		"some values differ only in case or spacing and count as different, so spell them alike if they are one", examples)
+		"some values differ only in case or spacing and count as different, so spell them alike if they are one",
+		examples)
 }
 
 // A Respelling is the positions of a word and of a later one that source.FoldLabel makes equal to it.

@@ -50,7 +50,8 @@ func leaks(in Input) []string {
 			names = append(names, strconv.Quote(group.Name))
 		}
 	}
-	return withExamples("some groups alone predict the label almost perfectly, so exclude any that was made from it", names)
+	return withExamples("some groups alone predict the label almost perfectly, "+
+		"so exclude any that was made from it", names)
 }
 
 // A twoFold is a cross-validation on two halves of a sample, with the largest class first. A classifier

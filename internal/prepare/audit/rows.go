@@ -45,7 +45,8 @@ func classes(in Input) []string {
 	return slices.Concat(
 		missing,
 		withExamples("some classes are rare, so their figures are unreliable", rare),
-		withExamples("some classes are absent from the training rows of a split, whose model cannot predict them", unseen),
+		withExamples("some classes are absent from the training rows of a split, whose model cannot predict them",
+			unseen),
 	)
 }
 

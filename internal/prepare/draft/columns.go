@@ -32,13 +32,13 @@ type feature struct {
 	column string
 }
 
-// sortColumns finds each column's use.
-func (d *Draft) sortColumns(t *table.Table, label *table.Column) {
+// assignColumns finds each column's use.
+func (d *Draft) assignColumns(t *table.Table, label *table.Column) {
 	for _, c := range t.Columns {
 		if c == label || c.Name == d.ID || d.takeSplit(c) || d.takeFeature(c, t.Names) {
 			continue
 		}
-		why, unique := d.objection(c, label)
+		why, unique := d.whyNoFeature(c, label)
 		switch {
 		case unique && d.ID == "" && d.files == nil:
 			d.ID = c.Name
@@ -50,12 +50,16 @@ func (d *Draft) sortColumns(t *table.Table, label *table.Column) {
 	}
 }
 
-// objection says why a column is no feature, if it is none, and whether it could name the rows.
-func (d *Draft) objection(c, label *table.Column) (why string, unique bool) {
-	distinct, named := len(c.Keys), idName.MatchString(c.Name)
+// whyNoFeature says why a column is no feature, if it is none, and whether it could name the rows.
+func (d *Draft) whyNoFeature(c, label *table.Column) (why string, unique bool) {
+	distinct := len(c.Keys)
+	named := idName.MatchString(c.Name)
 	if c.Kind == table.Number && named {
 		distinct = len(wholeValues(c, d.rows))
 	}
+	// An id that recurs, such as a patient's, shows by its name or by many different codes.
+	namedUnit := named && distinct > 1 && (c.Name == "qid" || 50*distinct >= d.rows)
+	manyValues := d.rows >= 10*fewestRows && 4*distinct >= d.rows
 	switch {
 	case c.Kind == table.Bag:
 	case c.Kind == table.Number && d.rows >= fewestRows && countsRows(c):
@@ -63,10 +67,11 @@ func (d *Draft) objection(c, label *table.Column) (why string, unique bool) {
 	case splitsIn(c) != nil:
 		return "it names splits", false
 	case c.Kind == table.Text && len(dateLayouts(c)) > 1:
-		return fmt.Sprintf("day or month first? To use it, list {date: %s, layout: DD/MM/YYYY} under features", brief(c.Name)), false
+		return fmt.Sprintf("day or month first? To use it, list {date: %s, layout: DD/MM/YYYY} under features",
+			brief(c.Name)), false
 	case (named || d.rows >= fewestRows) && 20*distinct >= 19*d.rows:
 		return "it differs in nearly every row, as an id does", distinct == d.rows
-	case named && distinct > 1 && (c.Name == "qid" || 50*distinct >= d.rows), d.rows >= 10*fewestRows && 4*distinct >= d.rows && areCodes(c.Keys):
+	case namedUnit, manyValues && areCodes(c.Keys):
 		if d.unit == "" {
 			d.unit = c.Name
 		}
@@ -79,6 +84,7 @@ func (d *Draft) objection(c, label *table.Column) (why string, unique bool) {
 	return "", false
 }
 
+// areCodes reports whether every text holds a digit.
 func areCodes(texts []string) bool {
 	return !slices.ContainsFunc(texts, func(text string) bool { return !strings.ContainsFunc(text, unicode.IsDigit) })
 }
@@ -94,7 +100,8 @@ func wholeValues(c *table.Column, most int) (values []string) {
 		case len(values) == most:
 			return values
 		default:
-			seen[x], values = true, append(values, strconv.FormatFloat(x, 'f', -1, 64))
+			seen[x] = true
+			values = append(values, strconv.FormatFloat(x, 'f', -1, 64))
 		}
 	}
 	return values
@@ -135,31 +142,38 @@ func splitsIn(c *table.Column) (splits []string) {
 	return splits
 }
 
+// takeSplit makes a column the split column if it can be, and reports whether it did.
 func (d *Draft) takeSplit(c *table.Column) bool {
 	splits := splitsIn(c)
 	if len(splits) < 2 || len(c.Codes) < d.rows || d.split != "" || d.splitByFile() {
 		return false
 	}
-	d.split, d.untested = c.Name, !slices.Contains(splits, "test")
+	d.split = c.Name
+	d.untested = !slices.Contains(splits, "test")
 	return true
 }
 
 func (d *Draft) splitByFile() bool { return d.splits[1]+d.splits[2] != "" }
 
+// takeFeature makes a column of dates or prose an entry of features, and reports whether it did.
 func (d *Draft) takeFeature(c *table.Column, names []string) bool {
 	if c.Kind != table.Text || len(c.Keys) < 2 || len(d.features) == mostFeatures {
 		return false
 	}
 	f := feature{column: c.Name}
-	if layouts := dateLayouts(c); len(layouts) == 1 {
+	switch layouts := dateLayouts(c); len(layouts) {
+	case 0:
+		f.Feature = prose(c)
+	case 1:
 		f.Date, f.Layout = c.Name, layouts[0]
-	} else if f.Feature = prose(c); f.Text == "" || layouts != nil {
+	}
+	if f.Text == "" && f.Date == "" {
 		return false
 	}
 	// The new columns must not be mistaken for any other.
-	for f.Name = c.Name; slices.ContainsFunc(names, func(name string) bool {
-		return strings.HasPrefix(name, f.Name+".") || name == f.Name && name != c.Name
-	}); {
+	clashes := func(name string) bool { return strings.HasPrefix(name, f.Name+".") || name == f.Name && name != c.Name }
+	f.Name = c.Name
+	for slices.ContainsFunc(names, clashes) {
 		f.Name += "_"
 	}
 	d.features = append(d.features, f)
@@ -171,11 +185,15 @@ func dateLayouts(c *table.Column) (layouts []string) {
 	if len(c.Keys) == 0 || !areCodes(c.Keys[:1]) {
 		return nil
 	}
-	for _, layout := range []string{"", "DD/MM/YYYY", "MM/DD/YYYY", "DD.MM.YYYY", "DD-MM-YYYY", "MM-DD-YYYY", "DD/MM/YY", "MM/DD/YY"} {
+	for _, layout := range []string{
+		"", "DD/MM/YYYY", "MM/DD/YYYY", "DD.MM.YYYY", "DD-MM-YYYY", "MM-DD-YYYY", "DD/MM/YY", "MM/DD/YY",
+	} {
+		// The first value alone rules out most layouts cheaply.
 		if !areDates(c.Keys[:1], layout) || !areDates(c.Keys, layout) {
 			continue
 		}
-		if layouts = append(layouts, layout); layout == "" {
+		layouts = append(layouts, layout)
+		if layout == "" {
 			break
 		}
 	}
@@ -195,7 +213,8 @@ func prose(c *table.Column) (f plan.Feature) {
 	const sampled, fewestWords = 200, 4
 	var texts, words, kana, marked int
 	for i := 0; i < len(c.Keys); i += 1 + len(c.Keys)/sampled {
-		texts, words = texts+1, words+len(strings.Fields(c.Keys[i]))
+		texts++
+		words += len(strings.Fields(c.Keys[i]))
 		if closingTag.MatchString(c.Keys[i]) {
 			marked++
 		}
@@ -207,7 +226,9 @@ func prose(c *table.Column) (f plan.Feature) {
 	if 5*len(c.Keys) < len(c.Codes) || words < fewestWords*texts && !japanese {
 		return f
 	}
-	if f.Text, f.HTML = c.Name, 10*marked > texts; japanese {
+	f.Text = c.Name
+	f.HTML = 10*marked > texts
+	if japanese {
 		f.Language = "ja"
 	}
 	return f

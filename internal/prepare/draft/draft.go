@@ -50,7 +50,7 @@ type Draft struct {
 	plain    []*table.Column
 	features []feature
 	leftOut  []line
-	views    []view
+	views    []proposedView
 }
 
 // ErrNoLabel says that the label has to be named.
@@ -78,9 +78,12 @@ func (d *Draft) findLabel(names []string) error {
 	if d.Label == "" {
 		wanted = []string{"class", "label", "target"}
 	}
-	found := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !slices.Contains(wanted, source.Fold(name)) })
+	found := slices.DeleteFunc(slices.Clone(names), func(name string) bool {
+		return !slices.Contains(wanted, source.Fold(name))
+	})
+	another := func(name string) bool { return source.Fold(name) != source.Fold(found[0]) }
 	switch {
-	case len(found) > 0 && !slices.ContainsFunc(found, func(name string) bool { return source.Fold(name) != source.Fold(found[0]) }):
+	case len(found) > 0 && !slices.ContainsFunc(found, another):
 		d.Label = found[0]
 		return nil
 	case d.Label == "":
@@ -101,12 +104,18 @@ func Candidates(t *table.Table) string {
 		if len(texts) >= mostShown || c.Kind == table.Number && len(numbers) >= mostShown {
 			continue
 		}
-		values, list := c.Keys, &texts
+		values := c.Keys
 		if c.Kind == table.Number {
-			values, list = wholeValues(c, mostClasses+1), &numbers
+			values = wholeValues(c, mostClasses+1)
 		}
-		if c.Kind != table.Bag && len(values) >= 2 && len(values) <= min(mostClasses, t.Rows/2) && splitsIn(c) == nil {
-			*list = append(*list, fmt.Sprintf("\n  %s has %d values: %s", brief(c.Name), len(values), some(values, 4, brief)))
+		if c.Kind == table.Bag || len(values) < 2 || len(values) > min(mostClasses, t.Rows/2) || splitsIn(c) != nil {
+			continue
+		}
+		entry := fmt.Sprintf("\n  %s has %d values: %s", brief(c.Name), len(values), some(values, 4, brief))
+		if c.Kind == table.Number {
+			numbers = append(numbers, entry)
+		} else {
+			texts = append(texts, entry)
 		}
 	}
 	all := append(texts, numbers...)
@@ -118,14 +127,16 @@ func Candidates(t *table.Table) string {
 func (d *Draft) Study(t *table.Table, owner func(column string) int) error {
 	d.rows = t.Rows
 	label := t.Column(d.Label)
-	if d.countClasses(label); d.rows >= fewestRows && 2*len(d.classes) > d.rows {
-		return fmt.Errorf("the label %q has %d different values in %d rows: is it an id or a measurement? Name a column of classes with --label, or bin it",
+	d.countClasses(label)
+	if d.rows >= fewestRows && 2*len(d.classes) > d.rows {
+		return fmt.Errorf("the label %q has %d different values in %d rows: "+
+			"is it an id or a measurement? Name a column of classes with --label, or bin it",
 			d.Label, len(d.classes), d.rows)
 	}
 	if err := d.checkOrder(t, owner); err != nil {
 		return err
 	}
-	d.sortColumns(t, label)
+	d.assignColumns(t, label)
 	if d.files != nil {
 		d.viewsOfFiles(owner)
 	} else {
@@ -140,22 +151,27 @@ type class struct {
 }
 
 func (d *Draft) countClasses(label *table.Column) {
-	rows, unlabeled := make([]int, len(label.Keys)), d.rows
+	rows := make([]int, len(label.Keys))
 	for _, code := range label.Codes {
 		rows[code]++
 	}
-	spellings, rule := map[string]string{}, line{}
+	unlabeled := d.rows
+	spellings := map[string]string{}
+	var rule line
 	for code, name := range label.Keys {
 		folded := source.FoldLabel(name)
 		if folded == "" {
 			continue
 		}
-		d.classes, unlabeled = append(d.classes, class{name, rows[code]}), unlabeled-rows[code]
+		d.classes = append(d.classes, class{name, rows[code]})
+		unlabeled -= rows[code]
 		switch other, seen := spellings[folded]; {
 		case seen && len(folded) == 1 && len(name) == len(other): // letters, as in handwriting
-			rule = line{"similar_labels: keep", fmt.Sprintf("%s and %s are two classes; write merge if they are one", brief(other), brief(name))}
+			rule = line{"similar_labels: keep",
+				fmt.Sprintf("%s and %s are two classes; write merge if they are one", brief(other), brief(name))}
 		case seen && rule.text == "":
-			rule = line{"similar_labels: merge", fmt.Sprintf("%s and %s are one class; write keep if they are two", brief(other), brief(name))}
+			rule = line{"similar_labels: merge",
+				fmt.Sprintf("%s and %s are one class; write keep if they are two", brief(other), brief(name))}
 		}
 		spellings[folded] = name
 	}

@@ -46,13 +46,16 @@ func (d *Draft) arrange(files []File) error {
 		split := splitOf(f.Path)
 		switch {
 		case d.splits[split] != "":
-			return fmt.Errorf("%s and %s both seem to hold %s rows: name one file for each split, or one for each view", d.splits[split], f.Path, source.Splits[split])
+			return fmt.Errorf("%s and %s both seem to hold %s rows: name one file for each split, or one for each view",
+				d.splits[split], f.Path, source.Splits[split])
 		case !slices.ContainsFunc(f.Columns, d.isLabel):
-			return fmt.Errorf("%s has no column %q, so its rows cannot be scored: leave it out here, and give it to tandem predict later", f.Path, d.Label)
+			return fmt.Errorf("%s has no column %q, so its rows cannot be scored: "+
+				"leave it out here, and give it to tandem predict later", f.Path, d.Label)
 		}
 		d.splits[split] = f.Path
 	}
-	if d.untested = d.splits[2] == ""; d.splits[0] == "" {
+	d.untested = d.splits[2] == ""
+	if d.splits[0] == "" {
 		return errors.New("no file seems to hold the training rows: name that one too")
 	}
 	return nil
@@ -60,6 +63,7 @@ func (d *Draft) arrange(files []File) error {
 
 func (d *Draft) isLabel(name string) bool { return source.Fold(name) == source.Fold(d.Label) }
 
+// joinViews names each file's view, finds an id to join them by, and prefixes the files whose columns clash.
 func (d *Draft) joinViews(files []File) {
 	holders := map[string]int{}
 	for _, f := range files {
@@ -67,13 +71,19 @@ func (d *Draft) joinViews(files []File) {
 			holders[source.Fold(name)]++
 		}
 	}
-	if i := slices.IndexFunc(files[0].Columns, func(name string) bool {
-		return holders[source.Fold(name)] == len(files) && idName.MatchString(name) && !d.isLabel(name) && !slices.Contains(d.Exclude, name)
-	}); i >= 0 && d.ID == "" {
-		d.ID = files[0].Columns[i]
+	excluded := map[string]bool{}
+	for _, name := range d.Exclude {
+		excluded[name] = true
+	}
+	usable := func(name string) bool { return !d.isLabel(name) && !excluded[name] }
+	sharedID := slices.IndexFunc(files[0].Columns, func(name string) bool {
+		return holders[source.Fold(name)] == len(files) && idName.MatchString(name) && usable(name)
+	})
+	if sharedID >= 0 && d.ID == "" {
+		d.ID = files[0].Columns[sharedID]
 	}
 	clashes := func(name string) bool {
-		return holders[source.Fold(name)] > 1 && source.Fold(name) != source.Fold(d.ID) && !d.isLabel(name) && !slices.Contains(d.Exclude, name)
+		return holders[source.Fold(name)] > 1 && source.Fold(name) != source.Fold(d.ID) && usable(name)
 	}
 	taken := map[string]bool{}
 	for i, f := range files {
@@ -82,7 +92,8 @@ func (d *Draft) joinViews(files []File) {
 			name += fmt.Sprint(i + 1)
 		}
 		file := viewFile{path: f.Path, name: name}
-		if taken[name] = true; slices.ContainsFunc(f.Columns, clashes) {
+		taken[name] = true
+		if slices.ContainsFunc(f.Columns, clashes) {
 			file.prefix = name + "."
 		}
 		d.files = append(d.files, file)
@@ -105,10 +116,14 @@ func (d *Draft) checkOrder(t *table.Table, owner func(column string) int) error 
 			continue
 		}
 		set := strings.Join(slices.Sorted(slices.Values(ids)), "\n")
-		if first, seen := bySet[set]; !seen {
+		first, seen := bySet[set]
+		if !seen {
 			bySet[set] = listing{c.Name, ids}
-		} else if a, b := d.files[owner(first.column)], d.files[owner(c.Name)]; a != b && !slices.Equal(first.ids, ids) {
-			return fmt.Errorf("%q in %s and %q in %s hold the same values in different orders: if they are ids, give them one name and join by it with --id; if not, write the plan by hand",
+			continue
+		}
+		if a, b := d.files[owner(first.column)], d.files[owner(c.Name)]; a != b && !slices.Equal(first.ids, ids) {
+			return fmt.Errorf("%q in %s and %q in %s hold the same values in different orders: "+
+				"if they are ids, give them one name and join by it with --id; if not, write the plan by hand",
 				strings.TrimPrefix(first.column, a.prefix), a.path, strings.TrimPrefix(c.Name, b.prefix), b.path)
 		}
 	}

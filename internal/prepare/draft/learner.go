@@ -7,15 +7,15 @@ import (
 	"github.com/tandem-fs/tandem/internal/data/table"
 )
 
-// A makeup counts what the columns hold.
-type makeup struct {
+// columnCounts says what the columns hold.
+type columnCounts struct {
 	numbers, texts, bags int
 	// flags are the numbers that are only 0 or 1, and rare those that are 0 in nine rows of ten.
 	flags, rare int
 	negative    bool
 }
 
-func makeupOf(columns []*table.Column) (m makeup) {
+func countColumns(columns []*table.Column) (m columnCounts) {
 	for _, c := range columns {
 		values := c.Numbers
 		if c.Sparse != nil {
@@ -35,7 +35,7 @@ func makeupOf(columns []*table.Column) (m makeup) {
 	return m
 }
 
-func (m *makeup) addNumbers(values []float64, rows int) {
+func (m *columnCounts) addNumbers(values []float64, rows int) {
 	var ones, others int
 	for _, x := range values {
 		if x == 1 {
@@ -44,7 +44,8 @@ func (m *makeup) addNumbers(values []float64, rows int) {
 			others++
 		}
 	}
-	if m.numbers++; others == 0 {
+	m.numbers++
+	if others == 0 {
 		m.flags++
 	} else if 10*(ones+others) <= rows {
 		m.rare++
@@ -52,23 +53,26 @@ func (m *makeup) addNumbers(values []float64, rows int) {
 }
 
 // learner picks the default where a step is quick with it, and otherwise the Bayes learner that fits the values.
-func (d *Draft) learner(m makeup) (name, why string) {
+func (d *Draft) learner(m columnCounts) (name, why string) {
 	const quickStep = 2e6 // rows × classes × candidates
-	wordy := m.bags > 0 || slices.ContainsFunc(d.features, func(f feature) bool { return f.Text != "" })
+	hasWords := m.bags > 0 || slices.ContainsFunc(d.features, func(f feature) bool { return f.Text != "" })
 	switch {
-	case wordy && !m.negative:
-		return "multinomial-nb", "it suits counts of words, and its candidates need no training; arow is often more accurate"
-	case wordy:
+	case hasWords && !m.negative:
+		return "multinomial-nb", "it suits counts of words, and its candidates need no training; " +
+			"arow is often more accurate"
+	case hasWords:
 		return "arow", "it suits counts of words, and unlike multinomial-nb it takes negative numbers"
 	case float64(d.rows)*float64(len(d.classes))*float64(d.groups()) <= quickStep:
 		return "l2r-lr-dual", "logistic regression suits most tables, and is quick on one of this size"
 	case !m.negative && 10*(m.flags+m.rare+m.texts) >= 9*len(d.plain):
-		return "bernoulli-nb", "the columns mark what is present, and its candidates need no training; l2r-lr-dual is slower and often more accurate"
+		return "bernoulli-nb", "the columns mark what is present, and its candidates need no training; " +
+			"l2r-lr-dual is slower and often more accurate"
 	case m.texts == 0 && d.features == nil:
-		return "gaussian-nb", "the columns are measurements, and it is quick on a table of this size; l2r-lr-dual is slower and often more accurate"
+		return "gaussian-nb", "the columns are measurements, and it is quick on a table of this size; " +
+			"l2r-lr-dual is slower and often more accurate"
 	}
 	return "arow", "it takes numbers and categories alike, and trains in three passes over a table of this size"
 }
 
 // groups is about how many the search chooses from.
-func (d *Draft) groups() int { return view{columns: len(d.plain), features: len(d.features)}.size() }
+func (d *Draft) groups() int { return len(d.plain) + featureWeight*len(d.features) }

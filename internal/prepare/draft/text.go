@@ -8,6 +8,8 @@ import (
 
 	"github.com/tandem-fs/tandem/internal/data/source"
 	"github.com/tandem-fs/tandem/internal/data/table"
+	"github.com/tandem-fs/tandem/internal/job/search"
+	"github.com/tandem-fs/tandem/internal/numeric/metric"
 )
 
 // Text returns the plan as far as it is known.
@@ -17,9 +19,12 @@ func (d *Draft) Text() []byte {
 		d.writeData(&p)
 		return []byte(p.String())
 	}
-	for _, write := range []func(*page){d.writeColumns, d.writeData, d.writeSplit, d.writeFeatures, d.writeViews, d.writeSearch} {
+	for _, write := range []func(*page){
+		d.writeColumns, d.writeData, d.writeSplit, d.writeFeatures, d.writeViews, d.writeSearch,
+	} {
 		var section page
-		if write(&section); section.Len() > 0 && p.Len() > 0 {
+		write(&section)
+		if section.Len() > 0 && p.Len() > 0 {
 			p.WriteString("\n")
 		}
 		p.WriteString(section.String())
@@ -28,7 +33,8 @@ func (d *Draft) Text() []byte {
 }
 
 func (d *Draft) writeColumns(p *page) {
-	p.add(0, line{remark: fmt.Sprintf("A first plan for %s. Each line is a guess that you may change.", count(d.rows, "row"))})
+	p.add(0, line{remark: fmt.Sprintf("A first plan for %s. Each line is a guess that you may change.",
+		count(d.rows, "row"))})
 	names := map[table.Kind][]string{}
 	for _, c := range d.plain {
 		names[c.Kind] = append(names[c.Kind], c.Name)
@@ -36,7 +42,8 @@ func (d *Draft) writeColumns(p *page) {
 	words := map[table.Kind]string{table.Number: "numbers", table.Text: "categories", table.Bag: "lists or maps"}
 	for _, kind := range []table.Kind{table.Number, table.Text, table.Bag} {
 		if of := names[kind]; of != nil {
-			p.add(0, line{remark: fmt.Sprintf("%s of %s: %s", count(len(of), "column"), words[kind], some(of, mostShown, brief))})
+			examples := some(of, mostShown, brief)
+			p.add(0, line{remark: fmt.Sprintf("%s of %s: %s", count(len(of), "column"), words[kind], examples)})
 		}
 	}
 }
@@ -103,7 +110,10 @@ func (d *Draft) writeReading(p *page) {
 			p.add(1, line{text: key + ": " + value})
 		}
 	}
-	for _, pair := range [][2]string{{"format", s.Format}, {"sheet", s.Sheet}, {"encoding", s.Encoding}, {"delimiter", s.Delimiter}, {"decimal", s.Decimal}} {
+	for _, pair := range [][2]string{
+		{"format", s.Format}, {"sheet", s.Sheet}, {"encoding", s.Encoding},
+		{"delimiter", s.Delimiter}, {"decimal", s.Decimal},
+	} {
 		set(pair[0], quote(pair[1]), pair[1] != "")
 	}
 	set("header", "none", s.Header < 0)
@@ -127,9 +137,11 @@ func (d *Draft) writeSplit(p *page) {
 		lines = append(lines, line{"column: " + quote(d.split), "it says which rows are for training"})
 	case d.splitByFile():
 	case d.rows >= fewestRows && d.rows < fewRows:
-		lines = append(lines, line{"validation_folds: 5", "among so few rows, a single cut would steer the search by chance"})
+		lines = append(lines, line{"validation_folds: 5",
+			"among so few rows, a single cut would steer the search by chance"})
 	default:
-		lines = append(lines, line{"validation: 0.2", "these rows steer the search, and as many are held out for the test"})
+		lines = append(lines, line{"validation: 0.2",
+			"these rows steer the search, and as many are held out for the test"})
 	}
 	if d.untested {
 		lines = append(lines, line{"test: 0", "no rows are marked as test rows, so there will be no test figures"})
@@ -153,7 +165,8 @@ func (d *Draft) writeFeatures(p *page) {
 		if f.Date != "" {
 			entry = "- {date: "
 		}
-		if entry += quote(f.column); f.Name != f.column {
+		entry += quote(f.column)
+		if f.Name != f.column {
 			entry += option("name", f.Name)
 		}
 		if f.HTML {
@@ -164,7 +177,6 @@ func (d *Draft) writeFeatures(p *page) {
 }
 
 func (d *Draft) writeViews(p *page) {
-	const mostPairs = 1e7
 	if d.views == nil {
 		return
 	}
@@ -178,29 +190,52 @@ func (d *Draft) writeViews(p *page) {
 		if v.patterns != nil {
 			entry.text += ", groups: " + list(v.patterns)
 		}
-		if entry.text += "}"; v.features == 0 {
+		entry.text += "}"
+		if v.features == 0 {
 			entry.remark = count(v.columns, "column")
 		}
 		p.add(1, entry)
 	}
-	switch {
-	case len(d.views) != 2:
-		p.add(0, line{"strategies: [sffs]", "dual-sffs takes exactly two views: to try it, share the groups between two"})
-	case float64(d.views[0].size())*float64(d.views[1].size()) > mostPairs:
-		p.add(0, line{"strategies: [sffs]", "dual-sffs tries every pair of groups: if you add it, see how long tandem check says that takes"})
-	default:
-		p.add(0, line{"strategies: [sffs, dual-sffs]", "one model of both views, and a model of each with a vote"})
+	p.add(0, d.strategies())
+}
+
+// strategies lists the default ones, less any in which the views vote and would not fit or be too slow.
+func (d *Draft) strategies() line {
+	const mostCombinations = 1e7
+	combinations := 1.0 // of one group from each view
+	for _, v := range d.views {
+		combinations *= float64(v.size())
 	}
+	var names []string
+	var remark string
+	for _, name := range search.StrategyNames(func(s search.Strategy) bool { return s.Default }) {
+		switch s, _ := search.StrategyNamed(name); {
+		case !s.Votes():
+			names = append(names, name)
+		case !s.Takes(len(d.views)):
+			nearest := min(max(len(d.views), s.Views.Min), s.Views.Max)
+			remark = fmt.Sprintf("%s cannot take %s: to try it, share the groups between %d",
+				name, count(len(d.views), "view"), nearest)
+		case combinations > mostCombinations:
+			remark = name + " tries every combination of groups: if you add it, see how long tandem check says that takes"
+		default:
+			names = append(names, name)
+			remark = "one model of the views together, and a model of each with a vote"
+		}
+	}
+	return line{"strategies: " + list(names), remark}
 }
 
 func (d *Draft) writeSearch(p *page) {
 	const steps = 20
-	name, why := d.learner(makeupOf(d.plain))
+	name, why := d.learner(countColumns(d.plain))
 	p.add(0, line{"learners: [" + name + "]", why})
 	if len(d.classes) > 0 && 5*d.classes[0].rows > 4*d.rows {
-		p.add(0, line{"metric: balanced-accuracy", "one class has over 80% of the rows, and always guessing it should not score well"})
+		p.add(0, line{"metric: " + metric.BalancedAccuracy,
+			"one class has over 80% of the rows, and always guessing it should not score well"})
 	}
 	if d.groups() > steps {
-		p.add(0, line{fmt.Sprintf("search: {max_steps: %d}", steps), "without it, the search goes on for as long as it gains"})
+		p.add(0, line{fmt.Sprintf("search: {max_steps: %d}", steps),
+			"without it, the search goes on for as long as it gains"})
 	}
 }

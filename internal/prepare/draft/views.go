@@ -14,18 +14,18 @@ const (
 	featureWeight = 30
 )
 
-// A view has no patterns if it is a file.
-type view struct {
+// A proposedView has no patterns if it is a file.
+type proposedView struct {
 	name     string
 	patterns []string
 	// columns counts the table's own columns, and features the entries that make more.
 	columns, features int
 }
 
-func (v view) size() int { return v.columns + featureWeight*v.features }
+func (v proposedView) size() int { return v.columns + featureWeight*v.features }
 
 func (d *Draft) viewsOfFiles(owner func(column string) int) {
-	views := make([]view, len(d.files))
+	views := make([]proposedView, len(d.files))
 	for i, f := range d.files {
 		views[i].name = f.name
 	}
@@ -35,7 +35,7 @@ func (d *Draft) viewsOfFiles(owner func(column string) int) {
 	for _, f := range d.features {
 		views[owner(f.column)].features++
 	}
-	d.views = slices.DeleteFunc(views, func(v view) bool { return v.size() == 0 })
+	d.views = slices.DeleteFunc(views, func(v proposedView) bool { return v.size() == 0 })
 }
 
 // A naming is a way in which names start alike. Every name that a start's pattern matches has that start.
@@ -51,27 +51,33 @@ var (
 )
 
 func (d *Draft) viewsOfPrefixes() {
-	if d.views = d.viewsBy(bySeparator); d.views == nil && d.features == nil {
+	d.views = d.viewsBy(bySeparator)
+	if d.views == nil && d.features == nil {
 		d.views = d.viewsBy(byNumber)
 	}
 }
 
-// viewsBy returns a view for each start that names share and one for the rest, if that covers most columns in a few lines.
-func (d *Draft) viewsBy(n naming) []view {
+// viewsBy returns a view for each start that names share and one for the rest,
+// if that covers most columns in a few lines.
+func (d *Draft) viewsBy(n naming) []proposedView {
 	var starts []string
-	families, members, names := map[string]*view{}, map[string]string{}, map[string]bool{}
-	rest := view{name: "other"}
-	family := func(name string) *view {
+	families := map[string]*proposedView{} // by start
+	members := map[string]string{}         // a name with each start
+	names := map[string]bool{}
+	rest := proposedView{name: "other"}
+	family := func(name string) *proposedView {
 		m := n.start.FindStringSubmatch(name)
 		if m == nil || !norm.NFC.IsNormalString(name) {
 			rest.patterns = append(rest.patterns, name)
 			return &rest
 		}
-		if families[m[1]] == nil {
-			families[m[1]], starts = &view{name: m[2]}, append(starts, m[1])
+		start, word := m[1], m[2]
+		if families[start] == nil {
+			families[start] = &proposedView{name: word}
+			starts = append(starts, start)
 		}
-		members[m[1]] = name
-		return families[m[1]]
+		members[start] = name
+		return families[start]
 	}
 	for _, f := range d.features {
 		family(f.Name+".").features++
@@ -80,19 +86,22 @@ func (d *Draft) viewsBy(n naming) []view {
 		family(c.Name).columns++
 		names[c.Name] = true
 	}
-	var views []view
+	var views []proposedView
 	covered := 0
 	for _, start := range starts {
-		v, pattern := *families[start], globLetters.Replace(start)+n.rest
+		v := *families[start]
+		pattern := globLetters.Replace(start) + n.rest
 		if v.size() == 1 {
-			rest.patterns, rest.columns = append(rest.patterns, members[start]), rest.columns+1
+			rest.patterns = append(rest.patterns, members[start])
+			rest.columns++
 			continue
 		}
 		for names[pattern] { // an exact name would win over the pattern
 			pattern += "*"
 		}
 		v.patterns = []string{pattern}
-		views, covered = append(views, v), covered+v.size()
+		views = append(views, v)
+		covered += v.size()
 	}
 	if len(views) < 2 || len(views) > mostViews || rest.features > 0 || rest.columns > min(covered/2, mostLeftOut) {
 		return nil
