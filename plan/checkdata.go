@@ -6,7 +6,6 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/tandem-fs/tandem/internal/data/advice"
 )
 
 func (l *loader) checkData() {
@@ -96,8 +95,8 @@ func (l *loader) checkReading(key string, r *Reading) {
 	}
 	r.Delimiter = cmp.Or(delimiterWords[r.Delimiter], r.Delimiter)
 	if d := r.Delimiter; d != "" && (len(d) > 1 || d == `"` || d == "\n" || d == "\r") {
-		l.fail(child(key, "delimiter"), `%v is %.60q: `+
-			`give the one character between cells, such as ";", or the word tab or space`, advice.Setting{Section: key, Name: "delimiter"}, d)
+		l.fail(child(key, "delimiter"), `%s.delimiter is %.60q: `+
+			`give the one character between cells, such as ";", or the word tab or space`, key, d)
 	}
 }
 

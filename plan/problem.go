@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tandem-fs/tandem/internal/data/advice"
 )
 
 // maxProblems is how many problems are listed before the rest are counted.
@@ -23,7 +22,7 @@ type problem struct {
 }
 
 func problemAt(file string, line int, format string, args ...any) *problem {
-	return &problem{file, line, advice.Errorf(format, args...)}
+	return &problem{file, line, fmt.Errorf(format, args...)}
 }
 
 func (p *problem) Error() string {

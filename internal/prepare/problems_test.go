@@ -170,7 +170,6 @@ func TestAdviceCanBeWordedAsFlags(t *testing.T) {
 		"label: y": `column "data.exclude": -1 is negative, which multinomial-nb cannot take: ` +
 			"give it scale: minmax, add the column to --exclude,",
 		"label: y, id: data.id":   `has no column "data.id" for --id`,
-		"label: y, delimiter: ab": `--delimiter is "ab"`,
 	} {
 		dir := t.TempDir()
 		write(t, dir, "t.csv", negative)

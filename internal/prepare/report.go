@@ -37,7 +37,7 @@ func newReport(p *plan.Plan) *report { return &report{plan: p} }
 // An advice.Setting among the arguments stays one, for each command to name in its own way.
 func (r *report) failAt(key, format string, args ...any) {
 	if r.plan.Decoded(key) {
-		r.add(r.plan.Errorf(key, format, args...))
+		r.add(r.plan.Errorf(key, "%w", advice.Errorf(format, args...)))
 	}
 }
 
