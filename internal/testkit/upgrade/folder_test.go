@@ -69,6 +69,11 @@ func testInterruptedFolders(t *testing.T, release, present program) {
 				present.run(t, "report", dir)
 				expectFinish(t, dir, "run", stopped.job.plan, "--out", dir)
 			})
+			t.Run("resume", func(t *testing.T) {
+				dir := copyOf(t, stopped.dir)
+				must(t, os.Remove(stopped.job.plan)) // the folder is all that it may need
+				expectFinish(t, dir, "resume", dir)
+			})
 		})
 	}
 }
