@@ -55,7 +55,7 @@ func TestTheChartsPodsRunAJob(t *testing.T) {
 	})
 }
 
-// installChart follows docs/kubernetes.md, and returns a researcher's flags.
+// installChart follows docs/install.md, and returns a researcher's flags.
 func installChart(k controlPlane) []string {
 	certs, researcher := makeCerts(k.t, k.lab)
 	_, env := k.lab.StartStore()

@@ -37,8 +37,8 @@ def test_the_example_of_the_python_page_runs():
 
 
 def test_the_page_for_mlxtends_users_differs_from_their_code_in_one_line():
-    ours = run("mlxtend.md")
-    theirs = run("mlxtend.md", lambda code: code.replace("# from", "from").replace("from tandem", "#"), blocks=1)
+    ours = run("python.md")
+    theirs = run("python.md", lambda code: code.replace("# from", "from").replace("from tandem", "#"), blocks=1)
     assert type(theirs["sfs"]).__module__.startswith("mlxtend")
     assert ours["sfs"].k_feature_names_ == theirs["sfs"].k_feature_names_
     assert ours["sfs"].k_score_ == theirs["sfs"].k_score_

@@ -24,7 +24,7 @@ service:
 clusterDomain: cluster.local
 
 coordinator:
-  # 1, 3 or 5. On a running cluster, change it as docs/kubernetes.md describes.
+  # 1, 3 or 5. On a running cluster, change it as docs/install.md describes.
   replicas: 3
   # A Secret with ca.crt, tls.crt, tls.key and tokens.
   secret: tandem-coordinator

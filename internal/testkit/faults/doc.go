@@ -1,3 +1,3 @@
 // Package faults holds tests that break a real cluster in the middle of a job.
-// docs/recovery.md says what they check and how to run more of them.
+// docs/cluster.md says what they check and how to run more of them.
 package faults

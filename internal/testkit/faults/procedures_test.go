@@ -13,7 +13,7 @@ import (
 	"github.com/tandem-fs/tandem/internal/testkit/netlab"
 )
 
-// TestProcedures follows docs/recovery.md through one job.
+// TestProcedures follows docs/cluster.md through one job.
 func TestProcedures(t *testing.T) {
 	t.Parallel()
 	netlab.Run(t, func(lab *netlab.Lab) {
