@@ -15,7 +15,7 @@ const root = "../../.."
 // A rule returns the ways in which one package breaks it.
 type rule func(packages tree, name string) []string
 
-var rules = []rule{isDocumented, followsOrder, staysPure}
+var rules = []rule{isDocumented, followsOrder, staysPure, knowsNoLearner, linksNoFileReader}
 
 func isDocumented(packages tree, name string) []string {
 	if packages[name].documented {
@@ -64,6 +64,30 @@ func staysPure(packages tree, name string) (faults []string) {
 		}
 		if impure {
 			faults = append(faults, "is pure and imports "+imported)
+		}
+	}
+	return faults
+}
+
+func knowsNoLearner(packages tree, name string) (faults []string) {
+	if !within(name, "internal/eval") {
+		return nil
+	}
+	for _, imported := range packages[name].imports {
+		if strings.HasPrefix(imported, "internal/learn/") && !within(imported, besideLearners...) {
+			faults = append(faults, fmt.Sprintf("imports %s, a family of learners", imported))
+		}
+	}
+	return faults
+}
+
+func linksNoFileReader(packages tree, name string) (faults []string) {
+	if name != "worker" {
+		return nil
+	}
+	for imported, importer := range packages.reach(name) {
+		if within(imported, fileReaders...) {
+			faults = append(faults, fmt.Sprintf("links %s through %s", imported, importer))
 		}
 	}
 	return faults
@@ -123,6 +147,7 @@ func TestEachKindOfBreachIsFound(t *testing.T) {
 		files[folder+"/p.go"] = &fstest.MapFile{Data: text}
 	}
 	want := []string{
+		"internal/eval/finish imports internal/learn/forest, a family of learners",
 		"internal/job imports coordinator, which comes later in the order",
 		"internal/job is pure and imports net/http",
 		"internal/job is pure and imports storage",
@@ -130,6 +155,7 @@ func TestEachKindOfBreachIsFound(t *testing.T) {
 		"internal/rpc/bare has no doc comment that starts with its name",
 		"internal/stray is in none of the folders of rules_test.go",
 		"worker imports internal/testkit/helpers, which is for tests",
+		"worker links github.com/xuri/excelize/v2 through internal/data/sheets",
 	}
 	if got := breaches(readTree(t, files)); !slices.Equal(got, want) {
 		t.Errorf("got\n%s", strings.Join(got, "\n"))

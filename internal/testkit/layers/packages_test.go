@@ -69,6 +69,23 @@ func (p *sourcePackage) add(file string, text []byte) error {
 	return nil
 }
 
+// reach maps all that a package imports, at any remove within the module, to a package that imports it.
+func (t tree) reach(start string) map[string]string {
+	importers := map[string]string{}
+	for queue := []string{start}; len(queue) > 0; queue = queue[1:] {
+		if t[queue[0]] == nil {
+			continue
+		}
+		for _, imported := range t[queue[0]].imports {
+			if importers[imported] == "" {
+				importers[imported] = queue[0]
+				queue = append(queue, imported)
+			}
+		}
+	}
+	return importers
+}
+
 // folderOf returns the longest of the folders that holds a package, or nothing.
 func folderOf(name string, folders []string) (longest string) {
 	for _, folder := range folders {

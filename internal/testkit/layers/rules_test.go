@@ -37,8 +37,10 @@ var pure = map[string]bool{
 	"learner":                         true,
 	"learner/conformance":             false,
 	"learner/plugin":                  false,
+	"internal/data/advice":            true,
 	"internal/data/arrowipc":          true,
 	"internal/data/dataset":           true,
+	"internal/data/table":             true,
 	"internal/text/annotation":        true,
 	"internal/text/corpus/evidence":   true,
 	"internal/text/features/family":   true,
@@ -65,10 +67,16 @@ var inputOutput = []string{
 var harmless = []string{
 	"net/url",               // only text
 	"internal/text/wordnet", // a dictionary in memory, once someone else has opened it
-	"plan",                  // its types
-	"internal/data/table",
 	"internal/job/result",
+	"plan", // its types
 }
+
+// fileReaders are large and read untrusted bytes. A worker gets prepared data, so it links none of them.
+var fileReaders = []string{"github.com/xuri/excelize", "github.com/parquet-go"}
+
+// besideLearners is all that eval may import under internal/learn. The rest are families of learners,
+// which it reaches through interfaces, so that a new learner changes nothing in eval.
+var besideLearners = []string{"internal/learn/encode", "internal/learn/fast", "internal/learn/model"}
 
 // unpromised libraries may change or go, so the public packages export none of their types.
 var unpromised = []string{
