@@ -103,7 +103,7 @@ func (s *sampler) step(number int, ask search.Ask, budget time.Duration) (Step, 
 		step.Seconds += seconds
 		step.Pairs = pairsOf(ask)
 		rows := s.Spec.Trials[len(s.Spec.Trials)-1].ValidationRows
-		blocks := int64(step.Candidates) * int64(rows) * int64(4*(s.Spec.Classes-1))
+		blocks := int64(step.Candidates) * int64(rows) * int64(s.Spec.BlockRowBytes())
 		step.Bytes += blocks + blocks/4 // a quarter more for what the sweeps make of them
 	}
 	searches := len(s.Spec.Trials)
