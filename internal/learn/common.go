@@ -13,9 +13,6 @@ const (
 	classWeightParam = "class_weight"
 )
 
-// ScaleMinMax is the scale that makes every number lie between 0 and 1.
-const ScaleMinMax = encode.MinMax
-
 const balanced = "balanced"
 
 func commonParams(scale string) map[string]param {

@@ -10,6 +10,7 @@ import (
 	"github.com/tandem-fs/tandem/internal/data/table"
 	"github.com/tandem-fs/tandem/internal/job/search"
 	"github.com/tandem-fs/tandem/internal/learn"
+	"github.com/tandem-fs/tandem/internal/learn/encode"
 	"github.com/tandem-fs/tandem/plan"
 )
 
@@ -95,7 +96,7 @@ func checkColumns(
 	}
 	takes = true
 	for _, column := range columns {
-		if column.Kind == table.Number && learn.Scale(l.Learner) == learn.ScaleMinMax {
+		if column.Kind == table.Number && learn.Scale(l.Learner) == encode.MinMax {
 			continue
 		}
 		row, value, found := firstNegative(column)
