@@ -4,7 +4,6 @@ import (
 	"github.com/tandem-fs/tandem/internal/job"
 	"github.com/tandem-fs/tandem/internal/job/result"
 	"github.com/tandem-fs/tandem/internal/job/search"
-	"github.com/tandem-fs/tandem/internal/numeric/metric"
 )
 
 // A pageJob is an Overview with what only the page has room for.
@@ -13,14 +12,18 @@ type pageJob struct {
 	Runs          []pageRun `json:"runs"`
 	Seconds       float64   `json:"seconds"`
 	Warnings      []string  `json:"warnings,omitempty"`
+	MetricTitle   string    `json:"metric_title"`
 	LowerIsBetter bool      `json:"lower_is_better"`
 }
 
 type pageRun struct {
 	RunOverview
-	Strategy string       `json:"strategy"`
-	Note     string       `json:"note,omitempty"`
-	Curve    []curvePoint `json:"curve"`
+	Strategy string `json:"strategy"`
+	// Selects and Votes are the strategy's, so that the page need not know it by name.
+	Selects bool         `json:"selects"`
+	Votes   bool         `json:"votes"`
+	Note    string       `json:"note,omitempty"`
+	Curve   []curvePoint `json:"curve"`
 }
 
 type curvePoint struct {
@@ -32,11 +35,14 @@ type curvePoint struct {
 func newPageJob(id string, spec *job.Spec, status job.Status) *pageJob {
 	shown := &pageJob{
 		Overview: NewOverview(id, spec, status), Seconds: status.Worked.Seconds(), Warnings: spec.Warnings,
-		LowerIsBetter: metric.Named(spec.Metric).IsLoss(),
+		MetricTitle: spec.Scoring().Title, LowerIsBetter: spec.Scoring().IsLoss(),
 	}
 	for i, run := range shown.Overview.Runs {
-		steps := status.Runs[i].Search.Outcome().Steps
-		shown.Runs = append(shown.Runs, pageRun{run, spec.Runs[i].Strategy, run.Note(), curve(spec, steps)})
+		strategy := spec.Runs[i].Method()
+		shown.Runs = append(shown.Runs, pageRun{
+			RunOverview: run, Strategy: strategy.Name, Selects: strategy.Selects, Votes: strategy.Votes(),
+			Note: run.Note(), Curve: curve(spec, status.Runs[i].Search.Outcome().Steps),
+		})
 	}
 	return shown
 }

@@ -26,9 +26,11 @@ const scores = (run) => (run.curve.length > 0 || run.score === undefined ? run.c
 
 function series(run, x, y, kind) {
   const level = run.curve.length === 0;
-  const points = (level ? [[x.ticks[0], run.score], [x.ticks.at(-1), run.score]] : run.curve.map((step, i) => [i + 1, step.score]))
+  const points = (level ? [[x.ticks[0], run.score],
+    [x.ticks.at(-1), run.score]] : run.curve.map((step, i) => [i + 1, step.score]))
     .map(([step, score]) => `${x.at(step)},${y.at(score)}`).join(" ");
-  const dot = (step, i) => svg("circle", { cx: x.at(i + 1), cy: y.at(step.score), r: kind === "focus" ? 3.5 : 2, class: step.remove ? "remove" : undefined },
+  const dot = (step, i) => svg("circle",
+    { cx: x.at(i + 1), cy: y.at(step.score), r: kind === "focus" ? 3.5 : 2, class: step.remove ? "remove" : undefined },
     svg("title", {}, `${run.name}, step ${i + 1}: ${step.remove ? "remove" : "add"} ${step.groups.join(" and ")}, ${figure(step.score)}`));
   const dotted = (_, i) => kind === "focus" || i === run.curve.length - 1;
   return svg("g", { class: `series ${run.strategy} ${kind}`, "data-run": run.name },
@@ -40,7 +42,8 @@ function series(run, x, y, kind) {
 export function chart(runs, focus, width) {
   const frame = { viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": "Each run's validation score by step" };
   const scored = runs.filter((run) => scores(run).length > 0);
-  if (scored.length === 0) return svg("svg", frame, svg("text", { x: width / 2, y: height / 2, "text-anchor": "middle" }, "The curve starts with the first step."));
+  if (scored.length === 0) return svg("svg", frame,
+    svg("text", { x: width / 2, y: height / 2, "text-anchor": "middle" }, "The curve starts with the first step."));
   const values = scored.flatMap(scores).sort((a, b) => a - b);
   const x = axis(1, Math.max(5, ...scored.map((run) => run.curve.length)), 1, margin.left, width - margin.right);
   const y = axis(values[0], values.at(-1), 0.001, height - margin.bottom, margin.top);
@@ -49,7 +52,9 @@ export function chart(runs, focus, width) {
       svg("line", { x1: margin.left, x2: width - margin.right, y1: y.at(tick), y2: y.at(tick) }),
       svg("text", { x: margin.left - 8, y: y.at(tick), dy: "0.32em", "text-anchor": "end" }, figure(tick, y.decimals)),
     ])),
-    svg("g", {}, x.ticks.map((tick) => svg("text", { x: x.at(tick), y: height - 6, "text-anchor": "middle" }, figure(tick, 0)))),
-    scored.filter((run) => run !== focus).map((run) => series(run, x, y, scored.length > distinctLines ? "faint" : "plain")),
+    svg("g", {}, x.ticks.map((tick) => svg("text", { x: x.at(tick), y: height - 6, "text-anchor": "middle" },
+      figure(tick, 0)))),
+    scored.filter((run) => run !== focus).map((run) => series(run, x, y,
+      scored.length > distinctLines ? "faint" : "plain")),
     scored.includes(focus) && series(focus, x, y, "focus"));
 }

@@ -16,14 +16,16 @@ function section(title, summary, items, itemView, none) {
 const line = (name, detail) => html("div", { class: "line" }, html("span", { class: "name", title: name }, name), detail);
 
 function jobItem(job, shown) {
-  const submitted = new Date(job.submitted).toLocaleString(undefined, { month: "short", day: "numeric", hour: "numeric", minute: "2-digit" });
+  const submitted = new Date(job.submitted).toLocaleString(undefined,
+    { month: "short", day: "numeric", hour: "numeric", minute: "2-digit" });
   return html("a", { href: `#${job.id}`, "aria-current": job.id === shown?.job ? "page" : undefined },
     line(job.name || job.id, jobBadge(job)),
     html("div", { class: "note" }, `${count(job.runs_ended)} of ${plural(job.runs, "run")} · ${submitted}`));
 }
 
 function workerItem(worker) {
-  return [line(worker.name || worker.id, html("span", { class: "note" }, `${worker.tasks} of ${worker.threads} busy`)), bar(worker.tasks, worker.threads)];
+  return [line(worker.name || worker.id, html("span", { class: "note" }, `${worker.tasks} of ${worker.threads} busy`)),
+    bar(worker.tasks, worker.threads)];
 }
 
 function replicaItem(member) {
@@ -38,6 +40,8 @@ export function clusterView({ jobs, workers, members, shown }) {
   const runningFirst = [...running, ...jobs.filter((job) => job.state !== "running")];
   return html("aside", {},
     section("Jobs", `${count(running.length)} running`, runningFirst, (job) => jobItem(job, shown), "None yet."),
-    section("Workers", plural(sum(workers, "threads"), "thread"), workers, workerItem, ["None. Start one with ", html("code", {}, "tandem worker"), "."]),
-    section("Replicas", `${members.filter((member) => member.reachable).length} of ${members.length} up`, members, replicaItem));
+    section("Workers", plural(sum(workers, "threads"), "thread"), workers, workerItem,
+      ["None. Start one with ", html("code", {}, "tandem worker"), "."]),
+    section("Replicas", `${members.filter((member) => member.reachable).length} of ${members.length} up`, members,
+      replicaItem));
 }

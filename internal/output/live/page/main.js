@@ -19,7 +19,8 @@ function emptyView() {
   let text = ["No jobs yet", "Start one with ", html("code", {}, "tandem submit plan.yaml"), ", and it will appear here."];
   if (state.local) text = ["Preparing the data", "The search will appear here as soon as it starts."];
   else if (wantedJob()) text = ["No such job", `This cluster has no job “${wantedJob()}”. It may have been deleted.`];
-  return html("main", {}, html("div", { class: "card empty" }, html("h1", {}, text[0]), html("p", { class: "soft" }, text.slice(1))));
+  return html("main", {},
+    html("div", { class: "card empty" }, html("h1", {}, text[0]), html("p", { class: "soft" }, text.slice(1))));
 }
 
 function draw() {
@@ -62,7 +63,8 @@ async function look() {
     [state, updated] = [fresh, new Date()];
     say("running", "Live");
     draw();
-    if (state.local && state.shown && state.shown.state !== "running") return say("done", "The job has ended. Its results go to the --out folder.");
+    if (state.local && state.shown && state.shown.state !== "running") return say("done",
+      "The job has ended. Its results go to the --out folder.");
   } else if (status) complain(`Waiting: ${reason.trim().slice(0, 200)}.`);
   else complain(state?.local ? "tandem run has ended or was stopped." : "The coordinator does not answer. Trying again.");
   setTimeout(() => number === looks && look(), state?.local ? pause : 2 * pause);
