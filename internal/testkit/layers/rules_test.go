@@ -47,7 +47,6 @@ var pure = map[string]bool{
 	"internal/text/features/surround": true,
 	"internal/text/hdag":              true,
 	"internal/job":                    true,
-	"internal/job/result":             false,
 	"internal/learn":                  true,
 	"internal/learn/plugins":          false,
 	"internal/eval":                   true,
@@ -67,8 +66,7 @@ var inputOutput = []string{
 var harmless = []string{
 	"net/url",               // only text
 	"internal/text/wordnet", // a dictionary in memory, once someone else has opened it
-	"internal/job/result",
-	"plan", // its types
+	"plan",                  // its types
 }
 
 // fileReaders are large and read untrusted bytes. A worker gets prepared data, so it links none of them.

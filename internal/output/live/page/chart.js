@@ -26,8 +26,8 @@ const scores = (run) => (run.curve.length > 0 || run.score === undefined ? run.c
 
 function series(run, x, y, kind) {
   const level = run.curve.length === 0;
-  const points = (level ? [[x.ticks[0], run.score],
-    [x.ticks.at(-1), run.score]] : run.curve.map((step, i) => [i + 1, step.score]))
+  const points = (level ? [[x.ticks[0], run.score], [x.ticks.at(-1), run.score]]
+    : run.curve.map((step, i) => [i + 1, step.score]))
     .map(([step, score]) => `${x.at(step)},${y.at(score)}`).join(" ");
   const dot = (step, i) => svg("circle",
     { cx: x.at(i + 1), cy: y.at(step.score), r: kind === "focus" ? 3.5 : 2, class: step.remove ? "remove" : undefined },
@@ -54,7 +54,7 @@ export function chart(runs, focus, width) {
     ])),
     svg("g", {}, x.ticks.map((tick) => svg("text", { x: x.at(tick), y: height - 6, "text-anchor": "middle" },
       figure(tick, 0)))),
-    scored.filter((run) => run !== focus).map((run) => series(run, x, y,
-      scored.length > distinctLines ? "faint" : "plain")),
+    scored.filter((run) => run !== focus)
+      .map((run) => series(run, x, y, scored.length > distinctLines ? "faint" : "plain")),
     scored.includes(focus) && series(focus, x, y, "focus"));
 }

@@ -38,8 +38,9 @@ function alerts(job) {
 function steps(run) {
   const rows = run.curve.map((step, i) => html("tr", {},
     html("td", { class: "number soft" }, count(i + 1)),
-    html("td", { class: "move" }, step.remove ? html("span", { class: "bad" }, "− ") : html("span", { class: "good" },
-      "+ "), step.groups.join(", ")),
+    html("td", { class: "move" },
+      step.remove ? html("span", { class: "bad" }, "− ") : html("span", { class: "good" }, "+ "),
+      step.groups.join(", ")),
     html("td", { class: "number" }, figure(step.score))));
   const none = run.selects ? "No steps so far." : "It scores all groups, and takes no steps.";
   return html("div", { class: "steps" },
@@ -97,8 +98,8 @@ function table(job, runs, leader, focus) {
     html("div", { class: "line" }, html("h3", {}, "Runs"), runs.length > 1 && html("span", { class: "note" }, hint)),
     html("div", { class: "scroll" }, html("table", {},
       html("thead", {}, html("tr", {},
-        heading("Run"), heading("Progress", "progress"), heading("Steps", "number"), heading(job.metric_title,
-          "number score"), voting && heading("α", "number alpha"), heading("Best selection"))),
+        heading("Run"), heading("Progress", "progress"), heading("Steps", "number"),
+        heading(job.metric_title, "number score"), voting && heading("α", "number alpha"), heading("Best selection"))),
       html("tbody", {}, runs.map(row)))));
 }
 
