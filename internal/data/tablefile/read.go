@@ -37,7 +37,7 @@ func Read(ctx context.Context, path string, opts Options) (*table.Table, error) 
 	if r.Rows == 0 {
 		return nil, fmt.Errorf("%s has no rows of data; export it again", path)
 	}
-	r.Locate = r.locator.place // bound to a copy, so that a place does not keep the columns alive
+	r.Locate = r.place // bound to a copy of the locator, so that it does not keep the columns alive
 	return r.Table, nil
 }
 
