@@ -5,7 +5,6 @@ import (
 	"reflect"
 
 	"golang.org/x/text/unicode/norm"
-
 )
 
 func (l *loader) checkData() {

@@ -8,7 +8,6 @@ import (
 	"reflect"
 	"slices"
 	"strings"
-
 )
 
 // maxProblems is how many problems are listed before the rest are counted.

@@ -169,7 +169,7 @@ func TestAdviceCanBeWordedAsFlags(t *testing.T) {
 	for text, want := range map[string]string{
 		"label: y": `column "data.exclude": -1 is negative, which multinomial-nb cannot take: ` +
 			"give it scale: minmax, add the column to --exclude,",
-		"label: y, id: data.id":   `has no column "data.id" for --id`,
+		"label: y, id: data.id": `has no column "data.id" for --id`,
 	} {
 		dir := t.TempDir()
 		write(t, dir, "t.csv", negative)
