@@ -55,7 +55,7 @@ func (j Job) consistent() bool {
 		if !inRange(len(d.Plan.Views), d.Plan.Runs[i].Views...) || (runs[i].Findings == nil) != (details == nil) {
 			return false
 		}
-		if details != nil && !(fitsData(&details.Validation, d.Data) && fitsData(details.Test, d.Data)) {
+		if details != nil && (!fitsData(&details.Validation, d.Data) || !fitsData(details.Test, d.Data)) {
 			return false
 		}
 	}
