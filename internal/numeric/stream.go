@@ -5,7 +5,7 @@ import (
 	"math/rand/v2"
 )
 
-// A Stream is the source of every random choice outside the learners' inner loops, which use Random.
+// A Stream is the generator for any new random choice. Only the learners' inner loops use the cheaper Random.
 // It draws from PCG's raw output alone. That is fixed by its definition, while the methods of
 // rand.Rand are not, so no release of Go can change a result.
 type Stream struct{ source *rand.PCG }
