@@ -53,6 +53,7 @@ func acceptSpec(payload *api.Payload) (*job.Spec, error) {
 			"coordinator, and the limit is %d MiB: use fewer test folds, repeats or groups, or divide the plan",
 			runs, splits, len(spec.Groups), size>>20, api.MaxStartBytes>>20)
 	}
+	// An earlier release is refused too, since a client cuts the splits and makes the paired tests itself.
 	return spec, checkNumerics("the job", spec.Numerics)
 }
 

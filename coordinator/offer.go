@@ -11,6 +11,7 @@ import (
 
 	"github.com/tandem-fs/tandem/coordinator/internal/ledger"
 	"github.com/tandem-fs/tandem/internal/data/blob"
+	"github.com/tandem-fs/tandem/internal/job"
 	"github.com/tandem-fs/tandem/internal/rpc/api"
 	"github.com/tandem-fs/tandem/storage"
 )
@@ -34,7 +35,7 @@ func (s jobService) Offer(ctx context.Context, request *api.OfferRequest) (*api.
 	id := request.GetJob()
 	if id == "" {
 		id, err = l.deriveID(ctx, request.GetDigest(), func(j *ledger.Job) bool {
-			return !j.Cancelled && !j.HasFailure()
+			return !j.Cancelled && !j.HasFailure() && j.Spec.Numerics == job.Numerics
 		})
 	} else {
 		err = l.checkChosenID(ctx, id, request.GetDigest())

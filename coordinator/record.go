@@ -52,6 +52,8 @@ func (l *leader) recordOrder(c ledger.Command) {
 		l.logger.Info("job submitted", job, zap.String("name", c.Submit.Name), zap.Int("runs", len(c.Submit.Runs)))
 	case c.Revive != nil:
 		l.logger.Info("job revived from the store", job)
+	case c.Adopt != 0:
+		l.logger.Info("job goes on with new numerics", job, zap.Int("numerics", c.Adopt))
 	case c.Pin != nil:
 		l.logger.Info("plugin pinned", job, zap.Any("fingerprints", c.Pin))
 	case c.Order != "":

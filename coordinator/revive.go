@@ -118,7 +118,10 @@ func checkRevivable(j *ledger.Job) error {
 		return overLimit("the steps of job %s take %d MiB, and the limit for reviving a job is %d MiB: "+
 			"start its own coordinators again, or submit its plan anew", j.ID, len(text)>>20, api.MaxRevivedBytes>>20)
 	}
-	return checkNumerics("job "+j.ID, j.Spec.Numerics)
+	if j.Spec.Numerics > job.Numerics {
+		return checkNumerics("job "+j.ID, j.Spec.Numerics)
+	}
+	return nil
 }
 
 // foreignJobs lists the jobs in the store that the log does not know, oldest first.

@@ -59,6 +59,25 @@ type localJob struct {
 	spec *job.Spec
 }
 
+// claim makes the folder that of the prepared job. Another release may have warned differently
+// of the same plan and data, which changes the digest, so the spec in the log has the last word.
+func (l *localJob) claim(ctx context.Context) error {
+	digest := l.prepared.spec.Digest()
+	if l.dir.HasOtherDigest(digest) && jobdir.HasLog(l.dir.Path()) {
+		err := l.withCoordinator(ctx, func(ctx context.Context, s localServers) error {
+			stored, err := client.InProcess(s.api).Describe(ctx, localJobID)
+			if err == nil && stored.SameWork(l.prepared.spec) {
+				digest = stored.Digest()
+			}
+			return err
+		})
+		if err != nil && connect.CodeOf(err) != connect.CodeNotFound {
+			return err
+		}
+	}
+	return l.dir.Claim(digest)
+}
+
 // complete takes the job to its end, unless its results are there, and prints them.
 func (l *localJob) complete(ctx context.Context, stdout io.Writer) error {
 	var failures error
@@ -91,46 +110,61 @@ func (l *localJob) explain(ctx context.Context, err error) error {
 	return explainFolderError(path, err)
 }
 
-// run takes the job to its end and writes the results.
-func (l *localJob) run(ctx context.Context) (job.Status, error) {
+// localServers are a folder's store and coordinator, and the group that a worker may join.
+type localServers struct {
+	*errgroup.Group
+	store storage.Store
+	api   http.Handler
+}
+
+// withCoordinator runs the folder's coordinator until use returns or a server fails.
+func (l *localJob) withCoordinator(ctx context.Context, use func(context.Context, localServers) error) error {
 	store, err := storage.Open(l.dir.Store())
 	if err != nil {
-		return job.Status{}, err
+		return err
 	}
-	servers, serving := errgroup.WithContext(ctx)
-	serving, shutDown := context.WithCancel(serving)
+	servers, ctx := errgroup.WithContext(ctx)
+	ctx, shutDown := context.WithCancel(ctx)
 	defer shutDown()
 
 	ready := make(chan http.Handler, 1)
 	config := coordinator.Config{Dir: l.dir.Log(), Store: store, Local: func(api http.Handler) { ready <- api }}
-	servers.Go(func() error { return coordinator.Run(serving, config) })
-	status, err := l.work(serving, servers, ready, store)
-	shutDown()
-	if err == nil {
-		err = l.deliver(ctx, status, blob.InStore(store, localJobID))
+	servers.Go(func() error { return coordinator.Run(ctx, config) })
+	select {
+	case api := <-ready:
+		err = use(ctx, localServers{servers, store, api})
+	case <-ctx.Done():
+		err = ctx.Err()
 	}
+	shutDown()
 	// A server's failure comes first: it is why the work was cancelled.
-	return status, cmp.Or(servers.Wait(), err)
+	return cmp.Or(servers.Wait(), err)
+}
+
+// run takes the job to its end and writes the results.
+func (l *localJob) run(ctx context.Context) (status job.Status, err error) {
+	var stored blob.Store
+	err = l.withCoordinator(ctx, func(ctx context.Context, s localServers) error {
+		stored = blob.InStore(s.store, localJobID)
+		status, err = l.work(ctx, s, stored)
+		return err
+	})
+	if err != nil {
+		return status, err
+	}
+	return status, l.deliver(ctx, status, stored)
 }
 
 // work adds a worker to the servers, and follows the job until it ends or a server fails.
-func (l *localJob) work(
-	ctx context.Context, servers *errgroup.Group, ready <-chan http.Handler, store storage.Store,
-) (job.Status, error) {
-	stored := blob.InStore(store, localJobID)
+func (l *localJob) work(ctx context.Context, servers localServers, stored blob.Store) (job.Status, error) {
 	if l.prepared != nil {
 		// The data goes first, so a job in the log has all of it. Storing it again mends a damaged copy.
 		if err := l.prepared.moveTo(ctx, stored); err != nil {
 			return job.Status{}, err
 		}
 	}
-	config := l.applyTo(worker.Config{Store: store, StopOnOutage: true})
-	select {
-	case config.Local = <-ready:
-	case <-ctx.Done():
-		return job.Status{}, ctx.Err()
-	}
-	c := client.InProcess(config.Local)
+	config := l.applyTo(worker.Config{Store: servers.store, Local: servers.api, StopOnOutage: true})
+	c := client.InProcess(servers.api)
 	spec, earlier, err := l.find(ctx, c, stored)
 	if err != nil {
 		return job.Status{}, err
@@ -149,7 +183,7 @@ func (l *localJob) work(
 		config.Plugins = "" // they take seconds to start
 	}
 	servers.Go(func() error { return worker.Run(ctx, config) })
-	if l.prepared != nil {
+	if earlier == nil {
 		if err := c.Submit(ctx, localJobID, spec); err != nil {
 			return job.Status{}, err
 		}
@@ -170,8 +204,6 @@ func (l *localJob) find(ctx context.Context, c *client.Client, stored blob.Gette
 			"so no work is lost: repeat its tandem run command, or delete the folder to start another", l.dir.Path()))
 	case err != nil:
 		return nil, nil, err
-	case l.prepared != nil:
-		return l.prepared.spec, &status, nil
 	}
 	spec, err := c.Describe(ctx, localJobID)
 	if err == nil && status.State != job.Done {
@@ -182,10 +214,13 @@ func (l *localJob) find(ctx context.Context, c *client.Client, stored blob.Gette
 
 // admitStored refuses a job that cannot go on from its folder, before any of its runs fails for it.
 func (l *localJob) admitStored(ctx context.Context, spec *job.Spec, stored blob.Getter) error {
-	if spec.Numerics != job.Numerics {
-		return usageError(fmt.Errorf("the job in %s began with numerics version %d, and this Tandem has %d: "+
-			"finish it with the release that began it, or run its plan with another --out",
+	if spec.Numerics > job.Numerics {
+		return usageError(fmt.Errorf("the job in %s has numerics version %d, and this Tandem has %d: "+
+			"finish it with the later release, or run its plan with another --out",
 			l.dir.Path(), spec.Numerics, job.Numerics))
+	}
+	if l.prepared != nil { // which has been admitted and stored
+		return nil
 	}
 	manifest, err := dataset.ReadManifest(ctx, stored, spec.Data)
 	if err != nil {
@@ -231,6 +266,7 @@ func (l *localJob) retryFailures(ctx context.Context, c *client.Client, earlier 
 	if _, err := c.Resume(ctx, localJobID); err != nil {
 		return earlier, err
 	}
+	l.spec = l.spec.WithNumerics(job.Numerics) // the coordinator has adopted it, if it had to
 	return c.Watch(ctx, localJobID, 0)
 }
 

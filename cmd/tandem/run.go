@@ -74,8 +74,8 @@ func runPlan(ctx context.Context, planPath string, flags runFlags, stdout io.Wri
 	if err := flags.admit(prepared.spec, prepared.manifest); err != nil {
 		return usageError(err)
 	}
-	if err := local.dir.Claim(prepared.spec.Digest()); err != nil {
-		return explainFolderError(flags.out, err)
+	if err := local.claim(ctx); err != nil {
+		return local.explain(ctx, err)
 	}
 	return local.complete(ctx, stdout)
 }

@@ -19,8 +19,9 @@ import (
 const Format = 1
 
 // Numerics is the version of the arithmetic. It goes up with any change that can move
-// a score, and only a worker of the same version may serve a job.
-const Numerics = 1
+// a score, and only a worker of the same version may serve a job. An unfinished job of an
+// earlier version is adopted: it keeps its steps and goes on with this one.
+const Numerics = 2
 
 // A Spec is a plan with every name resolved against its prepared data.
 // It holds no path, and the result is a function of it alone.
@@ -118,11 +119,27 @@ type Trial struct {
 	CategoryRows []int `json:"category_rows,omitempty"`
 }
 
-// Digest identifies the plan and the data together.
+// Digest identifies the plan and the data together. It counts the numerics as 1,
+// so that a job keeps its folder and its id when a later version adopts it.
 func (s *Spec) Digest() string {
-	text, _ := json.Marshal(s) // parameters are finite numbers, strings and booleans
+	text, _ := json.Marshal(s.WithNumerics(1)) // parameters are finite numbers, strings and booleans
 	sum := sha256.Sum256(text)
 	return hex.EncodeToString(sum[:])
+}
+
+// WithNumerics returns a copy of the spec for another version of the arithmetic.
+func (s *Spec) WithNumerics(numerics int) *Spec {
+	next := *s
+	next.Numerics = numerics
+	return &next
+}
+
+// SameWork reports whether two specs differ at most in numerics and warnings,
+// as do those that two releases make of one plan and table.
+func (s *Spec) SameWork(other *Spec) bool {
+	reworded := *other
+	reworded.Warnings = s.Warnings
+	return s.Digest() == reworded.Digest()
 }
 
 // Scoring returns the metric that the job's searches go by.

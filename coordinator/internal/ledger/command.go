@@ -38,6 +38,8 @@ type Command struct {
 	// Pin gives the fingerprints of plugins that had none.
 	Pin   map[string]string `json:"pin,omitempty"`
 	Order Order             `json:"order,omitempty"`
+	// Adopt is the later version of the numerics that an unfinished job goes on with.
+	Adopt int `json:"adopt,omitempty"`
 
 	// format1 says that Ask is an id of format 1.
 	format1 bool

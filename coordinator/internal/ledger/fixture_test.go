@@ -34,7 +34,7 @@ func advance(state job.RunState, answers int) job.RunState {
 
 // elaborateJob has the optional parts that history lacks, and a search of each strategy under way.
 func elaborateJob() *ledger.Job {
-	spec := jobtest.Spec(3, search.SFFS, search.DualSFFS, search.SBFS, search.CbTL)
+	spec := jobtest.Spec(3, search.SFFS, search.DualSFFS, search.SBFS, search.CbTL).WithNumerics(1) // as in the fixtures
 	spec.Data = blob.NewRef(blob.Data, nil)
 	spec.Split = job.Split{Column: "part", By: "site", TestFolds: 2, Repeats: 3}
 	spec.Positive = new(1)

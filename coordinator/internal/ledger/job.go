@@ -78,6 +78,8 @@ func (j *Job) Apply(c Command) *Job {
 	switch {
 	case c.Order != "":
 		next.applyOrder(c.Order)
+	case c.Adopt != 0:
+		next.adopt(c.Adopt)
 	case c.Pin != nil:
 		next.Plugins = maps.Clone(c.Pin)
 		maps.Copy(next.Plugins, j.Plugins)
@@ -142,6 +144,20 @@ func (j *Job) applyOrder(order Order) {
 		*j = Job{ID: j.ID, Revision: j.Revision}
 	case Sweep:
 		j.Swept = true
+	}
+}
+
+// adopt keeps the steps and drops all else that the earlier arithmetic has made.
+// Runs that had finished will finish again, so that all the figures of one result are comparable.
+func (j *Job) adopt(numerics int) {
+	j.Spec = j.Spec.WithNumerics(numerics)
+	j.Checkpoints = nil
+	j.Resumes++ // which gives new margins new folders
+	for i := range j.Runs {
+		if run := &j.Runs[i]; run.Output != nil {
+			run.Output = nil
+			run.EndedAt = time.Time{}
+		}
 	}
 }
 

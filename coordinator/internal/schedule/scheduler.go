@@ -105,8 +105,8 @@ func (s *Scheduler) issue(c ledger.Command, now time.Time) {
 	}
 }
 
-// syncJob opens and closes the boards of a job to match its state. A job of other
-// numerics waits in the log for a release that can continue it.
+// syncJob opens and closes the boards of a job to match its state. A running job of earlier numerics
+// is adopted. One of later numerics waits in the log for a release that can continue it.
 func (s *Scheduler) syncJob(id string, now time.Time) {
 	j, state := s.jobs[id], s.ledger[id]
 	if j == nil {
@@ -116,9 +116,13 @@ func (s *Scheduler) syncJob(id string, now time.Time) {
 		}
 		s.jobs[id] = j
 	}
-	if !state.Live() || state.State() != job.Running || state.Spec.Numerics != job.Numerics {
+	if !state.Live() || state.State() != job.Running || state.Spec.Numerics > job.Numerics {
 		s.deactivate(j)
 		return
+	}
+	if state.Spec.Numerics < job.Numerics {
+		s.effects.Garbage = append(s.effects.Garbage, Garbage{id, j.scratch()})
+		s.issue(ledger.Command{Job: id, Adopt: job.Numerics}, now)
 	}
 	for _, r := range j.runs {
 		s.syncBoards(r, now)

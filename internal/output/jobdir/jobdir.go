@@ -93,6 +93,12 @@ func (d *Dir) Claim(digest string) error {
 	return nil
 }
 
+// HasOtherDigest reports whether the folder has been claimed with a digest other than this one.
+func (d *Dir) HasOtherDigest(digest string) bool {
+	found, _ := d.inspect() // Claim reports what is wrong with the folder
+	return found != nil && found.Digest != digest
+}
+
 func (d *Dir) refuseOtherJob() error {
 	const (
 		reason = "holds a job with another plan, other data or another release's settings"

@@ -34,6 +34,10 @@ func ModelFile(r *result.Result, run int) string {
 func Assemble(
 	ctx context.Context, spec *job.Spec, states []job.RunState, blobs blob.Getter,
 ) (*result.Result, *result.Details, error) {
+	if spec.Numerics > job.Numerics {
+		return nil, nil, fmt.Errorf("the job has numerics version %d, and this Tandem has %d: use a later release",
+			spec.Numerics, job.Numerics)
+	}
 	stored := make([]*result.Stored, len(states))
 	for i, state := range states {
 		if state.Output == nil {

@@ -205,10 +205,16 @@ func (c cluster) standing(t *testing.T, id string) standing {
 	return decode[standing](t, c.do(t, "status", id, "--json"))
 }
 
+func (p program) numerics(t *testing.T) int {
+	t.Helper()
+	return decode[struct{ Numerics int }](t, p.run(t, "version", "--json").stdout).Numerics
+}
+
 // expectFinish has the present build take over, and do the work that is left and no more.
 func (f *flight) expectFinish(t *testing.T, present program, takeOver takeover) {
 	before, idsBefore := takeOver(t, f.program, f)
 	after, ids := takeOver(t, present, f)
+	adopted := f.program.numerics(t) != present.numerics(t)
 	for i, j := range f.jobs {
 		want := before.standing(t, idsBefore[i])
 		if want.State != "running" {
@@ -216,6 +222,9 @@ func (f *flight) expectFinish(t *testing.T, present program, takeOver takeover) 
 		}
 		if j.name == firstStep.name && want.Runs[0].Progress.Done == 0 {
 			t.Fatalf("%s was meant to show the work in its checkpoint", j.name)
+		}
+		if adopted {
+			want.Runs[0].Progress.Done = 0 // the steps stay, and a checkpoint's scores go
 		}
 		expectEqual(t, "the status before any work", after.standing(t, ids[i]), want)
 	}
