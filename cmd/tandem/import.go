@@ -42,6 +42,8 @@ func newImportCommand() *cobra.Command {
 	cmd.Flags().StringVar(&flags.category, "category", "site", "take as a question's category its `site|tag`")
 	cmd.Flags().IntVar(&flags.Sample, "sample", 0, "keep at most `N` questions of each category (default: all)")
 	cmd.Flags().Uint64Var(&flags.Seed, "seed", 1, "seed the sample with `N`")
+	cmd.Flags().BoolVar(&flags.Reputation, "reputation", false,
+		"add the asker's reputation as of the dump, which tells of what came after the question")
 	require(cmd, "out")
 	return cmd
 }

@@ -4,58 +4,81 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
+	"slices"
+	"sort"
 	"strings"
 )
 
-// An Asker is a user as of the dump, without a name.
+// An Asker is who asked a question, without a name.
 type Asker struct {
 	User  string `json:"asker"`
 	About string `json:"about"`
 	// Links holds the user's website and the links of About.
-	Links       string `json:"links"`
-	Joined      string `json:"joined"`
-	Reputation  *int64 `json:"reputation"`
+	Links  string `json:"links"`
+	Joined string `json:"joined"`
+	// Reputation is as of the dump, so it tells how the question fared. It is there only on request.
+	Reputation *int64 `json:"reputation,omitempty"`
+	// These count only the posts from before the question, for the same reason.
 	Questions   *int64 `json:"questions"`
 	Answers     *int64 `json:"answers"`
 	BestAnswers *int64 `json:"best_answers"`
 }
 
 // addAskers reads the dump again, now that it is known whose posts are worth counting.
-func (d dump) addAskers(ctx context.Context, questions []*Question) error {
-	askers := map[int64]*Asker{}
+func (d dump) addAskers(ctx context.Context, questions []*Question, withReputation bool) error {
+	asked := map[int64][]*Question{}
 	for _, q := range questions {
 		if q.Site == d.site && q.owner != 0 {
-			askers[q.owner] = &Asker{
+			q.Asker = Asker{
 				User:      fmt.Sprint(d.site, ":", q.owner),
 				Questions: new(int64), Answers: new(int64), BestAnswers: new(int64),
 			}
+			asked[q.owner] = append(asked[q.owner], q)
 		}
 	}
 	err := eachRow(ctx, filepath.Join(d.dir, usersFile), "users", func(r *row) {
-		if a := askers[r.number("Id")]; a != nil {
-			a.About = r.text("AboutMe")
-			a.Joined = r.text("CreationDate")
-			a.Reputation = new(r.number("Reputation"))
-			a.Links = strings.TrimSpace(r.text("WebsiteUrl") + linksIn(a.About))
+		for _, q := range asked[r.number("Id")] {
+			q.About = r.text("AboutMe")
+			q.Joined = r.text("CreationDate")
+			q.Links = strings.TrimSpace(r.text("WebsiteUrl") + linksIn(q.About))
+			if withReputation {
+				q.Reputation = new(r.number("Reputation"))
+			}
 		}
 	})
 	if err != nil {
 		return err
 	}
-	err = eachRow(ctx, filepath.Join(d.dir, postsFile), "posts", func(r *row) {
-		switch a, kind := askers[r.number("OwnerUserId")], r.text("PostTypeId"); {
-		case a != nil && kind == questionType:
-			*a.Questions++
-		case a != nil && kind == answerType:
-			*a.Answers++
+	return d.countEarlierPosts(ctx, asked)
+}
+
+// countEarlierPosts counts each post for its owner's next question, and then sums over the questions in turn.
+// The dump's dates sort as text.
+func (d dump) countEarlierPosts(ctx context.Context, asked map[int64][]*Question) error {
+	for _, own := range asked {
+		slices.SortFunc(own, func(a, b *Question) int { return strings.Compare(a.Created, b.Created) })
+	}
+	err := d.eachPost(ctx, func(r *row) {
+		own := asked[r.number("OwnerUserId")]
+		next := sort.Search(len(own), func(i int) bool { return own[i].Created > r.text("CreationDate") })
+		if next == len(own) {
+			return
+		}
+		switch r.text("PostTypeId") {
+		case questionType:
+			*own[next].Questions++
+		case answerType:
+			*own[next].Answers++
 			if d.accepted.has(r.number("Id")) {
-				*a.BestAnswers++
+				*own[next].BestAnswers++
 			}
 		}
 	})
-	for _, q := range questions {
-		if q.Site == d.site && q.owner != 0 {
-			q.Asker = *askers[q.owner]
+	for _, own := range asked {
+		for i := 1; i < len(own); i++ {
+			*own[i].Questions += *own[i-1].Questions
+			*own[i].Answers += *own[i-1].Answers
+			*own[i].BestAnswers += *own[i-1].BestAnswers
 		}
 	}
 	return err

@@ -18,6 +18,9 @@ const (
 	usersFile = "Users.xml"
 
 	questionType, answerType = "1", "2"
+
+	// Newer dumps of every site hold two posts that the site itself does not.
+	madeUpQuestion, madeUpAnswer = 1000000001, 1000000010
 )
 
 // Options choose the questions to keep.
@@ -29,6 +32,8 @@ type Options struct {
 	// Sample is the most questions to keep of a category, or 0 for all.
 	Sample int
 	Seed   uint64
+	// Reputation adds the asker's, which is as of the dump.
+	Reputation bool
 }
 
 // A Question is one row of the table.
@@ -60,7 +65,7 @@ func Import(ctx context.Context, dirs []string, opts Options) (kept []*Question,
 	}
 	sample := &sampler{size: opts.Sample, seed: opts.Seed, categories: map[string]*reservoir{}}
 	for _, d := range dumps {
-		err := eachRow(ctx, filepath.Join(d.dir, postsFile), "posts", func(r *row) {
+		err := d.eachPost(ctx, func(r *row) {
 			if r.text("PostTypeId") != questionType {
 				return
 			}
@@ -77,7 +82,7 @@ func Import(ctx context.Context, dirs []string, opts Options) (kept []*Question,
 	}
 	kept = sample.kept()
 	for _, d := range dumps {
-		if err := d.addAskers(ctx, kept); err != nil {
+		if err := d.addAskers(ctx, kept, opts.Reputation); err != nil {
 			return nil, 0, err
 		}
 	}
@@ -87,6 +92,15 @@ func Import(ctx context.Context, dirs []string, opts Options) (kept []*Question,
 type dump struct {
 	dir, site string
 	accepted  idSet
+}
+
+// eachPost visits the posts that people wrote.
+func (d dump) eachPost(ctx context.Context, visit func(*row)) error {
+	return eachRow(ctx, filepath.Join(d.dir, postsFile), "posts", func(r *row) {
+		if id := r.number("Id"); id != madeUpQuestion && id != madeUpAnswer {
+			visit(r)
+		}
+	})
 }
 
 // findDumps names each site after its folder.

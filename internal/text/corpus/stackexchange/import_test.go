@@ -16,9 +16,9 @@ import (
 const (
 	posts = "\ufeff" + `<?xml version="1.0" encoding="utf-8"?>
 <posts>
-  <row Id="1" PostTypeId="2" OwnerUserId="7" />
+  <row Id="1" PostTypeId="2" OwnerUserId="7" CreationDate="2015-01-02T00:00:00.000" />
   <row Id="2" PostTypeId="1" AcceptedAnswerId="1" AnswerCount="2" OwnerUserId="7" CreationDate="2015-01-27T20:09:32.720" Title="Café &amp; tea?" Body="&lt;p&gt;Why&#x1B;not&#xA;" Tags="&lt;tea&gt;&lt;milk&gt;" />
-  <row Id="3" PostTypeId="2" OwnerUserId="7" />
+  <row Id="3" PostTypeId="2" OwnerUserId="7" CreationDate="2015-01-03T00:00:00.000" />
   <row Id="4" PostTypeId="1" ClosedDate="2015-02-01" AnswerCount="1" Title="¿Cuál es la mejor manera de guardar el café?" Body="Compré un kilo de granos la semana pasada y quiero saber si debo ponerlos en el congelador o dejarlos en la cocina para que no pierdan su sabor." Tags="|storage|" />
   <row Id="5" PostTypeId="1" OwnerUserId="9" Title="What is the best way to keep the beans that I bought last week?" />
   <row Id="6" PostTypeId="5" OwnerUserId="7" />
@@ -61,13 +61,13 @@ func TestQuestionsAreJoinedToTheirAskers(t *testing.T) {
 	utf16 := unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM).NewEncoder()
 	wide, _ := utf16.String(strings.Replace(posts, "utf-8", "utf-16", 1))
 	for _, file := range []string{posts, wide} {
-		questions := mustImport(t, writeDump(t, file), Options{ByTag: true})
+		questions := mustImport(t, writeDump(t, file), Options{ByTag: true, Reputation: true})
 		var first strings.Builder
 		encoder := json.NewEncoder(&first)
 		encoder.SetEscapeHTML(false)
 		const want = `{"id":"tea:2","site":"tea","category":"tea","outcome":"accepted","title":"Café & tea?","body":"<p>Why not\n",` +
 			`"tags":["tea","milk"],"created":"2015-01-27T20:09:32.720","asker":"tea:7","about":"<a href=\"http://example.net/a\">me</a>",` +
-			`"links":"http://example.org http://example.net/a","joined":"2014-03-01T00:00:00.000","reputation":12,"questions":1,"answers":2,"best_answers":1}`
+			`"links":"http://example.org http://example.net/a","joined":"2014-03-01T00:00:00.000","reputation":12,"questions":0,"answers":2,"best_answers":1}`
 		if err := encoder.Encode(questions[0]); err != nil || first.String() != want+"\n" {
 			t.Errorf("got %s%v", &first, err)
 		}
@@ -77,6 +77,35 @@ func TestQuestionsAreJoinedToTheirAskers(t *testing.T) {
 		if !slices.Equal(rest, []string{"storage closed  <nil>\n", "untagged unanswered tea:9 <nil>\n"}) {
 			t.Errorf("got %q", rest)
 		}
+	}
+}
+
+func TestAnAskerTellsNothingOfWhatCameLater(t *testing.T) {
+	const history = `<posts>
+  <row Id="1" PostTypeId="1" OwnerUserId="7" CreationDate="2015-03-01T00:00:00.000" />
+  <row Id="2" PostTypeId="1" OwnerUserId="7" CreationDate="2015-01-01T00:00:00.000" AcceptedAnswerId="3" />
+  <row Id="3" PostTypeId="2" OwnerUserId="7" CreationDate="2015-01-01T00:00:00.000" />
+  <row Id="4" PostTypeId="2" OwnerUserId="7" CreationDate="2015-04-01T00:00:00.000" />
+  <row Id="5" PostTypeId="1" OwnerUserId="7" CreationDate="2015-05-01T00:00:00.000" />
+  <row Id="6" PostTypeId="2" OwnerUserId="7" CreationDate="2015-06-01T00:00:00.000" />
+</posts>`
+	got := list(mustImport(t, writeDump(t, history), Options{}), func(q *Question) string {
+		return fmt.Sprint(q.ID, " ", *q.Questions, *q.Answers, *q.BestAnswers, q.Reputation)
+	})
+	if want := []string{"tea:1 1 1 1 <nil>", "tea:2 0 0 0 <nil>", "tea:5 2 2 1 <nil>"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestMadeUpPostsAreLeftOut(t *testing.T) {
+	const dump = `<posts>
+  <row Id="1" PostTypeId="1" OwnerUserId="-1" CreationDate="2025-01-01T00:00:00.000" />
+  <row Id="1000000001" PostTypeId="1" OwnerUserId="-1" CreationDate="2020-01-01T00:00:00.000" />
+  <row Id="1000000010" PostTypeId="2" OwnerUserId="-1" CreationDate="2020-01-01T00:00:00.000" />
+</posts>`
+	kept, seen, err := Import(t.Context(), writeDump(t, dump), Options{})
+	if err != nil || seen != 1 || len(kept) != 1 || *kept[0].Questions+*kept[0].Answers != 0 {
+		t.Errorf("kept %q of %d (error %v), or counted them for their owner", list(kept, id), seen, err)
 	}
 }
 
