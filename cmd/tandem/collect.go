@@ -39,7 +39,7 @@ func newCollectCommand() *cobra.Command {
 	cmd.Flags().StringVar(&flags.query, "query", "title", "search for the text in `COLUMN`")
 	cmd.Flags().StringVar(&flags.words, "words", "", "correct its spelling by the word list in `FILE`")
 	cmd.Flags().StringVar(&flags.cache, "cache", "", "keep the answers in `DIR` (default: --out with .cache added)")
-	cmd.Flags().DurationVar(&flags.interval, "interval", 2*time.Second, "pause for `TIME` between requests")
+	cmd.Flags().DurationVar(&flags.interval, "interval", collect.DefaultInterval, "pause for `TIME` between requests")
 	cmd.Flags().BoolVar(&flags.json, "json", false, "print the counts of lookups as JSON")
 	flags.reading.addTo(cmd)
 	require(cmd, "out", "searxng")
@@ -51,12 +51,12 @@ func (f collectFlags) collector() (c *collect.Collector, err error) {
 		return nil, errors.New("--interval is negative; give a pause, such as 2s")
 	}
 	c = &collect.Collector{Cache: cmp.Or(f.cache, f.out+".cache")}
-	c.SearXNG, err = collect.NewService(f.searxng, f.interval)
+	c.SearXNG, err = collect.NewSearXNG(f.searxng, f.interval)
 	if err != nil {
 		return nil, fmt.Errorf("--searxng: %w", err)
 	}
 	if f.wayback != "" {
-		c.Wayback, err = collect.NewService(f.wayback, f.interval)
+		c.Wayback, err = collect.NewWayback(f.wayback, f.interval)
 		if err != nil {
 			return nil, fmt.Errorf("--wayback: %w", err)
 		}
@@ -72,6 +72,9 @@ func collectEvidence(cmd *cobra.Command, path string, flags collectFlags) error 
 	if err != nil {
 		return usageError(err)
 	}
+	if err := checkOutFile(flags.out, []string{path, flags.words}); err != nil {
+		return usageError(err)
+	}
 	settings, err := flags.reading.settings()
 	if err != nil {
 		return usageError(err)
@@ -83,7 +86,7 @@ func collectEvidence(cmd *cobra.Command, path string, flags collectFlags) error 
 	shown := time.Now()
 	collector.Progress = func(r collect.Report, key string, err error) {
 		if err != nil {
-			cmd.PrintErrln(terminal.Printable(fmt.Sprintf("%s: %.80q is missing: %v", r.Service, key, err)))
+			cmd.PrintErrln(terminal.Printable(fmt.Sprintf("%s: the lookup of %.80q failed: %v", r.Service, key, err)))
 		}
 		if time.Since(shown) >= 10*time.Second {
 			shown = time.Now()
@@ -105,10 +108,11 @@ func collectEvidence(cmd *cobra.Command, path string, flags collectFlags) error 
 
 // reportLookups fails if a service was in trouble.
 func reportLookups(stdout io.Writer, reports []collect.Report, asJSON bool) (err error) {
-	rows := [][]string{{"SERVICE", "LOOKUPS", "CACHED", "FETCHED", "MISSING"}}
+	rows := [][]string{{"SERVICE", "LOOKUPS", "CACHED", "FETCHED", "MISSING", "PARTIAL"}}
 	for _, r := range reports {
 		rows = append(rows, []string{
 			r.Service, fmt.Sprint(r.Lookups), fmt.Sprint(r.Cached), fmt.Sprint(r.Fetched), fmt.Sprint(r.Missing),
+			fmt.Sprint(r.Partial),
 		})
 		if r.Trouble != "" {
 			const advice = "The table is written with %d of %d lookups missing. " +

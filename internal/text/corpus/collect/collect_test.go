@@ -45,8 +45,8 @@ func newStub(t *testing.T, answer http.HandlerFunc) *stub {
 }
 
 // service has an interval of a second, and only notes its pauses.
-func (s *stub) service(t *testing.T) *Service {
-	service, err := NewService(s.URL, time.Second)
+func (s *stub) service(t *testing.T, open func(string, time.Duration) (*Service, error)) *Service {
+	service, err := open(s.URL, time.Second)
 	must(t, err)
 	service.sleep = func(ctx context.Context, d time.Duration) error {
 		s.pauses = append(s.pauses, d)
@@ -66,11 +66,11 @@ func (s *stub) asked() (requests []string) {
 func collect(t *testing.T, cache string, web, archive *stub, texts ...string) *Found {
 	t.Helper()
 	c := &Collector{
-		SearXNG: web.service(t), Cache: cache, Speller: newSpeller([]string{"storm"}),
+		SearXNG: web.service(t, NewSearXNG), Cache: cache, Speller: newSpeller([]string{"storm"}),
 		Progress: func(Report, string, error) {},
 	}
 	if archive != nil {
-		c.Wayback = archive.service(t)
+		c.Wayback = archive.service(t, NewWayback)
 	}
 	found, err := c.Collect(t.Context(), texts)
 	must(t, err)
@@ -118,7 +118,7 @@ func TestRerunAsksOnlyForWhatIsMissing(t *testing.T) {
 	const history, none = `{"version":1,"hits":[{"2016-08-02":2,"2017-01-01":1},`, `{"version":1,"hits":[]}`
 	expect(t, found.Hits, hits, "", `{"version":1,"query":"calm","hits":[]}`, "", hits)
 	expect(t, found.Captures, history+"null]}", "", none, "", history+"null]}")
-	expect(t, found.Reports, Report{"searxng", 3, 0, 2, 1, ""}, Report{"wayback", 2, 0, 1, 1, ""})
+	expect(t, found.Reports, Report{"searxng", 3, 0, 2, 1, 0, ""}, Report{"wayback", 2, 0, 1, 1, 0, ""})
 	expect(t, web.asked(), "/search?format=json&q=storm", "/search?format=json&q=flood", "/search?format=json&q=calm")
 	expect(t, web.pauses, 0, time.Second, time.Second)
 	asked := archive.asked()
@@ -141,9 +141,9 @@ func TestRerunGetsPastLookupsThatAlwaysFail(t *testing.T) {
 		fmt.Fprint(w, `{"results": []}`)
 	})
 	cache, texts := t.TempDir(), strings.Split("AaBbCcDdEeFfz", "")
-	expect(t, collect(t, cache, web, nil, texts...).Reports, Report{"searxng", 13, 0, 6, 7, ""})
+	expect(t, collect(t, cache, web, nil, texts...).Reports, Report{"searxng", 13, 0, 6, 7, 0, ""})
 	refused = "ABCDEF"
-	expect(t, collect(t, cache, web, nil, texts...).Reports, Report{"searxng", 13, 6, 1, 6, ""})
+	expect(t, collect(t, cache, web, nil, texts...).Reports, Report{"searxng", 13, 6, 1, 6, 0, ""})
 }
 
 func TestRetryAfterIsHonoured(t *testing.T) {
@@ -151,7 +151,7 @@ func TestRetryAfterIsHonoured(t *testing.T) {
 	web := newStub(t, func(w http.ResponseWriter, _ *http.Request) {
 		if len(headers) > 0 {
 			w.Header().Set("Retry-After", headers[0])
-			w.WriteHeader(http.StatusTooManyRequests)
+			w.WriteHeader(http.StatusServiceUnavailable)
 			headers = headers[1:]
 		}
 		fmt.Fprintf(w, `{"results": [%s{"url": "last"}]}`, strings.Repeat(`{"url": "u"},`, 11))
@@ -175,6 +175,7 @@ func TestFailuresAreMissing(t *testing.T) {
 		{http.StatusOK, "", `{"error": "busy"}`, "not SearXNG's JSON", maxFailuresInARow},
 		{http.StatusForbidden, "", "", "search.formats", maxFailuresInARow},
 		{http.StatusFound, "", "", "not followed", maxFailuresInARow},
+		{http.StatusTooManyRequests, "", "", "four JSON requests an hour", 1},
 		{http.StatusBadGateway, "", "", "502", maxFailuresInARow * attempts},
 		{http.StatusServiceUnavailable, "86400", "", "a pause of 24h", 1},
 	} {
@@ -201,7 +202,7 @@ func TestAnArchiveThatRefusesAllIsNamedWithoutItsKey(t *testing.T) {
 	archive.URL += "/cdx?key=secret"
 	want := "gave up on " + archive.Listener.Addr().String() +
 		": every lookup failed, the last with: " + errWithheld.Error()
-	expect(t, collect(t, t.TempDir(), web, archive, "storm").Reports[1:], Report{"wayback", 2, 0, 0, 2, want})
+	expect(t, collect(t, t.TempDir(), web, archive, "storm").Reports[1:], Report{"wayback", 2, 0, 0, 2, 0, want})
 }
 
 func TestBrokenPagesGiveNoCount(t *testing.T) {
@@ -210,7 +211,7 @@ func TestBrokenPagesGiveNoCount(t *testing.T) {
 		archive := newStub(t, func(w http.ResponseWriter, r *http.Request) {
 			fmt.Fprint(w, map[string]string{"": first, "next": second}[r.FormValue("resumeKey")])
 		})
-		if got, err := captures(t.Context(), archive.service(t), "u"); err == nil {
+		if got, err := captures(t.Context(), archive.service(t, NewWayback), "u"); err == nil {
 			t.Errorf("%q gave %s", second, got)
 		}
 	}

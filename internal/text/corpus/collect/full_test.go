@@ -38,6 +38,7 @@ func TestRecordedReplies(t *testing.T) {
 	must(t, err)
 	hit := search.Hits[1]
 	expect(t, []string{hit.Title, hit.Snippet[:13]}, "Dialling In Basics | Espresso Aficionados", "A finer grind")
-	expect(t, found.Captures,
-		`{"version":1,"hits":[{},{"2001-04-10":1,"2001-04-13":3,"2001-04-14":3,"2001-04-18":1,"2001-05-03":6},null]}`)
+	expect(t, []bool{search.Partial}, true) // two engines met a CAPTCHA
+	expect(t, found.Captures, `{"version":1,"hits":[{},`+
+		`{"2001-04-10":1,"2001-04-13":3,"2001-04-14":3,"2001-04-18":1,"2001-05-03":6},null,null]}`)
 }

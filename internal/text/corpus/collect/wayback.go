@@ -19,16 +19,30 @@ const (
 
 var errWithheld = errors.New("403 Forbidden: the archive withholds the page, or blocks this machine")
 
+// NewWayback returns the CDX server at an address. The Internet Archive's is never asked faster than it allows.
+func NewWayback(address string, interval time.Duration) (*Service, error) {
+	s, err := newService(address, interval)
+	if err != nil {
+		return nil, err
+	}
+	if strings.Trim(s.endpoint.Path, "/") == "" {
+		s.endpoint = s.endpoint.JoinPath("cdx/search/cdx")
+	}
+	s.scope = s.endpoint.RawQuery
+	if strings.HasSuffix("."+strings.ToLower(s.endpoint.Hostname()), ".archive.org") {
+		s.interval = max(s.interval, DefaultInterval)
+	} else { // another archive has other captures
+		s.scope = s.endpoint.Host + "/" + strings.Trim(s.endpoint.Path, "/") + "?" + s.scope
+	}
+	return s, nil
+}
+
 // captures asks a CDX server for every capture of a link, and returns an evidence.Archive of one history.
 func captures(ctx context.Context, s *Service, link string) ([]byte, error) {
-	endpoint := s.endpoint
-	if strings.Trim(endpoint.Path, "/") == "" {
-		endpoint = endpoint.JoinPath("cdx/search/cdx")
-	}
 	params := url.Values{"url": {link}, "matchType": {"exact"}, "limit": {capturesPerPage}, "showResumeKey": {"true"}}
 	count := captureCounter{history: evidence.History{}, seen: map[string]bool{}}
 	for range maxPages {
-		body, err := s.get(ctx, *endpoint, params)
+		body, err := s.get(ctx, params)
 		if errors.Is(err, errForbidden) {
 			return nil, errWithheld
 		} else if err != nil {
@@ -46,6 +60,14 @@ func captures(ctx context.Context, s *Service, link string) ([]byte, error) {
 		}
 	}
 	return nil, fmt.Errorf("there are over %d pages of captures", maxPages)
+}
+
+func parseHistory(text []byte) (answer[evidence.History], error) {
+	archive, err := evidence.ParseArchive(text)
+	if err != nil || len(archive.Hits) != 1 {
+		return answer[evidence.History]{}, errors.Join(errors.New("this is not the history of one page"), err)
+	}
+	return answer[evidence.History]{value: archive.Hits[0]}, nil
 }
 
 // A captureCounter counts captures by day. The index may list one several times, and then side by side.

@@ -19,6 +19,8 @@ type Search struct {
 	Version int    `json:"version"`
 	Query   string `json:"query"`
 	Hits    []Hit  `json:"hits"`
+	// Partial says that there may be more hits than these, since an engine did not answer.
+	Partial bool `json:"partial,omitempty"`
 }
 
 // A Hit is one result of a search.
@@ -28,7 +30,8 @@ type Hit struct {
 	URL     string `json:"url"`
 }
 
-// An Archive holds the history of each hit of a search, in order.
+// An Archive holds the history of each hit of a search, in order. That of a partial search ends in one
+// more, which is nil and stands for the hits that are not known.
 type Archive struct {
 	Version int       `json:"version"`
 	Hits    []History `json:"hits"`

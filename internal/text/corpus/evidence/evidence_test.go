@@ -17,7 +17,7 @@ var (
 func TestVersion1IsRead(t *testing.T) {
 	search, err := ParseSearch(searchV1)
 	hit := Hit{"Roasting times", "Allow 40 minutes a kilogram.", "https://example.org/turkey"}
-	if err != nil || !reflect.DeepEqual(search, Search{1, "roast turkey time", []Hit{hit}}) {
+	if err != nil || !reflect.DeepEqual(search, Search{1, "roast turkey time", []Hit{hit}, false}) {
 		t.Errorf("got %+v, %v", search, err)
 	}
 	archive, err := ParseArchive(archiveV1)

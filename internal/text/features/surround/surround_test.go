@@ -189,6 +189,12 @@ func TestWebColumns(t *testing.T) {
 	expect(t, got, err, 31, map[string]string{"hosts.1": both("example.org=1")})
 }
 
+func TestWhatAPartialSearchLacksIsMissing(t *testing.T) {
+	const hits = `{"version":1,"partial":true,"hits":[{"title":"storm","url":"https://example.org/2016"}]}`
+	got, err := extract(t, plan.Feature{Web: "h", Date: "d"}, []string{"h", "d"}, []string{hits, "2016-08-02"})
+	expect(t, got, err, 121, map[string]string{"hits": "", "url_year.1": "1", "url_year.2": "", "title.2": "storm=1"})
+}
+
 func TestArchiveColumns(t *testing.T) {
 	const cell = `{"version":1,"hits":[{},{"2016-07-30":2,"2016-08-12":1},{"2015-08-02":4},null,{"2016-08-02":9}]}`
 	got, err := extract(t, plan.Feature{Archive: "c", Date: "d"}, []string{"c", "d"},

@@ -22,6 +22,8 @@ const hitsAtOnce = 2000
 type search struct {
 	hits  []*hit
 	dated bool
+	// partial says that there may be more hits.
+	partial bool
 }
 
 type hit struct {
@@ -33,6 +35,13 @@ type hit struct {
 type terms struct{ words, lemmas, entities []string }
 
 func (s *search) first(k int) []*hit { return s.hits[:min(k, len(s.hits))] }
+
+func (s *search) count() float64 {
+	if s.partial {
+		return math.NaN()
+	}
+	return float64(len(s.hits))
+}
 
 func webColumns(
 	ctx context.Context, f plan.Feature, t *table.Table, dates []*timestamp, annotate Annotate, threads int,
@@ -72,12 +81,12 @@ func webColumns(
 		})
 	}
 	err = group.Wait()
-	hits := numbers(f.Name+".hits", searches, func(s *search) float64 { return float64(len(s.hits)) })
-	return append(columns, hits), err
+	return append(columns, numbers(f.Name+".hits", searches, (*search).count)), err
 }
 
 func parseSearch(cell string) (s search, err error) {
 	found, err := evidence.ParseSearch([]byte(cell))
+	s.partial = found.Partial
 	for _, h := range found.Hits[:min(len(found.Hits), evidence.MaxHits)] {
 		s.hits = append(s.hits, &hit{Hit: h})
 	}
@@ -104,7 +113,7 @@ func webSeries(f plan.Feature, searches []*search) (all []series) {
 	sum := func(name string, count func(*hit) float64) {
 		all = append(all, series{name, func(name string, k int) *table.Column {
 			return numbers(name, searches, func(s *search) (total float64) {
-				if !s.dated {
+				if !s.dated || s.partial && k > len(s.hits) {
 					return math.NaN()
 				}
 				for _, h := range s.first(k) {
