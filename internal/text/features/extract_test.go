@@ -53,17 +53,20 @@ func (f folder) refuses(err error, want string) {
 	}
 }
 
-func TestAFamilyWithoutItsInputIsLeftOut(t *testing.T) {
-	x, err := folder{t, t.TempDir()}.extract("{text: title, families: [sentences, verbs]}", Options{})
+func TestAFamilyWithoutItsInputIsLeftOutUnlessNamed(t *testing.T) {
+	f := folder{t, t.TempDir()}
+	x, err := f.extract("{text: title}", Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
-	want := []string{
-		"the family verbs is left out for title: it needs tags and a dependency parse, from annotations or an annotator",
-	}
-	if !slices.Equal(x.Notes, want) || len(x.Columns) != 4 || !slices.Equal(x.Columns[0].Numbers, []float64{1, 0, 1}) {
+	const needs = "needs tags and a dependency parse, from annotations or an annotator"
+	sentences := (&table.Table{Columns: x.Columns}).Column("title.sentences.count")
+	if !slices.Contains(x.Notes, "the family verbs is left out for title: it "+needs) ||
+		!slices.Equal(sentences.Numbers, []float64{1, 0, 1}) {
 		t.Errorf("got the notes %q and the columns %q", x.Notes, x.Recipe[0].Columns)
 	}
+	_, err = f.extract("{text: title, families: [sentences, verbs]}", Options{})
+	f.refuses(err, "the family verbs "+needs)
 }
 
 func TestBadEntriesAndAnnotationsNameTheirLine(t *testing.T) {
@@ -189,4 +192,17 @@ func TestTheCacheFollowsContent(t *testing.T) {
 	if third, err := f.extract(entry, opts); err != nil || !reflect.DeepEqual(first, third) || annotator.left != 0 {
 		t.Errorf("a damaged cache was not made anew: %v", err)
 	}
+}
+
+func TestAnAnnotatorThatLacksALayerOfTheModelIsRefused(t *testing.T) {
+	f := folder{t, t.TempDir()}
+	opts := Options{Annotator: func(string) (annotation.Annotator, error) { return &countingAnnotator{"1", 1}, nil }}
+	const nouns = "title.words.count.NOUN"
+	recipe := Recipe{{
+		Feature: plan.Feature{Name: "title", Text: "title", Annotator: "a"},
+		Layers:  []string{tagLayer}, Columns: []string{nouns},
+	}}
+	_, err := recipe.ReadFrom(t.Context(), source.Source{}, []string{f.write("new.csv", rows)}, "id",
+		map[string]table.Kind{nouns: table.Number}, Files{}, opts)
+	f.refuses(err, "the annotator a has no tags")
 }

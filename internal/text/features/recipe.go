@@ -134,11 +134,15 @@ func (e *extractor) replay(ctx context.Context, step Step, kinds map[string]tabl
 	if err != nil {
 		return err
 	}
+	origin := f.Annotations
+	if f.Annotator != "" {
+		origin = "the output of the annotator " + f.Annotator
+	}
 	for _, layer := range step.Layers {
 		optional := layer == entityLayer || layer == chunkLayer // which a few rows may well lack
-		if step.Annotated && out.Step.Layers != nil && !optional && !slices.Contains(out.Step.Layers, layer) {
+		if origin != "" && out.Step.Layers != nil && !optional && !slices.Contains(out.Step.Layers, layer) {
 			return fmt.Errorf("%s has no %s, which the model's annotations had: annotate the new rows in the same way",
-				f.Annotations, layer)
+				origin, layer)
 		}
 	}
 	columns := (&table.Table{Columns: out.Columns}).ByName()

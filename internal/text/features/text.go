@@ -2,6 +2,7 @@ package features
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/tandem-fs/tandem/internal/data/table"
 	"github.com/tandem-fs/tandem/internal/text/annotation"
@@ -25,6 +26,10 @@ func (e *extractor) runFamilies(ctx context.Context, f plan.Feature) (out output
 		switch {
 		case !wants(f, k.name) || k.build == nil:
 		case k.ready != nil && !k.ready(in) && !e.replaying:
+			if f.Families != nil {
+				return out, fmt.Errorf("features: %s: the family %s needs %s: provide that, or take it out of families",
+					f.Name, k.name, k.needs)
+			}
 			out.LeftOut = append(out.LeftOut, k.name)
 		default:
 			built, err := k.build(ctx, in)
