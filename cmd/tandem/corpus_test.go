@@ -43,6 +43,8 @@ func TestFromADumpToASelection(t *testing.T) {
 		expect(t, 1, "--wayback: gave up on "+services.Listener.Addr().String(), "404 Not Found",
 			"1 of 1 lookups missing", "Correct the URL")
 	tandem(t, append(collect, "--searxng", services.URL, "--wayback", services.URL)...).expect(t, 0)
+	tandem(t, "collect", in("evidence.jsonl"), "--out", in("evidence.jsonl"), "--searxng", services.URL).
+		expect(t, 2, "a file that the command reads")
 	writeFile(t, dir, "labels.csv", tandem(t, "labels", writeFile(t, dir, "votes.csv", votes)).expect(t, 0, "50.0%").stdout)
 	plan := regexp.MustCompile("(?s)```yaml(.*?)```").FindStringSubmatch(readFile(t, "../../docs/corpus.md"))[1]
 	if result := resultOf(t, writeFile(t, dir, "plan.yaml", plan)); !strings.Contains(result, `"mrr": 1,`) {
@@ -52,8 +54,9 @@ func TestFromADumpToASelection(t *testing.T) {
 
 func TestLabelsCommand(t *testing.T) {
 	dir := t.TempDir()
-	votes := writeFile(t, dir, "votes.csv", "item,judge,label\n007,a,=x\n8,a,y\n007,b,=x\n007,b,y\n")
-	got := tandem(t, "labels", votes, "--merge", "any==x,y").expect(t, 0, "already voted on the item: 1", "MERGED")
+	votes := writeFile(t, dir, "votes.csv", "item,judge,label\n007,a,=x\n8,a,y\n007,b,=x\n007,B,=X\n")
+	got := tandem(t, "labels", votes, "--merge", "any==x,y").expect(t, 0, "add nothing to its count: 1", `"=X" counts as "=x"`,
+		"MERGED")
 	if want := "item,label,judges,status\n007,'=x,2,decided\n8,,1,open\n"; got.stdout != want {
 		t.Errorf("got %q, want %q", got.stdout, want)
 	}
@@ -61,6 +64,13 @@ func TestLabelsCommand(t *testing.T) {
 	if same := tandem(t, "labels", capitals).expect(t, 0); same.stdout != got.stdout {
 		t.Errorf("a header in another case gave %q, want %q", same.stdout, got.stdout)
 	}
+	named := writeFile(t, dir, "named.csv", strings.Replace(readFile(t, votes), "item,judge,label", "task,who,answer", 1))
+	tandem(t, "labels", named).expect(t, 2, "--item one of: task, who, answer", "--judge", "--label")
+	same := tandem(t, "labels", named, "--item", "task", "--judge", "who", "--label", "answer").expect(t, 0)
+	if same.stdout != got.stdout {
+		t.Errorf("named columns gave %q, want %q", same.stdout, got.stdout)
+	}
+	tandem(t, "labels", votes, "--repeats", "all").expect(t, 2, "give first or last")
 	tandem(t, "labels", votes, "--merge", "any=z").expect(t, 2, `no vote is for "z"`)
 	tandem(t, "labels", writeFile(t, dir, "blank.csv", "item,judge,label\n1,a,\n")).expect(t, 2, "blank.csv line 2")
 }

@@ -16,6 +16,7 @@ import (
 
 type labelsFlags struct {
 	rule    crowd.Rule
+	votes   crowd.Options
 	merge   []string
 	json    bool
 	reading readingFlags
@@ -28,12 +29,23 @@ func newLabelsCommand() *cobra.Command {
 		Short: "Turn judges' votes into labels",
 		Long: "Turn judges' votes into labels.\n\n" +
 			"VOTES has the columns item, judge and label, and perhaps category, in order of arrival.\n" +
+			"A judge counts once for an item, and Spam and spam are one label.\n" +
 			"An item is decided once its top label leads by c·√t − epsilon·t after t votes.",
 		Example: "  tandem labels votes.csv > labels.csv\n" +
+			"  tandem labels batch.csv --item HITId --judge WorkerId --label Answer.choice\n" +
 			"  tandem labels votes.csv --merge anchored=periodic,spiky,multiple-spiky,drift",
 		Args: exactly(1, "a file of votes"),
 		RunE: func(cmd *cobra.Command, args []string) error { return labelItems(cmd, args[0], flags) },
 	}
+	cmd.Flags().StringVar(&flags.votes.Item, "item", "item", "find what was judged in `COLUMN`")
+	cmd.Flags().StringVar(&flags.votes.Judge, "judge", "judge", "find who judged it in `COLUMN`")
+	cmd.Flags().StringVar(&flags.votes.Label, "label", "label", "find the vote in `COLUMN`")
+	cmd.Flags().StringVar(&flags.votes.Category, "category", "",
+		"summarize by the items' `COLUMN` (default: category, if there is one)")
+	cmd.Flags().StringVar(&flags.votes.Repeats, "repeats", "",
+		"count the `first|last` of a judge's differing votes on an item (default: refuse them)")
+	cmd.Flags().StringVar(&flags.votes.Spellings, "spellings", "",
+		"`merge|keep` all words that differ only in case or spacing (default: merge, but refuse items in two cases)")
 	cmd.Flags().Float64Var(&flags.rule.C, "c", crowd.Paper.C, "ask for a lead that grows with this `NUMBER`")
 	cmd.Flags().Float64Var(&flags.rule.Epsilon, "epsilon", crowd.Paper.Epsilon,
 		"lower that lead by this `NUMBER` with each vote")
@@ -47,29 +59,35 @@ func newLabelsCommand() *cobra.Command {
 	return cmd
 }
 
+func (f labelsFlags) check() error {
+	switch r := f.rule; {
+	case !(r.C > 0 && r.Epsilon >= 0 && r.MaxJudges >= 2):
+		return errors.New("give a --c above 0, an --epsilon of 0 or more, and --max-judges of 2 or more")
+	case !slices.Contains([]string{"", "first", "last"}, f.votes.Repeats):
+		return fmt.Errorf("--repeats is %q; give first or last", f.votes.Repeats)
+	case !slices.Contains([]string{"", "merge", "keep"}, f.votes.Spellings):
+		return fmt.Errorf("--spellings is %q; give merge or keep", f.votes.Spellings)
+	}
+	return nil
+}
+
 func labelItems(cmd *cobra.Command, path string, flags labelsFlags) error {
-	if r := flags.rule; !(r.C > 0 && r.Epsilon >= 0 && r.MaxJudges >= 2) {
-		return usageError(errors.New("give a --c above 0, an --epsilon of 0 or more, and --max-judges of 2 or more"))
+	if err := flags.check(); err != nil {
+		return usageError(err)
 	}
 	settings, err := flags.reading.settings()
 	if err != nil {
 		return usageError(err)
 	}
-	votes, err := crowd.Read(cmd.Context(), path, settings)
+	votes, err := crowd.Read(cmd.Context(), path, settings, flags.votes)
 	if err != nil {
 		return usageError(withReadingFlags(err))
 	}
-	merge, err := parseMerges(flags.merge, votes.Items)
+	merge, err := parseMerges(flags.merge, votes)
 	if err != nil {
 		return usageError(err)
 	}
-	if votes.Repeats > 0 {
-		cmd.PrintErrf("warning: votes by a judge who had already voted on the item: %d; they count like the others\n",
-			votes.Repeats)
-	}
-	if one, other, found := votes.Lookalikes(); found {
-		cmd.PrintErrf("warning: %.60q and %.60q count as two labels; if they are one, spell them alike\n", one, other)
-	}
+	noteCleaning(cmd, votes)
 	verdicts := make([]crowd.Verdict, len(votes.Items))
 	for i, item := range votes.Items {
 		verdicts[i] = flags.rule.Judge(item)
@@ -85,7 +103,20 @@ func labelItems(cmd *cobra.Command, path string, flags labelsFlags) error {
 	return nil
 }
 
-func parseMerges(merges []string, items []crowd.Item) (map[string]string, error) {
+// noteCleaning says how the votes that count differ from the file's rows.
+func noteCleaning(cmd *cobra.Command, votes *crowd.Votes) {
+	if votes.Repeats > 0 {
+		cmd.PrintErrf("Further votes of a judge on an item, which add nothing to its count: %d\n", votes.Repeats)
+	}
+	if votes.Skipped > 0 {
+		cmd.PrintErrf("Rows whose label is a missing value, which are no votes: %d\n", votes.Skipped)
+	}
+	for _, label := range slices.Sorted(maps.Keys(votes.Respelled)) {
+		cmd.PrintErrf("The label %.60q counts as %.60q.\n", label, votes.Respelled[label])
+	}
+}
+
+func parseMerges(merges []string, votes *crowd.Votes) (map[string]string, error) {
 	names := map[string]string{}
 	for _, merge := range merges {
 		name, labels, _ := strings.Cut(merge, "=")
@@ -93,11 +124,13 @@ func parseMerges(merges []string, items []crowd.Item) (map[string]string, error)
 			return nil, fmt.Errorf("--merge %q: write a name and its labels, as in anchored=periodic,spiky", merge)
 		}
 		for label := range strings.SplitSeq(labels, ",") {
-			if !slices.ContainsFunc(items, func(item crowd.Item) bool { return slices.Contains(item.Votes, label) }) {
+			label = cmp.Or(votes.Respelled[label], label)
+			hasVote := func(item crowd.Item) bool { return slices.Contains(item.Votes, label) }
+			if !slices.ContainsFunc(votes.Items, hasVote) {
 				return nil, fmt.Errorf("--merge %q: no vote is for %q; check its spelling, or leave it out",
 					merge, label)
 			}
-			if names[label] != "" {
+			if names[label] != "" && names[label] != name {
 				return nil, fmt.Errorf("--merge names %q twice; keep one", label)
 			}
 			names[label] = name

@@ -94,17 +94,6 @@ func TestChanceIsInProportion(t *testing.T) {
 	}
 }
 
-func TestLookalikeLabelsAreNoticed(t *testing.T) {
-	for label, want := range map[string]bool{
-		"Spiky": true, "spiky.": true, "ｓpiky": true, "spiky": false, "drift": false,
-	} {
-		votes := Votes{Items: []Item{{Votes: []string{"spiky", "other"}}, {Votes: []string{label}}}}
-		if one, other, found := votes.Lookalikes(); found != want || found && (one != "spiky" || other != label) {
-			t.Errorf("%q gave %q, %q, %v", label, one, other, found)
-		}
-	}
-}
-
 func TestSummary(t *testing.T) {
 	summaries := Summarize([]Verdict{
 		{"1", "a", 2, Decided, "x"}, {"2", "a", 4, Decided, "x"}, {"3", "b", 14, Drawn, "x"}, {"4", "c", 2, Decided, "x"},

@@ -7,80 +7,95 @@ import (
 	"io"
 	"slices"
 	"strconv"
-	"strings"
 
-	"golang.org/x/text/unicode/norm"
-
-	"github.com/tandem-fs/tandem/internal/data/source"
 	"github.com/tandem-fs/tandem/internal/data/table"
 )
 
-// Votes are the contents of a file of votes.
-type Votes struct {
-	// Items come in the order of their first votes.
-	Items []Item
-	// Repeats counts the votes of judges who had voted on the item before.
-	Repeats int
+// Options say how to read a file of votes.
+type Options struct {
+	Columns
+	// Spellings is merge or keep, or empty to merge where that is safe and refuse elsewhere.
+	Spellings string
+	// Repeats is first or last: the vote that counts of a judge whose votes on an item differ.
+	// Empty refuses such votes.
+	Repeats string
 }
 
-// Read reads a table with the columns item, judge and label, and perhaps category.
-func Read(ctx context.Context, path string, settings table.Settings) (*Votes, error) {
-	required := []string{"item", "judge", "label"}
-	t, err := source.One(path, settings).Read(ctx, nil, "item", source.Texts(append(required, "category")...), 0)
+// Votes are the contents of a file of votes.
+type Votes struct {
+	// Items come in the order of their first rows. Each has at most one vote of a judge.
+	Items []Item
+	// Repeats counts the rows of judges who had voted on the item before, and Skipped those without a vote.
+	Repeats, Skipped int
+	// Respelled maps each label that was given another spelling to that one.
+	Respelled map[string]string
+}
+
+// Read reads a table of items, judges and labels, and perhaps categories.
+func Read(ctx context.Context, path string, settings table.Settings, opts Options) (*Votes, error) {
+	noVote := settings.Missing
+	settings.Missing = nil // or those words could not be told from an empty cell
+	s, err := readSheet(ctx, path, opts.Columns, settings)
 	if err != nil {
 		return nil, err
 	}
-	for _, name := range required {
-		if t.Column(name) == nil {
-			return nil, fmt.Errorf("%s has no column %q; votes need the columns item, judge and label", path, name)
+	s.clearLabels(func(label string) bool { return slices.Contains(noVote, label) })
+	written := s.labels
+	if opts.Spellings != "keep" {
+		if err := s.checkMarks(); err != nil {
+			return nil, err
+		}
+		s.clearLabels(table.MarksMissing)
+		if err := s.mergeSpellings(opts.Spellings == "merge"); err != nil {
+			return nil, err
 		}
 	}
-	votes := new(Votes)
-	places := map[string]int{}
-	voted := map[[2]string]bool{}
-	columns := t.ByName()
-	for row := range t.Rows {
-		cell := func(name string) (text string) {
-			if column := columns[name]; column != nil {
-				text, _ = column.Text(row)
-			}
-			return strings.TrimSpace(text)
+	votes, err := s.votes(opts.Repeats)
+	if err != nil {
+		return nil, err
+	}
+	for row, label := range s.labels {
+		if label != written[row] {
+			votes.Respelled[written[row]] = label
 		}
-		if i := slices.IndexFunc(required, func(name string) bool { return cell(name) == "" }); i >= 0 {
-			return nil, fmt.Errorf("%s: the %s is empty; fill it in or delete the vote", t.Place(row), required[i])
-		}
-		id, judge, category := cell("item"), cell("judge"), cell("category")
-		if _, known := places[id]; !known {
-			places[id] = len(votes.Items)
-			votes.Items = append(votes.Items, Item{ID: id, Category: category})
-		}
-		item := &votes.Items[places[id]]
-		if category != item.Category {
-			return nil, fmt.Errorf("%s: item %q is in the category %q here and %q above; give it one",
-				t.Place(row), id, category, item.Category)
-		}
-		if voted[[2]string{id, judge}] {
-			votes.Repeats++
-		}
-		voted[[2]string{id, judge}] = true
-		item.Votes = append(item.Votes, cell("label"))
 	}
 	return votes, nil
 }
 
-// Lookalikes returns the first two labels that differ only in case, width or a final full stop, if any do.
-func (v *Votes) Lookalikes() (one, other string, found bool) {
-	spellings := map[string]string{}
-	for _, item := range v.Items {
-		for _, label := range item.Votes {
-			key := strings.TrimSuffix(strings.ToLower(norm.NFKC.String(label)), ".")
-			if first, known := spellings[key]; known && first != label {
-				return first, label, true
+// votes gathers the rows by item. A judge's vote has the place of the first that the judge gave.
+func (s *sheet) votes(repeats string) (*Votes, error) {
+	votes := &Votes{Respelled: map[string]string{}}
+	itemAt, voteAt := map[string]int{}, map[[2]string]int{}
+	for row, id := range s.items {
+		judge, label, category := s.judges[row], s.labels[row], s.categories[row]
+		if _, known := itemAt[id]; !known {
+			itemAt[id] = len(votes.Items)
+			votes.Items = append(votes.Items, Item{ID: id, Category: category})
+		}
+		item := &votes.Items[itemAt[id]]
+		if category != item.Category {
+			return nil, fmt.Errorf("%s: item %q is in the category %q here and %q above; give it one",
+				s.place(row), id, category, item.Category)
+		}
+		earlier, voted := voteAt[[2]string{id, judge}]
+		switch {
+		case label == "":
+			votes.Skipped++
+		case !voted:
+			voteAt[[2]string{id, judge}] = len(item.Votes)
+			item.Votes = append(item.Votes, label)
+		case label != item.Votes[earlier] && repeats == "":
+			return nil, fmt.Errorf("%s: judge %.60q gives item %.60q the label %.60q here and %.60q above; "+
+				"a judge counts once, so give --repeats first or --repeats last",
+				s.place(row), judge, id, label, item.Votes[earlier])
+		default:
+			votes.Repeats++
+			if repeats == "last" {
+				item.Votes[earlier] = label
 			}
-			spellings[key] = label
 		}
 	}
-	return "", "", false
+	return votes, nil
 }
 
 // WriteCSV writes the columns item, label, judges and status.
