@@ -59,11 +59,15 @@ func readSheet(ctx context.Context, path string, names Columns, settings table.S
 	return s, errors.Join(errs...)
 }
 
+// invisible matches what copying and exporting leave in a cell unseen: a terminal's colour codes, NUL,
+// soft hyphens, zero-width spaces and marks of direction or byte order.
+var invisible = regexp.MustCompile(`\x1b\[[0-9;]*m|[\x00\x{ad}\x{200b}\x{200e}\x{200f}\x{feff}]`)
+
 func trimmedCells(column *table.Column) []string {
 	cells := make([]string, column.Rows())
 	for row := range cells {
 		text, _ := column.Text(row)
-		cells[row] = strings.TrimSpace(text)
+		cells[row] = strings.TrimSpace(invisible.ReplaceAllString(text, ""))
 	}
 	return cells
 }

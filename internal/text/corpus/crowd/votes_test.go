@@ -56,6 +56,7 @@ func TestSpellingsOfOneThingAreOne(t *testing.T) {
 		{"x,1,Cat;x,2,cat;x,3,CAT.;x,4,ｃat;y,1,cat", "", "x[cat cat cat cat] y[cat]"},
 		{"x,1,café;x,2,cafe\u0301;x,3,cafe", "", "x[café café cafe]"},
 		{"x,1,1;x,2,1.0;x,3,-1;x,4,1.5", "", "x[1 1 -1 1.5]"},
+		{"x,1,cat;x\u200b,2,\x1b[31mcat\x1b[0m;x,3,cat\x00", "", "x[cat cat cat]"},
 		{"x,1,AA;x,2,Aa", "keep", "x[AA Aa]"},
 		{"7,1,a;7.0,2,a;1.1,1,a;1.10,1,a;p 1,1,a;p  1,2,a", "", "7[a a] 1.1[a] 1.10[a] p 1[a a]"},
 		{"aB,1,a;Ab,2,a", "", `!line 3: the item "Ab" differs from "aB" only in case`},
