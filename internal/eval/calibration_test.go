@@ -3,7 +3,9 @@
 package eval_test
 
 import (
+	"flag"
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -63,13 +65,6 @@ strategies: [sffs, dual-sffs, all]`, exclude, split, seed)
 	return newDriver(t, filepath.Join(dir, "plan.yaml")).result()
 }
 
-// claims reports whether any test of a job, between runs or against a baseline, has found a difference.
-func claims(r *result.Result) bool {
-	found := func(gain *result.Gain) bool { return gain != nil && gain.Verdict != result.Unclear }
-	return slices.ContainsFunc(r.Comparisons, func(c result.Comparison) bool { return found(&c.Gain) }) ||
-		slices.ContainsFunc(r.Runs, func(run result.Run) bool { return found(run.OverBaseline) || found(run.OverAllGroups) })
-}
-
 func TestNoiseLooksLikeChance(t *testing.T) {
 	for _, c := range []struct {
 		split           string
@@ -126,5 +121,71 @@ func TestASignalIsFound(t *testing.T) {
 				t.Errorf("%s, %s: %+v", split, run.Name, run.Stability)
 			}
 		}
+	}
+}
+
+var everyMetric = flag.Bool("every-metric", false, "give every metric all the seeds of noise, and not just its share")
+
+// repeatedRows has several rows of each of 60 patients, which differ by so much.
+func repeatedRows(r *rand.Rand, signal, differ float64, named bool) (rows []row) {
+	for patient, centre := range balancedRows(r, 60, signal) {
+		for range 4 {
+			fields := maps.Clone(centre)
+			for column := range 6 {
+				name := fmt.Sprint("x", column)
+				fields[name] = centre[name].(float64) + differ*r.NormFloat64()
+			}
+			if named {
+				fields["patient_id"] = fmt.Sprint("p", patient)
+			}
+			rows = append(rows, fields)
+		}
+	}
+	return rows
+}
+
+// designs are ways to split that have made noise look like a finding. The last two leave it all to the defaults.
+var designs = []struct {
+	name, split string
+	rows        func(r *rand.Rand, signal float64) []row
+}{
+	{"default", "{}", func(r *rand.Rand, signal float64) []row { return balancedRows(r, 300, signal) }},
+	{"leave-one-out", "{test_folds: 40}", func(r *rand.Rand, signal float64) []row { return balancedRows(r, 40, signal) }},
+	{"by site", "{test_folds: 8, by: site}", siteRows},
+	{"repeated units", "{}", func(r *rand.Rand, signal float64) []row { return repeatedRows(r, signal, 0.1, true) }},
+	{"copied rows", "{}", func(r *rand.Rand, signal float64) []row { return repeatedRows(r, signal, 0, false) }},
+}
+
+func TestEveryDesignClaimsASignalAndNotNoise(t *testing.T) {
+	const signalSeeds = 30
+	metrics := metric.Names()
+	for _, design := range designs {
+		t.Run(design.name, func(t *testing.T) {
+			t.Parallel()
+			// count runs seeded jobs, which take some metrics in turn, and counts those for which something holds.
+			count := func(seeds int, signal float64, metrics []string, holds func(*result.Result) bool) (jobs int) {
+				for seed := range seeds {
+					plan := fmt.Sprintf("split: %s\nseed: %d\nmetric: %s\nlearners: gaussian-nb\nstrategies: [sffs, all]",
+						design.split, seed, metrics[seed%len(metrics)])
+					rows := design.rows(rand.New(rand.NewPCG(uint64(seed), 1)), signal)
+					if holds(newDriver(t, writeJob(t, rows, plan)).result()) {
+						jobs++
+					}
+				}
+				return jobs
+			}
+			found := func(r *result.Result) bool { return r.Runs[0].OverChance.Verdict == result.Better }
+			studies := [][]string{metrics}
+			if *everyMetric {
+				studies = slices.Collect(slices.Chunk(metrics, 1))
+			}
+			for _, study := range studies {
+				noise, signal := count(noiseSeeds, 0, study, claims), count(signalSeeds, 3, study, found)
+				t.Logf("%v: a claim in %d of %d jobs on noise; the signal in %d of %d", study, noise, noiseSeeds, signal, signalSeeds)
+				if 100*noise > 5*noiseSeeds || 10*signal < 8*signalSeeds {
+					t.Error("that is too many claims, or too few signals")
+				}
+			}
+		})
 	}
 }

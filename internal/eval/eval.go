@@ -12,8 +12,10 @@ import (
 	"github.com/tandem-fs/tandem/internal/eval/finish"
 	"github.com/tandem-fs/tandem/internal/eval/fit"
 	"github.com/tandem-fs/tandem/internal/job"
+	"github.com/tandem-fs/tandem/internal/job/search"
 	"github.com/tandem-fs/tandem/internal/job/task"
 	"github.com/tandem-fs/tandem/internal/learn"
+	"github.com/tandem-fs/tandem/internal/numeric/metric"
 	"github.com/tandem-fs/tandem/internal/sys/cache"
 )
 
@@ -30,7 +32,7 @@ func (r Runner) Run(
 		return task.Result{}, err
 	}
 	f := &fit.Fitter{Data: data, Plugins: r.Plugins, Grams: t.Grams, Strips: t.Strips}
-	byRanks := spec.Scoring().SumsRanks()
+	byRanks := t.Ask != nil && scoringOf(spec, *t.Ask).SumsRanks()
 	var result task.Result
 	switch {
 	case t.Kind == task.Part:
@@ -76,4 +78,9 @@ func storeStrip(ctx context.Context, f *fit.Fitter, strip int) (*blob.Ref, error
 	}
 	ref, err := f.Blobs.Put(ctx, blob.Margins, dataset.EncodeMargins(fmt.Sprint("strip ", strip), rows))
 	return &ref, err
+}
+
+// scoringOf returns the metric that an ask wants, which a strategy may choose apart from the job's.
+func scoringOf(spec *job.Spec, ask search.Ask) metric.Metric {
+	return metric.Named(ask.Metric).WithPositive(spec.Positive)
 }

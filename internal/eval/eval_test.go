@@ -177,6 +177,7 @@ func TestTestRowsInfluenceOnlyTheTestFigures(t *testing.T) {
 		}
 		was := before.Runs[i]
 		run.Test, run.AllGroups.Test, run.OverBaseline, run.OverAllGroups = was.Test, was.AllGroups.Test, was.OverBaseline, was.OverAllGroups
+		run.OverChance = was.OverChance
 		if got, want := marshal(t, run), marshal(t, was); !bytes.Equal(got, want) {
 			t.Errorf("got %s\nwant %s", got, want)
 		}
@@ -211,7 +212,7 @@ func TestSavedModelsReproduceTheTestFigures(t *testing.T) {
 			}
 		}
 		test := runs[i].Test
-		if want := int(math.Round(test.Of(metric.Accuracy) * float64(test.Rows))); right < want || right > want+test.Ties {
+		if want := int(math.Round(test.Of(metric.Accuracy) * float64(test.Rows))); right != want {
 			t.Errorf("%s predicts %d test rows, but its figures are %+v", runs[i].Name, right, *test)
 		}
 	}

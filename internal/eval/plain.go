@@ -13,9 +13,9 @@ import (
 // so every pair is swept.
 func sweepProbabilities(ctx context.Context, f *fit.Fitter, t task.Task) (task.Result, error) {
 	ask := *t.Ask
-	scoring := f.Spec.Scoring()
+	scoring := scoringOf(f.Spec, ask)
 	grid := task.NewGrid(ask)
-	_, labels := f.Scored(ask.Split)
+	_, truth := f.Scored(ask.Split)
 	sources := [2]*candidateSource[float64]{probabilities.source(f, t, 0), probabilities.source(f, t, 1)}
 	scratch := &metric.Predictions{Classes: f.Classes()}
 
@@ -29,7 +29,7 @@ func sweepProbabilities(ctx context.Context, f *fit.Fitter, t task.Task) (task.R
 				return task.Result{}, err
 			}
 			for _, values := range candidates {
-				posteriors[side] = append(posteriors[side], metric.NewPosterior(values, labels, f.Classes()))
+				posteriors[side] = append(posteriors[side], metric.NewPosterior(values, truth.Labels, f.Classes()))
 			}
 		}
 		for a := cell[0].From; a < cell[0].To; a++ {
@@ -42,7 +42,7 @@ func sweepProbabilities(ctx context.Context, f *fit.Fitter, t task.Task) (task.R
 				}
 				first, second := posteriors[0][a-cell[0].From], posteriors[1][b-cell[1].From]
 				move := search.Move{Groups: [2]int{ask.Sides[0].Moved(a), ask.Sides[1].Moved(b)}}
-				move.Score, move.Alpha = scoring.Sweep(scratch, labels, first, second)
+				move.Score, move.Alpha = scoring.Sweep(scratch, truth, first, second)
 				result.Best = ask.Merge(result.Best, move)
 				result.Counts.Pairs++
 				result.Counts.ExactSweeps++

@@ -24,7 +24,7 @@ func scoreCandidates(ctx context.Context, f *fit.Fitter, ask search.Ask, span ta
 	}
 	parts := partition(f.Data, predictor.Scored, ask.ByCategory)
 	var score scoreFunc
-	if m := f.Spec.Scoring(); m.SumsRanks() {
+	if m := scoringOf(f.Spec, ask); m.SumsRanks() {
 		score = scoreByMargins(predictor, m, f.Classes(), parts)
 	} else {
 		score = scoreByProbabilities(predictor, m, f.Classes(), parts)
@@ -102,7 +102,7 @@ func scoreByProbabilities(p *fit.Predictor, m metric.Metric, classes int, parts 
 			return err
 		}
 		whole.Reset()
-		whole.Add(p.Labels, []metric.Posterior{metric.NewPosterior(values, p.Labels, classes)}, 0)
+		whole.Add(p.Truth, []metric.Posterior{metric.NewPosterior(values, p.Labels, classes)}, 0)
 		for i, rows := range parts {
 			part.Reset()
 			part.AddFrom(whole, rows)

@@ -17,34 +17,38 @@ import (
 const mostWeights = 1 << 24
 
 // An allGroupsKey names the predictions that the runs of one learner share.
-type allGroupsKey struct{ spec, views string }
+type allGroupsKey struct {
+	spec, views string
+	trials      int
+}
 
 // allGroups predicts by a run's learner without selection. It returns nil if that model cannot be trained.
 // It also does if the run selects nothing: the model is then the run's own, whose predictions it leaves
 // in the cache for the other runs.
-func allGroups(ctx context.Context, f *fit.Fitter, run job.Run, own result.Predictions) (*result.Predictions, error) {
+func allGroups(ctx context.Context, f *fit.Fitter, e evaluation) (*result.Predictions, error) {
+	run := e.last().run
 	whole := unselected(run)
-	selects := run.Method().Selects
-	key := allGroupsKey{f.SpecKey(), fmt.Sprint(whole.Views)}
-	if !selects && f.Memory.Loading(key) {
+	own := !run.Method().Selects && len(run.Views) == len(whole.Views)
+	key := allGroupsKey{f.SpecKey(), fmt.Sprint(whole.Views), len(e.trials)}
+	if own && f.Memory.Loading(key) {
 		return nil, nil
 	}
-	const rowBytes = 16
-	size := int64((len(own.Validation.Rows) + len(own.Test.Rows)) * (rowBytes + 8*f.Classes()))
+	const rowBytes = 20
+	size := int64((len(e.last().validation.rows) + len(rowsOf(e.tests()))) * (rowBytes + 8*f.Classes()))
 	predictions, err := cache.Get(f.Memory, key, func() (*result.Predictions, int64, error) {
 		if err := checkWidth(ctx, f, whole); err != nil {
-			return nil, 0, onlyTransient(ctx, err)
+			return nil, 0, unlessOfTheModel(ctx, err)
 		}
-		if !selects {
-			return &own, size, nil
+		if own {
+			return asBaseline(f.Data, e.last().validation, e.tests()), size, nil
 		}
-		predictions, err := predictByAll(ctx, f, whole)
+		predictions, err := predictByAll(ctx, f, whole, e.trials)
 		if err != nil {
-			return nil, 0, onlyTransient(ctx, err)
+			return nil, 0, unlessOfTheModel(ctx, err)
 		}
 		return predictions, size, nil
 	})
-	if !selects {
+	if own {
 		return nil, err
 	}
 	return predictions, err
@@ -67,15 +71,16 @@ func unselected(run job.Run) job.Run {
 
 // predictByAll classifies both splits by every group of a run's views.
 // Two views vote by the α that is best on each trial's validation rows.
-func predictByAll(ctx context.Context, f *fit.Fitter, whole job.Run) (_ *result.Predictions, err error) {
+func predictByAll(ctx context.Context, f *fit.Fitter, whole job.Run, trials []trial) (_ *result.Predictions, err error) {
 	var validation votes
-	tests := make([]votes, len(f.Spec.Trials))
-	for trial := range tests {
+	tests := make([]votes, len(trials))
+	for i := range tests {
+		trial := trials[i].trial
 		e := ensemble{run: whole, trial: trial}
 		for _, view := range whole.Views {
 			e.found.Selected = append(e.found.Selected, view.Groups)
 		}
-		if hasAlpha(len(whole.Views)) || trial == len(tests)-1 {
+		if hasAlpha(len(whole.Views)) || i == len(tests)-1 {
 			validation, err = e.vote(ctx, f.Data, f.Spec.Validation(trial), f.PredictWide)
 			if err != nil {
 				return nil, err
@@ -86,12 +91,18 @@ func predictByAll(ctx context.Context, f *fit.Fitter, whole job.Run) (_ *result.
 			validation.alpha = slices.Index(points[:], slices.Max(points[:]))
 		}
 		e.found.Alpha = validation.alpha
-		tests[trial], err = e.vote(ctx, f.Data, f.Spec.Test(trial), f.PredictWide)
+		tests[i], err = e.vote(ctx, f.Data, f.Spec.Test(trial), f.PredictWide)
 		if err != nil {
 			return nil, err
 		}
 	}
-	return &result.Predictions{Validation: pool(f.Data, validation), Test: pool(f.Data, tests...)}, nil
+	return asBaseline(f.Data, validation, tests), nil
+}
+
+// asBaseline pools the votes of a model that no search has scored, so that its ties fall by name on any rows.
+func asBaseline(data *fit.Data, validation votes, tests []votes) *result.Predictions {
+	validation.tiesByName = true
+	return &result.Predictions{Validation: pool(data, validation), Test: pool(data, tests...)}
 }
 
 // checkWidth refuses a model of more than mostWeights. An additive learner never holds them all at once.

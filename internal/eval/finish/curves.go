@@ -45,7 +45,7 @@ func (r *replay) after(ctx context.Context, f *fit.Fitter, step int) (votes, err
 		if err != nil {
 			return votes{}, err
 		}
-		r.current.views[side] = metric.NewPosterior(probabilities, r.current.labels, f.Classes())
+		r.current.views[side] = metric.NewPosterior(probabilities, r.current.truth.Labels, f.Classes())
 	}
 	r.current.alpha = r.found.Steps[step].Alpha
 	return r.current, nil
@@ -69,9 +69,9 @@ func testBySteps(ctx context.Context, f *fit.Fitter, e evaluation, steps int) ([
 		for _, r := range replays {
 			v, err := r.after(ctx, f, at)
 			if err != nil {
-				return nil, onlyTransient(ctx, err)
+				return nil, unlessOfTheModel(ctx, err)
 			}
-			pooled.Add(v.labels, v.views, v.alpha)
+			v.addTo(pooled)
 		}
 		scores[step] = f.Spec.Scoring().Of(pooled)
 	}
@@ -84,7 +84,7 @@ func hasAlpha(views int) bool { return views == 2 }
 // pointsByAlpha returns the points of some votes of two views, pooled, at every α.
 func pointsByAlpha(data *fit.Data, all ...votes) (points [vote.Steps + 1]int64) {
 	scoring := data.Spec.Scoring()
-	if scoring.SumsRanks() {
+	if scoring.SumsRanks() && !all[0].tiesByName { // the sweep counts ties against the model
 		byRank := scoring.RankPoints(data.Classes())
 		for _, v := range all {
 			for alpha, own := range byRank.Curve(v.views[0].Voter(), v.views[1].Voter()) {
@@ -97,7 +97,8 @@ func pointsByAlpha(data *fit.Data, all ...votes) (points [vote.Steps + 1]int64) 
 	for alpha := range points {
 		pooled.Reset()
 		for _, v := range all {
-			pooled.Add(v.labels, v.views, alpha)
+			v.alpha = alpha
+			v.addTo(pooled)
 		}
 		points[alpha] = scoring.Points(pooled)
 	}

@@ -16,9 +16,9 @@ func describe(ctx context.Context, f *fit.Fitter, e evaluation) (findings result
 	run, outcome := last.run, last.found
 	findings = result.Findings{
 		Selected: result.Names(spec, slices.Concat(outcome.Selected...)), Alpha: result.Alpha(run, outcome.Alpha),
-		Unconverged: e.unconverged,
+		Unconverged: e.unconverged, TestWithheld: outcome.Uneven && len(last.test.rows) == 0,
 	}
-	for _, t := range e.trials[:last.trial] {
+	for _, t := range e.trials[:len(e.trials)-1] {
 		findings.Trials = append(findings.Trials, describeTrial(f.Data, t))
 	}
 	findings.Missing, err = countMissing(ctx, f.Data, last.groups())
@@ -106,7 +106,7 @@ func addViewScores(ctx context.Context, f *fit.Fitter, t trial, steps []result.S
 		}
 		for side := range v.views {
 			alone.Reset()
-			alone.Add(v.labels, v.views[side:side+1], 0)
+			alone.Add(v.truth, v.views[side:side+1], 0)
 			steps[i].ViewScores = append(steps[i].ViewScores, f.Spec.Scoring().Of(alone))
 		}
 	}

@@ -20,16 +20,26 @@ type ensemble struct {
 
 // votes are how an ensemble's views classify some rows of the table.
 type votes struct {
-	rows, labels []int32
-	views        []metric.Posterior
-	alpha        int
+	rows  []int32
+	truth metric.Truth
+	views []metric.Posterior
+	alpha int
+	// tiesByName is false on validation rows, whose figures are the search's own scores.
+	tiesByName bool
 }
 
-// pool lists the rows of some votes as their views decide them together.
+// addTo lists the rows as the views decide them together.
+func (v votes) addTo(p *metric.Predictions) {
+	p.TiesByName = v.tiesByName
+	if len(v.rows) > 0 {
+		p.Add(v.truth, v.views, v.alpha)
+	}
+}
+
 func pool(data *fit.Data, all ...votes) *metric.Predictions {
 	pooled := &metric.Predictions{Classes: data.Classes()}
 	for _, v := range all {
-		pooled.Add(v.labels, v.views, v.alpha)
+		v.addTo(pooled)
 	}
 	return pooled
 }
@@ -46,8 +56,8 @@ type predictFunc func(ctx context.Context, split search.Split, learner int, grou
 
 // vote has each view, and after it each expert, classify a split's scored rows.
 func (e ensemble) vote(ctx context.Context, data *fit.Data, split search.Split, predict predictFunc) (votes, error) {
-	v := votes{alpha: e.found.Alpha}
-	v.rows, v.labels = data.Scored(split)
+	v := votes{alpha: e.found.Alpha, tiesByName: split.Kind != search.Validation}
+	v.rows, v.truth = data.Scored(split)
 	classes := data.Classes()
 	for side, view := range e.run.Views {
 		probabilities, err := predict(ctx, split, view.Learner, e.found.Selected[side])
@@ -66,7 +76,7 @@ func (e ensemble) vote(ctx context.Context, data *fit.Data, split search.Split, 
 				}
 			}
 		}
-		v.views = append(v.views, metric.NewPosterior(probabilities, v.labels, classes))
+		v.views = append(v.views, metric.NewPosterior(probabilities, v.truth.Labels, classes))
 	}
 	return v, nil
 }

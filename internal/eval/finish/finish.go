@@ -20,7 +20,6 @@ import (
 	"github.com/tandem-fs/tandem/internal/job/result"
 	"github.com/tandem-fs/tandem/internal/job/search"
 	"github.com/tandem-fs/tandem/internal/learn/model"
-	"github.com/tandem-fs/tandem/internal/numeric/metric"
 )
 
 // Run stores a run's figures and its saved model.
@@ -71,6 +70,9 @@ func (e evaluation) tests() (tests []votes) {
 
 func evaluate(ctx context.Context, f *fit.Fitter, run job.Run, outcome search.Outcome) (e evaluation, err error) {
 	for i, found := range slices.Concat(outcome.Trials, []search.Outcome{outcome}) {
+		if outcome.Uneven && i < len(outcome.Trials) {
+			continue
+		}
 		t := trial{ensemble: ensemble{run: run, trial: i, found: found}}
 		if i < len(outcome.Trials) {
 			t.test, err = t.vote(ctx, f.Data, f.Spec.Test(i), f.Predict)
@@ -96,8 +98,10 @@ func figures(ctx context.Context, f *fit.Fitter, e evaluation) (*result.Stored, 
 		return nil, err
 	}
 	own := result.Predictions{Validation: pool(f.Data, e.last().validation), Test: pool(f.Data, e.tests()...)}
-	evidence := result.Evidence{Run: own, Baseline: baseline(f.Data), Units: unitsOf(f.Data, e.tests())}
-	evidence.AllGroups, err = allGroups(ctx, f, e.last().run, own)
+	evidence := result.Evidence{
+		Run: own, Baseline: baseline(f.Data, e), Units: unitsOf(f.Data, e.tests()), Unseen: unseen(f.Data, e),
+	}
+	evidence.AllGroups, err = allGroups(ctx, f, e)
 	if err != nil {
 		return nil, err
 	}
@@ -107,40 +111,10 @@ func figures(ctx context.Context, f *fit.Fitter, e evaluation) (*result.Stored, 
 	return &stored, err
 }
 
-// baseline ranks the classes by their frequency in training.
-func baseline(data *fit.Data) result.Predictions {
-	both := result.Predictions{Validation: pool(data), Test: pool(data)}
-	add := func(dst *metric.Predictions, split search.Split) {
-		for _, of := range split.Frames() {
-			frame := data.Frame(of, job.Learner{})
-			dst.AddBaseline(frame.Labels, frame.Problem.Priors())
-		}
-	}
-	add(both.Validation, data.Spec.Validation(len(data.Spec.Trials)-1))
-	for trial := range data.Spec.Trials {
-		add(both.Test, data.Spec.Test(trial))
-	}
-	return both
-}
-
-// unitsOf numbers the votes' rows so that those which split.by keeps together, and no others, are equal.
-func unitsOf(data *fit.Data, all []votes) []int32 {
-	units := rowsOf(all)
-	if data.Rows.Units == nil {
-		return units
-	}
-	for i, row := range units {
-		units[i] = data.Rows.Units[row]
-		if units[i] < 0 { // a row without a unit is one by itself
-			units[i] = ^row
-		}
-	}
-	return units
-}
-
-// onlyTransient passes over the failure of a model that a run can do without, unless trying again may mend it.
-func onlyTransient(ctx context.Context, err error) error {
-	if errors.Is(err, blob.ErrUnavailable) || errors.Is(err, context.Canceled) {
+// unlessOfTheModel passes over the failure of a model that a run can do without. A failure of the store is none
+// of the model's: the result would then depend on what was lost.
+func unlessOfTheModel(ctx context.Context, err error) error {
+	if errors.Is(err, blob.ErrUnavailable) || errors.Is(err, blob.ErrLost) || errors.Is(err, context.Canceled) {
 		return err
 	}
 	return ctx.Err()

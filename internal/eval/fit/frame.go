@@ -11,6 +11,7 @@ import (
 	"github.com/tandem-fs/tandem/internal/job/search"
 	"github.com/tandem-fs/tandem/internal/learn"
 	"github.com/tandem-fs/tandem/internal/learn/encode"
+	"github.com/tandem-fs/tandem/internal/numeric/metric"
 	"github.com/tandem-fs/tandem/internal/sys/cache"
 	"github.com/tandem-fs/tandem/learner"
 )
@@ -54,11 +55,18 @@ func (d *Data) Frame(of search.Frame, l job.Learner) *Frame {
 }
 
 // Scored returns the rows that a split scores, frame after frame, and their classes.
-func (d *Data) Scored(split search.Split) (rows, labels []int32) {
+func (d *Data) Scored(split search.Split) (rows []int32, truth metric.Truth) {
 	for _, frame := range split.Frames() {
-		rows = append(rows, d.pick(frame.Score)...)
+		own := d.pick(frame.Score)
+		rows = append(rows, own...)
+		truth.AddFold(d.labelsOf(own), foldNumber(frame))
 	}
-	return rows, d.labelsOf(rows)
+	return rows, truth
+}
+
+// foldNumber tells apart the scored rows of a job's frames. A part fits 16 bits, and none that is scored is 0.
+func foldNumber(f search.Frame) int32 {
+	return int32(f.Score.Partition)<<16 | int32(f.Score.Parts[0].From)
 }
 
 func (d *Data) pick(which search.Rows) []int32 {

@@ -5,14 +5,16 @@ import (
 	"fmt"
 
 	"github.com/tandem-fs/tandem/internal/job/search"
+	"github.com/tandem-fs/tandem/internal/numeric/metric"
 	"github.com/tandem-fs/tandem/internal/numeric/vote"
 )
 
 // A Predictor predicts all of a split's scored rows by a selection, frame after frame.
 // It is quickest for selections close to its base.
 type Predictor struct {
-	// Scored lists the rows of all frames, and Labels their classes.
-	Scored, Labels []int32
+	// Scored lists the rows of all frames, and Truth their classes.
+	Scored []int32
+	metric.Truth
 
 	fitter  *Fitter
 	learner int
@@ -83,7 +85,7 @@ func (f *Fitter) newPredictor(ctx context.Context, r request) (*Predictor, error
 		}
 		p.folds = append(p.folds, fold{frame, m})
 		p.Scored = append(p.Scored, frame.Scored...)
-		p.Labels = append(p.Labels, frame.Labels...)
+		p.AddFold(frame.Labels, foldNumber(of))
 	}
 	return p, nil
 }

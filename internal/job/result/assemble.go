@@ -14,7 +14,9 @@ func New(spec *job.Spec, states []job.RunState, stored []*Stored) (*Result, *Det
 		if entry.Failed {
 			continue
 		}
-		r.Baseline = &stored[i].Baseline // it is the same for every run
+		if r.Baseline == nil || r.Baseline.Test == nil { // it is the same for every run, unless test figures are withheld
+			r.Baseline = &stored[i].Baseline
+		}
 		score := entry.Validation.Of(spec.Metric)
 		if r.Best == "" || spec.Scoring().Better(score, bestScore) {
 			r.Best = run.Name

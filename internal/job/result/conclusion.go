@@ -3,6 +3,8 @@ package result
 import (
 	"fmt"
 	"strings"
+
+	"github.com/tandem-fs/tandem/internal/numeric/metric"
 )
 
 // Conclusion says, a sentence to a line, how the run that is best on validation fares on the test rows.
@@ -12,25 +14,51 @@ func (r *Result) Conclusion() []string {
 		return nil
 	}
 	best := r.Runs[index]
-	if best.Test == nil {
+	switch {
+	case best.TestWithheld:
+		return []string{"There are no test figures: the time budget ran out before all the searches behind them had ended. " +
+			"Raise search.time_budget, or use one split. A search's own validation score flatters it."}
+	case best.Test == nil:
 		return []string{
 			"There are no test rows to check these figures, and a search's own validation score flatters it.",
 		}
-	}
-	if best.OverBaseline == nil {
+	case best.Copies > 0:
+		return r.withoutCopies(best)
+	case best.OverBaseline == nil:
 		return []string{"The test rows are a single unit, which is too few for an interval or a test."}
 	}
-	var lines []string
-	subject := "On the test rows, " + best.Name
-	for _, finding := range []struct{ verdict, words string }{
-		{Better, "is significantly better than"},
-		{Worse, "is significantly worse than"},
-		{Unclear, "does not differ significantly from"},
-	} {
-		if rivals := r.rivals(best, finding.verdict); rivals != "" {
-			lines = append(lines, fmt.Sprintf("%s %s %s.", subject, finding.words, rivals))
-			subject = "It"
-		}
+	return r.verdicts(best, "On the test rows")
+}
+
+// withoutCopies is the conclusion where the plan's own split has put copies on both sides.
+func (r *Result) withoutCopies(best Run) []string {
+	flattered := fmt.Sprintf("%d of the %d test rows have a copy among the training or validation rows, "+
+		"which flatters the test figures.", best.Copies, best.Test.Rows)
+	if best.OverBaseline == nil {
+		return []string{flattered, "Too few others are left to test anything: keep copies on one side of the split."}
+	}
+	score := fmt.Sprintf("Without them the test %s is %.4f.", metric.Named(r.Metric).Title, best.TestWithoutCopies.Of(r.Metric))
+	return append([]string{flattered, score}, r.verdicts(best, "On those other rows")...)
+}
+
+func (r *Result) verdicts(run Run, where string) (lines []string) {
+	subject := where + ", " + run.Name
+	say := func(predicate string) {
+		lines = append(lines, subject+" "+predicate+".")
+		subject = "It"
+	}
+	unskilled := run.OverChance != nil && !run.OverChance.Significant()
+	if unskilled {
+		say("is not significantly better than chance")
+	}
+	if rivals := r.rivals(run, Better); rivals != "" {
+		say("is significantly better than " + rivals)
+	}
+	if rivals := r.rivals(run, Worse); rivals != "" {
+		say("is significantly worse than " + rivals)
+	}
+	if rivals := r.rivals(run, Unclear); rivals != "" && !unskilled {
+		say("does not differ significantly from " + rivals)
 	}
 	return lines
 }
@@ -84,12 +112,11 @@ func (r *Result) Caveats() (caveats []Caveat) {
 		}
 	}
 	note("Stopped by the time budget", func(run Run) bool { return run.Stopped != "" })
-	note("Test figures pool searches that were cut short, or never begun",
-		func(run Run) bool { return run.Stopped != "" && run.Trials != nil })
+	note("No test figures, since the searches behind them were cut short", func(run Run) bool { return run.TestWithheld })
 	note("Did not converge (allow more passes, or scale the features)", func(run Run) bool { return run.Unconverged })
 	note("No baseline of all groups, whose model was too large, failed or timed out",
 		func(run Run) bool { return run.AllGroups == nil && run.Selects() })
-	note("In over 5% of the rows the true class ties with another, which counts against the model",
-		func(run Run) bool { return 20*run.Final().Ties > run.Final().Rows })
+	note("In over 5% of the validation rows the true class ties with another, which a search counts against the model",
+		func(run Run) bool { return 20*run.Validation.Ties > run.Validation.Rows })
 	return caveats
 }

@@ -4,7 +4,8 @@ package result
 type Gain struct {
 	// Difference is the run's figure less the other's. For log-loss, a negative one is better.
 	Difference float64 `json:"difference"`
-	// P is two-sided. Adjusted is P after Holm's correction for all the tests of the job.
+	// P is two-sided. Adjusted is P after Holm's correction for all the tests of the job. It is never below
+	// that with which one of the two models is better than chance.
 	P        float64 `json:"p"`
 	Adjusted float64 `json:"p_adjusted"`
 	// Verdict is Better or Worse if Adjusted is at most 0.05, and otherwise Unclear.

@@ -10,7 +10,8 @@ import (
 	"github.com/tandem-fs/tandem/internal/numeric/stats"
 )
 
-// Figures score some rows. A tie counts against the model.
+// Figures score some rows. In a run's validation figures a tie counts against the model, as in its search.
+// In all others it goes to the first class by name.
 type Figures struct {
 	// Scores holds each metric by its name. In JSON they are keys beside the other fields.
 	Scores map[string]float64 `json:"-"`

@@ -37,11 +37,11 @@ func (r *Result) Grid() Grid {
 		g.Scores = append(g.Scores, make([]*float64, len(g.Strategies)))
 	}
 	for _, run := range r.Runs {
-		if run.Failed {
+		if run.Failed || r.Final(&run.Splits) == nil {
 			continue
 		}
 		row := g.Scores[slices.Index(g.Learners, run.Learner)]
-		row[slices.Index(g.Strategies, column(run))] = new(run.Final().Of(r.Metric))
+		row[slices.Index(g.Strategies, column(run))] = new(r.Final(&run.Splits).Of(r.Metric))
 	}
 	return g
 }

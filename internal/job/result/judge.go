@@ -9,54 +9,101 @@ import (
 	"github.com/tandem-fs/tandem/internal/numeric/stats"
 )
 
-// testGains tests each run against its baselines and every other run, as one family.
+// A contrast is a Gain, with the adjusted p-value that one of its two models is better than chance.
+type contrast struct {
+	gain   *Gain
+	chance float64
+}
+
+// testGains tests each run against chance, and then against its baselines and every other run. The second family
+// waits on the first, so where nothing can be predicted a job makes a claim only if the first errs.
 // Stored is parallel to r.Runs, with nil for a run that failed.
 func (r *Result) testGains(stored []*Stored) {
-	var gains []*Gain
-	test := func(a, b *stats.Estimate) *Gain {
-		if b == nil {
-			return nil
-		}
-		return &Gain{Difference: a.Value - b.Value, P: stats.Paired(*a, *b)}
-	}
+	var tested []int
 	for i, s := range stored {
-		if s == nil || s.Estimates.Run == nil {
-			continue
+		if s != nil && s.Estimates.Run != nil {
+			tested = append(tested, i)
 		}
-		run, own := r.Runs[i], s.Estimates
-		run.OverBaseline = test(own.Run, own.Baseline)
-		run.OverAllGroups = test(own.Run, own.AllGroups)
-		gains = append(gains, run.OverBaseline, run.OverAllGroups)
-		for j, other := range stored {
-			if j > i && other != nil {
-				gain := test(own.Run, other.Estimates.Run)
-				r.Comparisons = append(r.Comparisons, Comparison{run.Name, r.Runs[j].Name, *gain})
+	}
+	chance := r.testSkills(stored, tested)
+	var contrasts []contrast
+	test := func(a, b *stats.Estimate, chance float64) *Gain {
+		gain := &Gain{Difference: a.Value - b.Value, P: stats.Paired(*a, *b)}
+		contrasts = append(contrasts, contrast{gain, chance})
+		return gain
+	}
+	var between []*Gain
+	for k, i := range tested {
+		run, own := r.Runs[i], stored[i].Estimates
+		run.OverBaseline = test(own.Run, own.Baseline, chance[own.RunSkill])
+		if own.AllGroups != nil {
+			run.OverAllGroups = test(own.Run, own.AllGroups, min(chance[own.RunSkill], chance[own.AllGroupsSkill]))
+		}
+		for _, j := range tested[k+1:] {
+			other := stored[j].Estimates
+			between = append(between, test(own.Run, other.Run, min(chance[own.RunSkill], chance[other.RunSkill])))
+			r.Comparisons = append(r.Comparisons, Comparison{Run: run.Name, Other: r.Runs[j].Name})
+		}
+	}
+	giveVerdicts(contrasts, metric.Named(r.Metric))
+	for i, gain := range between {
+		r.Comparisons[i].Gain = *gain
+	}
+}
+
+// testSkills returns the adjusted p-value of every stored skill. That of a missing one is 0, which holds no test back.
+func (r *Result) testSkills(stored []*Stored, tested []int) map[*stats.Skill]float64 {
+	// Runs of one learner share their model of all groups, which is one test and not several.
+	places := map[stats.Skill]int{}
+	var skills []*stats.Skill
+	var p []float64
+	for _, i := range tested {
+		for _, skill := range []*stats.Skill{stored[i].Estimates.RunSkill, stored[i].Estimates.AllGroupsSkill} {
+			if skill == nil {
+				continue
+			}
+			skills = append(skills, skill)
+			if _, listed := places[*skill]; !listed {
+				places[*skill] = len(p)
+				p = append(p, skill.P)
 			}
 		}
 	}
-	for i := range r.Comparisons {
-		gains = append(gains, &r.Comparisons[i].Gain)
+	holm := stats.Holm(p)
+	adjusted := map[*stats.Skill]float64{}
+	for _, skill := range skills {
+		adjusted[skill] = holm[places[*skill]]
 	}
-	giveVerdicts(slices.DeleteFunc(gains, func(g *Gain) bool { return g == nil }), metric.Named(r.Metric))
+	for _, i := range tested {
+		if skill := stored[i].Estimates.RunSkill; skill != nil {
+			r.Runs[i].OverChance = &Gain{Difference: skill.Value, P: skill.P}
+			r.Runs[i].OverChance.judge(adjusted[skill], true)
+		}
+	}
+	return adjusted
 }
 
 // giveVerdicts adjusts the p-values of a family of tests by Holm's method, and judges each by that.
-func giveVerdicts(gains []*Gain, m metric.Metric) {
-	p := make([]float64, len(gains))
-	for i, gain := range gains {
-		p[i] = gain.P
+func giveVerdicts(contrasts []contrast, m metric.Metric) {
+	p := make([]float64, len(contrasts))
+	for i, c := range contrasts {
+		p[i] = c.gain.P
 	}
 	for i, adjusted := range stats.Holm(p) {
-		gain := gains[i]
-		gain.Adjusted = adjusted
-		switch {
-		case adjusted > stats.Level:
-			gain.Verdict = Unclear
-		case m.Better(gain.Difference, 0):
-			gain.Verdict = Better
-		default:
-			gain.Verdict = Worse
-		}
+		c := contrasts[i]
+		c.gain.judge(max(adjusted, c.chance), m.Better(c.gain.Difference, 0))
+	}
+}
+
+func (g *Gain) judge(adjusted float64, better bool) {
+	g.Adjusted = adjusted
+	switch {
+	case adjusted > stats.Level:
+		g.Verdict = Unclear
+	case better:
+		g.Verdict = Better
+	default:
+		g.Verdict = Worse
 	}
 }
 

@@ -77,6 +77,15 @@ type Findings struct {
 	Splits
 	// AllGroups scores the run's learner without any selection.
 	AllGroups *Splits `json:"all_groups,omitempty"`
+	// TestWithheld says that there are no test figures, since the time budget left the searches of the test folds
+	// or repeats at other stages than the one that gave the selection.
+	TestWithheld bool `json:"test_withheld,omitempty"`
+	// Copies counts the test rows that have a copy among the rows that trained their model, where the plan's split
+	// puts them so. TestWithoutCopies scores the others, if there are any. Every Gain rests on those alone.
+	Copies            int      `json:"copies,omitempty"`
+	TestWithoutCopies *Figures `json:"test_without_copies,omitempty"`
+	// OverChance tests the run's stats.Skill. Its verdict is Better or Unclear.
+	OverChance *Gain `json:"over_chance,omitempty"`
 	// OverBaseline and OverAllGroups test the run against the class frequencies and against AllGroups.
 	OverBaseline  *Gain `json:"over_baseline,omitempty"`
 	OverAllGroups *Gain `json:"over_all_groups,omitempty"`
@@ -128,8 +137,14 @@ type Splits struct {
 	Test       *Figures `json:"test,omitempty"`
 }
 
-// Final returns the test figures or, without test rows, the validation figures.
-func (s *Splits) Final() *Figures { return cmp.Or(s.Test, &s.Validation) }
+// Final returns the test figures of a run or baseline or, in a job without any, its validation figures.
+// It is nil for a run whose test figures alone are withheld.
+func (r *Result) Final(s *Splits) *Figures {
+	if r.Baseline != nil && r.Baseline.Test != nil {
+		return s.Test
+	}
+	return &s.Validation
+}
 
 // A Move is some groups, and the validation score with them added or removed.
 type Move struct {

@@ -18,11 +18,15 @@ type Stored struct {
 	Estimates Estimates `json:"estimates,omitzero"`
 }
 
-// Estimates hold the job's metric on the test rows. Each is nil without its interval.
+// Estimates hold the job's metric on the test rows that have no copy in training. All are nil
+// for fewer than two units of those.
 type Estimates struct {
 	Run       *stats.Estimate `json:"run,omitempty"`
 	Baseline  *stats.Estimate `json:"baseline,omitempty"`
 	AllGroups *stats.Estimate `json:"all_groups,omitempty"`
+	// The skills are those of Run and AllGroups. Numerics 1 has none.
+	RunSkill       *stats.Skill `json:"run_skill,omitempty"`
+	AllGroupsSkill *stats.Skill `json:"all_groups_skill,omitempty"`
 }
 
 // Predictions are how one model classified the validation rows, and the test rows of all trials in turn.
@@ -34,27 +38,64 @@ type Evidence struct {
 	Run, Baseline Predictions
 	// AllGroups is nil if the run has no such baseline.
 	AllGroups *Predictions
-	// Units gives each test row its value of split.by, or without one its number in the table.
+	// Units gives each test row a number that it shares with the rows of its unit alone.
 	Units []int32
+	// Unseen lists the test rows whose unit has no row among those that trained their model.
+	Unseen []int32
 }
 
 // NewStored completes findings with the figures of the run and its baselines.
 func NewStored(spec *job.Spec, findings Findings, e Evidence) Stored {
-	score := func(c Predictions) Splits { return Splits{*NewFigures(c.Validation, spec), NewFigures(c.Test, spec)} }
+	score := func(p Predictions) Splits { return Splits{*NewFigures(p.Validation, spec), NewFigures(p.Test, spec)} }
 	s := Stored{Format: Format, Findings: findings, Baseline: score(e.Baseline)}
 	s.Findings.Splits = score(e.Run)
-	models := []testedModel{
-		{e.Run.Test, s.Findings.Test, &s.Estimates.Run},
-		{e.Baseline.Test, s.Baseline.Test, &s.Estimates.Baseline},
-	}
+	models := []testedModel{{e.Run.Test, s.Findings.Test}, {e.Baseline.Test, s.Baseline.Test}}
 	if e.AllGroups != nil {
 		s.Findings.AllGroups = new(score(*e.AllGroups))
-		models = append(models, testedModel{e.AllGroups.Test, s.Findings.AllGroups.Test, &s.Estimates.AllGroups})
+		models = append(models, testedModel{e.AllGroups.Test, s.Findings.AllGroups.Test})
 	}
 	if sample := stats.NewSample(e.Units, overlap(spec), spec.Seed); sample != nil {
 		addIntervals(models, sample, spec)
 	}
+	s.Findings.Copies = len(e.Units) - len(e.Unseen)
+	if s.Findings.Copies > 0 {
+		s.Findings.TestWithoutCopies = NewFigures(e.unseen(e.Run), spec)
+	}
+	s.Estimates = e.estimates(spec)
 	return s
+}
+
+// unseen returns a model's predictions of the rows that claims may rest on.
+func (e Evidence) unseen(model Predictions) *metric.Predictions {
+	if len(e.Unseen) == len(e.Units) {
+		return model.Test
+	}
+	p := &metric.Predictions{Classes: model.Test.Classes, TiesByName: model.Test.TiesByName}
+	p.AddFrom(model.Test, e.Unseen)
+	return p
+}
+
+func (e Evidence) estimates(spec *job.Spec) Estimates {
+	units := make([]int32, len(e.Unseen))
+	for i, row := range e.Unseen {
+		units[i] = e.Units[row]
+	}
+	sample := stats.NewSample(units, overlap(spec), spec.Seed)
+	if sample == nil {
+		return Estimates{}
+	}
+	m := spec.Scoring()
+	estimate := func(p *metric.Predictions) *stats.Estimate {
+		return &stats.Estimate{Metric: m.Name, Value: m.Of(p), Influence: sample.Influence(m, p)}
+	}
+	run := e.unseen(e.Run)
+	estimates := Estimates{Run: estimate(run), RunSkill: new(sample.Skill(run)), Baseline: estimate(e.unseen(e.Baseline))}
+	if e.AllGroups != nil {
+		all := e.unseen(*e.AllGroups)
+		estimates.AllGroups = estimate(all)
+		estimates.AllGroupsSkill = new(sample.Skill(all))
+	}
+	return estimates
 }
 
 // overlap allows for searches that share training rows, and so do not err independently.
@@ -67,11 +108,10 @@ func overlap(spec *job.Spec) float64 {
 	return stats.Overlap(spec.Split.TestFolds, spec.Split.Repeats, testShare)
 }
 
-// A testedModel is a model's test predictions, with the places of its intervals and its estimate of the job's metric.
+// A testedModel is a model's test predictions, and the figures that take their intervals.
 type testedModel struct {
 	predictions *metric.Predictions
 	figures     *Figures
-	estimate    **stats.Estimate
 }
 
 // addIntervals serves all the models at once, since drawing the resamples is much of the cost.
@@ -91,8 +131,5 @@ func addIntervals(models []testedModel, sample *stats.Sample, spec *job.Spec) {
 	for i, interval := range sample.Intervals(estimates) {
 		model, name := models[i/len(metrics)], estimates[i].Metric
 		model.figures.Intervals[name] = interval
-		if name == spec.Metric {
-			*model.estimate = &estimates[i]
-		}
 	}
 }

@@ -33,6 +33,9 @@ type Outcome struct {
 	Experts []Expert `json:"experts,omitempty"`
 	// Trials holds the outcomes of the searches that were run only for their test figures.
 	Trials []Outcome `json:"trials,omitempty"`
+	// Uneven says that Trials have not all gone as far as this search, or the other way round.
+	// Their test rows then say nothing of its selection.
+	Uneven bool `json:"uneven,omitempty"`
 }
 
 // A Step is a move that was taken, and the moves that came closest to it.

@@ -39,6 +39,7 @@ func (t Trials) Tell(id ID, answer Answer) Search {
 func (t Trials) Outcome() Outcome {
 	last := len(t.Searches) - 1
 	outcome := t.Searches[last].Outcome()
+	outcome.Uneven = last > 0 && !t.Finished()
 	for _, s := range t.Searches[:last] {
 		outcome.Trials = append(outcome.Trials, s.Outcome())
 	}

@@ -4,7 +4,7 @@ import (
 	"github.com/tandem-fs/tandem/internal/numeric/metric"
 )
 
-// Figures are the measures of Suzuki et al. A tie counts against the model.
+// Figures are the measures of Suzuki et al. Ties fall as they do in the predictions.
 type Figures struct {
 	// Macc is the mean accuracy of the nodes' models, each on the rows whose true path passes through it.
 	Macc float64 `json:"macc"`
@@ -31,7 +31,7 @@ func (t Tree) Measure(p *metric.Predictions) *Figures {
 				continue
 			}
 			asked++
-			if fork.chooses(fork.wayOf[row.Label], p.Probabilities[r*p.Classes:][:p.Classes], mass) {
+			if fork.chooses(fork.wayOf[row.Label], p.Probabilities[r*p.Classes:][:p.Classes], mass, p.TiesByName) {
 				right++
 			} else if firstError[r] == 0 {
 				firstError[r] = fork.depth + 1
@@ -57,7 +57,7 @@ func (t Tree) Measure(p *metric.Predictions) *Figures {
 	return f
 }
 
-func (f fork) chooses(way int32, probabilities, mass []float64) bool {
+func (f fork) chooses(way int32, probabilities, mass []float64, tiesByName bool) bool {
 	clear(mass)
 	for class, p := range probabilities {
 		if f.wayOf[class] >= 0 {
@@ -65,7 +65,8 @@ func (f fork) chooses(way int32, probabilities, mass []float64) bool {
 		}
 	}
 	for other, p := range mass {
-		if other != int(way) && p >= mass[way] {
+		winsTie := other < int(way) || other > int(way) && !tiesByName // the ways follow the order of the classes
+		if p > mass[way] || p == mass[way] && winsTie {
 			return false
 		}
 	}

@@ -52,7 +52,7 @@ func TestProbabilitiesMultiplyAlongPaths(t *testing.T) {
 func TestFiguresFollowTheDescent(t *testing.T) {
 	labels := []int32{1, 2, 3, 0}
 	card := &metric.Predictions{Classes: 4}
-	card.Add(labels, []metric.Posterior{metric.NewPosterior([]float64{
+	card.Add(metric.Truth{Labels: labels}, []metric.Posterior{metric.NewPosterior([]float64{
 		0.1, 0.3, 0.2, 0.4, // right by descent, though the date is likeliest
 		0.0, 0.1, 0.2, 0.7, // wrong at the root and right below it
 		0.1, 0.1, 0.1, 0.7, // right

@@ -19,23 +19,37 @@ func rankedClasses(p *Predictions, positive *int) (from, to int) {
 	return 0, p.Classes
 }
 
+// pairs counts the pairs of a row inside a class and a row of the same stratum outside it. Each earns two halves
+// if the first has the higher probability of the class, and one for a tie.
+type pairs struct{ count, halves int }
+
+func (p pairs) plus(q pairs) pairs  { return pairs{p.count + q.count, p.halves + q.halves} }
+func (p pairs) minus(q pairs) pairs { return pairs{p.count - q.count, p.halves - q.halves} }
+
+// area is NaN if there are no pairs.
+func (p pairs) area() float64 { return float64(p.halves) / float64(2*p.count) }
+
 func rocAUC(p *Predictions, positive *int) float64 {
 	var areas mean
+	strata := p.ByStratum()
 	from, to := rankedClasses(p, positive)
 	for class := from; class < to; class++ {
-		areas.add(area(p, class))
+		var all pairs
+		for _, rows := range strata {
+			all = all.plus(pairsAmong(p, class, rows))
+		}
+		areas.add(all.area())
 	}
 	return areas.or(chanceAUC)
 }
 
-// area returns how often a row of the class has a higher probability of it than another row has. A tie is half.
-func area(p *Predictions, class int) float64 {
+func pairsAmong(p *Predictions, class int, rows []int32) pairs {
 	var inside, outside []float64
-	for r, row := range p.Rows {
-		if int(row.Label) == class {
-			inside = append(inside, p.Probability(r, class))
+	for _, r := range rows {
+		if int(p.Rows[r].Label) == class {
+			inside = append(inside, p.Probability(int(r), class))
 		} else {
-			outside = append(outside, p.Probability(r, class))
+			outside = append(outside, p.Probability(int(r), class))
 		}
 	}
 	slices.Sort(inside)
@@ -50,15 +64,22 @@ func area(p *Predictions, class int) float64 {
 		}
 		halves += below + notAbove
 	}
-	return float64(halves) / (2 * float64(len(inside)) * float64(len(outside)))
+	return pairs{len(inside) * len(outside), halves}
 }
 
 func rocAUCWithout(p *Predictions, positive *int, blocks Blocks) []float64 {
 	means := make([]mean, blocks.Count)
+	strata := p.ByStratum()
+	shares := make([]blockShare, blocks.Count)
 	from, to := rankedClasses(p, positive)
 	for class := from; class < to; class++ {
-		for block, area := range areasWithout(p, class, blocks) {
-			means[block].add(area)
+		var all pairs
+		taken := make([]pairs, blocks.Count)
+		for _, rows := range strata {
+			all = all.plus(addPairsOfBlocks(taken, shares, p, class, rows, blocks.Of))
+		}
+		for block := range means {
+			means[block].add(all.minus(taken[block]).area())
 		}
 	}
 	without := make([]float64, blocks.Count)
@@ -68,53 +89,60 @@ func rocAUCWithout(p *Predictions, positive *int, blocks Blocks) []float64 {
 	return without
 }
 
-// areasWithout gives a class's area without each block. The area counts the pairs of a row inside the class and
-// one outside: two halves if they are in the right order, and one for a tie. A block takes with it the pairs of
-// its outside rows and those of its inside rows, less the pairs that lie wholly in it and would be taken twice.
-func areasWithout(p *Predictions, class int, blocks Blocks) []float64 {
+// A blockShare is a block's rows in one stratum: the probabilities of those inside a class, and how many are outside.
+type blockShare struct {
+	inside  []float64
+	outside int
+}
+
+// addPairsOfBlocks returns the pairs among one stratum's rows, and adds to taken those that each block has a part in.
+// These are the pairs of its outside rows and those of its inside rows, less the pairs that lie wholly in it and
+// would count twice. Shares is scratch memory, which is zero before and after.
+func addPairsOfBlocks(taken []pairs, shares []blockShare, p *Predictions, class int, rows, blockOf []int32) pairs {
 	var inside []float64
-	insideOf := make([][]float64, blocks.Count)
-	for r, row := range p.Rows {
-		if int(row.Label) == class {
-			inside = append(inside, p.Probability(r, class))
-			insideOf[blocks.Of[r]] = append(insideOf[blocks.Of[r]], p.Probability(r, class))
+	var present, outside []int32
+	for _, r := range rows {
+		share := &shares[blockOf[r]]
+		if share.inside == nil && share.outside == 0 {
+			present = append(present, blockOf[r])
+		}
+		if int(p.Rows[r].Label) == class {
+			inside = append(inside, p.Probability(int(r), class))
+			share.inside = append(share.inside, p.Probability(int(r), class))
+		} else {
+			outside = append(outside, r)
+			share.outside++
 		}
 	}
 	slices.Sort(inside)
-	for _, own := range insideOf {
-		slices.Sort(own)
+	for _, block := range present {
+		slices.Sort(shares[block].inside)
 	}
 
-	halves := 0
-	taken := make([]int, blocks.Count)
-	outsideOf := make([]int, blocks.Count)
+	all := pairs{count: len(inside) * len(outside)}
 	upTo := make([]int, 2*len(inside)+2) // upTo[h] will count the outside rows placed below h
-	for r, row := range p.Rows {
-		if int(row.Label) == class {
-			continue
-		}
-		x, block := p.Probability(r, class), blocks.Of[r]
-		place, own := halvesBelow(inside, x), insideOf[block]
-		ordered := 2*len(inside) - place
-		halves += ordered
-		taken[block] += ordered - (2*len(own) - halvesBelow(own, x))
-		outsideOf[block]++
+	for _, r := range outside {
+		x, own := p.Probability(int(r), class), shares[blockOf[r]].inside
+		place := halvesBelow(inside, x)
+		halves := 2*len(inside) - place
+		all.halves += halves
+		taken[blockOf[r]].halves += halves - (2*len(own) - halvesBelow(own, x))
 		upTo[place+1]++
 	}
 	for place := range upTo[1:] {
 		upTo[place+1] += upTo[place]
 	}
 
-	areas := make([]float64, blocks.Count)
-	for block, own := range insideOf {
-		for _, x := range own {
+	for _, block := range present {
+		share := shares[block]
+		for _, x := range share.inside {
 			place := halvesBelow(inside, x)
-			taken[block] += upTo[place] + upTo[place+1]
+			taken[block].halves += upTo[place] + upTo[place+1]
 		}
-		pairs := (len(inside) - len(own)) * (len(p.Rows) - len(inside) - outsideOf[block])
-		areas[block] = float64(halves-taken[block]) / float64(2*pairs)
+		taken[block].count += all.count - (len(inside)-len(share.inside))*(len(outside)-share.outside)
+		shares[block] = blockShare{}
 	}
-	return areas
+	return all
 }
 
 // halvesBelow counts two for each sorted value below x, and one for each equal to it.

@@ -39,7 +39,7 @@ func (m Metric) subtractEach(p *Predictions, blocks Blocks) []float64 {
 // rescoreWithoutEach is the plain twin of the other ways. It scores the rows once for every block.
 func (m Metric) rescoreWithoutEach(p *Predictions, blocks Blocks) []float64 {
 	without := make([]float64, blocks.Count)
-	rest := &Predictions{Classes: p.Classes}
+	rest := &Predictions{Classes: p.Classes, TiesByName: p.TiesByName}
 	var rows []int32
 	for block := range without {
 		rows = rows[:0]

@@ -68,7 +68,7 @@ func (m Metric) earned(value float64) int64 {
 	if m.IsLoss() {
 		return Whole(m.Ceiling - value)
 	}
-	return Whole(value)
+	return Whole(value - m.Low)
 }
 
 // Value turns the points of some rows into the metric as people read it.
@@ -76,20 +76,17 @@ func (m Metric) Value(points int64, rows int) float64 {
 	if m.IsLoss() {
 		return vote.Mean(Whole(m.Ceiling)*int64(rows)-points, rows)
 	}
-	return vote.Mean(points, rows)
+	return vote.Mean(Whole(m.Low)*int64(rows)+points, rows)
 }
 
 // Whole turns an amount of a metric into points per row.
 func Whole(value float64) int64 { return int64(math.Round(value * vote.Unit)) }
 
 // Sweep returns the best points of two views' vote and the first α that reaches them. It overwrites scratch.
-func (m Metric) Sweep(scratch *Predictions, labels []int32, a, b Posterior) (best int64, alpha int) {
-	if m.FastSweep != nil {
-		return m.FastSweep(m, labels, a, b)
-	}
+func (m Metric) Sweep(scratch *Predictions, truth Truth, a, b Posterior) (best int64, alpha int) {
 	for t := 0; t <= vote.Steps; t++ {
 		scratch.Reset()
-		scratch.Add(labels, []Posterior{a, b}, t)
+		scratch.Add(truth, []Posterior{a, b}, t)
 		if points := m.Points(scratch); t == 0 || points > best {
 			best, alpha = points, t
 		}

@@ -1,14 +1,17 @@
 package metric
 
 import (
+	"cmp"
 	"math"
 	"math/rand/v2"
 	"testing"
+
+	"github.com/tandem-fs/tandem/internal/numeric/vote"
 )
 
 func predictionsOf(classes int, labels []int32, probabilities ...float64) *Predictions {
 	c := &Predictions{Classes: classes}
-	c.Add(labels, []Posterior{NewPosterior(probabilities, labels, classes)}, 0)
+	c.Add(Truth{Labels: labels}, []Posterior{NewPosterior(probabilities, labels, classes)}, 0)
 	return c
 }
 
@@ -65,7 +68,7 @@ func TestThePlainSweepAgreesWithTheVote(t *testing.T) {
 		m := Named(Names()[seed%2])
 		points := m.RankPoints(classes)
 		wantScore, wantAlpha := points.Reference(views[0].margins, views[1].margins)
-		if score, alpha := m.Sweep(&Predictions{Classes: classes}, labels, views[0], views[1]); score != wantScore || alpha != wantAlpha {
+		if score, alpha := m.Sweep(&Predictions{Classes: classes}, Truth{Labels: labels}, views[0], views[1]); score != wantScore || alpha != wantAlpha {
 			t.Fatalf("seed %d: got %d at %d, want %d at %d", seed, score, alpha, wantScore, wantAlpha)
 		}
 	}
@@ -77,8 +80,10 @@ func randomPredictions(r *rand.Rand, rows, classes int) *Predictions {
 		labels[row] = r.Int32N(int32(classes))
 	}
 	probabilities := make([]float64, rows*classes)
-	for i := range probabilities {
-		probabilities[i] = float64(r.IntN(6)) / 5 // few values, so that many tie
+	for row := range rows {
+		for range 4 { // few values, so that many tie
+			probabilities[row*classes+r.IntN(classes)] += 0.25
+		}
 	}
 	return predictionsOf(classes, labels, probabilities...)
 }
@@ -96,8 +101,14 @@ func TestEveryDefinitionKeepsItsPromises(t *testing.T) {
 		if ways != 1 || m.Title == "" || Named(m.Name).Definition != m.Definition {
 			t.Fatalf("%s needs a title, a name of its own and exactly one of ByRank, ByRow and Overall", m.Name)
 		}
+		if span := cmp.Or(m.Ceiling, m.High-m.Low); !(span*vote.Unit*1e8 < math.MaxInt64) || m.ByRank != nil && m.Low != 0 {
+			t.Errorf("the points of %s may overflow, or do not start at 0", m.Name)
+		}
 		for seed, shape := range shapes {
 			p := randomPredictions(rand.New(rand.NewPCG(uint64(seed), 0)), shape.rows, shape.classes)
+			for row := range p.Rows {
+				p.Rows[row].Stratum = int32(row / 4 % (1 + seed))
+			}
 			if value := m.Of(p); !(value >= m.Low && value <= m.High) || m.IsLoss() && value >= m.Ceiling {
 				t.Errorf("%+v: %s is %v, outside its bounds", shape, m.Name, value)
 			}
@@ -112,5 +123,57 @@ func TestEveryDefinitionKeepsItsPromises(t *testing.T) {
 				}
 			}
 		}
+	}
+}
+
+func TestATieGoesToTheFirstNameOrAgainstTheModel(t *testing.T) {
+	labels := []int32{0, 1, 2, 1}
+	view := NewPosterior([]float64{0.4, 0.4, 0.2, 0.4, 0.4, 0.2, 0.2, 0.4, 0.4, 0.2, 0.4, 0.4}, labels, 3)
+	for byName, want := range map[bool][]Row{
+		true:  {{Label: 0, Predicted: 0}, {Label: 1, Predicted: 0, Ahead: 1}, {Label: 2, Predicted: 1, Ahead: 1}, {Label: 1, Predicted: 1}},
+		false: {{Label: 0, Predicted: 1, Ahead: 1}, {Label: 1, Predicted: 0, Ahead: 1}, {Label: 2, Predicted: 1, Ahead: 1}, {Label: 1, Predicted: 2, Ahead: 1}},
+	} {
+		p := &Predictions{Classes: 3, TiesByName: byName}
+		p.Add(Truth{Labels: labels}, []Posterior{view}, 0)
+		for i, row := range want {
+			row.Tied = true
+			if p.Rows[i] != row {
+				t.Errorf("by name %v: row %d is %+v, want %+v", byName, i, p.Rows[i], row)
+			}
+		}
+	}
+}
+
+func TestTheAreaComparesRowsOfOneFold(t *testing.T) {
+	area := func(folds [][]int32, ofSecondClass ...float64) float64 {
+		var truth Truth
+		for i, labels := range folds {
+			truth.AddFold(labels, int32(i+1))
+		}
+		var probabilities []float64
+		for _, x := range ofSecondClass {
+			probabilities = append(probabilities, 1-x, x)
+		}
+		p := &Predictions{Classes: 2}
+		p.Add(truth, []Posterior{NewPosterior(probabilities, truth.Labels, 2)}, 0)
+		return Named(ROCAUC).Of(p)
+	}
+	sites := [][]int32{{0, 0, 0, 1}, {0, 1, 1, 1}}
+	if got := area(sites, 0.75, 0.75, 0.75, 0.75, 0.25, 0.25, 0.25, 0.25); got != 0.5 {
+		t.Errorf("the other site's class shares get %v", got)
+	}
+	if got := area(sites, 0.7, 0.7, 0.7, 0.8, 0.2, 0.3, 0.3, 0.3); got != 1 {
+		t.Errorf("a perfect order within each site gets %v", got)
+	}
+	if got := area([][]int32{{0}, {1}, {0}, {1}}, 0.1, 0.4, 0.5, 0.9); got != 0.75 {
+		t.Errorf("folds of one row each get %v", got)
+	}
+}
+
+func TestAMetricBelowZeroStillEarnsPoints(t *testing.T) {
+	m := Metric{Definition: &Definition{Low: -1, High: 1, Overall: func(*Predictions, *int) float64 { return -0.5 }}}
+	p := predictionsOf(2, []int32{0, 1}, 1, 0, 1, 0)
+	if m.Points(p) != vote.Unit || m.Of(p) != -0.5 {
+		t.Errorf("it earns %d points, which read as %v", m.Points(p), m.Of(p))
 	}
 }

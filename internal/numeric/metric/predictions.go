@@ -26,17 +26,23 @@ func (p Posterior) Voter() vote.Voter { return vote.NewVoter(p.margins) }
 // Predictions list how some rows were classified. They are all that any metric reads.
 type Predictions struct {
 	Classes int
-	Rows    []Row
+	// TiesByName gives a tie to the first class by name, as predicting new rows does. Otherwise it counts
+	// against the model, as a search wants. It is set before rows are added.
+	TiesByName bool
+	Rows       []Row
 	// Probabilities lie row after row.
 	Probabilities []float64
 }
 
-// A Row is the prediction for one row. A tie counts against the model.
+// A Row is the prediction for one row.
 type Row struct {
 	Label, Predicted int32
 	// Ahead counts the rivals that rank above the true class.
 	Ahead int32
-	// Tied says that a rival is exactly level with it.
+	// Stratum is equal for rows whose probabilities may be compared with each other. Models of different folds
+	// differ by the class shares that they were trained on, which says nothing of their skill.
+	Stratum int32
+	// Tied says that a rival is exactly level with the true class.
 	Tied bool
 }
 
@@ -58,8 +64,8 @@ func (p *Predictions) grow(rows int) {
 }
 
 // Add lists rows as one view decides them, or as two do with alpha hundredths on the first.
-func (p *Predictions) Add(labels []int32, views []Posterior, alpha int) {
-	p.grow(len(labels))
+func (p *Predictions) Add(truth Truth, views []Posterior, alpha int) {
+	p.grow(len(truth.Labels))
 	a, b := views[0], views[len(views)-1]
 	if len(views) == 1 {
 		alpha = vote.Steps
@@ -70,8 +76,8 @@ func (p *Predictions) Add(labels []int32, views []Posterior, alpha int) {
 		p.Probabilities = append(p.Probabilities, float64(weight*x)+float64((1-weight)*b.probabilities[i]))
 	}
 	rivals := p.Classes - 1
-	for r, label := range labels {
-		row := Row{Label: label, Predicted: label}
+	for r, label := range truth.Labels {
+		row := Row{Label: label, Predicted: label, Stratum: truth.stratum(r)}
 		mixed := p.Probabilities[start+r*p.Classes:]
 		for rival := range rivals {
 			margin := vote.Mix(a.margins[r*rivals+rival], b.margins[r*rivals+rival], alpha)
@@ -82,32 +88,23 @@ func (p *Predictions) Add(labels []int32, views []Posterior, alpha int) {
 			if class >= label {
 				class++ // the margins leave out the true class
 			}
+			row.Tied = row.Tied || margin == 0
+			if margin == 0 && p.TiesByName && class > label {
+				continue
+			}
 			if row.Ahead == 0 || mixed[class] > mixed[row.Predicted] {
 				row.Predicted = class
 			}
 			row.Ahead++
-			row.Tied = row.Tied || margin == 0
 		}
 		p.Rows = append(p.Rows, row)
 	}
 }
 
-// AddBaseline lists rows as the class frequencies rank them. Here a tie goes to the first class by name.
-func (p *Predictions) AddBaseline(labels []int32, priors []float64) {
-	p.grow(len(labels))
-	commonest := int32(slices.Index(priors, slices.Max(priors)))
-	for _, label := range labels {
-		row := Row{Label: label, Predicted: commonest}
-		for rival, prior := range priors {
-			level := prior == priors[label] && rival != int(label)
-			if prior > priors[label] || level && rival < int(label) {
-				row.Ahead++
-			}
-			row.Tied = row.Tied || level
-		}
-		p.Rows = append(p.Rows, row)
-		p.Probabilities = append(p.Probabilities, priors...)
-	}
+// AddConstant lists rows that all get the same probabilities.
+func (p *Predictions) AddConstant(truth Truth, probabilities []float64) {
+	all := slices.Repeat(probabilities, len(truth.Labels))
+	p.Add(truth, []Posterior{NewPosterior(all, truth.Labels, p.Classes)}, 0)
 }
 
 // AddFrom lists some rows of other predictions.

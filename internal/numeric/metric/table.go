@@ -60,10 +60,11 @@ type Definition struct {
 	// Name is the word in plans and results, and Title the one in reports.
 	Name, Title string
 	Target      Target
-	// Low and High bound its values, and so its intervals.
+	// Low and High bound its values, and so its intervals. Low is finite, since points are counted from it:
+	// a search starts at 0 points, and takes a step only for more.
 	Low, High float64
 	// Ceiling makes the metric a loss, of which less is better. It lies above every value, and a row
-	// earns the difference, since a search wants points that are positive and grow with quality.
+	// earns the difference. The points of 100 million rows must fit 63 bits, which they do below 390.
 	Ceiling float64
 
 	// Exactly one of these three computes it.
@@ -76,12 +77,9 @@ type Definition struct {
 	// Overall gives the value of all rows together. Positive is Metric.Positive.
 	Overall func(p *Predictions, positive *int) float64
 
-	// These two are optional shortcuts, which must agree with the plain loops that serve without them.
-	//
-	// LeaveOut gives Overall without each block of rows in turn, for the intervals.
+	// LeaveOut gives Overall without each block of rows in turn, for the intervals. It is an optional
+	// shortcut, which must agree with scoring the other rows again.
 	LeaveOut func(p *Predictions, positive *int, blocks Blocks) []float64
-	// FastSweep is Metric.Sweep.
-	FastSweep func(m Metric, labels []int32, a, b Posterior) (points int64, alpha int)
 }
 
 // Names lists every metric.

@@ -3,7 +3,6 @@ package stats
 import (
 	"math"
 	"math/bits"
-	"math/rand/v2"
 	"slices"
 
 	"github.com/tandem-fs/tandem/internal/numeric"
@@ -51,7 +50,7 @@ func (s *Sample) resample(estimates []Estimate) [][resamples]float64 {
 	const batch = 32
 	drawn := make([][batch]float64, s.blocks)
 	terms := make([]numeric.Scaled, s.blocks)
-	source := rand.NewPCG(s.seed, resampleStream)
+	source := numeric.NewStream(s.seed, resampleStream)
 	sums := make([][resamples]float64, len(estimates))
 	for first := 0; first < resamples; first += batch {
 		clear(drawn)

@@ -2,9 +2,9 @@ package stats
 
 import (
 	"math"
-	"math/rand/v2"
 	"slices"
 
+	"github.com/tandem-fs/tandem/internal/numeric"
 	"github.com/tandem-fs/tandem/internal/numeric/metric"
 )
 
@@ -38,7 +38,7 @@ func NewSample(units []int32, overlap float64, seed uint64) *Sample {
 		return nil
 	}
 	if s.Units > maxBlocks {
-		order := rand.New(rand.NewPCG(seed, blockStream)).Perm(s.Units)
+		order := numeric.NewStream(seed, blockStream).Permutation(s.Units)
 		for row, number := range s.blockOf {
 			s.blockOf[row] = int32(order[number] % maxBlocks)
 		}
@@ -46,8 +46,7 @@ func NewSample(units []int32, overlap float64, seed uint64) *Sample {
 	return s
 }
 
-// The streams of a Sample's random numbers, far from those that cut the splits. They seed PCG directly:
-// numeric.Stream starts from another state, and would move every interval.
+// The streams of a Sample's random numbers, far from those that cut the splits.
 const (
 	blockStream = 1<<63 + iota
 	resampleStream

@@ -30,7 +30,7 @@ func randomPredictions(seed uint64, rows, classes, steps int) *metric.Prediction
 		}
 	}
 	predictions := &metric.Predictions{Classes: classes}
-	predictions.Add(labels, []metric.Posterior{metric.NewPosterior(probabilities, labels, classes)}, 0)
+	predictions.Add(metric.Truth{Labels: labels}, []metric.Posterior{metric.NewPosterior(probabilities, labels, classes)}, 0)
 	return predictions
 }
 
@@ -126,13 +126,13 @@ func TestCorrelationsAtTheirLimits(t *testing.T) {
 	}
 }
 
-// A change of this digest changes every result.json: raise job.Numerics with it.
+// The digest is of the first six metrics. A change of it changes every result.json: raise job.Numerics with it.
 func TestTheBitsAreTheSameEverywhere(t *testing.T) {
 	s := sampleOf(1200, 1100)
 	a, b := estimates(s, randomPredictions(1, 1200, 4, 20)), estimates(s, randomPredictions(2, 1200, 4, 20))
-	text := fmt.Append(nil, s.Intervals(a), Paired(a[0], b[0]), Paired(a[5], b[5]),
+	text := fmt.Append(nil, s.Intervals(a[:6]), Paired(a[0], b[0]), Paired(a[5], b[5]),
 		*Pearson(a[0].Influence, b[0].Influence), Overlap(0, 7, 0.3))
-	if got := fmt.Sprintf("%.8x", sha256.Sum256(text)); got != "44a36695a370eb03" {
+	if got := fmt.Sprintf("%.8x", sha256.Sum256(text)); got != "2be2d83f4bc7a060" {
 		t.Errorf("got %s, of %s", got, text)
 	}
 }

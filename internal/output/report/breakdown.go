@@ -24,7 +24,7 @@ func figures(r *runReport) tabular {
 		}
 		t.rows = append(t.rows, row)
 	}
-	if r.Validation.Figures != nil && r.Final().Figures != nil {
+	if r.Validation.Figures != nil && (r.Test == nil || r.Test.Figures != nil) {
 		add("Macc", func(f *result.Figures) cell { return score(f.Macc) })
 		add("pooled Macc", func(f *result.Figures) cell { return score(f.PooledMacc) })
 		for depth := range r.Validation.Qacc {

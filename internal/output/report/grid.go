@@ -79,10 +79,13 @@ func (jr *jobReport) gridCell(r, reference *runReport, split string, figures fun
 	if !r.finished() {
 		return cell{text: r.state(), link: r.anchor(), class: "soft"}
 	}
+	if figures(r) == nil {
+		return cell{text: "withheld", link: r.anchor(), class: "soft"}
+	}
 	x := jr.score(figures(r))
 	c := score(x)
 	c.link = r.anchor()
-	if reference != nil && reference.finished() {
+	if reference != nil && reference.finished() && figures(reference) != nil {
 		c = jr.markChange(c, x, jr.score(figures(reference)))
 		c.strong = split == "test" && jr.Result.Compare(r.Name, reference.Name).Significant()
 	}

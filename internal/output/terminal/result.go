@@ -114,11 +114,11 @@ func treeRows(r *result.Result) [][]string {
 		rows[0] = append(rows[0], fmt.Sprint("qacc ", depth+1))
 	}
 	for _, run := range r.Runs {
-		if run.Failed {
+		if run.Failed || r.Final(&run.Splits) == nil {
 			continue
 		}
-		row := []string{run.Name, figure(run.Final().Macc)}
-		for _, qacc := range run.Final().Qacc {
+		row := []string{run.Name, figure(r.Final(&run.Splits).Macc)}
+		for _, qacc := range r.Final(&run.Splits).Qacc {
 			row = append(row, figure(qacc))
 		}
 		rows = append(rows, row)
@@ -217,12 +217,12 @@ func gainTable(r *result.Result) string {
 	rows := [][]string{{"run", r.Grid().Split + " " + r.Metric, "95% interval", "all groups", r.BaselineName()}}
 	anyInterval := false
 	for _, run := range r.Runs {
-		if run.Failed {
+		if run.Failed || r.Final(&run.Splits) == nil {
 			continue
 		}
-		score := run.Final().Of(r.Metric)
+		score := r.Final(&run.Splits).Of(r.Metric)
 		interval := "-"
-		if bounds, ok := run.Final().Intervals[r.Metric]; ok {
+		if bounds, ok := r.Final(&run.Splits).Intervals[r.Metric]; ok {
 			interval = figure(bounds.Low) + " to " + figure(bounds.High)
 			anyInterval = true
 		}
@@ -234,7 +234,7 @@ func gainTable(r *result.Result) string {
 			if gain.Significant() {
 				mark = "*"
 			}
-			other := baseline.Final().Of(r.Metric)
+			other := r.Final(baseline).Of(r.Metric)
 			return fmt.Sprintf("%s (%+.4f%s)", figure(other), score-other, mark)
 		}
 		rows = append(rows, []string{

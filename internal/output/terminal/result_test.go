@@ -35,12 +35,14 @@ func TestPrintSetsLearnersAgainstStrategies(t *testing.T) {
 	r.Runs[1].Experts = []result.Expert{
 		{Category: "red\x1b[31m", Dropped: []string{"x", "y"}, Selected: []string{"g"}, Score: 0.5, Rows: 7},
 	}
-	r.Runs[1].Selected, r.Runs[2].Trials = []string{"h"}, []result.Trial{{}}
+	r.Runs[1].Selected = []string{"h"}
+	r.Runs = append(r.Runs, finished("c", "sffs", 0))
+	r.Runs[4].Test, r.Runs[4].TestWithheld = nil, true
 	got := printed(t, r)
 	for _, want := range []string{
-		"test mrr sffs cbtl a 0.1000 0.2000 b 0.3000 -",
+		"test mrr sffs cbtl a 0.1000 0.2000 b 0.3000 - c - -",
 		`"red\x1b[31m" 7 0.5000 x, y g (any other) - - - h`,
-		"or never begun: b/sffs",
+		"were cut short: c/sffs",
 		"Stopped by the time budget: b/sffs",
 		"scale the features): a/sffs",
 	} {
@@ -87,7 +89,7 @@ func TestPrintEndsWithWhatWeakensTheFigures(t *testing.T) {
 	r := &result.Result{Metric: "mrr", Warnings: []string{"x leaks"}}
 	r.Runs = []result.Run{finished("a", "sffs", 0), finished("a", "all", 0), finished("b", "sffs", 0)}
 	r.Runs[2].AllGroups = &result.Splits{}
-	r.Runs[1].Test, r.Runs[2].Test = &result.Figures{Rows: 100, Ties: 5}, &result.Figures{Rows: 100, Ties: 6}
+	r.Runs[1].Validation, r.Runs[2].Validation = result.Figures{Rows: 100, Ties: 5}, result.Figures{Rows: 100, Ties: 6}
 	got := printed(t, r)
 	if !strings.Contains(got, "timed out: a/sffs In over") ||
 		!strings.HasSuffix(got, "against the model: b/sffs Warning: x leaks") {

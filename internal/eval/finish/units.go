@@ -1,0 +1,43 @@
+package finish
+
+import (
+	"github.com/tandem-fs/tandem/internal/eval/fit"
+	"github.com/tandem-fs/tandem/internal/job/search"
+)
+
+// unitsOf numbers the votes' rows so that those of one unit, and no others, are equal.
+func unitsOf(data *fit.Data, all []votes) []int32 {
+	units := rowsOf(all)
+	if data.Rows.Units == nil {
+		return units
+	}
+	for i, row := range units {
+		units[i] = data.Rows.Units[row]
+		if units[i] < 0 { // a row without a unit is one by itself
+			units[i] = ^row
+		}
+	}
+	return units
+}
+
+// unseen lists, by their place among the pooled test rows, those whose unit lies wholly in its trial's test part.
+// Only a split that the plan gives can put a row on one side and its copy on the other.
+func unseen(data *fit.Data, e evaluation) (places []int32) {
+	units := data.Rows.Units
+	place := int32(0)
+	for _, t := range e.trials {
+		seen := map[int32]bool{}
+		for row, unit := range units {
+			if unit >= 0 && data.Rows.Partitions[t.trial][row] != search.TestPart {
+				seen[unit] = true
+			}
+		}
+		for _, row := range t.test.rows {
+			if units == nil || !seen[units[row]] {
+				places = append(places, place)
+			}
+			place++
+		}
+	}
+	return places
+}
