@@ -20,7 +20,9 @@ import (
 
 // A directory stores each object as the file that its key names.
 type directory struct {
-	root      string
+	root string
+	// mode is that of new folders. Every node writes, so only those who may write in the root need to read.
+	mode      fs.FileMode
 	synced    sync.Map     // folders whose way from the root has been synced
 	lastSweep atomic.Int64 // Unix seconds
 }
@@ -30,12 +32,32 @@ func openDirectory(root string) (Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := os.MkdirAll(root, 0o777); err != nil {
+	if err := os.MkdirAll(root, 0o700); err != nil {
 		return nil, fmt.Errorf("open the store: %w", err)
 	}
-	d := &directory{root: root}
+	info, err := os.Stat(root)
+	if err != nil {
+		return nil, fmt.Errorf("open the store: %w", err)
+	}
+	d := &directory{root: root, mode: openToWriters(info.Mode())}
 	d.sweepStaged()
 	return d, nil
+}
+
+// openToWriters returns a mode that admits the owner, and the group and others only if root lets them write.
+func openToWriters(root fs.FileMode) fs.FileMode {
+	mode := fs.FileMode(0o700)
+	if root&0o020 != 0 {
+		mode |= 0o070
+	}
+	if root&0o002 != 0 {
+		mode |= 0o007
+	}
+	return mode
+}
+
+func (d *directory) draft(path string, source io.Reader) error {
+	return durable.Draft(path, d.mode&0o666, source)
 }
 
 func (d *directory) file(key string) string { return filepath.Join(d.root, filepath.FromSlash(key)) }
@@ -46,7 +68,7 @@ func (d *directory) Put(ctx context.Context, key string, r io.Reader, size int64
 	}
 	source, err := newExactReader(ctx, r, size)
 	if err == nil {
-		err = d.publish(key, func(staged string) error { return durable.Draft(staged, source) })
+		err = d.publish(key, func(staged string) error { return d.draft(staged, source) })
 	}
 	return describe("put", key, err)
 }
@@ -117,7 +139,7 @@ func (d *directory) Copy(ctx context.Context, dst, src string) error {
 		if os.Link(d.file(src), staged) == nil {
 			return nil
 		}
-		return durable.Draft(staged, source) // not every file system has hard links
+		return d.draft(staged, source) // not every file system has hard links
 	}))
 }
 

@@ -27,7 +27,7 @@ const (
 // publish has create make a durable file, then gives it the name key in one atomic, durable step.
 func (d *directory) publish(key string, create func(staged string) error) error {
 	d.sweepStaged()
-	if err := os.MkdirAll(d.file(stagingFolder), 0o777); err != nil {
+	if err := os.MkdirAll(d.file(stagingFolder), d.mode); err != nil {
 		return err
 	}
 	// The name carries the time because a hard link is born with its source's old modification time.
@@ -40,7 +40,7 @@ func (d *directory) publish(key string, create func(staged string) error) error 
 	err := os.Rename(staged, d.file(key))
 	for try := 0; try < moveAttempts && (missing(err) || errors.Is(err, fs.ErrExist)); try++ {
 		d.synced.Delete(folder)
-		err = os.MkdirAll(d.file(folder), 0o777)
+		err = os.MkdirAll(d.file(folder), d.mode)
 		if err == nil {
 			err = os.Rename(staged, d.file(key))
 		}

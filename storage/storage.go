@@ -53,6 +53,8 @@ func WithInstanceCredentials() Option {
 
 // Open returns the store at url: a directory, which it creates if need be, or s3://bucket/prefix.
 //
+// A directory's objects can be read only by those who may write in it. One that Open creates is its owner's alone.
+//
 // An S3 store reads AWS_ACCESS_KEY_ID, AWS_SECRET_ACCESS_KEY, AWS_SESSION_TOKEN, AWS_REGION and
 // AWS_ENDPOINT_URL, and its bucket must exist. Open sends no request, so it succeeds during an outage.
 func Open(url string, opts ...Option) (Store, error) {

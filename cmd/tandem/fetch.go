@@ -13,6 +13,9 @@ import (
 	"github.com/tandem-fs/tandem/internal/rpc/client"
 )
 
+// unknownReaders makes a new folder of fetched results private, since a cluster does not know who may read the table.
+const unknownReaders = true
+
 func newWatchCommand() *cobra.Command {
 	var out string
 	cmd := &cobra.Command{
@@ -32,7 +35,7 @@ func watchJob(ctx context.Context, r remote, id, out string) error {
 		return err
 	}
 	if out != "" { // a folder that cannot take the results is refused before the wait
-		if err := claimFolder(out, spec); err != nil {
+		if err := inFolder(out, spec, unknownReaders, func(*jobdir.Dir) error { return nil }); err != nil {
 			return err
 		}
 	}
@@ -90,7 +93,7 @@ func fetch(ctx context.Context, r remote, id string, spec *job.Spec, status job.
 		}
 		defer os.RemoveAll(out)
 	}
-	err = inFolder(out, spec, func(dir *jobdir.Dir) error {
+	err = inFolder(out, spec, unknownReaders, func(dir *jobdir.Dir) error {
 		stats := jobdir.NewStats(spec, status)
 		stats.Seconds = status.Worked.Seconds()
 		// An earlier fetch may have seen runs fail that have since been resumed.
@@ -114,18 +117,13 @@ func fetch(ctx context.Context, r remote, id string, spec *job.Spec, status job.
 	return errors.Join(printResult(r.stdout, out, r.json), runFailures(spec, status))
 }
 
-// claimFolder makes a folder that of a job, unless it is another's.
-func claimFolder(path string, spec *job.Spec) error {
-	return inFolder(path, spec, func(*jobdir.Dir) error { return nil })
-}
-
 // inFolder makes a folder that of a job, unless it is another's, and holds it while write runs.
-func inFolder(path string, spec *job.Spec, write func(*jobdir.Dir) error) error {
+func inFolder(path string, spec *job.Spec, private bool, write func(*jobdir.Dir) error) error {
 	dir, err := jobdir.Open(path)
 	if err != nil {
 		return explainFolderError(path, err)
 	}
-	err = dir.Claim(spec.Digest())
+	err = dir.Claim(spec.Digest(), private)
 	if err == nil {
 		err = write(dir)
 	}

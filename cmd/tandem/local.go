@@ -61,13 +61,13 @@ type localJob struct {
 
 // claim makes the folder that of the prepared job. Another release may have warned differently
 // of the same plan and data, which changes the digest, so the spec in the log has the last word.
-func (l *localJob) claim(ctx context.Context) error {
-	digest := l.prepared.spec.Digest()
-	if l.dir.HasOtherDigest(digest) && jobdir.HasLog(l.dir.Path()) {
+func (l *localJob) claim(ctx context.Context, private bool) error {
+	spec := l.prepared.spec
+	if l.dir.HasOtherDigest(spec.Digest()) && jobdir.HasLog(l.dir.Path()) {
 		err := l.withCoordinator(ctx, func(ctx context.Context, s localServers) error {
 			stored, err := client.InProcess(s.api).Describe(ctx, localJobID)
-			if err == nil && stored.SameWork(l.prepared.spec) {
-				digest = stored.Digest()
+			if err == nil && stored.SameWork(spec) {
+				return l.dir.Reclaim(spec.Digest())
 			}
 			return err
 		})
@@ -75,7 +75,10 @@ func (l *localJob) claim(ctx context.Context) error {
 			return err
 		}
 	}
-	return l.dir.Claim(digest)
+	if err := l.dir.Claim(spec.Digest(), private); err != nil || !private {
+		return err
+	}
+	return l.dir.MakePrivate()
 }
 
 // complete takes the job to its end, unless its results are there, and prints them.

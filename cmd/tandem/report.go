@@ -71,6 +71,9 @@ func unreportable(dir string, err error) error {
 	if errors.Is(err, fs.ErrPermission) {
 		return err
 	}
+	if errors.Is(err, jobdir.ErrDamaged) {
+		return usageError(err)
+	}
 	return usageError(fmt.Errorf("nothing to report in %s: %w\n"+
 		"Name the --out folder of tandem run or tandem fetch. Repeating that command writes its files again",
 		dir, err))

@@ -20,6 +20,7 @@ import (
 	"github.com/tandem-fs/tandem/internal/output/jobdir"
 	"github.com/tandem-fs/tandem/internal/output/terminal"
 	"github.com/tandem-fs/tandem/internal/prepare"
+	"github.com/tandem-fs/tandem/internal/sys/durable"
 	"github.com/tandem-fs/tandem/plan"
 )
 
@@ -74,7 +75,7 @@ func runPlan(ctx context.Context, planPath string, flags runFlags, stdout io.Wri
 	if err := flags.admit(prepared.spec, prepared.manifest); err != nil {
 		return usageError(err)
 	}
-	if err := local.claim(ctx); err != nil {
+	if err := local.claim(ctx, durable.Exposes(flags.out, p.Inputs()...)); err != nil {
 		return local.explain(ctx, err)
 	}
 	return local.complete(ctx, stdout)

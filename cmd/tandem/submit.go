@@ -11,7 +11,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tandem-fs/tandem/internal/job"
+	"github.com/tandem-fs/tandem/internal/output/jobdir"
 	"github.com/tandem-fs/tandem/internal/prepare"
+	"github.com/tandem-fs/tandem/internal/sys/durable"
 )
 
 type submitFlags struct {
@@ -54,7 +56,14 @@ func submit(ctx context.Context, r remote, planPath string, flags submitFlags) e
 		return err
 	}
 	if flags.out != "" { // a folder that cannot take the results is refused before the work
-		if err := claimFolder(flags.out, prepared.spec); err != nil {
+		private := durable.Exposes(flags.out, p.Inputs()...)
+		err := inFolder(flags.out, prepared.spec, private, func(dir *jobdir.Dir) error {
+			if private {
+				return dir.MakePrivate()
+			}
+			return nil
+		})
+		if err != nil {
 			return err
 		}
 	}

@@ -31,6 +31,9 @@ func NewRef(folder string, data []byte) Ref {
 	return Ref{Key: folder + "/" + hex.EncodeToString(sum[:]), Size: int64(len(data))}
 }
 
+// Checksum returns the SHA-256 of the object, in hexadecimal.
+func (r Ref) Checksum() string { return path.Base(r.Key) }
+
 // Matches reports whether data is what r names.
 func (r Ref) Matches(data []byte) bool { return NewRef(path.Dir(r.Key), data) == r }
 

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"strings"
 
 	"github.com/gofrs/flock"
@@ -14,22 +15,27 @@ import (
 	"github.com/tandem-fs/tandem/internal/sys/versioned"
 )
 
-// write replaces a file whole. Its draft lies in the state folder, so a kill leaves none among the results.
+// options are those of a file whose draft has this name. It lies in the state folder,
+// so a kill leaves none among the results.
+func (d *Dir) options(draft string) durable.Options {
+	return durable.Options{Draft: d.state(draft), Private: d.private()}
+}
+
+// write replaces a file whole.
 func (d *Dir) write(path string, text []byte) error {
-	return durable.Write(path, durable.Options{Draft: d.state(draftFile)}, durable.Bytes(text))
+	return durable.Write(path, d.options(draftFile), durable.Bytes(text))
 }
 
 // writeUnsynced is write for a file that a power cut may spoil at no cost.
 func (d *Dir) writeUnsynced(path string, text []byte) error {
-	return durable.Write(path, durable.Options{Draft: d.state(draftFile), Unsynced: true}, durable.Bytes(text))
+	options := d.options(draftFile)
+	options.Unsynced = true
+	return durable.Write(path, options, durable.Bytes(text))
 }
 
-func (d *Dir) writeJSON(path string, value any) error {
+func indented(value any) ([]byte, error) {
 	text, err := json.MarshalIndent(value, "", "  ")
-	if err != nil {
-		return err
-	}
-	return d.write(path, append(text, '\n'))
+	return append(text, '\n'), err
 }
 
 // removeDrafts clears what a killed process was writing. The caller holds the folder's lock.
@@ -55,26 +61,17 @@ func (d *Dir) removeReportDraft() {
 	}
 }
 
-// load returns the JSON in a file, which must have this format.
-func load[T any](path string, format int) (*T, error) {
-	text, err := os.ReadFile(path)
+// load returns the JSON in a file of a job's folder, which must have this format.
+func load[T any](dir, name string, format int) (*T, error) {
+	text, err := ReadFile(dir, name)
 	if err != nil {
 		return nil, err
 	}
 	value, err := versioned.Decode[T](text, format)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
+		return nil, fmt.Errorf("%s: %w", filepath.Join(dir, name), err)
 	}
 	return value, nil
-}
-
-// loadOptional is load, but returns nil if there is no file.
-func loadOptional[T any](path string, format int) (*T, error) {
-	value, err := load[T](path, format)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	}
-	return value, err
 }
 
 func remove(path string) error {

@@ -12,6 +12,8 @@ import (
 	"strings"
 
 	"github.com/gofrs/flock"
+
+	"github.com/tandem-fs/tandem/internal/sys/durable"
 )
 
 // Format is the version of the folder's layout.
@@ -39,6 +41,7 @@ const (
 	draftFile    = ownPrefix + "draft"
 	progressFile = ownPrefix + "progress"
 	listFile     = ownPrefix + "delivered"
+	sumsFile     = ownPrefix + "checksums"
 
 	reportLockFile  = ownPrefix + "report-lock"
 	reportDraftFile = ownPrefix + "report-draft"
@@ -75,7 +78,8 @@ func Open(path string) (*Dir, error) {
 }
 
 // Claim makes the folder that of the job with this digest, unless it is another's.
-func (d *Dir) Claim(digest string) error {
+// Private says whether the files of a folder that is claimed anew are for their owner alone.
+func (d *Dir) Claim(digest string, private bool) error {
 	if err := os.MkdirAll(d.state(""), 0o777); err != nil {
 		return err
 	}
@@ -86,17 +90,29 @@ func (d *Dir) Claim(digest string) error {
 	case err != nil:
 		return err
 	case found == nil:
-		return d.writeJSON(d.state(markerFile), marker{Format, digest})
+		return d.mark(digest, private)
 	case found.Digest != digest:
 		return d.refuseOtherJob()
 	}
 	return nil
 }
 
-// HasOtherDigest reports whether the folder has been claimed with a digest other than this one.
+// HasOtherDigest reports whether the folder has been claimed, and not with this digest.
 func (d *Dir) HasOtherDigest(digest string) bool {
 	found, _ := d.inspect() // Claim reports what is wrong with the folder
 	return found != nil && found.Digest != digest
+}
+
+// Reclaim gives an open folder another digest, for a caller who has seen in the log that the job is the same.
+func (d *Dir) Reclaim(digest string) error { return d.mark(digest, d.private()) }
+
+func (d *Dir) mark(digest string, private bool) error {
+	text, err := indented(marker{Format, digest})
+	if err != nil {
+		return err
+	}
+	options := durable.Options{Draft: d.state(draftFile), Private: private}
+	return durable.Write(d.state(markerFile), options, durable.Bytes(text))
 }
 
 func (d *Dir) refuseOtherJob() error {
@@ -139,6 +155,7 @@ func (d *Dir) acquire() error {
 		return d.refuse("is in use by another tandem run: wait for it, stop it, or choose another --out")
 	}
 	d.removeDrafts()
+	d.closeRows()
 	return nil
 }
 
@@ -158,7 +175,10 @@ func (d *Dir) inspect() (*marker, error) {
 		return nil, err
 	}
 	var found marker
-	if err := json.Unmarshal(text, &found); err != nil {
+	if err := json.Unmarshal(text, &found); err != nil || found.Format == 0 {
+		if HasLog(d.path) { // which knows whose folder it is
+			return &marker{Format: Format}, nil
+		}
 		return nil, d.refuse("has a damaged %s: choose another --out, or delete the folder to start again", markerFile)
 	}
 	if found.Format != Format {

@@ -28,7 +28,7 @@ func claim(path, digest string) error {
 	if err != nil {
 		return err
 	}
-	return errors.Join(d.Claim(digest), d.Close())
+	return errors.Join(d.Claim(digest, false), d.Close())
 }
 
 func expectRefusal(t *testing.T, err error, reason string) {
@@ -56,11 +56,11 @@ func TestOfTwoProcessesThatFindAFolderFreeOneGetsIt(t *testing.T) {
 	if _, err := os.Stat(path); err == nil {
 		t.Error("Open made the folder")
 	}
-	must(t, first.Claim("a"))
-	expectRefusal(t, second.Claim("a"), "in use")
+	must(t, first.Claim("a", false))
+	expectRefusal(t, second.Claim("a", false), "in use")
 	expectRefusal(t, claim(path, "a"), "in use")
 	must(t, first.Close())
-	expectRefusal(t, second.Claim("b"), "another plan")
+	expectRefusal(t, second.Claim("b", false), "another plan")
 	must(t, second.Close())
 }
 
@@ -96,15 +96,15 @@ func TestResultsCountAsDeliveredUntilOneChanges(t *testing.T) {
 	d, err := Open(path)
 	must(t, err)
 	defer d.Close()
-	must(t, d.Claim("a"))
+	must(t, d.Claim("a", false))
 	put(t, path, "result.json", "{}")
 	put(t, path, "details.json", "{}")
 	put(t, path, "models/1.json", "{}")
 	must(t, WriteReport(path, []byte("page"), map[string][]byte{"runs.csv": nil}))
-	must(t, d.WriteStats(Stats{Threads: 3}))
+	must(t, d.WriteStats(Stats{Format: StatsFormat, Threads: 3}))
 	before := d.Delivered()
 	must(t, d.MarkDelivered())
-	must(t, d.WriteStats(Stats{Threads: 100})) // a later command leaves the first one's figures
+	must(t, d.WriteStats(Stats{Format: StatsFormat, Threads: 100})) // a later command leaves the first one's figures
 	marked := d.Delivered()
 	must(t, os.Remove(filepath.Join(path, "models", "1.json")))
 	if after := d.Delivered(); before || !marked || after {

@@ -1,11 +1,16 @@
 package jobdir
 
 import (
+	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"io/fs"
+	"os"
 	"time"
 
 	"github.com/tandem-fs/tandem/internal/job"
+	"github.com/tandem-fs/tandem/internal/sys/versioned"
 )
 
 // Progress is where an unfinished job stands. The log cannot be read while a run holds it,
@@ -59,7 +64,7 @@ func (j *Journal) Flush() {
 	}
 	began := time.Now()
 	text, err := json.Marshal(j.latest)
-	if err == nil && j.dir.writeUnsynced(j.dir.state(progressFile), text) == nil {
+	if err == nil && j.dir.writeUnsynced(j.dir.state(progressFile), withChecksum(text)) == nil {
 		j.noted = j.seen
 	}
 	// One slow write must not hold the next back for long.
@@ -72,11 +77,40 @@ func (d *Dir) DropProgress() error { return remove(d.state(progressFile)) }
 // LoadProgress returns the note in a folder, or nil if there is none. It needs no lock.
 func LoadProgress(path string) (*Progress, error) {
 	file := (&Dir{path: path}).state(progressFile)
-	p, err := loadOptional[Progress](file, Format)
-	if p != nil && (p.Spec == nil || len(p.Status.Runs) != len(p.Spec.Runs)) {
-		return nil, fmt.Errorf("%s is damaged", file)
+	text, err := os.ReadFile(file)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
 	}
-	return p, err
+	if err != nil {
+		return nil, err
+	}
+	damaged := fmt.Errorf("%s %w: %s", file, ErrDamaged, (&Dir{path: path}).wayToRestore())
+	if !intact(text) {
+		return nil, damaged
+	}
+	p, err := versioned.Decode[Progress](text, Format)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", file, err)
+	}
+	if p.Spec == nil || len(p.Status.Runs) != len(p.Spec.Runs) {
+		return nil, damaged
+	}
+	return p, nil
+}
+
+const checksumKey = `{"sha256":"`
+
+// withChecksum gives a JSON object a first key, with the checksum of all that follows it.
+func withChecksum(object []byte) []byte {
+	rest := object[len("{"):]
+	return fmt.Appendf(nil, `%s%s",%s`, checksumKey, checksumOf(rest), rest)
+}
+
+// intact takes an object without that key on trust: earlier releases wrote none.
+func intact(object []byte) bool {
+	object, checked := bytes.CutPrefix(object, []byte(checksumKey))
+	sum, rest, _ := bytes.Cut(object, []byte(`",`))
+	return !checked || string(sum) == checksumOf(rest)
 }
 
 // StoreOf returns the folder of the object store in a job's folder.

@@ -15,7 +15,7 @@ func TestProgressIsNotedAtIntervalsAndAtTheEnd(t *testing.T) {
 	d, err := Open(path)
 	must(t, err)
 	defer d.Close()
-	must(t, d.Claim("a"))
+	must(t, d.Claim("a", false))
 	journal := d.Journal(&job.Spec{Runs: make([]job.Run, 1)})
 	note := func(state job.State, answers int, now time.Time) {
 		run := job.RunStatus{Answers: answers, RunState: job.RunState{Search: search.Stored{Search: search.Summary{}}}}

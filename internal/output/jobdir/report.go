@@ -13,6 +13,11 @@ import (
 // so it takes a lock and a draft of its own.
 func WriteReport(path string, page []byte, tables map[string][]byte) error {
 	d := &Dir{path: path}
+	options := d.options(reportDraftFile)
+	// A folder that was copied without its state has no marker to say that it is private.
+	if info, err := os.Stat(d.file(ResultFile)); err == nil && info.Mode()&groupAndOthers == 0 {
+		options.Private = true
+	}
 	for _, folder := range []string{tablesDir, stateDir} {
 		if err := os.MkdirAll(d.file(folder), 0o777); err != nil {
 			return err
@@ -26,11 +31,12 @@ func WriteReport(path string, page []byte, tables map[string][]byte) error {
 	defer lock.Close()
 
 	// The tables are many, and tandem report writes them again, so they do not wait for the disk.
-	unsynced := durable.Options{Draft: d.state(reportDraftFile), Unsynced: true}
+	unsynced := options
+	unsynced.Unsynced = true
 	for name, text := range tables {
 		if err := durable.Write(filepath.Join(d.file(tablesDir), name), unsynced, durable.Bytes(text)); err != nil {
 			return err
 		}
 	}
-	return durable.Write(d.file(ReportFile), durable.Options{Draft: unsynced.Draft}, durable.Bytes(page))
+	return durable.Write(d.file(ReportFile), options, durable.Bytes(page))
 }

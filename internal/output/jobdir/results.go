@@ -4,8 +4,8 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"os"
-	"path/filepath"
 	"regexp"
 
 	"golang.org/x/sync/errgroup"
@@ -62,17 +62,35 @@ func (d *Dir) WriteResult(ctx context.Context, spec *job.Spec, states []job.RunS
 	if err != nil {
 		return err
 	}
-	if err := d.writeModels(ctx, r, states, blobs); err != nil {
-		return err
-	}
-	text, err := json.Marshal(details)
+	resultText, err := indented(r)
 	if err != nil {
 		return err
 	}
-	if err := d.write(d.file(DetailsFile), append(text, '\n')); err != nil {
+	detailsText, err := json.Marshal(details)
+	if err != nil {
 		return err
 	}
-	return d.writeJSON(d.file(ResultFile), r)
+	detailsText = append(detailsText, '\n')
+	// The checksums go first, so that after a crash no file of an earlier result passes for one of this.
+	sums := d.loadChecksums()
+	maps.DeleteFunc(sums, func(name, _ string) bool { return name != statsFile })
+	sums[ResultFile] = checksumOf(resultText)
+	sums[DetailsFile] = checksumOf(detailsText)
+	for run, state := range states {
+		if state.Output != nil {
+			sums[ModelFile(r, run)] = state.Output.Model.Checksum()
+		}
+	}
+	if err := d.write(d.state(sumsFile), []byte(sums.String())); err != nil {
+		return err
+	}
+	if err := d.writeModels(ctx, r, states, blobs); err != nil {
+		return err
+	}
+	if err := d.write(d.file(DetailsFile), detailsText); err != nil {
+		return err
+	}
+	return d.write(d.file(ResultFile), resultText)
 }
 
 func (d *Dir) writeModels(ctx context.Context, r *result.Result, states []job.RunState, blobs blob.Getter) error {
@@ -90,7 +108,7 @@ func (d *Dir) writeModels(ctx context.Context, r *result.Result, states []job.Ru
 			if err != nil {
 				return err
 			}
-			ownDraft := durable.Options{Draft: d.state(fmt.Sprint(draftFile, "-", run))}
+			ownDraft := d.options(fmt.Sprint(draftFile, "-", run))
 			return durable.Write(d.file(ModelFile(r, run)), ownDraft, durable.Bytes(model))
 		})
 	}
@@ -99,7 +117,7 @@ func (d *Dir) writeModels(ctx context.Context, r *result.Result, states []job.Ru
 
 // LoadResult reads the result in a job's folder. If there is none, the error is fs.ErrNotExist.
 func LoadResult(path string) (*result.Result, error) {
-	r, err := load[result.Result](filepath.Join(path, ResultFile), result.Format)
+	r, err := load[result.Result](path, ResultFile, result.Format)
 	if err != nil {
 		return nil, err
 	}
@@ -112,5 +130,5 @@ func LoadResult(path string) (*result.Result, error) {
 
 // LoadDetails reads the details in a job's folder.
 func LoadDetails(path string) (*result.Details, error) {
-	return load[result.Details](filepath.Join(path, DetailsFile), result.Format)
+	return load[result.Details](path, DetailsFile, result.Format)
 }

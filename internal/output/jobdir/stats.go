@@ -1,8 +1,8 @@
 package jobdir
 
 import (
-	"os"
-	"path/filepath"
+	"errors"
+	"io/fs"
 	"time"
 
 	"github.com/tandem-fs/tandem/internal/job"
@@ -45,13 +45,21 @@ func NewStats(spec *job.Spec, status job.Status) Stats {
 	return stats
 }
 
-// WriteStats writes stats.json, unless the command that ended the job has done so.
+// WriteStats writes stats.json, unless the command that ended the job has done so and the file is intact.
 func (d *Dir) WriteStats(stats Stats) error {
-	path := d.file(statsFile)
-	if _, err := os.Stat(path); err == nil {
+	if kept, _ := LoadStats(d.path); kept != nil {
 		return nil
 	}
-	return d.writeJSON(path, stats)
+	text, err := indented(stats)
+	if err != nil {
+		return err
+	}
+	sums := d.loadChecksums()
+	sums[statsFile] = checksumOf(text)
+	if err := d.write(d.state(sumsFile), []byte(sums.String())); err != nil {
+		return err
+	}
+	return d.write(d.file(statsFile), text)
 }
 
 // DropStats makes way for the statistics of a job that goes on after it had ended.
@@ -59,5 +67,9 @@ func (d *Dir) DropStats() error { return remove(d.file(statsFile)) }
 
 // LoadStats returns the statistics in a job's folder, or nil if it has none.
 func LoadStats(path string) (*Stats, error) {
-	return loadOptional[Stats](filepath.Join(path, statsFile), StatsFormat)
+	stats, err := load[Stats](path, statsFile, StatsFormat)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	return stats, err
 }

@@ -6,6 +6,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -18,7 +19,7 @@ type Options struct {
 	Draft string
 	// Unsynced does not wait for the disk. It is for files that a power cut may spoil at no cost.
 	Unsynced bool
-	// Private lets only its owner read the file.
+	// Private lets only its owner read the file. Otherwise a file that is replaced keeps its readers.
 	Private bool
 }
 
@@ -27,7 +28,15 @@ func Write(path string, o Options, fill func(io.Writer) error) error {
 	if o.Draft == "" {
 		o.Draft = filepath.Join(filepath.Dir(path), ".tandem-"+rand.Text())
 	}
-	err := o.writeDraft(fill)
+	mode := fs.FileMode(0o666)
+	replaced, _ := os.Stat(path) // nil for a new file
+	if o.Private || replaced != nil {
+		mode = 0o600
+	}
+	err := o.writeDraft(mode, fill)
+	if err == nil && !o.Private && replaced != nil {
+		inheritReaders(o.Draft, replaced)
+	}
 	if err == nil {
 		err = os.Rename(o.Draft, path)
 	}
@@ -50,19 +59,16 @@ func Bytes(data []byte) func(io.Writer) error {
 }
 
 // Draft is the first half of Write, for a caller that renames the file itself.
-func Draft(path string, source io.Reader) error {
-	return Options{Draft: path}.writeDraft(func(w io.Writer) error {
+func Draft(path string, mode fs.FileMode, source io.Reader) error {
+	return Options{Draft: path}.writeDraft(mode, func(w io.Writer) error {
 		_, err := io.Copy(w, source)
 		return err
 	})
 }
 
-func (o Options) writeDraft(fill func(io.Writer) error) error {
-	mode := os.FileMode(0o666)
-	if o.Private {
-		mode = 0o600
-	}
-	file, err := os.OpenFile(o.Draft, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, mode)
+func (o Options) writeDraft(mode fs.FileMode, fill func(io.Writer) error) error {
+	_ = os.Remove(o.Draft) // one that a crash has left would keep its mode
+	file, err := os.OpenFile(o.Draft, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	if err != nil {
 		return err
 	}
