@@ -125,10 +125,11 @@ func study(ctx context.Context, d *draft.Draft, planPath string) error {
 	}
 	opts, hideBar := readOptions(d.Given)
 	defer hideBar()
-	t, _, err := files.Read(ctx, opts)
+	t, rowsBySplit, err := files.Read(ctx, opts)
 	if err != nil {
 		return err
 	}
+	d.RowsBySplit = rowsBySplit
 	return d.Study(t, files.Owner)
 }
 

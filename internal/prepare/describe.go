@@ -14,8 +14,8 @@ import (
 	"github.com/tandem-fs/tandem/plan"
 )
 
-// describe returns a dataset without its partitions. Its error is no fault of the input's.
-func describe(p *plan.Plan, in *input, rows labeledTable, r *report) (*dataset.Dataset, error) {
+// describe returns a dataset without its units and partitions. Its error is no fault of the input's.
+func describe(p *plan.Plan, in *input, chosen selection, rows labeledTable, r *report) (*dataset.Dataset, error) {
 	saved, err := in.files.Saved()
 	if err != nil {
 		return nil, err
@@ -37,13 +37,10 @@ func describe(p *plan.Plan, in *input, rows labeledTable, r *report) (*dataset.D
 	if p.Data.Weight != "" {
 		data.Rows.Weights = weightsOf(rows.Column(p.Data.Weight), rows.Place, r)
 	}
-	if p.Split.By != "" {
-		data.Rows.Units = codes(rows.Column(p.Split.By))
+	byName := rows.ByName()
+	for _, name := range chosen.columns {
+		data.Columns = append(data.Columns, byName[name])
 	}
-	roles := rolesOf(p)
-	data.Columns = slices.DeleteFunc(slices.Clone(rows.Columns), func(column *table.Column) bool {
-		return slices.ContainsFunc(roles, func(other role) bool { return other.column == column.Name })
-	})
 	return data, nil
 }
 
@@ -67,7 +64,7 @@ func weightsOf(column *table.Column, place func(row int) string, r *report) []fl
 	return weights
 }
 
-// missing is the code of a row without a value. In the column of units it is split.NoUnit.
+// missing is the code of a row without a value.
 const missing = -1
 
 // codes gives each row's index in the keys of a text column. A blank value is missing.

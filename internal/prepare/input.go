@@ -147,3 +147,9 @@ func extract(ctx context.Context, p *plan.Plan, raw []string, opts features.Opti
 	x.recipe, err = json.Marshal(made.Recipe)
 	return x, err
 }
+
+// isExtracted tells the columns that features made from those that the user wrote.
+func (in *input) isExtracted(column string) bool {
+	_, extracted := in.extracted.madeFrom[column]
+	return extracted
+}

@@ -10,7 +10,7 @@ import (
 
 // TREC does repeat some questions. The few columns of floating make many more rows alike, by coincidence.
 func TestTheCasesRaiseNoFalseAlarm(t *testing.T) {
-	for name, want := range map[string][]string{"trec": {"and 10 of the 500 test rows"}, "floating": nil, "ties": nil, "mfeat": nil} {
+	for name, want := range map[string][]string{"trec": {"rests on 10 of the 500 test rows"}, "floating": nil, "ties": nil, "mfeat": nil} {
 		if spec, _ := mustResolve(t, loadCase(t, name)); !slices.EqualFunc(spec.Warnings, want, strings.Contains) {
 			t.Errorf("%s gives %q", name, spec.Warnings)
 		}

@@ -4,7 +4,9 @@
 //	openInput        the files, and the columns that features make of them
 //	resolveNames     the columns' kinds, and the groups, views and subsets
 //	readRows         the values of the columns that those need
-//	describe         the dataset: labels, categories, weights and units
+//	findIDs          the columns that name rows or units, and so are no features
+//	describe         the dataset: labels, categories and weights
+//	findUnits        the rows that stay together, by package units
 //	cutTrials        each row's part, by package split
 //	checkLearners    the learners that can take the data
 //	newSpec          the runs, with the findings of package audit
@@ -20,10 +22,8 @@ import (
 
 	"github.com/tandem-fs/tandem/internal/data/blob"
 	"github.com/tandem-fs/tandem/internal/data/dataset"
-	"github.com/tandem-fs/tandem/internal/data/table"
 	"github.com/tandem-fs/tandem/internal/job"
 	"github.com/tandem-fs/tandem/internal/prepare/audit"
-	"github.com/tandem-fs/tandem/internal/prepare/split"
 	"github.com/tandem-fs/tandem/internal/text/features"
 	"github.com/tandem-fs/tandem/plan"
 )
@@ -67,15 +67,19 @@ func resolve(ctx context.Context, p *plan.Plan, opts features.Options) (*resolve
 		return nil, r.err()
 	}
 
-	data, err := describe(p, in, rows, r)
-	if err != nil {
-		return nil, err
-	}
 	if p.Split.Column != "" {
 		rows.parts = givenParts(p, rows, r)
 	}
+	ids := findIDs(p, in, kinds, chosen, rows)
+	chosen = ids.leaveOut(p, in, chosen, r)
+	data, err := describe(p, in, chosen, rows, r)
+	if err != nil {
+		return nil, err
+	}
 	tree := resolveTaxonomy(ctx, p, rows, data, r)
-	trials := cutTrials(ctx, p, rows, data, r)
+	together := findUnits(p, ids, rows, data)
+	data.Rows.Units = together.all
+	trials := cutTrials(ctx, p, rows, data, together, r)
 	learners, learnerWarnings := checkLearners(p, learners, chosen, data, rows.Place, r)
 	positive := positiveClass(p, data.Header.Classes, r)
 	if err := cmp.Or(ctx.Err(), r.err()); err != nil { // an interrupt leaves no trials
@@ -87,29 +91,8 @@ func resolve(ctx context.Context, p *plan.Plan, opts features.Options) (*resolve
 	}
 	spec := newSpec(p, learners.withTree(tree), chosen, data, trials)
 	spec.Positive = positive
-	audited := auditInput(p, in, rows, data, chosen, trials)
-	spec.Warnings = slices.Concat(r.warnings, audit.Values(audited), learnerWarnings, audit.Leakage(audited))
+	spec.Split.By = together.byName()
+	findings := audit.Findings(audit.Input{Data: data, Groups: chosen.groups, Trials: trials, Seed: p.Seed})
+	spec.Warnings = slices.Concat(r.warnings, together.notes(p, trials[0]), learnerWarnings, findings)
 	return &resolved{spec: spec, data: data, views: chosen.planViews(p)}, nil
-}
-
-func auditInput(
-	p *plan.Plan, in *input, rows labeledTable, data *dataset.Dataset, chosen selection, trials []split.Trial,
-) audit.Input {
-	audited := audit.Input{Data: data, Groups: chosen.groups, Trials: trials, Seed: p.Seed}
-	// Dropping unlabeled rows copies every column, and then the extracted ones are audited too.
-	extracted := map[*table.Column]bool{}
-	for _, column := range in.extracted.columns {
-		extracted[column] = true
-	}
-	audited.Raw = slices.DeleteFunc(slices.Clone(data.Columns), func(c *table.Column) bool { return extracted[c] })
-	if p.Split.By != "" {
-		audited.By = rows.Column(p.Split.By)
-	}
-	switch {
-	case p.Data.SplitByFile():
-		audited.Origin = audit.FromFiles
-	case p.Split.Column != "":
-		audited.Origin = audit.FromColumn
-	}
-	return audited
 }

@@ -29,7 +29,7 @@ func sample() string {
 	text := "id,y,part,unit,a.1,a.2,b.1,b.2\n"
 	for row := range 60 {
 		part := []string{"train", " Train", "TRAIN ", "validation", "Test"}[row%5]
-		text += fmt.Sprintf("r%d,%d,%s,%d,%d,%d,%d,%d\n", row, 9+row%3, part, row/3, row, row%2, row%7, 100+row)
+		text += fmt.Sprintf("r%d,%d,%s,%d,%d.5,%d,%d,%d.5\n", row, 9+row%3, part, row/3, row, row%2, row%7, 100+row)
 	}
 	return text
 }
@@ -161,11 +161,10 @@ func TestTrials(t *testing.T) {
 func TestWarnings(t *testing.T) {
 	csv := sample() + "x,cat,train,0,1,1,1,1\nx,Cat,test,0,1,1,1,1\n"
 	start := strings.Replace(start, "}", ", similar_labels: keep}", 1)
-	spec, _ := mustResolve(t, planOver(t, csv, start+"split: {column: part, by: unit}"))
+	spec, _ := mustResolve(t, planOver(t, csv, start+"split: {column: part}"))
 	want := []string{
 		`some classes are rare, so their figures are unreliable: "Cat" (1 row), "cat" (1 row)`,
 		`some classes are absent from the training rows of a split, whose model cannot predict them: "Cat"`,
-		`the split column separates rows with the same "unit", so the figures may be too good: "1", "2", "3", "4", "6" and 12 more`,
 	}
 	if !slices.Equal(spec.Warnings, want) {
 		t.Errorf("got\n%s", strings.Join(spec.Warnings, "\n"))
@@ -177,7 +176,7 @@ func TestWarnings(t *testing.T) {
 }
 
 func TestIgnoredColumnsAreUnchecked(t *testing.T) {
-	csv := strings.Replace(sample(), ",0,100\n", ",-1,inf\n", 1)
+	csv := strings.Replace(sample(), ",0,100.5\n", ",-1,inf\n", 1)
 	if _, data := mustResolve(t, planOver(t, csv, start+"views: {name: v, groups: 'a.*'}")); len(data.Columns) != 2 {
 		t.Errorf("got %d columns", len(data.Columns))
 	}
@@ -257,11 +256,11 @@ func TestAJobWarnsOfALeakAndOfCopies(t *testing.T) {
 	csv := "y,part,leak,u,v,w\n"
 	for row := range 200 {
 		original := row % 190
-		csv += fmt.Sprintf("%d,%s,%d,%d,%d,%d\n", original%2, []string{"train", "train", "validation", "test"}[row/50], original%2, original, original/2, original%19)
+		csv += fmt.Sprintf("%d,%s,%d,%d.5,%d,%d\n", original%2, []string{"train", "train", "validation", "test"}[row/50], original%2, original, original/2, original%19)
 	}
 	spec, _ := mustResolve(t, planOver(t, csv, "data: {path: t.csv, label: y}\nlearners: multinomial-nb\nsplit: {column: part}"))
-	if w := spec.Warnings; len(w) != 2 || !strings.HasSuffix(w[0], `made from it: "leak"`) ||
-		!strings.HasSuffix(w[1], ": 10 of the 50 test rows (row 191 equals row 1, for one)") {
+	if w := spec.Warnings; len(w) != 2 || !strings.HasSuffix(w[1], `made from it: "leak"`) ||
+		!strings.Contains(w[0], "(row 191 equals row 1, for one), but the given split separates them, so no claim rests on 10 of the 50") {
 		t.Errorf("got %q", w)
 	}
 }

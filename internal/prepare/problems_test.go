@@ -63,8 +63,8 @@ func TestBadInputNamesPlaceAndFix(t *testing.T) {
 		{"y,x\na,1\na,2\n", bare, `p.yaml line 1: the label "y" is "a" in every row of t.csv`},
 		{"y,x\na,1\n,2\nb,1\n\" \",3\n", bare, `t.csv line 3: the label "y" is missing (likewise 1 other row)`},
 		{ids, bare, `p.yaml line 1: the label "y" has 1001 different values and the limit is 1000 classes: is it an id or a measurement?`},
-		{edit(",103\n", ",inf\n"), start, `t.csv line 5, column "b.2": the number is infinite`},
-		{edit(",103\n", ",-0.5\n"), start, `t.csv line 5, column "b.2": -0.5 is negative, which multinomial-nb cannot take`},
+		{edit(",103.5\n", ",inf\n"), start, `t.csv line 5, column "b.2": the number is infinite`},
+		{edit(",103.5\n", ",-0.5\n"), start, `t.csv line 5, column "b.2": -0.5 is negative, which multinomial-nb cannot take`},
 
 		{edit("Test", "eval"), byColumn, `t.csv line 6: the split column "part" holds "eval" (likewise 11 other rows)`},
 		{edit("r3,9,validation", "r3,9,"), byColumn, `t.csv line 5: the split column "part" is empty: write`},

@@ -51,6 +51,7 @@ func readRows(
 		r.failAt("data", "%s numbers its queries in %q, which is no feature: name it in split.by or %v",
 			rows.Path, queryColumn, advice.Key("exclude"))
 	}
+	rows.Columns = append(rows.Columns, readUnusedIDs(ctx, p, in, needed, rows.Rows, opts)...)
 	if labelsApart {
 		rows = joinLabels(ctx, p, rows, r)
 	}
@@ -113,4 +114,9 @@ func gather[T any](values []T, rows []int32) []T {
 		gathered[i] = values[row]
 	}
 	return gathered
+}
+
+// where lists the rows whose given part meets a condition, or all if no parts are given.
+func (t labeledTable) where(holds func(part uint16) bool) []int {
+	return slices.DeleteFunc(upTo(t.Rows), func(row int) bool { return t.parts != nil && !holds(t.parts[row]) })
 }

@@ -2,7 +2,6 @@ package prepare
 
 import (
 	"context"
-	"fmt"
 
 	"github.com/tandem-fs/tandem/internal/data/dataset"
 	"github.com/tandem-fs/tandem/internal/prepare/split"
@@ -10,13 +9,16 @@ import (
 )
 
 // cutTrials partitions the rows as the plan says. It returns nil if there is a problem already, or if ctx ends.
-func cutTrials(ctx context.Context, p *plan.Plan, rows labeledTable, data *dataset.Dataset, r *report) []split.Trial {
+func cutTrials(
+	ctx context.Context, p *plan.Plan, rows labeledTable, data *dataset.Dataset, together rowUnits, r *report,
+) []split.Trial {
 	if r.failed() {
 		return nil
 	}
 	design := split.Design{
 		Split: p.Split, Seed: p.Seed,
-		Strata: data.Rows.Labels, NumStrata: len(data.Header.Classes), Units: data.Rows.Units, Given: rows.parts,
+		Strata: data.Rows.Labels, NumStrata: len(data.Header.Classes),
+		Units: together.all, OpenUnits: together.open, Given: rows.parts,
 	}
 	var trials []split.Trial
 	for trial := range design.Trials() {
@@ -25,7 +27,8 @@ func cutTrials(ctx context.Context, p *plan.Plan, rows labeledTable, data *datas
 		}
 		trials = append(trials, trial)
 	}
-	checkParts(p, rows, trials, r)
+	checkTornUnits(p, rows, together, trials[0], r)
+	checkParts(p, rows, together, trials, r)
 	if data.Rows.Weights != nil {
 		checkWeights(p, data.Rows.Weights, trials, r)
 	}
@@ -36,18 +39,14 @@ func cutTrials(ctx context.Context, p *plan.Plan, rows labeledTable, data *datas
 type emptyPart struct{ key, name, fix string }
 
 // checkParts refuses the first part that the cutting left empty.
-func checkParts(p *plan.Plan, rows labeledTable, trials []split.Trial, r *report) {
+func checkParts(p *plan.Plan, rows labeledTable, together rowUnits, trials []split.Trial, r *report) {
 	for i := range trials {
 		empty, found := findEmptyPart(p, trials, i)
 		if !found {
 			continue
 		}
-		if by := p.Split.By; by != "" {
-			empty.fix += fmt.Sprintf("; %q has only %s, and the rows of each stay together",
-				by, count(len(rows.Column(by).Keys), "value"))
-		}
 		r.failAt(empty.key, "the %s of %s leave %s empty: add rows, or %s",
-			count(rows.Rows, "row"), rows.files, empty.name, empty.fix)
+			count(rows.Rows, "row"), rows.files, empty.name, empty.fix+together.limit(p))
 		return
 	}
 }

@@ -41,7 +41,8 @@ type Rows struct {
 	// Each is nil without its column.
 	Categories []int32
 	Weights    []float64
-	// Units numbers the values of split.by, or is nil.
+	// Units is equal in rows that belong together, as those of a patient or copies do, and −1 in a row
+	// that stands alone. It is nil if all do.
 	Units []int32
 	// Judges counts those that each label needed. It is Drawn if they never agreed, 0 if unknown, and nil if all are.
 	Judges []int32

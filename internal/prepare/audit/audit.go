@@ -1,5 +1,5 @@
-// Package audit looks through a job's data for what would make its figures mislead: leaks, copied
-// rows, rare classes and the like. It changes nothing. Its findings are part of the job's spec and
+// Package audit looks through a job's data for what would make its figures mislead: leaks and
+// rare classes. It changes nothing. Its findings are part of the job's spec and
 // result, so they depend on its arguments alone and name no path.
 package audit
 
@@ -11,7 +11,6 @@ import (
 	"github.com/dustin/go-humanize/english"
 
 	"github.com/tandem-fs/tandem/internal/data/dataset"
-	"github.com/tandem-fs/tandem/internal/data/table"
 	"github.com/tandem-fs/tandem/internal/job"
 	"github.com/tandem-fs/tandem/internal/prepare/split"
 )
@@ -23,33 +22,10 @@ type Input struct {
 	// Trials has at least one entry.
 	Trials []split.Trial
 	Seed   uint64
-	// Raw are those of the data's columns that the user wrote, and no feature extracted.
-	Raw []*table.Column
-	// By is the column that Data.Rows.Units came from, or nil.
-	By *table.Column
-	// Origin says who gave the rows their parts.
-	Origin Origin
 }
 
-// An Origin is where a split comes from.
-type Origin int
-
-// The origins of a split.
-const (
-	Drawn Origin = iota
-	FromColumn
-	FromFiles
-)
-
-// Values words what is amiss in the classes, the units and single columns.
-func Values(in Input) []string {
-	return slices.Concat(classes(in), tornUnits(in), idColumns(in.Raw), spellings(in.Raw))
-}
-
-// Leakage words the ways in which the first trial's held-out rows can be predicted without learning anything.
-func Leakage(in Input) []string {
-	return slices.Concat(leaks(in), copies(in.Data, in.Trials[0]))
-}
+// Findings words what is amiss in the classes, and the groups that seem to give the label away.
+func Findings(in Input) []string { return slices.Concat(classes(in), leaks(in)) }
 
 // withExamples returns a finding with its first few examples, or nothing if it has none.
 func withExamples(finding string, examples []string) []string {

@@ -3,8 +3,6 @@ package audit
 import (
 	"fmt"
 	"math/rand/v2"
-	"slices"
-	"strings"
 	"testing"
 
 	"github.com/tandem-fs/tandem/internal/data/dataset"
@@ -98,45 +96,6 @@ func TestLeaksAreToldFromMemorising(t *testing.T) {
 		found := leaks(Input{Data: data, Groups: []job.Group{group}, Trials: []split.Trial{madeTrial()}})
 		if (found != nil) != c.leaks {
 			t.Errorf("%s gives %q", name, found)
-		}
-	}
-}
-
-func TestCopiesAreToldFromCoincidences(t *testing.T) {
-	random := rand.New(rand.NewPCG(3, 4))
-	for name, c := range map[string]struct {
-		columns, values  int
-		from, to, copies int
-		want             []string
-	}{
-		"into test":        {40, 3, 0, 900, 30, []string{"30 of the 200 test rows"}},
-		"into validation":  {4, 1000, 0, 700, 2, []string{"2 of the 200 validation rows"}},
-		"between the two":  {40, 3, 600, 800, 5, []string{"5 of the 200 test rows"}},
-		"within training":  {40, 3, 0, 300, 100, nil},
-		"within test":      {40, 3, 800, 900, 100, nil},
-		"too few to count": {40, 3, 0, 900, 1, nil},
-		"coarse columns":   {10, 2, 0, 0, 0, nil},
-	} {
-		data := &dataset.Dataset{Rows: dataset.Rows{Labels: make([]int32, madeRows)}}
-		for i := range c.columns {
-			values := byRow(func(int) int { return random.IntN(c.values) })
-			copy(values[c.to:], values[c.from:][:c.copies])
-			sparse := table.Zeros("", madeRows)
-			for row, value := range values {
-				if value != 0 {
-					sparse.Sparse.At, sparse.Sparse.Values = append(sparse.Sparse.At, int32(row)), append(sparse.Sparse.Values, float64(value))
-				}
-			}
-			bags := table.NewBags("", byRow(func(row int) map[string]float64 { return map[string]float64{"k": float64(values[row])} }))
-			data.Columns = append(data.Columns, []*table.Column{sparse, numbersBy(sparse.Number), bags, textsBy(func(row int) int { return values[row] })}[i%4])
-		}
-		if found := copies(data, madeTrial()); !slices.EqualFunc(found, c.want, strings.Contains) {
-			t.Errorf("%s gives %q", name, found)
-		}
-		data.Rows.Labels[c.to] = 1
-		data.Rows.Labels[c.to+1] = 1
-		if found := copies(data, madeTrial()); found != nil {
-			t.Errorf("%s, with labels in conflict, gives %q", name, found)
 		}
 	}
 }

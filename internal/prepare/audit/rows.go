@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-
-	"github.com/tandem-fs/tandem/internal/prepare/split"
 )
 
 // A class with fewer than rareRows rows is rare.
@@ -48,31 +46,4 @@ func classes(in Input) []string {
 		withExamples("some classes are absent from the training rows of a split, whose model cannot predict them",
 			unseen),
 	)
-}
-
-// tornUnits finds the units that a split column, or the files, spread over several parts.
-func tornUnits(in Input) []string {
-	if in.By == nil || in.Origin == Drawn {
-		return nil
-	}
-	const unseen = -1
-	firstPart := slices.Repeat([]int{unseen}, len(in.By.Keys))
-	torn := make([]bool, len(in.By.Keys))
-	var names []string
-	for row, unit := range in.Data.Rows.Units {
-		part := int(in.Trials[0].Parts[row])
-		switch {
-		case unit == split.NoUnit || torn[unit]:
-		case firstPart[unit] == unseen:
-			firstPart[unit] = part
-		case firstPart[unit] != part:
-			torn[unit] = true
-			names = append(names, strconv.Quote(in.By.Keys[unit]))
-		}
-	}
-	cause := "the split column separates"
-	if in.Origin == FromFiles {
-		cause = "the files separate"
-	}
-	return withExamples(fmt.Sprintf("%s rows with the same %q, so the figures may be too good", cause, in.By.Name), names)
 }

@@ -10,8 +10,10 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/tandem-fs/tandem/internal/data/source"
 	"github.com/tandem-fs/tandem/internal/data/table"
 	"github.com/tandem-fs/tandem/internal/prepare"
+	"github.com/tandem-fs/tandem/internal/prepare/units"
 	"github.com/tandem-fs/tandem/internal/text/features/surround"
 	"github.com/tandem-fs/tandem/plan"
 )
@@ -24,8 +26,6 @@ const (
 	fewestRows = 20
 )
 
-var idName = regexp.MustCompile(`(?i:^(q?id|idx|index|row|key|uu?id)$|[ ._-]id$|^id[ ._-])|[a-z]I[dD]$`)
-
 // A feature is an entry that turns a text or a date into columns.
 type feature struct {
 	plan.Feature
@@ -34,13 +34,22 @@ type feature struct {
 
 // assignColumns finds each column's use.
 func (d *Draft) assignColumns(t *table.Table, label *table.Column) {
-	for _, c := range t.Columns {
-		if c == label || c.Name == d.ID || d.takeSplit(c) || d.takeFeature(c, t.Names) {
+	columns := slices.DeleteFunc(slices.Clone(t.Columns), func(c *table.Column) bool {
+		return c == label || d.takeSplit(c) || c.Name != d.ID && d.takeFeature(c, t.Names)
+	})
+	rows := d.trainingRows()
+	recurring := d.findUnit(columns, label, rows)
+	for _, c := range columns {
+		if c.Name == d.ID || c.Name == d.unit {
 			continue
 		}
-		why, unique := d.whyNoFeature(c, label)
+		namesRows := d.Types[c.Name] == "" && units.NamesRows(c, rows)
+		why := whyNoFeature(c, label, namesRows)
+		if why == "" && recurring[c] && units.MayBeID(c.Name) {
+			why = "it seems to be an id, with " + count(units.Count(units.Of(c)), "value")
+		}
 		switch {
-		case unique && d.ID == "" && d.files == nil:
+		case namesRows && d.ID == "" && d.files == nil && units.Count(units.Of(c)) == d.rows:
 			d.ID = c.Name
 		case why != "" && len(d.leftOut) < mostLeftOut:
 			d.leftOut = append(d.leftOut, line{"- " + quote(c.Name), why})
@@ -50,38 +59,78 @@ func (d *Draft) assignColumns(t *table.Table, label *table.Column) {
 	}
 }
 
-// whyNoFeature says why a column is no feature, if it is none, and whether it could name the rows.
-func (d *Draft) whyNoFeature(c, label *table.Column) (why string, unique bool) {
-	distinct := len(c.Keys)
-	named := idName.MatchString(c.Name)
-	if c.Kind == table.Number && named {
-		distinct = len(wholeValues(c, d.rows))
+// trainingRows lists the rows that files or the split column give to training, or else all.
+func (d *Draft) trainingRows() (rows []int) {
+	for row := range d.rows {
+		if d.splitOf(row) == "train" {
+			rows = append(rows, row)
+		}
 	}
-	// An id that recurs, such as a patient's, shows by its name or by many different codes.
-	namedUnit := named && distinct > 1 && (c.Name == "qid" || 50*distinct >= d.rows)
-	manyValues := d.rows >= 10*fewestRows && 4*distinct >= d.rows
+	return rows
+}
+
+// splitOf returns the one of source.Splits that a row is given to. Without a given split it is train.
+func (d *Draft) splitOf(row int) string {
+	if d.split != nil {
+		word, _ := d.split.Text(row)
+		return prepare.SplitNamed(word)
+	}
+	for split, rows := range d.RowsBySplit {
+		if row < rows {
+			return source.Splits[split]
+		}
+		row -= rows
+	}
+	return "train"
+}
+
+// findUnit looks for the column to split by, and marks all that could be it. If a given split tears
+// its units, split.by would be refused. The plan then leaves it open, and no claim rests on the torn ones.
+func (d *Draft) findUnit(columns []*table.Column, label *table.Column, rows []int) map[*table.Column]bool {
+	var best units.Candidate
+	recurring := map[*table.Column]bool{}
+	labels := units.Of(label)
+	for _, c := range columns {
+		found := units.Judge(c, c.Name == d.ID, labels, rows)
+		if found.Evidence == units.NoUnits || restates(c, label) {
+			continue
+		}
+		recurring[c] = true
+		if found.Beats(best) {
+			best = found
+		}
+	}
+	if best.Column == nil {
+		return nil
+	}
+	parts := make([]uint16, d.rows)
+	for row := range parts {
+		parts[row] = uint16(slices.Index(source.Splits[:], d.splitOf(row)))
+	}
+	if of := units.Of(best.Column); units.Torn(of, parts) == nil {
+		d.unit = best.Column.Name
+		d.units = units.Count(of)
+	}
+	return recurring
+}
+
+// whyNoFeature says why a column is no feature, if it is none.
+func whyNoFeature(c, label *table.Column, namesRows bool) string {
 	switch {
 	case c.Kind == table.Bag:
-	case c.Kind == table.Number && d.rows >= fewestRows && countsRows(c):
-		return "it counts the rows", true
 	case splitsIn(c) != nil:
-		return "it names splits", false
+		return "it names splits"
 	case c.Kind == table.Text && len(dateLayouts(c)) > 1:
 		return fmt.Sprintf("day or month first? To use it, list {date: %s, layout: DD/MM/YYYY} under features",
-			brief(c.Name)), false
-	case (named || d.rows >= fewestRows) && 20*distinct >= 19*d.rows:
-		return "it differs in nearly every row, as an id does", distinct == d.rows
-	case namedUnit, manyValues && areCodes(c.Keys):
-		if d.unit == "" {
-			d.unit = c.Name
-		}
-		return fmt.Sprintf("it seems to be an id, with %s", count(distinct, "value")), false
+			brief(c.Name))
+	case namesRows:
+		return "it differs in nearly every row, as an id does"
 	case c.Name == "qid":
-		return "it numbers the queries", false
+		return "it numbers the queries"
 	case c.Kind == table.Text && restates(c, label):
-		return "it spells out the label or a part of it, and so would give the answer away", false
+		return "it spells out the label or a part of it, and so would give the answer away"
 	}
-	return "", false
+	return ""
 }
 
 // areCodes reports whether every text holds a digit.
@@ -105,15 +154,6 @@ func wholeValues(c *table.Column, most int) (values []string) {
 		}
 	}
 	return values
-}
-
-func countsRows(c *table.Column) bool {
-	for row := range c.Rows() {
-		if c.Number(row) != c.Number(0)+float64(row) {
-			return false
-		}
-	}
-	return true
 }
 
 // restates reports whether in every row one of a text and the label starts with the other, as LOC:city does with LOC.
@@ -145,10 +185,10 @@ func splitsIn(c *table.Column) (splits []string) {
 // takeSplit makes a column the split column if it can be, and reports whether it did.
 func (d *Draft) takeSplit(c *table.Column) bool {
 	splits := splitsIn(c)
-	if len(splits) < 2 || len(c.Codes) < d.rows || d.split != "" || d.splitByFile() {
+	if len(splits) < 2 || len(c.Codes) < d.rows || d.split != nil || d.splitByFile() {
 		return false
 	}
-	d.split = c.Name
+	d.split = c
 	d.untested = !slices.Contains(splits, "test")
 	return true
 }

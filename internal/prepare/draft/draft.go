@@ -39,14 +39,18 @@ type Draft struct {
 	splits [len(source.Splits)]string
 	files  []viewFile
 
+	// RowsBySplit counts the rows of each split's file. The caller sets it before Study.
+	RowsBySplit [len(source.Splits)]int
+
 	// The rest is known after Study.
 	rows       int
 	classes    []class
 	labelRules []line
-	split      string
+	split      *table.Column
 	untested   bool
-	// unit is a column whose rows may belong together.
+	// unit is a column whose rows belong together, and units is their number.
 	unit     string
+	units    int
 	plain    []*table.Column
 	features []feature
 	leftOut  []line

@@ -139,7 +139,7 @@ func TestEachColumnFindsItsUse(t *testing.T) {
 		cycle("born", "25/02/2020", "03/04/2020"),
 		texts("title", func(row int) string { return fmt.Sprintf("<p>what is the number %d</p>", row) }),
 	)
-	if p.Data.ID != "n" || p.Split.Column != "set" {
+	if p.Data.ID != "n" || p.Split.Column != "set" || p.Split.By != "" {
 		t.Errorf("the id is %q and the split column %q", p.Data.ID, p.Split.Column)
 	}
 	if want := []string{"ticket", "patient_id", "breed", "unclear"}; !slices.Equal(p.Data.Exclude, want) {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/tandem-fs/tandem/internal/data/source"
 	"github.com/tandem-fs/tandem/internal/data/table"
+	"github.com/tandem-fs/tandem/internal/prepare/units"
 	"github.com/tandem-fs/tandem/internal/prepare"
 )
 
@@ -77,7 +78,7 @@ func (d *Draft) joinViews(files []File) {
 	}
 	usable := func(name string) bool { return !d.isLabel(name) && !excluded[name] }
 	sharedID := slices.IndexFunc(files[0].Columns, func(name string) bool {
-		return holders[source.Fold(name)] == len(files) && idName.MatchString(name) && usable(name)
+		return holders[source.Fold(name)] == len(files) && units.CalledID(name) && usable(name)
 	})
 	if sharedID >= 0 && d.ID == "" {
 		d.ID = files[0].Columns[sharedID]

@@ -86,7 +86,7 @@ func (d *Draft) writePaths(p *page) {
 		}
 	default:
 		p.add(1, line{text: "path: " + quote(d.splits[0])})
-		if d.LikelyTest != "" && d.split == "" {
+		if d.LikelyTest != "" && d.split == nil {
 			p.add(1, line{remark: "test: " + quote(d.LikelyTest) + "  # if this file holds the test rows"})
 		}
 	}
@@ -133,8 +133,8 @@ func (d *Draft) writeSplit(p *page) {
 	const fewRows = 1000
 	var lines []line
 	switch {
-	case d.split != "":
-		lines = append(lines, line{"column: " + quote(d.split), "it says which rows are for training"})
+	case d.split != nil:
+		lines = append(lines, line{"column: " + quote(d.split.Name), "it says which rows are for training"})
 	case d.splitByFile():
 	case d.rows >= fewestRows && d.rows < fewRows:
 		lines = append(lines, line{"validation_folds: 5",
@@ -146,11 +146,13 @@ func (d *Draft) writeSplit(p *page) {
 	if d.untested {
 		lines = append(lines, line{"test: 0", "no rows are marked as test rows, so there will be no test figures"})
 	}
+	if d.unit != "" {
+		lines = append(lines, line{"by: " + quote(d.unit), fmt.Sprintf(
+			"the rows of each of its %s stay in one part; if it is a mere category, write independent: true instead",
+			count(d.units, "value"))})
+	}
 	if lines == nil {
 		return
-	}
-	if d.unit != "" && d.split == "" {
-		lines = append(lines, line{remark: "by: " + quote(d.unit) + "  # if rows that share it must stay in one part"})
 	}
 	p.add(0, line{text: "split:"})
 	p.add(1, lines...)

@@ -9,11 +9,12 @@ import (
 	"github.com/tandem-fs/tandem/internal/job"
 	"github.com/tandem-fs/tandem/internal/job/search"
 	"github.com/tandem-fs/tandem/internal/numeric"
+	"github.com/tandem-fs/tandem/internal/prepare/units"
 	"github.com/tandem-fs/tandem/plan"
 )
 
 // NoUnit is the unit of a row that need not stay with any other.
-const NoUnit = -1
+const NoUnit = units.None
 
 // A Design is the rows to cut, and how a plan wants them cut.
 type Design struct {
@@ -22,8 +23,11 @@ type Design struct {
 	// Strata gives each row one of NumStrata groups, such as its class, of which every part gets its share.
 	Strata    []int32
 	NumStrata int
-	// Units is equal in rows that must stay together. It is nil without split.by.
+	// Units is equal in rows that must stay together. It is nil if none must.
 	Units []int32
+	// OpenUnits stand in for Units beside given test rows. They were found without those rows,
+	// which so have no effect on how the others are cut.
+	OpenUnits []int32
 	// Given is each row's part, if files or a column settle it, and otherwise nil.
 	Given []uint16
 }
@@ -58,9 +62,13 @@ func NewTrial(parts []uint16, frames *Frames) Trial {
 func (d Design) Trials() iter.Seq[Trial] {
 	return func(yield func(Trial) bool) {
 		frames := ValidationFrames(max(d.ValidationFolds, 1))
+		units := d.Units
+		if d.Given != nil {
+			units = d.OpenUnits
+		}
 		for repeat := range d.Repeats {
 			for fold, parts := range d.testCuts(d.stream(repeat, 0)) {
-				d.cutValidation(parts, d.stream(repeat, 1+fold))
+				d.cutValidation(parts, units, d.stream(repeat, 1+fold))
 				if !yield(NewTrial(parts, frames)) {
 					return
 				}
@@ -68,7 +76,7 @@ func (d Design) Trials() iter.Seq[Trial] {
 		}
 		if d.Repeats > 1 || d.TestFolds > 1 {
 			parts := make([]uint16, len(d.Strata))
-			d.cutValidation(parts, d.stream(d.Repeats, 0))
+			d.cutValidation(parts, d.Units, d.stream(d.Repeats, 0))
 			yield(NewTrial(parts, frames))
 		}
 	}
@@ -102,13 +110,13 @@ func (d Design) testCuts(random numeric.Stream) iter.Seq2[int, []uint16] {
 }
 
 // cutValidation completes a partition in place. It never looks at a test row, or at where those lie.
-func (d Design) cutValidation(parts []uint16, random numeric.Stream) {
+func (d Design) cutValidation(parts []uint16, units []int32, random numeric.Stream) {
 	if d.ValidationFolds == 0 && slices.Contains(parts, search.FirstFoldPart) {
 		return // the validation rows were given
 	}
 	rows := OutsideTest(parts)
 	fraction := d.Validation / (d.Train + d.Validation)
-	for i, fold := range d.cut(gather(d.Strata, rows), gather(d.Units, rows), d.ValidationFolds, fraction, random) {
+	for i, fold := range d.cut(gather(d.Strata, rows), gather(units, rows), d.ValidationFolds, fraction, random) {
 		if fold < max(d.ValidationFolds, 1) {
 			parts[rows[i]] = uint16(search.FirstFoldPart + fold)
 		}

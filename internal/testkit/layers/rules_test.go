@@ -49,6 +49,7 @@ var pure = map[string]bool{
 	"internal/job":                    true,
 	"internal/learn":                  true,
 	"internal/learn/plugins":          false,
+	"internal/prepare/units":          true,
 	"internal/prepare/split":          true,
 	"internal/eval":                   true,
 	"internal/eval/estimate":          false, // it times the work
