@@ -68,7 +68,7 @@ func TestSeveralFilesGiveTheJobOfOne(t *testing.T) {
 			files{"a.csv": train, "b.tsv": rowsOf("Late\tCODE\tword\tn\tY", "~\t@\t~\t^\t#", 40, 49)}, "data: {train: a.csv, test: b.tsv, label: y}",
 		},
 		"three splits": {
-			files{"t.csv": marked[:strings.Index(marked, "1,40,")] + rowsOf("", "#,^,~,c#,, dev", 50, 59) + rowsOf("", "#,^,~,@,~,test", 40, 49)},
+			files{"t.csv": marked[:strings.Index(marked, "1,40.5,")] + rowsOf("", "#,^,~,c#,, dev", 50, 59) + rowsOf("", "#,^,~,@,~,test", 40, 49)},
 			whole + "split: {column: part}",
 			files{"a.csv": train, "b.csv": header + "\n" + test, "v.csv": rowsOf(header, "#,^,~,c#,", 50, 59)},
 			"data: {path: a.csv, validation: v.csv, test: b.csv, label: y}",

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/dustin/go-humanize/english"
+
 	"github.com/tandem-fs/tandem/internal/data/dataset"
 	"github.com/tandem-fs/tandem/internal/data/source"
 	"github.com/tandem-fs/tandem/internal/data/table"
@@ -14,6 +16,9 @@ import (
 )
 
 const orIndependent = "set split.independent: true"
+
+// Fewer copies than one row in rowsPerCopy are kept together without a word.
+const rowsPerCopy = 100
 
 // rowUnits say which rows belong together. Each list is one of package units, or nil.
 type rowUnits struct {
@@ -91,12 +96,12 @@ func (u rowUnits) notes(p *plan.Plan, first split.Trial) (notes []string) {
 		notes = append(notes, fmt.Sprintf("rows with the same %q seem to belong together, %s: "+
 			"name it in split.by, or if it is a mere category %s", u.by.Name, outcome(u.ofColumn, first), orIndependent))
 	}
-	if copies := len(u.ofCopies) - units.Count(u.ofCopies); copies > 0 {
+	if copies := len(u.ofCopies) - units.Count(u.ofCopies); copies > 0 && copies*rowsPerCopy >= len(u.ofCopies) {
 		row := slices.IndexFunc(u.ofCopies, func(unit int32) bool { return unit != units.None })
 		next := row + 1 + slices.Index(u.ofCopies[row+1:], u.ofCopies[row])
-		notes = append(notes, fmt.Sprintf("the table has %s of other rows (row %d equals row %d, for one), %s: "+
+		notes = append(notes, fmt.Sprintf("%s of the table %s another (row %d equals row %d, for one), %s: "+
 			"remove them, or if they are separate cases %s",
-			count(copies, "copy"), next+1, row+1, outcome(u.ofCopies, first), orIndependent))
+			count(copies, "row"), english.PluralWord(copies, "repeats", "repeat"), next+1, row+1, outcome(u.ofCopies, first), orIndependent))
 	}
 	return notes
 }

@@ -16,7 +16,7 @@ const (
 	// Copies recur at least overChance times as often as chance explains.
 	overChance = 10
 	// Rows that coincide also conflict in their labels, which copies hardly do.
-	copiesPerConflict = 4
+	copiesPerConflict = 20
 )
 
 // Copies returns the units of those among some ascending rows that are equal in all the columns, and
@@ -77,14 +77,22 @@ func beyondChance(repeats int, expected float64) bool {
 // chancesToRecur estimates, for each of some different rows, how many of so many rows would equal it by chance.
 //
 // One estimate takes the columns to be independent. Where they are not, as with the answers to a survey,
-// rows also agree in part far more often. So the other counts the rows that agree in each half of the columns.
+// rows also agree in part far more often. So the others count the rows that agree in each half of the columns.
 func chancesToRecur(columns []*table.Column, distinct []int, size int) []float64 {
 	n := float64(len(distinct))
-	left := othersAlike(columns[:len(columns)/2], distinct, size)
-	right := othersAlike(columns[len(columns)/2:], distinct, size)
 	chance := logShares(columns, distinct, size)
 	for _, row := range distinct {
-		chance[row] = max(n*numeric.Exp(chance[row]), float64(left[row])*float64(right[row])/n)
+		chance[row] = n * numeric.Exp(chance[row])
+	}
+	for _, run := range []int{(len(columns) + 1) / 2, 1, 2, 3} {
+		var halves [2][]*table.Column // they take turns, so many columns at a time
+		for i, column := range columns {
+			halves[i/run%2] = append(halves[i/run%2], column)
+		}
+		left, right := othersAlike(halves[0], distinct, size), othersAlike(halves[1], distinct, size)
+		for _, row := range distinct {
+			chance[row] = max(chance[row], float64(left[row])*float64(right[row])/n)
+		}
 	}
 	return chance
 }

@@ -24,6 +24,7 @@ const (
 
 var (
 	wordStart = regexp.MustCompile(`(\p{Ll})(\p{Lu})`)
+	code      = regexp.MustCompile(`^[\pL_#-]*\d[\pL\d_/-]*$`)
 	idName    = regexp.MustCompile(`(^| )` + idWord + `$|^id |^(idx|index|key|row|row ?(names?|num|number|id)|unnamed 0)$`)
 	// subjectName is an id of subjects beyond doubt. BareName may be one, or an ordinary category.
 	subjectName = regexp.MustCompile(`(^| )` + subjectWord + ` ?(` + idWord + `|` + numberWord + `)$|^id ` +
@@ -81,10 +82,10 @@ func areRowNumbers(c *table.Column, rows []int) bool {
 	return ascending || n*n >= 2*fewestPairs*(most-least)
 }
 
-// holdsCodes reports whether the values of some rows are all whole numbers, or all texts with a digit.
+// holdsCodes reports whether the values of some rows are all whole numbers, or all texts such as P-017.
 func holdsCodes(c *table.Column, rows []int) bool {
 	if c.Kind == table.Text {
-		return !slices.ContainsFunc(c.Keys, func(key string) bool { return !strings.ContainsFunc(key, unicode.IsDigit) })
+		return !slices.ContainsFunc(c.Keys, func(key string) bool { return !code.MatchString(key) })
 	}
 	return !slices.ContainsFunc(rows, func(row int) bool {
 		x := c.Number(row)
