@@ -28,6 +28,8 @@ type Column struct {
 	Numbers []float64
 	// Sparse stands in for Numbers in the columns of a large, sparse file. Dense and Number read both.
 	Sparse *Sparse
+	// Unit is what the file wrote with its numbers, such as kg, % or h:mm, or "".
+	Unit string
 
 	// Keys are the distinct strings of a Text or Bag column. They are sorted, so that the
 	// order of features owes nothing to the order of rows.

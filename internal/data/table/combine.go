@@ -36,6 +36,7 @@ func (c *Column) take(rows, at []int32) *Column {
 		return &Column{Name: c.Name, Kind: Number, Sparse: c.Sparse.take(len(rows), at)}
 	}
 	b := NewBuilder(c.Name, c.Kind, len(rows))
+	b.Unit = c.Unit
 	codes := slices.Repeat([]int32{NoKey}, len(c.Keys))
 	for _, row := range rows {
 		b.copyRow(c, int(row), codes)
@@ -120,6 +121,7 @@ func stack(pieces []*Column) *Column {
 	}
 	b := NewBuilder(pieces[0].Name, kind, rows)
 	for _, c := range pieces {
+		b.Unit = cmp.Or(b.Unit, c.Unit)
 		if c.Kind != kind {
 			b.PadTo(b.Rows() + c.Rows())
 			continue

@@ -13,18 +13,16 @@ import (
 
 // settingToRead finds the setting that would make a number of a value that is none in n.
 func (n notation) settingToRead(value, column string) (setting advice.Setting, found bool) {
-	reads := func(mark byte, accounting bool) bool {
-		return notation{mark: mark, missing: n.missing, accounting: accounting}.reads(value)
-	}
-	otherMark := n.thousandsMark()
+	declared := n
+	declared.declared = true
 	switch {
-	case reads(otherMark, false):
-	case reads(n.mark, true):
+	case n.withOtherMark().reads(value):
+	case !n.declared && declared.reads(value):
 		return asKind(column, table.Number), true
-	case !reads(otherMark, true):
+	case !declared.withOtherMark().reads(value):
 		return advice.Setting{}, false
 	}
-	return advice.Set("decimal", strconv.Quote(string(otherMark))), true
+	return advice.Set("decimal", strconv.Quote(string(n.thousandsMark()))), true
 }
 
 func (n notation) readsWithASetting(value string) bool {
@@ -39,6 +37,13 @@ func (n notation) reads(value string) bool {
 
 // couldBeNumber spares most words the work of trying every notation.
 var couldBeNumber = regexp.MustCompile(`^\PL*\pN\PL*([eE]\PL+)?$`)
+
+// isAccounting tells $12 and 1,5 from the limits and times that checkNearlyNumbers judges.
+func isAccounting(value string) bool {
+	_, bounded := cutBound(value)
+	_, _, isTime := parseTime(value)
+	return !bounded && !isTime
+}
 
 // checkText refuses a column that was found to be text if most of its values look like numbers.
 func (r *reading) checkText(c *table.Column, n notation) error {
@@ -57,7 +62,7 @@ func (r *reading) checkText(c *table.Column, n notation) error {
 			classes[code] = word
 		case n.reads(key):
 			classes[code] = number
-		case n.readsWithASetting(key):
+		case n.readsWithASetting(key) && isAccounting(key):
 			classes[code] = otherNumber
 		default:
 			classes[code] = word
@@ -77,25 +82,38 @@ func (r *reading) checkText(c *table.Column, n notation) error {
 		return r.cellError(row, c.Name, "%s may be a number or text; set %v, or %v",
 			quote(value), asNumber, asKind(c.Name, table.Text))
 	}
-	row, value := c.RowOf(first[word]), c.Keys[c.Codes[first[word]]]
-	return r.withRowHint(row, r.cellError(row, c.Name,
+	var found strays
+	for entry, code := range c.Codes {
+		if classes[code] == word && len(found.words) < maxStrays {
+			found.add(c.RowOf(entry), c.Keys[code])
+		}
+	}
+	return r.withRowHint(found.row, r.cellError(found.row, c.Name,
 		"%s is not a number, though most of the column is numbers; correct it, or set %v or %v",
-		quote(value), asMissing(value), asKind(c.Name, table.Text)))
+		quote(found.words[0]), asMissing(found.words...), asKind(c.Name, table.Text)))
+}
+
+// checkWords refuses a column that was found to be text if it is mostly or nearly numbers.
+func (r *reading) checkWords(c *table.Column, n notation) error {
+	if err := r.checkNearlyNumbers(c, n, false); err != nil {
+		return err
+	}
+	return r.checkText(c, n)
 }
 
 func isFraction(x float64) bool { return math.Abs(x-math.Trunc(x)) > 0 }
 
-// checkQuoted refuses a column of JSON strings that are mostly numbers, unless they are whole and
+// checkQuoted refuses a column of strings that are mostly numbers, unless they are whole and
 // so may well be codes.
 func (r *reading) checkQuoted(c *table.Column) error {
-	n := r.stringNotation("")
+	n := r.stringNotation(false)
 	fraction := slices.IndexFunc(c.Keys, func(key string) bool {
 		return strings.ContainsAny(key, ".,") && couldBeNumber.MatchString(key)
 	})
 	if fraction < 0 {
-		return nil
+		return r.checkNearlyNumbers(c, n, true)
 	} else if slices.ContainsFunc(c.Keys, func(key string) bool { return !n.reads(key) }) {
-		return r.checkText(c, n)
+		return r.checkWords(c, n)
 	}
 	return r.cellError(c.FirstRow(fraction), c.Name,
 		"%s is a number in quotes, as is the rest of the column; set %v, or text if these are codes",

@@ -23,7 +23,8 @@ func (r *reading) readARFF(ctx context.Context) error {
 	f := &arffFile{reading: r}
 	err := r.eachLine(ctx, '%', func(line int, text []byte) (bool, error) {
 		if f.inData {
-			return true, f.addRow(line, newARFFWords(text))
+			err := f.addRow(line, newARFFWords(text))
+			return true, r.skipBadRow(r.Rows, err)
 		}
 		err := f.addDeclaration(line, text)
 		return !f.inData || !r.namesOnly, err

@@ -24,6 +24,9 @@ type csvFile struct {
 	headerText string
 	// Of the rows below the header that are not blank, seen have been split and those up to last are data.
 	seen, last int
+	// blanks are the lines of the blank rows that are kept if a row of data follows. blankRows counts those kept.
+	blanks    []int
+	blankRows int
 	// values counts the cells of the rows of data.
 	values int
 	// mark is the decimal mark, or 0 while only whole numbers have been seen.
@@ -71,9 +74,8 @@ func (r *reading) readDelimited(ctx context.Context, open func() (*csvFile, erro
 	totals, err := f.scan(ctx, columns)
 	if err != nil {
 		return err
-	} else if err := f.checkTotals(totals, columns); err != nil {
-		return err
 	}
+	totalsErr := f.checkTotals(totals, columns)
 	// Numbers do not remember their spelling, so a column whose first word came late is read again.
 	if late := slices.DeleteFunc(slices.Clone(columns), func(c *csvColumn) bool { return !c.lateText }); len(late) > 0 {
 		for _, c := range late {
@@ -87,20 +89,21 @@ func (r *reading) readDelimited(ctx context.Context, open func() (*csvFile, erro
 			return err
 		}
 	}
-	if err := f.checkThousands(columns); err != nil {
-		return err
-	}
-	return r.makeColumns(ctx, len(columns), func(i int) (*table.Column, error) { return columns[i].done(f) })
+	markShown := f.showsMark(columns)
+	return errors.Join(totalsErr,
+		r.makeColumns(ctx, len(columns), func(i int) (*table.Column, error) { return columns[i].done(f, markShown) }))
 }
 
 func (f *csvFile) declareColumns() (columns []*csvColumn, err error) {
 	positions := make(map[string]int, len(f.header))
+	var repeated []error
 	for index, name := range f.header {
 		if indexName.MatchString(name) {
 			continue
 		} else if first := positions[name]; first > 0 {
-			return nil, f.lineError(f.headerLine, "columns %d and %d are both named %s; set %v",
-				first, index+1, quote(name), asName(index+1, "another_name"))
+			repeated = append(repeated, f.lineError(f.headerLine, "columns %d and %d are both named %s; set %v",
+				first, index+1, quote(name), asName(index+1, "another_name")))
+			continue
 		}
 		positions[name] = index + 1
 		field, wanted, err := f.declare(name, index)
@@ -108,10 +111,10 @@ func (f *csvFile) declareColumns() (columns []*csvColumn, err error) {
 			return nil, err
 		}
 		if wanted {
-			columns = append(columns, newCSVColumn(field))
+			columns = append(columns, f.newColumn(field))
 		}
 	}
-	return columns, nil
+	return columns, f.joinColumnErrors(repeated)
 }
 
 // row is splitRow, keeping count of lines.
@@ -137,6 +140,7 @@ func (f *csvFile) row(cells []span, text []byte, at int) ([]span, int, error) {
 func (f *csvFile) scan(ctx context.Context, columns []*csvColumn) (lastRow [][]byte, err error) {
 	f.Rows = 0
 	f.lines = f.lines[:0]
+	f.bad = badRows{}
 	f.mark, err = f.givenMark()
 	if err != nil {
 		return nil, err
@@ -154,23 +158,17 @@ func (f *csvFile) scan(ctx context.Context, columns []*csvColumn) (lastRow [][]b
 			return nil, err
 		}
 		expected := f.expectedRows(f.Rows)
-		var readErr error // it lies further down the file than any error in batch
 		err := f.each(ctx, 1+len(tasks), func(i int) error {
 			if i == 0 {
-				readErr = f.read(ahead)
-				return nil
+				return f.read(ahead)
 			}
 			for _, c := range tasks[i-1] {
-				if err := c.add(f, batch, expected); err != nil {
-					return err
-				}
+				c.add(f, batch, expected)
 			}
 			return nil
 		})
 		if err != nil {
 			return nil, err
-		} else if readErr != nil {
-			return nil, readErr
 		}
 		for i := len(batch.cells) - len(f.header); len(ahead.lines) == 0 && i < len(batch.cells); i++ {
 			lastRow = append(lastRow, batch.cells[i].in(batch.text))
@@ -188,7 +186,7 @@ func (f *csvFile) read(b *csvBatch) (err error) {
 			if f.seen <= f.opts.Subheader || f.seen > f.last {
 				return nil
 			}
-			return f.keep(b, line, row, gaps)
+			return f.skipBadRow(f.seen-f.opts.Subheader, f.keep(b, line, row, gaps))
 		})
 	}
 	return err
@@ -211,7 +209,10 @@ func (f *csvFile) split(b *csvBatch, use func(line int, row []span) error) (more
 		}
 		row := b.cells[start:]
 		b.cells = b.cells[:start]
-		if filled(row, b.text) == 0 || f.headerText != "" && string(bytes.TrimSpace(b.text[from:at])) == f.headerText {
+		if filled(row, b.text) == 0 {
+			f.noteBlank(line, len(row))
+			continue
+		} else if f.headerText != "" && string(bytes.TrimSpace(b.text[from:at])) == f.headerText {
 			continue
 		}
 		f.seen++
@@ -220,6 +221,27 @@ func (f *csvFile) split(b *csvBatch, use func(line int, row []span) error) (more
 		}
 	}
 	return len(b.text) > 0, nil
+}
+
+// noteBlank remembers a row of empty cells. An empty line is one only in a sheet, or if there is one column.
+func (f *csvFile) noteBlank(line, cells int) {
+	if f.opts.KeepBlankRows && f.seen >= f.opts.Subheader && (cells > 1 || f.ragged || len(f.header) == 1) {
+		f.blanks = append(f.blanks, line)
+	}
+}
+
+// keepBlanks adds to b the blank rows above a row, which it moves to stay just beyond the length of b.cells.
+func (f *csvFile) keepBlanks(b *csvBatch, row []span) error {
+	width := len(f.header)
+	f.blankRows += len(f.blanks)
+	if err := f.checkFill(f.seen+f.blankRows, width, f.values); err != nil {
+		return err
+	}
+	b.cells = slices.Insert(b.cells[:len(b.cells)+len(row)], len(b.cells), make([]span, len(f.blanks)*width)...)
+	b.cells = b.cells[:len(b.cells)-len(row)]
+	b.lines = append(b.lines, f.blanks...)
+	f.blanks = f.blanks[:0]
+	return nil
 }
 
 // keep adds a row to b, if it fits the header. gaps says that some column has no name.
@@ -234,6 +256,11 @@ func (f *csvFile) keep(b *csvBatch, line int, row []span, gaps bool) error {
 		}
 	}
 	f.values += len(row)
+	if len(f.blanks) > 0 {
+		if err := f.keepBlanks(b, row); err != nil {
+			return err
+		}
+	}
 	b.cells = b.cells[:len(b.cells)+min(len(row), width)]
 	b.lines = append(b.lines, line)
 	if len(row) < width {

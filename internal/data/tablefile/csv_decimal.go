@@ -81,8 +81,8 @@ func (c *csvColumn) marks(f *csvFile, b *csvBatch) (seen marksSeen) {
 			numbers++
 			continue
 		}
-		_, point := f.notation('.', c.want).parse(cell)
-		_, comma := f.notation(',', c.want).parse(cell)
+		_, point := f.notation('.', c.declared).parse(cell)
+		_, comma := f.notation(',', c.declared).parse(cell)
 		first := &seen.either
 		switch {
 		case !point && !comma:
@@ -105,21 +105,23 @@ func (c *csvColumn) marks(f *csvFile, b *csvBatch) (seen marksSeen) {
 	return seen
 }
 
+// showsMark reports whether the file has shown its decimal mark, if any column needs to know.
+func (f *csvFile) showsMark(columns []*csvColumn) bool {
+	needed := slices.ContainsFunc(columns, func(c *csvColumn) bool { return c.ambiguous > 0 })
+	return f.separator == ';' || needed && slices.ContainsFunc(columns, func(c *csvColumn) bool {
+		return slices.ContainsFunc(c.Numbers, isFraction)
+	})
+}
+
 // checkThousands refuses a column in which 1,234 was read as 1234, unless the file has shown its
 // decimal mark and the column has other numbers too.
-func (f *csvFile) checkThousands(columns []*csvColumn) error {
-	shown := f.separator == ';'
-	for _, c := range columns {
-		if c.ambiguous == 0 || c.grouped || f.opts.Decimal != "" {
-			continue
-		}
-		shown = shown || slices.ContainsFunc(columns, func(c *csvColumn) bool {
-			return slices.ContainsFunc(c.Numbers, isFraction)
-		})
-		numbers := len(slices.DeleteFunc(slices.Clone(c.Numbers), math.IsNaN))
-		if !shown || numbers == c.ambiguous {
-			return f.ambiguousMark(c.firstAmbiguous)
-		}
+func (c *csvColumn) checkThousands(f *csvFile, markShown bool) error {
+	if c.ambiguous == 0 || c.grouped || f.opts.Decimal != "" {
+		return nil
+	}
+	numbers := len(slices.DeleteFunc(slices.Clone(c.Numbers), math.IsNaN))
+	if !markShown || numbers == c.ambiguous {
+		return f.ambiguousMark(c.firstAmbiguous)
 	}
 	return nil
 }

@@ -78,7 +78,7 @@ func (f *csvFile) readHeader() error {
 	if f.opts.Header == 0 && (looksLikeData(f.header, titles > 0) || f.namesRecur(data, text)) {
 		return f.lineError(head.line, "%s looks like data, not like the names of columns; "+
 			"set %v if the file has no header, or else to the header's line",
-			quote(bytes.TrimSpace(text[head.start:head.end])), advice.Set("header", "none"))
+			f.quoteRow(head.cells, text), advice.Set("header", "none"))
 	}
 	width := widest(data, text)
 	if width == len(f.header)+1 && (f.opts.Rename[1] != "" || !f.ragged && hasRowNames(head, data, text)) {

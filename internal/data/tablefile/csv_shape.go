@@ -34,7 +34,19 @@ func (f *csvFile) wrongWidth(line int, row []span, text []byte) error {
 			"or set %v to the number of rows below the data", advice.Key("footer"))
 	}
 	return f.lineError(line, "%s has %s but the header on line %d has %d; %w",
-		quote(text[row[0].start:row[len(row)-1].end]), english.Plural(len(row), "cell", ""), f.headerLine, width, fix)
+		f.quoteRow(row, text), english.Plural(len(row), "cell", ""), f.headerLine, width, fix)
+}
+
+// quoteRow shows a row as its file has it, or a sheet's with commas.
+func (f *csvFile) quoteRow(row []span, text []byte) string {
+	if !f.sheet {
+		return quote(text[row[0].start:row[len(row)-1].end])
+	}
+	cells := make([]string, len(row))
+	for i, cell := range row {
+		cells[i] = string(cell.in(text))
+	}
+	return quote(strings.Join(cells, ", "))
 }
 
 func (f *csvFile) unnamed(line, column int, value []byte) error {

@@ -3,25 +3,30 @@ package tablefile
 import (
 	"fmt"
 	"strconv"
+	"strings"
+	"unicode"
 
 	"github.com/tandem-fs/tandem/internal/data/advice"
 	"github.com/tandem-fs/tandem/internal/data/table"
 )
 
 func (r *reading) cellError(row int, column, format string, args ...any) error {
-	return advice.Errorf("%s, column %q: %w", r.place(row), column, advice.Errorf(format, args...))
+	return placedError{advice.Errorf("%s, column %q: %w", r.place(row), column, advice.Errorf(format, args...))}
 }
 
 func (r *reading) lineError(line int, format string, args ...any) error {
-	return advice.Errorf("%s: %w", r.at(line), advice.Errorf(format, args...))
+	return placedError{advice.Errorf("%s: %w", r.at(line), advice.Errorf(format, args...))}
 }
 
-func (r *reading) notNumber(row int, column, value string) error {
-	fix, found := r.stringNotation(table.Number).settingToRead(value, column)
-	if !found || fix.Name != "decimal" {
-		fix = asMissing(value)
+// notNumber refuses the words of a column that has to be numbers.
+func (r *reading) notNumber(column string, found strays, n notation) error {
+	value := found.words[0]
+	fix, readable := n.settingToRead(value, column)
+	if !readable {
+		fix = asMissing(found.words...)
 	}
-	return r.withRowHint(row, r.cellError(row, column, "%s is not a number; correct it, or set %v", quote(value), fix))
+	return r.withRowHint(found.row,
+		r.cellError(found.row, column, "%s is not a number; correct it, or set %v", quote(value), fix))
 }
 
 // withRowHint adds the setting that leaves out a row of a text file, if it is the first or the last.
@@ -36,8 +41,14 @@ func (r *reading) withRowHint(row int, err error) error {
 	return err
 }
 
-// asMissing is the setting that reads a value as missing.
-func asMissing(value string) advice.Setting { return advice.Set("missing", advice.List{quote(value)}) }
+// asMissing is the setting that reads some values as missing.
+func asMissing(values ...string) advice.Setting {
+	list := make(advice.List, len(values))
+	for i, value := range values {
+		list[i] = quote(value)
+	}
+	return advice.Set("missing", list)
+}
 
 // asKind is the setting that gives a column a kind.
 func asKind(column string, kind table.Kind) advice.Setting {
@@ -59,12 +70,23 @@ func (r *reading) wrongKind(row int, column string, found, want table.Kind) erro
 const readableTypes = "a column holds numbers, booleans, strings, dates, maps of numbers or lists of strings"
 
 func (r *reading) unsupported(column string, found any) error {
-	return advice.Errorf("%s: column %q has the type %v, but %s; convert it or add it to %v",
-		r.Path, column, found, readableTypes, advice.Key("exclude"))
+	return advice.Errorf("%s: column %q has the type %s, but %s; convert it or add it to %v",
+		r.Path, column, printable(found), readableTypes, advice.Key("exclude"))
 }
 
 func (r *reading) damaged(cause any) error {
-	return fmt.Errorf("%s is damaged, or is not what its extension says (%v); copy or export it again", r.Path, cause)
+	return fmt.Errorf("%s is damaged, or is not what its extension says (%s); copy or export it again",
+		r.Path, printable(cause))
+}
+
+// printable words something that may hold a file's bytes, with a space for each control character.
+func printable(value any) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) {
+			return ' '
+		}
+		return r
+	}, fmt.Sprint(value))
 }
 
 // recoverAsDamage, when deferred, blames the file for a panic: that is how decoders meet bad lengths.

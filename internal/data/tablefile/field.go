@@ -40,10 +40,18 @@ func (r *reading) declare(name string, index int) (f field, wanted bool, err err
 	if r.opts.Kind != nil {
 		f.want = r.opts.Kind(name)
 	}
+	if r.opts.Inferred != nil && r.opts.Inferred(name) {
+		r.inferred[name] = true
+	}
 	if _, known := kindWords[f.want]; !known && f.want != "" {
 		return f, false, fmt.Errorf("column %q cannot be read as %q; use number or text", name, f.want)
 	}
 	return f, true, nil
+}
+
+// isDeclaredNumber reports whether the user has said that a column holds numbers.
+func (r *reading) isDeclaredNumber(name string, want table.Kind) bool {
+	return want == table.Number && !r.inferred[name]
 }
 
 // declareAll declares n columns and returns those to read.

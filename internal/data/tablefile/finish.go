@@ -41,6 +41,9 @@ func (r *reading) finish(b *table.Builder, want table.Kind) (*table.Column, erro
 				quote(c.Keys[c.Codes[entry]]), fixInfinite)
 		}
 	}
+	if c.Kind == table.Number && !r.isDeclaredNumber(c.Name, want) {
+		return c, r.checkCodes(c)
+	}
 	return c, nil
 }
 
@@ -50,16 +53,7 @@ var fixInfinite = advice.Errorf("give a finite number, or set %v, or add the col
 // convert gives c another kind. Strings can become numbers, and a column without values anything.
 func (r *reading) convert(c *table.Column, want table.Kind) (*table.Column, error) {
 	if c.Kind == table.Text && want == table.Number {
-		b := table.NewBuilder(c.Name, want, r.Rows)
-		for row := range r.Rows {
-			text, _ := c.Text(row)
-			number, ok := r.parseString(text)
-			if !ok {
-				return nil, r.notNumber(row, c.Name, text)
-			}
-			b.Numbers = append(b.Numbers, number)
-		}
-		return b.Build(), nil
+		return r.toNumbers(c, r.stringNotation(r.isDeclaredNumber(c.Name, want)))
 	}
 	row := slices.IndexFunc(c.Numbers, func(x float64) bool { return !math.IsNaN(x) })
 	if len(c.Codes) > 0 {
@@ -71,12 +65,41 @@ func (r *reading) convert(c *table.Column, want table.Kind) (*table.Column, erro
 	return table.AllMissing(c.Name, want, r.Rows), nil
 }
 
+// toNumbers reads a column of strings as numbers.
+func (r *reading) toNumbers(c *table.Column, n notation) (*table.Column, error) {
+	numbers := make([]float64, r.Rows)
+	var words strays
+	var units unitCheck
+	for row := range numbers {
+		text, _ := c.Text(row)
+		number, ok := parseCell([]byte(text))
+		if !ok || n.mark != '.' {
+			number, ok = r.parseString(text, n)
+			if !ok {
+				words.add(row, text)
+			} else if !math.IsNaN(number) {
+				units.note(row, text)
+			}
+		}
+		numbers[row] = number
+	}
+	if words.words != nil {
+		return nil, r.notNumber(c.Name, words, n)
+	}
+	return &table.Column{Name: c.Name, Kind: table.Number, Numbers: numbers, Unit: units.first.unit},
+		units.check(r, c.Name, numbers)
+}
+
 // finishTyped is finish for the formats whose cells are first seen when a library has decoded them.
 func (r *reading) finishTyped(b *table.Builder, want table.Kind) (*table.Column, error) {
 	if size := b.LongestKey(); size > maxCellBytes {
 		return nil, checkCell(fmt.Sprintf("%s, column %q", r.Path, b.Name), size)
 	}
-	return r.finish(b, want)
+	c, err := r.finish(b, want)
+	if err != nil || c.Kind != table.Text || want != "" {
+		return c, err
+	}
+	return c, r.checkQuoted(c)
 }
 
 // finishSparse is finish for numbers that were gathered without their zeros, and empties s.
@@ -97,8 +120,12 @@ func (r *reading) finishSparse(f field, s *table.Sparse) (*table.Column, error) 
 	savesMemory := r.Rows*len(r.Names) > smallCells && denseShare*len(c.Sparse.At) < r.Rows
 	if savesMemory && f.want != table.Bag && !zeroIsMissing {
 		dropNumbers(c.Sparse.Values, r.opts.Missing)
-		if c.Check() == nil { // otherwise a number is infinite, and finish says where
+		switch {
+		case c.Check() != nil: // a number is infinite, and finish says where
+		case r.isDeclaredNumber(f.name, f.want):
 			return c, nil
+		default:
+			return c, r.checkCodes(c)
 		}
 	}
 	return r.finish(&table.Builder{Column: *table.NewNumbers(f.name, c.Dense())}, f.want)

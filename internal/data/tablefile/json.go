@@ -23,6 +23,8 @@ type jsonColumn struct {
 	lastRow int
 	// bare says that some scalar is not a string.
 	bare bool
+	// problem is that of the first value that could not be read.
+	problem error
 }
 
 type jsonCell struct {
@@ -52,6 +54,14 @@ func (r *reading) readJSONLines(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	addPending := func(i int) error {
+		c := f.columns[i]
+		if c.problem == nil {
+			c.problem = c.addPending(r)
+		}
+		c.pending = c.pending[:0]
+		return nil
+	}
 	var block []byte
 	for more := true; more; more = !f.ended {
 		block, err = f.next(block, blockBytes, wholeLines(f.newline))
@@ -61,7 +71,7 @@ func (r *reading) readJSONLines(ctx context.Context) error {
 		if err := errors.Join(ctx.Err(), f.split(block)); err != nil {
 			return err
 		}
-		if err := r.each(ctx, len(f.columns), func(i int) error { return f.columns[i].addPending(r) }); err != nil {
+		if err := r.each(ctx, len(f.columns), addPending); err != nil {
 			return err
 		}
 	}
@@ -86,14 +96,28 @@ func (f *jsonFile) split(block []byte) error {
 			err = eachMember(line, f.addValue)
 		}
 		if errors.Is(err, errJSON) {
-			return f.malformed(line)
+			err = f.malformed(line)
+			if f.Rows == 0 && (line[0] == '[' || len(line) == 1) { // the whole file is one value
+				return err
+			}
+			f.forgetRow()
 		}
 		f.Rows++
+		err = f.skipBadRow(f.Rows, err)
 		if err := cmp.Or(err, f.checkRows(int64(f.Rows)), f.checkFill(f.Rows, len(f.columns), f.values)); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// forgetRow takes back the values of a row that turned out to be malformed.
+func (f *jsonFile) forgetRow() {
+	for _, c := range f.columns {
+		if c.lastRow == f.Rows {
+			c.pending = c.pending[:len(c.pending)-1]
+		}
+	}
 }
 
 func (f *jsonFile) malformed(line []byte) error {
@@ -147,7 +171,6 @@ func (c *jsonColumn) addPending(r *reading) error {
 			return err
 		}
 	}
-	c.pending = c.pending[:0]
 	return nil
 }
 
@@ -242,7 +265,9 @@ func (c *jsonColumn) addMember(key, value []byte) (err error) {
 
 // done finishes the column. Strings among numbers are judged as the cells of a CSV file are.
 func (c *jsonColumn) done(r *reading) (*table.Column, error) {
-	if c.Builder == nil {
+	if c.problem != nil {
+		return nil, c.problem
+	} else if c.Builder == nil {
 		c.Builder = table.NewBuilder(c.name, table.Number, r.Rows)
 	}
 	c.PadTo(r.Rows)
@@ -253,12 +278,13 @@ func (c *jsonColumn) done(r *reading) (*table.Column, error) {
 	if !c.bare {
 		return column, r.checkQuoted(column)
 	}
-	if slices.ContainsFunc(column.Keys, func(key string) bool { return !r.stringNotation("").reads(key) }) {
-		return column, r.checkText(column, r.stringNotation(""))
+	n := r.stringNotation(false)
+	if slices.ContainsFunc(column.Keys, func(key string) bool { return !n.reads(key) }) {
+		return column, r.checkWords(column, n)
 	}
-	column, err = r.convert(column, table.Number)
+	column, err = r.toNumbers(column, n)
 	if err != nil {
 		return nil, err
 	}
-	return r.finish(&table.Builder{Column: *column}, table.Number)
+	return r.finish(&table.Builder{Column: *column}, "")
 }

@@ -36,7 +36,10 @@ func (r *reading) readLIBSVM(ctx context.Context) error {
 	r.Sparse = true
 	labels := table.NewBuilder(labelColumn, table.Text, 0)
 	f := &libsvmFile{reading: r, labels: labels, features: map[uint64]*libsvmFeature{}}
-	err := r.eachLine(ctx, '#', func(line int, text []byte) (bool, error) { return true, f.addRow(line, text) })
+	err := r.eachLine(ctx, '#', func(line int, text []byte) (bool, error) {
+		err := f.addRow(line, text)
+		return true, r.skipBadRow(r.Rows, err)
+	})
 	if err != nil {
 		return err
 	}

@@ -31,6 +31,23 @@ func (r *reading) dropMarks(c *table.Column) error {
 	return nil
 }
 
+// checkCodes refuses a column of numbers in which some, such as -999, seem to stand for a missing value.
+func (r *reading) checkCodes(c *table.Column) error {
+	codes, low, high := c.MissingCodes()
+	if len(codes) == 0 {
+		return nil
+	}
+	spell := func(x float64) string { return string(table.AppendFloat(nil, x, 64)) }
+	words := make([]string, len(codes))
+	for i, code := range codes {
+		words[i] = spell(code)
+	}
+	return r.cellError(slices.Index(c.Dense(), codes[0]), c.Name,
+		"%s looks like a code for a missing value, as the other numbers go from %s to %s; "+
+			"set %v, or %v if it is a true value",
+		words[0], spell(low), spell(high), asMissing(words...), asKind(c.Name, table.Number))
+}
+
 func dropNumbers(values []float64, words []string) {
 	for _, number := range numbersAmong(words) {
 		for i, x := range values {

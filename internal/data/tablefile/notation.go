@@ -8,8 +8,6 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/tandem-fs/tandem/internal/data/table"
-
 	"golang.org/x/text/width"
 )
 
@@ -21,29 +19,29 @@ type notation struct {
 	mark byte
 	// missing are the user's own words for a missing value.
 	missing []string
-	// accounting admits what may or may not be meant as a number: $12, 5%, (3) and 3-.
-	accounting bool
+	// declared admits what may or may not be meant as a number: $12, 5%, (3), 3-, <5, 72 kg, 14:05 and 2023-01.
+	declared bool
 }
 
-func (r *reading) notation(mark byte, want table.Kind) notation {
-	return notation{mark: mark, missing: r.opts.Missing, accounting: want == table.Number}
+func (r *reading) notation(mark byte, declared bool) notation {
+	return notation{mark: mark, missing: r.opts.Missing, declared: declared}
 }
 
 // stringNotation is that of the strings in a file whose own numbers have a decimal point.
-func (r *reading) stringNotation(want table.Kind) notation {
+func (r *reading) stringNotation(declared bool) notation {
 	if r.opts.Decimal == "," {
-		return r.notation(',', want)
+		return r.notation(',', declared)
 	}
-	return r.notation('.', want)
+	return r.notation('.', declared)
 }
 
 // parseString reads a string of such a file as a number. There 1,234 needs Settings.Decimal.
-func (r *reading) parseString(text string) (float64, bool) {
+func (r *reading) parseString(text string, n notation) (float64, bool) {
 	cell := []byte(text)
 	if r.opts.Decimal == "" && strings.Contains(text, ",") && !isSurelyGrouped(cell) {
-		return math.NaN(), r.stringNotation(table.Number).isMissing(cell)
+		return math.NaN(), n.isMissing(cell)
 	}
-	return r.stringNotation(table.Number).parse(cell)
+	return n.parse(cell)
 }
 
 // parseNumber is parseCell with the user's words for a missing value.
@@ -51,7 +49,7 @@ func (r *reading) parseNumber(cell []byte) (float64, bool) {
 	if number, ok := parseCell(cell); ok {
 		return number, true
 	}
-	return math.NaN(), r.notation('.', "").isMissing(cell)
+	return math.NaN(), r.notation('.', false).isMissing(cell)
 }
 
 func (n notation) isMissing(cell []byte) bool {
@@ -59,6 +57,16 @@ func (n notation) isMissing(cell []byte) bool {
 }
 
 func (n notation) thousandsMark() byte { return '.' + ',' - n.mark }
+
+func (n notation) withOtherMark() notation {
+	n.mark = n.thousandsMark()
+	return n
+}
+
+// plainWidth respells full-width characters and the minus sign in ASCII, and trims spaces.
+func plainWidth(text string) string {
+	return strings.ReplaceAll(strings.TrimSpace(width.Fold.String(text)), "−", "-")
+}
 
 // parse reads what parseCell does, and numbers as people and spreadsheets write them.
 func (n notation) parse(cell []byte) (float64, bool) {
@@ -74,9 +82,13 @@ func (n notation) parse(cell []byte) (float64, bool) {
 	} else if len(cell) > longest {
 		return 0, false
 	}
-	text := strings.ReplaceAll(strings.TrimSpace(width.Fold.String(string(plain))), "−", "-")
-	exponent := ""
-	if n.accounting {
+	text, exponent := plainWidth(string(plain)), ""
+	if n.declared {
+		if number, _, ok := parseTime(text); ok {
+			return number, true
+		}
+		text, _ = cutBound(text)
+		text, _ = cutUnit(text)
 		text, exponent = stripAccounting(text)
 	}
 	if !strings.ContainsAny(text, numerals) {

@@ -8,13 +8,19 @@ import (
 	"github.com/tandem-fs/tandem/internal/data/table"
 )
 
-// makeColumns fills Columns, n of them side by side.
+// makeColumns fills Columns, n of them side by side. It tries them all, and reports their errors together.
 func (r *reading) makeColumns(ctx context.Context, n int, column func(i int) (*table.Column, error)) error {
 	r.Columns = make([]*table.Column, n)
-	return r.each(ctx, n, func(i int) (err error) {
-		r.Columns[i], err = column(i)
-		return err
+	errs := make([]error, n)
+	err := r.each(ctx, n, func(i int) error {
+		defer r.recoverAsDamage(&errs[i])
+		r.Columns[i], errs[i] = column(i)
+		return nil
 	})
+	if err != nil {
+		return err
+	}
+	return r.joinColumnErrors(errs)
 }
 
 // each calls do for 0 to n-1 on the allowed threads. However many those are, it returns the

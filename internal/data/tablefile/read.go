@@ -18,6 +18,12 @@ type Options struct {
 	// Kind gives a column's kind, or "" to have it inferred. Text turns any scalar into its
 	// text; a Number or Bag that the values do not fit is an error. It may be nil.
 	Kind func(name string) table.Kind
+	// Inferred picks the columns whose Kind the user did not give, such as one that another file has settled.
+	// Only the user's word lets 5% or 72 kg be a number, and -999 a true value. It may be nil.
+	Inferred func(name string) bool
+	// KeepBlankRows makes a row of missing values of each blank row of delimited text or a sheet, as far as the
+	// last row of data. It is for files whose rows must line up with something else.
+	KeepBlankRows bool
 	// Skip picks the columns that are neither decoded nor checked. It may be nil.
 	Skip func(name string) bool
 	// Verbatim names a column, such as the ids, whose text is not brought into Unicode's form NFC.
@@ -31,7 +37,7 @@ type Options struct {
 // Read reads the file at path, which may be s3://bucket/key.
 func Read(ctx context.Context, path string, opts Options) (*table.Table, error) {
 	r := newReading(path, opts)
-	if err := r.run(ctx); err != nil {
+	if err := r.withBadRows(r.run(ctx)); err != nil {
 		return nil, err
 	}
 	if r.Rows == 0 {
@@ -45,8 +51,9 @@ func Read(ctx context.Context, path string, opts Options) (*table.Table, error) 
 func Names(ctx context.Context, path string, settings table.Settings) ([]string, error) {
 	r := newReading(path, Options{Settings: settings, Skip: func(string) bool { return true }})
 	r.namesOnly = true
-	if err := r.run(ctx); err != nil {
-		return nil, err
+	// A few bad rows are left to Read, which reports them with the columns' problems.
+	if err := r.run(ctx); err != nil || 2*r.bad.count > r.Rows {
+		return nil, r.withBadRows(err)
 	}
 	return r.Names, nil
 }
@@ -60,6 +67,9 @@ type reading struct {
 	namesOnly bool
 	// delimited says that the settings for a header and a footer apply.
 	delimited bool
+	bad       badRows
+	// inferred holds the columns that Options.Inferred picked.
+	inferred map[string]bool
 
 	file     inputFile
 	size     int64
@@ -81,6 +91,7 @@ func newReading(path string, opts Options) *reading {
 		locator:  locator{path: path},
 		opts:     opts,
 		declared: map[string]bool{},
+		inferred: map[string]bool{},
 	}
 }
 

@@ -5,7 +5,6 @@ import (
 	"bytes"
 	"context"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -20,12 +19,7 @@ import (
 type workbook struct {
 	*reading
 	book *excelize.File
-	// uncalculated is set if any formula was saved without its value, as libraries save them.
-	uncalculated bool
 }
-
-// bareFormula matches such a formula. An empty value is a true one only in a cell of the type "str".
-var bareFormula = regexp.MustCompile(`</f></c>|<c( [rs]="\w+"| t="n")*><f[^>]*>[^<]*</f><v ?(/>|></v>)`)
 
 func (r *reading) readWorkbook(ctx context.Context) error {
 	w, err := r.openWorkbook()
@@ -66,11 +60,6 @@ func (r *reading) openWorkbook() (*workbook, error) {
 		return nil, r.damaged(err)
 	}
 	w := &workbook{reading: r, book: book}
-	book.Pkg.Range(func(_, part any) bool {
-		text, _ := part.([]byte)
-		w.uncalculated = bytes.Contains(text, []byte("</f>")) && bareFormula.Match(text)
-		return !w.uncalculated
-	})
 	w.restyle()
 	return w, nil
 }
@@ -124,6 +113,15 @@ func (w *workbook) showsTable(sheet string) bool {
 // eachRow yields a sheet's rows as a CSV file would spell them. It goes through the sheet twice
 // in step, since only stored values have every digit, and only shown ones tell dates and booleans from numbers.
 func (w *workbook) eachRow(sheet string, yield func(line int, cells []string) bool) error {
+	source, err := w.sheetXML(sheet)
+	if err != nil {
+		return err
+	}
+	formulas, err := w.findUnsaved(source)
+	if err != nil {
+		return err
+	}
+	merged := findMerged(source)
 	stored, err := w.book.Rows(sheet)
 	if err != nil {
 		return w.damaged(err)
@@ -142,15 +140,21 @@ func (w *workbook) eachRow(sheet string, yield func(line int, cells []string) bo
 		if err != nil {
 			return w.damaged(err)
 		}
-		seen += int64(len(cells))
-		if err := w.checkUnpacked(valueBytes*seen, w.size); err != nil {
-			return err
-		}
 		for i := range min(len(cells), len(texts)) {
+			if formulas.covers(cells[i]) {
+				if err := w.calculate(sheet, cellName(i+1, line), &cells[i], &texts[i]); err != nil {
+					return err
+				}
+			}
 			cells[i], err = w.spell(cells[i], texts[i], sheet, i+1, line)
 			if err != nil {
 				return err
 			}
+		}
+		cells, filled := merged.fill(line, cells)
+		seen += int64(len(cells) + filled)
+		if err := w.checkUnpacked(valueBytes*seen, w.size); err != nil {
+			return err
 		}
 		if !yield(line, cells) {
 			return nil
@@ -164,13 +168,6 @@ func (w *workbook) eachRow(sheet string, yield func(line int, cells []string) bo
 
 // spell returns the text of one cell.
 func (w *workbook) spell(stored, shown, sheet string, column, line int) (string, error) {
-	if stored == "" && w.uncalculated {
-		value, err := w.calculate(sheet, cellName(column, line))
-		if err != nil {
-			return "", err
-		}
-		stored, shown = value, value
-	}
 	if _, err := strconv.ParseFloat(shown, 64); err != nil {
 		return shown, checkCell(w.Path, len(shown))
 	}
@@ -191,17 +188,4 @@ func (w *workbook) spell(stored, shown, sheet string, column, line int) (string,
 func cellName(column, line int) string {
 	name, _ := excelize.CoordinatesToCellName(column, line) // both came from a sheet
 	return name
-}
-
-// calculate works out an empty cell's formula, if it has one.
-func (w *workbook) calculate(sheet, cell string) (string, error) {
-	if formula, _ := w.book.GetCellFormula(sheet, cell); formula == "" {
-		return "", nil
-	}
-	value, err := w.book.CalcCellValue(sheet, cell, excelize.Options{RawCellValue: true})
-	if err != nil {
-		return "", fmt.Errorf("%s, cell %s: the formula has no saved value and gives none; "+
-			"open the file in a spreadsheet and save it, or replace the formula by its value", w.Path, cell)
-	}
-	return value, nil
 }

@@ -1,6 +1,10 @@
 package tablefile
 
 import (
+	"archive/zip"
+	"bytes"
+	"io"
+	"regexp"
 	"testing"
 	"time"
 
@@ -23,6 +27,8 @@ type worksheet struct {
 	name   string
 	hidden bool
 	rows   [][]any
+	// merged lists ranges by their corners.
+	merged [][2]string
 }
 
 func workbookOf(t testing.TB, from1904 bool, sheets ...worksheet) []byte {
@@ -44,6 +50,9 @@ func workbookOf(t testing.TB, from1904 bool, sheets ...worksheet) []byte {
 				cell, _ := excelize.CoordinatesToCellName(column+1, row+1)
 				check(setCell(book, s.name, cell, value))
 			}
+		}
+		for _, corners := range s.merged {
+			check(book.MergeCell(s.name, corners[0], corners[1]))
 		}
 	}
 	data, err := book.WriteToBuffer()
@@ -129,4 +138,73 @@ func TestTheSheetIsNamedOrTheOnlyTable(t *testing.T) {
 	expectError(t, both, Options{Settings: table.Settings{Sheet: "July"}}, `no sheet "July"`, `"Notes", "May", "June"`)
 	second.hidden = true
 	expect(t, saveWorkbook(t, notes, second, first), Options{}, "x number: 1", "y number: 2")
+}
+
+func TestMergedCellsHoldTheValueThatTheyShow(t *testing.T) {
+	data := worksheet{name: "data", rows: [][]any{
+		{"Trial of May"},
+		{"left", "right", "note", "site"},
+		{1, 2, "a", "North"},
+		{3, nil, "b"},
+		{4, 5, "tall"},
+		{},
+		{6, 7, "c"},
+	}, merged: [][2]string{{"A1", "D1"}, {"D3", "D6"}, {"A4", "B4"}, {"A5", "A6"}, {"B5", "B6"}, {"C5", "C6"}}}
+	expect(t, saveWorkbook(t, worksheet{name: "Notes"}, data), Options{},
+		"left number: 1|3|4|6", "right number: 2|3|5|7", "note text: a|b|tall|c", "site text: North|North|North|")
+}
+
+// withSavedValues gives a workbook's formulas these values, in order.
+func withSavedValues(t *testing.T, requestCalculation bool, sheet worksheet, values ...string) string {
+	t.Helper()
+	check := func(err error) {
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	data := workbookOf(t, false, sheet)
+	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
+	check(err)
+	var saved bytes.Buffer
+	out := zip.NewWriter(&saved)
+	for _, file := range archive.File {
+		part, err := file.Open()
+		check(err)
+		text, err := io.ReadAll(part)
+		check(err)
+		text = regexp.MustCompile(`( t="str")?><f>[^<]*</f>`).ReplaceAllFunc(text, func(cell []byte) []byte {
+			value := values[0]
+			values = values[1:]
+			return []byte(string(bytes.TrimPrefix(cell, []byte(` t="str"`))) + "<v>" + value + "</v>")
+		})
+		if requestCalculation {
+			text = bytes.Replace(text, []byte("<calcPr"), []byte(`<calcPr fullCalcOnLoad="1"`), 1)
+		}
+		w, err := out.Create(file.Name)
+		check(err)
+		_, err = w.Write(text)
+		check(err)
+	}
+	check(out.Close())
+	return save(t, "book.xlsx", saved.String())
+}
+
+func TestZerosThatStandInForAFormulasValueAreCalculated(t *testing.T) {
+	data := worksheet{name: "data", rows: [][]any{
+		{"x", "half", "day"},
+		{3, formula("A2/2"), styled{formula("45000+B2*2"), 14}},
+		{0, formula("B2+1")},
+	}}
+	want := []string{"x number: 3|0", "half number: 1.5|2.5", "day text: 2023-03-18|"}
+	expect(t, withSavedValues(t, false, data, "0", "0", "0"), Options{}, want...)
+	expect(t, withSavedValues(t, true, data, "1.5", "0", "0"), Options{}, want...)
+
+	unknown := worksheet{name: "data", rows: [][]any{{"x", "y"}, {1, formula("NOSUCH(A2)")}, {2, formula("NOSUCH(A3)")}}}
+	expectError(t, withSavedValues(t, true, unknown, "0", "0"), Options{}, "cell B2", "no saved value")
+	expect(t, withSavedValues(t, false, unknown, "0", "4"), Options{}, "x number: 1|2", "y number: 0|4")
+}
+
+func TestASheetsRowIsShownWithCommas(t *testing.T) {
+	path := saveWorkbook(t, worksheet{name: "data", rows: [][]any{{0.5, 0.25, "a"}, {1, 2, "b"}}})
+	expectError(t, path, Options{}, `row 1: "0.5, 0.25, a" looks like data`)
 }

@@ -1,0 +1,166 @@
+package tablefile
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/tandem-fs/tandem/internal/data/table"
+)
+
+// A shape is what a value of a text column looks like.
+type shape int8
+
+const (
+	shapeWord shape = iota
+	shapeMissing
+	shapeNumber
+	shapeBound
+	shapeMeasure
+	shapeClock
+	shapeMonth
+	shapeDate
+	shapes
+)
+
+const (
+	dayPattern   = `(0?[1-9]|[12]\d|3[01])`
+	monthPattern = `(0?[1-9]|1[0-2])`
+	namePattern  = `(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)\pL{0,6}`
+)
+
+var dateShape = regexp.MustCompile(`^(\d{4}[-/.]` + monthPattern + `[-/.]` + dayPattern +
+	`|` + dayPattern + `([-/]` + dayPattern + `[-/]\d\d(\d\d)?|\.` + monthPattern + `\.\d{4})` +
+	`|` + dayPattern + `[- ]?` + namePattern + `[- ]?\d\d(\d\d)?` +
+	`|` + namePattern + ` ` + dayPattern + `,? \d{4})($|[ T,])`)
+
+// startsAsISODate spares a long column of timestamps the pattern.
+func startsAsISODate(text string) bool {
+	return len(text) >= len("2006-01-02T15:04") && text[4] == '-' && text[7] == '-' && text[13] == ':' && text[0] != '0'
+}
+
+// shapeOf returns a value's shape, and a measure's unit.
+func (n notation) shapeOf(value string) (_ shape, unit string) {
+	const longest = 40
+	switch {
+	case table.MarksMissing(value):
+		return shapeMissing, ""
+	case len(value) > longest || !strings.ContainsAny(value, numerals):
+		return shapeWord, ""
+	case startsAsISODate(value) || dateShape.MatchString(value):
+		return shapeDate, ""
+	case n.reads(value):
+		return shapeNumber, ""
+	}
+	n.declared = true
+	if !n.reads(value) && !n.withOtherMark().reads(value) {
+		return shapeWord, ""
+	}
+	_, bounded := cutBound(value)
+	switch unit := unitOf(value); {
+	case unit == unitShortClock || unit == unitLongClock:
+		return shapeClock, ""
+	case unit == unitMonth:
+		return shapeMonth, ""
+	case unit != "":
+		return shapeMeasure, unit
+	case bounded:
+		return shapeBound, ""
+	}
+	return shapeNumber, ""
+}
+
+// A census sorts the distinct values of a text column by their shapes.
+type census struct {
+	column *table.Column
+	shapes []shape
+	count  [shapes]int
+	units  map[string]bool
+}
+
+// takeCensus gives up, and returns nil, once a column has so many words that it is plainly text.
+func takeCensus(c *table.Column, n notation) *census {
+	mostWords := max(5, len(c.Keys)/10)
+	s := &census{column: c, units: map[string]bool{}}
+	for _, key := range c.Keys {
+		found, unit := n.shapeOf(key)
+		s.shapes = append(s.shapes, found)
+		s.count[found]++
+		if unit != "" {
+			s.units[unit] = true
+		}
+		if s.count[shapeWord] > mostWords {
+			return nil
+		}
+	}
+	return s
+}
+
+// values lists, in the order of their first rows, the values whose shapes are picked.
+func (s *census) values(pick func(shape) bool) (found strays) {
+	for entry, code := range s.column.Codes {
+		if pick(s.shapes[code]) && len(found.words) < maxStrays {
+			found.add(s.column.RowOf(entry), s.column.Keys[code])
+		}
+	}
+	return found
+}
+
+// checkNearlyNumbers refuses a text column that holds measurements, times or dates, which as categories would
+// lose their order. A few distinct values, such as three doses, are categories. Codes says that whole numbers
+// were written as strings on purpose.
+func (r *reading) checkNearlyNumbers(c *table.Column, n notation, codes bool) error {
+	const many, fewWords, fewUnits = 10, 3, 3
+	s := takeCensus(c, n)
+	if s == nil {
+		return nil
+	}
+	// outnumbers reports whether a shape has at least so many values, and more than all the others have.
+	outnumbers := func(main shape, least int) bool {
+		return s.count[main] >= least && 2*s.count[main] > len(c.Keys)-s.count[shapeMissing]
+	}
+	offer := func(example shape, what, reading string) error {
+		found := s.values(func(x shape) bool { return x == example })
+		return r.cellError(found.row, c.Name, "%s is %s; set %v to read %s, or %v to make each value a category",
+			quote(found.words[0]), what, asKind(c.Name, table.Number), reading, asKind(c.Name, table.Text))
+	}
+	refuseStrays := func(main shape, what string) error {
+		found := s.values(func(x shape) bool { return x != main && (x != shapeMissing || main == shapeDate) })
+		return r.withRowHint(found.row, r.cellError(found.row, c.Name,
+			"%s is not %s, as the column's other values are; correct it, or set %v or %v",
+			quote(found.words[0]), what, asMissing(found.words...), asKind(c.Name, table.Text)))
+	}
+	switch {
+	case outnumbers(shapeDate, 3) && s.count[shapeDate] < len(c.Keys):
+		return refuseStrays(shapeDate, "a date")
+	case outnumbers(shapeMonth, 2):
+		return offer(shapeMonth, "a month", "it in years, with July 2023 as 2023.5")
+	case outnumbers(shapeClock, many):
+		return offer(shapeClock, "a time", "14:30 as 14.5")
+	case outnumbers(shapeMeasure, many) && len(s.units) <= fewUnits:
+		return offer(shapeMeasure, "a number with a unit", "the number alone")
+	case outnumbers(shapeNumber, 3) && s.count[shapeBound] > 0:
+		return offer(shapeBound, "a limit among numbers", "it as the limit itself")
+	case outnumbers(shapeNumber, many) && !codes && 0 < s.count[shapeWord] && s.count[shapeWord] <= fewWords:
+		return refuseStrays(shapeNumber, "a number")
+	}
+	return nil
+}
+
+// maxStrays is how many of a column's words a message lists.
+const maxStrays = 8
+
+// strays are the first distinct values of a column that do not belong there, and the row of the first.
+type strays struct {
+	row   int
+	words []string
+}
+
+func (s *strays) add(row int, word string) {
+	if len(s.words) == 0 {
+		s.row = row
+	}
+	if len(s.words) < maxStrays && !slices.Contains(s.words, word) {
+		s.words = append(s.words, word)
+	}
+}
