@@ -93,7 +93,11 @@ func (c *csvColumn) addNumbers(f *csvFile, b *csvBatch) (done bool) {
 	return true
 }
 
-func (c *csvColumn) notation(f *csvFile) notation { return f.notation(cmp.Or(f.mark, '.'), c.declared) }
+func (c *csvColumn) notation(f *csvFile) notation {
+	n := f.notation(cmp.Or(f.mark, '.'), c.declared)
+	n.clocks = c.want == table.Number
+	return n
+}
 
 // isZeroPadded reports whether a number has a zero and then at least two more characters, the first a digit.
 // One comparison tests both, as a processor cannot foresee either alone.
@@ -106,7 +110,7 @@ func (c *csvColumn) noteSpelling(cell []byte, n notation, row, line int) {
 	if !c.grouped && bytes.IndexByte(cell, n.thousandsMark()) >= 0 && bytes.ContainsAny(cell, numerals) {
 		c.noteThousands(cell, line)
 	}
-	if !c.declared {
+	if c.want != table.Number {
 		return
 	}
 	if _, plain := parseCell(cell); !plain && !n.isMissing(cell) {
@@ -138,6 +142,9 @@ func (c *csvColumn) done(f *csvFile, markShown bool) (*table.Column, error) {
 	}
 	if err := f.dropMarks(column); err != nil {
 		return nil, err
+	}
+	if isClockColumn(column) {
+		return f.convert(column, table.Number)
 	}
 	return column, f.checkWords(column, c.notation(f))
 }

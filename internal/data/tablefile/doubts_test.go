@@ -75,13 +75,11 @@ func TestNearlyNumbersAreRefusedAndThenReadInEveryFormat(t *testing.T) {
 		problem, unit string
 		first         float64
 	}{
-		"units":     {series("%d.5 kg", 12), `"1.5 kg" is a number with a unit`, "kg", 1.5},
-		"degrees":   {series("-%d°C", 12), `"-1°C" is a number with a unit`, "°C", -1},
-		"clock":     {series("%02d:30", 12), `"01:30" is a time`, "h:mm", 1.5},
-		"afternoon": {series("%d:15:00 PM", 12), "is a time", "h:mm:ss", 13.25},
-		"months":    {[]string{"2021-07", "2021-08", "2022-01"}, `"2021-07" is a month`, "month", 2021.5},
-		"named":     {[]string{"Apr-21", "May-21", "Jan-22"}, `"Apr-21" is a month`, "month", 2021.25},
-		"limits":    {append(slices.Repeat([]string{"<3"}, 20), "4.5", "7", "12", ">90"), `"<3" is a limit`, "", 3},
+		"units":   {series("%d.5 kg", 12), `"1.5 kg" is a number with a unit`, "kg", 1.5},
+		"degrees": {series("-%d°C", 12), `"-1°C" is a number with a unit`, "°C", -1},
+		"months":  {[]string{"2021-07", "2021-08", "2022-01"}, `"2021-07" is a month`, "month", 2021.5},
+		"named":   {[]string{"Apr-21", "May-21", "Jan-22"}, `"Apr-21" is a month`, "month", 2021.25},
+		"limits":  {append(slices.Repeat([]string{"<3"}, 20), "4.5", "7", "12", ">90"), `"<3" is a limit`, "", 3},
 	} {
 		t.Run(name, func(t *testing.T) {
 			for _, path := range inFormats(t, table.NewTexts("x", c.values)) {
@@ -98,11 +96,36 @@ func TestNearlyNumbersAreRefusedAndThenReadInEveryFormat(t *testing.T) {
 	}
 }
 
+func TestManyTimesAreHoursInEveryFormat(t *testing.T) {
+	inferred := only("x", table.Number)
+	inferred.Inferred = func(string) bool { return true }
+	for format, first := range map[string]float64{
+		"%02d:30": 1.5, "%d:15:00 PM": 13.25, "%02d:45:00.000+02": 1.75, "-%02d:30:00": -1.5,
+		"%d days 06:00:00": 30, "-%d days +06:00:00": -18, "PT%d800S": 0.5, "-P%dDT2H": -26,
+	} {
+		for _, path := range inFormats(t, table.NewTexts("x", series(format, many, "NA"))) {
+			for _, opts := range []Options{{}, inferred} {
+				if read, err := Read(t.Context(), path, opts); err != nil {
+					t.Error(err)
+				} else if x := read.Columns[0]; x.Kind != table.Number || x.Numbers[0] != first {
+					t.Errorf("%s in %s: got %s, want %v first", format, path, show(t, read), first)
+				}
+			}
+		}
+	}
+}
+
+func TestListsWrittenAsTextAreRefused(t *testing.T) {
+	path := save(t, "a.tsv", "x\ty\n"+strings.Join(series("[a, b%d]\t1\n", many), ""))
+	expectError(t, path, Options{}, `line 2, column "x": "[a, b1]" is a list`, `{"x": text}`)
+}
+
 func TestStrayWordsAreListedTogether(t *testing.T) {
 	for _, values := range [][]string{
 		series("2021-03-%02d", 6, "unknown", "0000-00-00"),
 		series("%d/3/2021 08:00", 6, "unknown", "0000-00-00"),
 		series("%d Mar 2021", 6, "unknown", "0000-00-00"),
+		series("%d:30", many, "unknown", "0000-00-00"),
 		series("%d.5", 6, "unknown", "0000-00-00"),
 		series("%d.5", 12, append(slices.Repeat([]string{"unknown"}, 30), "0000-00-00")...),
 	} {

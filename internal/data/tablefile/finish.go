@@ -53,7 +53,9 @@ var fixInfinite = advice.Errorf("give a finite number, or set %v, or add the col
 // convert gives c another kind. Strings can become numbers, and a column without values anything.
 func (r *reading) convert(c *table.Column, want table.Kind) (*table.Column, error) {
 	if c.Kind == table.Text && want == table.Number {
-		return r.toNumbers(c, r.stringNotation(r.isDeclaredNumber(c.Name, want)))
+		n := r.stringNotation(r.isDeclaredNumber(c.Name, want))
+		n.clocks = true
+		return r.toNumbers(c, n)
 	}
 	row := slices.IndexFunc(c.Numbers, func(x float64) bool { return !math.IsNaN(x) })
 	if len(c.Codes) > 0 {
@@ -98,6 +100,14 @@ func (r *reading) finishTyped(b *table.Builder, want table.Kind) (*table.Column,
 	c, err := r.finish(b, want)
 	if err != nil || c.Kind != table.Text || want != "" {
 		return c, err
+	}
+	return r.finishStrings(c)
+}
+
+// finishStrings judges a column of strings that no one asked for as text, in a format that has numbers too.
+func (r *reading) finishStrings(c *table.Column) (*table.Column, error) {
+	if isClockColumn(c) {
+		return r.convert(c, table.Number)
 	}
 	return c, r.checkQuoted(c)
 }

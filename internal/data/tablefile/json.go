@@ -276,7 +276,7 @@ func (c *jsonColumn) done(r *reading) (*table.Column, error) {
 		return column, err
 	}
 	if !c.bare {
-		return column, r.checkQuoted(column)
+		return r.finishStrings(column)
 	}
 	n := r.stringNotation(false)
 	if slices.ContainsFunc(column.Keys, func(key string) bool { return !n.reads(key) }) {

@@ -76,6 +76,8 @@ type census struct {
 	shapes []shape
 	count  [shapes]int
 	units  map[string]bool
+	// hasPlainWord says that some word has no digit, and so is no code among codes.
+	hasPlainWord bool
 }
 
 // takeCensus gives up, and returns nil, once a column has so many words that it is plainly text.
@@ -86,6 +88,9 @@ func takeCensus(c *table.Column, n notation) *census {
 		found, unit := n.shapeOf(key)
 		s.shapes = append(s.shapes, found)
 		s.count[found]++
+		if found == shapeWord && !strings.ContainsAny(key, numerals) {
+			s.hasPlainWord = true
+		}
 		if unit != "" {
 			s.units[unit] = true
 		}
@@ -106,11 +111,38 @@ func (s *census) values(pick func(shape) bool) (found strays) {
 	return found
 }
 
+// many is the number of distinct values from which measurements and times are no categories.
+const many = 10
+
+// isClockColumn reports whether a text column holds many times of day or durations, and nothing else.
+func isClockColumn(c *table.Column) bool {
+	return len(c.Keys) >= many && !slices.ContainsFunc(c.Keys, func(key string) bool {
+		_, _, ok := parseClock(key)
+		return !ok && !table.MarksMissing(key)
+	})
+}
+
+// isListColumn reports whether a text column holds many values such as [a, b] or {a=1, b=2}, and nothing else.
+func isListColumn(c *table.Column) bool {
+	isPlain := func(key string) bool {
+		return !strings.HasPrefix(key, "[") && !strings.HasPrefix(key, "{") ||
+			!strings.HasSuffix(key, "]") && !strings.HasSuffix(key, "}")
+	}
+	return len(c.Keys) >= many && !slices.ContainsFunc(c.Keys, isPlain) &&
+		slices.ContainsFunc(c.Keys, func(key string) bool { return strings.Contains(key, ",") })
+}
+
 // checkNearlyNumbers refuses a text column that holds measurements, times or dates, which as categories would
 // lose their order. A few distinct values, such as three doses, are categories. Codes says that whole numbers
 // were written as strings on purpose.
 func (r *reading) checkNearlyNumbers(c *table.Column, n notation, codes bool) error {
-	const many, fewWords, fewUnits = 10, 3, 3
+	const fewWords, fewUnits = 3, 3
+	if isListColumn(c) {
+		row := c.RowOf(0)
+		value, _ := c.Text(row)
+		return r.cellError(row, c.Name, "%s is a list or map written as text; save it as one in JSON Lines or Parquet, "+
+			"or set %v to make each value a category", quote(value), asKind(c.Name, table.Text))
+	}
 	s := takeCensus(c, n)
 	if s == nil {
 		return nil
@@ -135,13 +167,13 @@ func (r *reading) checkNearlyNumbers(c *table.Column, n notation, codes bool) er
 		return refuseStrays(shapeDate, "a date")
 	case outnumbers(shapeMonth, 2):
 		return offer(shapeMonth, "a month", "it in years, with July 2023 as 2023.5")
-	case outnumbers(shapeClock, many):
-		return offer(shapeClock, "a time", "14:30 as 14.5")
+	case outnumbers(shapeClock, many) && s.count[shapeClock]+s.count[shapeMissing] < len(c.Keys):
+		return refuseStrays(shapeClock, "a time")
 	case outnumbers(shapeMeasure, many) && len(s.units) <= fewUnits:
-		return offer(shapeMeasure, "a number with a unit", "the number alone")
+		return offer(shapeMeasure, "a number with a unit", "72 kg as 72 and 5% as 0.05")
 	case outnumbers(shapeNumber, 3) && s.count[shapeBound] > 0:
 		return offer(shapeBound, "a limit among numbers", "it as the limit itself")
-	case outnumbers(shapeNumber, many) && !codes && 0 < s.count[shapeWord] && s.count[shapeWord] <= fewWords:
+	case outnumbers(shapeNumber, many) && !codes && s.count[shapeWord] <= fewWords && s.hasPlainWord:
 		return refuseStrays(shapeNumber, "a number")
 	}
 	return nil

@@ -19,8 +19,10 @@ type notation struct {
 	mark byte
 	// missing are the user's own words for a missing value.
 	missing []string
-	// declared admits what may or may not be meant as a number: $12, 5%, (3), 3-, <5, 72 kg, 14:05 and 2023-01.
+	// declared admits what may or may not be meant as a number: $12, 5%, (3), 3-, <5, 72 kg and 2023-01.
 	declared bool
+	// clocks admits 14:05 even if the column is not declared.
+	clocks bool
 }
 
 func (r *reading) notation(mark byte, declared bool) notation {
@@ -83,6 +85,11 @@ func (n notation) parse(cell []byte) (float64, bool) {
 		return 0, false
 	}
 	text, exponent := plainWidth(string(plain)), ""
+	if n.clocks {
+		if hours, _, ok := parseClock(text); ok {
+			return hours, true
+		}
+	}
 	if n.declared {
 		if number, _, ok := parseTime(text); ok {
 			return number, true

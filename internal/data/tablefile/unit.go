@@ -10,7 +10,7 @@ import (
 	"time"
 	"unicode"
 
-	"github.com/tandem-fs/tandem/internal/data/advice"
+	"github.com/tandem-fs/tandem/internal/data/table"
 )
 
 // The units of the numbers that are written as times. 14:05 may be hours or minutes, so it does not mix with 1:14:05.
@@ -21,7 +21,12 @@ const (
 )
 
 var (
-	clockShape = regexp.MustCompile(`^(\d{1,3}):([0-5]\d)(?::([0-5]\d(?:\.\d+)?))?(?:\p{Zs}?([AaPp])[Mm])?$`)
+	// clockShape is a time of day, whose zone is passed over, or a duration as pandas and DuckDB write it.
+	clockShape = regexp.MustCompile(`^(?:(?P<days>-?\d+) days?,? \+?)?(?P<minus>-)?(?P<hours>\d{1,4}):(?P<minutes>[0-5]\d)` +
+		`(?::(?P<seconds>[0-5]\d(?:\.\d+)?)(?:Z|[-+]\d\d(?::?\d\d)?)?)?(?:\p{Zs}?(?P<half>[AaPp])[Mm])?$`)
+	// durationShape is ISO 8601's.
+	durationShape = regexp.MustCompile(`^(?P<minus>-)?P(?:(?P<days>\d+)D)?` +
+		`(?:T(?:(?P<hours>\d+)H)?(?:(?P<minutes>\d+)M)?(?:(?P<seconds>\d+(?:\.\d+)?)S)?)?$`)
 	// unitShape is a number and then a word such as kg, °C or mg/dL.
 	unitShape    = regexp.MustCompile(`^([^\pL°]*\d)\p{Zs}?([\pL°][\pL°/²³.]{0,11}|[\pL/]{1,9}[23])$`)
 	monthShape   = regexp.MustCompile(`^((1[89]|2[01])\d\d[-/M]\d\d?|\d\d?[-/](1[89]|2[01])\d\d|\pL{3,9}[- ]\d\d(\d\d)?)$`)
@@ -31,22 +36,50 @@ var (
 	}
 )
 
-// parseTime reads 14:30 as 14.5, and July 2023 as 2023.5.
+// parseClock reads a time of day or a duration in hours: 14:30 as 14.5.
+func parseClock(text string) (hours float64, unit string, ok bool) {
+	pattern := clockShape
+	if strings.HasPrefix(strings.TrimPrefix(text, "-"), "P") {
+		pattern = durationShape
+	}
+	parts := pattern.FindStringSubmatch(text)
+	if parts == nil || !strings.ContainsAny(text, numerals) {
+		return 0, "", false
+	}
+	part := func(name string) string {
+		if at := pattern.SubexpIndex(name); at >= 0 {
+			return parts[at]
+		}
+		return ""
+	}
+	count := func(name string) float64 {
+		number, _ := strconv.ParseFloat(part(name), 64) // an absent part is 0
+		return number
+	}
+	hours = count("hours")
+	if half := strings.ToLower(part("half")); half != "" {
+		hours = math.Mod(hours, 12) + float64(12*oneIf(half == "p"))
+	}
+	hours += count("minutes")/60 + count("seconds")/3600
+	days := float64(24 * count("days"))
+	switch {
+	case part("minus") == "":
+		hours += days
+	case pattern == durationShape:
+		hours = -hours - days
+	default: // the days have a sign of their own
+		hours = days - hours
+	}
+	if pattern == clockShape && part("seconds") == "" {
+		return hours, unitShortClock, true
+	}
+	return hours, unitLongClock, true
+}
+
+// parseTime is parseClock, and also reads July 2023 as 2023.5.
 func parseTime(text string) (number float64, unit string, ok bool) {
-	if parts := clockShape.FindStringSubmatch(text); parts != nil {
-		part := func(i int) float64 {
-			number, _ := strconv.ParseFloat(parts[i], 64) // absent seconds are 0
-			return number
-		}
-		hours := part(1)
-		if half := strings.ToLower(parts[4]); half != "" {
-			hours = math.Mod(hours, 12) + float64(12*oneIf(half == "p"))
-		}
-		unit = unitShortClock
-		if parts[3] != "" {
-			unit = unitLongClock
-		}
-		return hours + part(2)/60 + part(3)/3600, unit, true
+	if hours, unit, ok := parseClock(text); ok {
+		return hours, unit, true
 	}
 	if monthShape.MatchString(text) {
 		for _, layout := range monthLayouts {
@@ -120,8 +153,8 @@ func (u *unitCheck) note(row int, value string) {
 func (u *unitCheck) check(r *reading, column string, numbers []float64) error {
 	switch {
 	case u.other.unit != "":
-		return r.cellError(u.other.row, column, "%s has another unit than %s; give the whole column one unit, or add it to %v",
-			quote(u.other.value), quote(u.first.value), advice.Key("exclude"))
+		return r.cellError(u.other.row, column, "%s has another unit than %s; give the whole column one unit, or set %v",
+			quote(u.other.value), quote(u.first.value), asKind(column, table.Text))
 	case u.count > 0 && !strings.ContainsFunc(u.first.unit, isUnitSign) && u.count < countMeasured(numbers, r.opts.Missing):
 		return r.cellError(u.first.row, column,
 			"%s is not a number like the others; write them all with one unit or all with none, or set %v",
