@@ -3,8 +3,6 @@ package main
 import (
 	"errors"
 	"fmt"
-	"strconv"
-	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -15,9 +13,9 @@ import (
 )
 
 type initFlags struct {
-	reading                          readingFlags
-	label, id, out                   string
-	texts, numbers, exclude, renames []string
+	reading                 readingFlags
+	label, id, out          string
+	texts, numbers, exclude []string
 }
 
 func (f *initFlags) addTo(cmd *cobra.Command) {
@@ -31,8 +29,6 @@ func (f *initFlags) addTo(cmd *cobra.Command) {
 	flags.StringArrayVar(&f.exclude, "exclude", nil, "leave out this `COLUMN`; repeat it for more")
 	flags.StringArrayVar(&f.texts, "text", nil, "read this `COLUMN` as text; repeat it for more")
 	flags.StringArrayVar(&f.numbers, "number", nil, "read this `COLUMN` as numbers; repeat it for more")
-	flags.StringArrayVar(&f.renames, "rename", nil,
-		"name a column by its position from 1, as `N=NAME`; repeat it for more")
 	f.reading.addTo(cmd)
 }
 
@@ -41,15 +37,6 @@ func (f initFlags) given(flags *pflag.FlagSet) (draft.Given, error) {
 	for name, rows := range map[string]*int{"subheader": &settings.Subheader, "footer": &settings.Footer} {
 		if flags.Changed(name) && *rows == 0 {
 			*rows = -1 // as a plan's 0 is
-		}
-	}
-	settings.Rename = map[int]string{}
-	for _, rename := range f.renames {
-		digits, name, _ := strings.Cut(rename, "=")
-		position, _ := strconv.Atoi(digits)
-		settings.Rename[position] = name
-		if position < 1 || name == "" {
-			err = fmt.Errorf("--rename %s: give a position from 1 and a name, as in --rename 3=age", rename)
 		}
 	}
 	given := draft.Given{Label: f.label, ID: f.id, Settings: settings, Exclude: f.exclude, Types: map[string]string{}}
@@ -82,7 +69,7 @@ func initFlag(s advice.Setting) string {
 			return fmt.Sprintf("--%v %v", entry.Value, entry.Key)
 		}
 		return "--text"
-	case "label", "id", "exclude", "rename":
+	case "label", "id", "exclude":
 		return s.Flag()
 	}
 	return readingFlag(s)

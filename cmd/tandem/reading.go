@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -21,8 +22,9 @@ import (
 
 // readingFlags say how new rows are read, where that differs from how the job read its own.
 type readingFlags struct {
-	given  table.Settings
-	header string
+	given   table.Settings
+	header  string
+	renames []string
 }
 
 func (f *readingFlags) addTo(cmd *cobra.Command) {
@@ -37,6 +39,8 @@ func (f *readingFlags) addTo(cmd *cobra.Command) {
 	flags.IntVar(&s.Subheader, "subheader", 0, "leave out `N` rows below the header")
 	flags.IntVar(&s.Footer, "footer", 0, "leave out `N` rows at the end")
 	flags.StringArrayVar(&s.Missing, "missing", nil, "read this `WORD` too as a missing value; repeat it for more")
+	flags.StringArrayVar(&f.renames, "rename", nil,
+		"name a column by its position from 1, as `N=NAME`; repeat it for more")
 }
 
 func (f readingFlags) settings() (s table.Settings, err error) {
@@ -50,6 +54,15 @@ func (f readingFlags) settings() (s table.Settings, err error) {
 			return s, errors.New("--header takes the number of a line, counted from 1, or the word none")
 		}
 	}
+	s.Rename = map[int]string{}
+	for _, rename := range f.renames {
+		digits, name, _ := strings.Cut(rename, "=")
+		position, _ := strconv.Atoi(digits)
+		if position < 1 || name == "" {
+			return s, fmt.Errorf("--rename %s: give a position from 1 and a name, as in --rename 3=age", rename)
+		}
+		s.Rename[position] = name
+	}
 	switch {
 	case s.Format != "" && !slices.Contains(tablefile.Formats(), s.Format):
 		return s, fmt.Errorf("--format %s is unknown: %s", s.Format, plan.Suggest(s.Format, tablefile.Formats()))
@@ -61,34 +74,28 @@ func (f readingFlags) settings() (s table.Settings, err error) {
 	return s, nil
 }
 
-// source returns the way in which a model's job read its files, with the flags laid over it.
-func (f readingFlags) source(saved *model.Saved, paths []string) (src source.Source, err error) {
-	over, err := f.settings()
+// source returns the way to read some raw columns of new files: as the flags say, or else as suits each file.
+func (f readingFlags) source(
+	ctx context.Context, saved *model.Saved, paths, without []string, kinds map[string]table.Kind,
+) (src source.Source, err error) {
+	given, err := f.settings()
 	if err != nil {
 		return src, err
+	}
+	if len(paths) > 1 && len(f.renames)+len(without) > 0 {
+		return src, errors.New("--rename and --without are for one file: give each file a header with the plan's names")
 	}
 	if err := json.Unmarshal(saved.Source, &src); saved.Source != nil && err != nil {
 		return src, fmt.Errorf("the model's source is damaged: %w", err)
 	}
-	src, err = src.For(paths)
-	for i := range src.Files {
-		s := &src.Files[i].Settings
-		s.Format = cmp.Or(over.Format, s.Format)
-		s.Sheet = cmp.Or(over.Sheet, s.Sheet)
-		s.Encoding = cmp.Or(over.Encoding, s.Encoding)
-		s.Delimiter = cmp.Or(over.Delimiter, s.Delimiter)
-		s.Decimal = cmp.Or(over.Decimal, s.Decimal)
-		s.Header = cmp.Or(over.Header, s.Header)
-		s.Subheader = over.Subheader
-		s.Footer = over.Footer
-		s.Missing = slices.Concat(s.Missing, over.Missing)
-	}
-	return src, err
+	return src.Settle(ctx, paths, source.Given{Settings: given, Without: without}, source.Trained{
+		Kinds: kinds, Names: saved.Names, Label: saved.Label, Classes: saved.Classes, Outliers: saved.Outliers,
+	})
 }
 
 // readingFlagNames are the settings for which readingFlags has a flag.
 var readingFlagNames = []string{
-	"format", "sheet", "encoding", "delimiter", "decimal", "header", "subheader", "footer", "missing",
+	"format", "sheet", "encoding", "delimiter", "decimal", "header", "subheader", "footer", "missing", "rename",
 }
 
 // withReadingFlags words a reader's advice for a command that has readingFlags and no plan.

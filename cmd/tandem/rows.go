@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -20,13 +21,15 @@ import (
 	"github.com/tandem-fs/tandem/internal/learn/model"
 	"github.com/tandem-fs/tandem/internal/output/jobdir"
 	"github.com/tandem-fs/tandem/internal/text/features"
+	"github.com/tandem-fs/tandem/plan"
 )
 
 // rowFlags are those of the commands that take new rows to a finished job's model.
 type rowFlags struct {
 	run, plugins string
 	destination
-	reading readingFlags
+	reading          readingFlags
+	without, shifted []string
 	// These name the files that a model's features need beside the new rows.
 	annotations, collocations, concepts []string
 	wordNet                             string
@@ -37,6 +40,10 @@ func (f *rowFlags) addTo(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&f.plugins, "plugins", "", "find the model's plugins in `DIR`")
 	f.destination.addTo(cmd)
 	f.reading.addTo(cmd)
+	cmd.Flags().StringArrayVar(&f.without, "without", nil,
+		"say that a file with no header lacks this `COLUMN` of the job's, such as the label; repeat it for more")
+	cmd.Flags().StringArrayVar(&f.shifted, "allow-shift", nil,
+		"accept this `COLUMN`, or * for all, though it is unlike the training rows; repeat it for more")
 	cmd.Flags().StringArrayVar(&f.annotations, "annotations", nil,
 		"read the annotations of a text column from a file, as `COLUMN=FILE`")
 	cmd.Flags().StringVar(&f.wordNet, "wordnet", "", "find WordNet in `DIR` (default: where Debian puts it)")
@@ -68,17 +75,24 @@ func (f rowFlags) open(ctx context.Context, dir string, data, more []string) (*m
 	return saved, rows, err
 }
 
-// read reads and extracts columns as the model's job did.
+// read reads and extracts columns, and holds them to what the model was trained on.
 func (f rowFlags) read(
 	ctx context.Context, saved *model.Saved, paths []string, kinds map[string]table.Kind,
 ) (*table.Table, error) {
-	src, err := f.reading.source(saved, paths)
-	if err != nil {
-		return nil, err
-	}
 	var recipe features.Recipe
 	if err := json.Unmarshal(saved.Features, &recipe); saved.Features != nil && err != nil {
 		return nil, fmt.Errorf("the model's features are damaged: %w", err)
+	}
+	raw, origins := rawColumns(recipe, kinds)
+	for _, name := range f.shifted {
+		if name != "*" && kinds[name] == "" && raw[name] == "" {
+			return nil, fmt.Errorf("--allow-shift %s: the model reads no such column: %s",
+				name, plan.Suggest(name, slices.Sorted(maps.Keys(raw))))
+		}
+	}
+	src, err := f.reading.source(ctx, saved, paths, f.without, raw)
+	if err != nil {
+		return nil, err
 	}
 	files := features.Files{
 		Annotations: map[string]string{},
@@ -94,7 +108,36 @@ func (f rowFlags) read(
 	}
 	opts, stop := extractOptions(runtime.GOMAXPROCS(0), f.plugins, "off")
 	defer stop()
-	return recipe.ReadFrom(ctx, src, paths, saved.ID, kinds, files, opts)
+	rows, err := recipe.ReadFrom(ctx, src, paths, saved.ID, kinds, files, opts)
+	if err != nil {
+		return nil, err
+	}
+	suspects := slices.DeleteFunc(saved.PercentSuspects(rows), func(name string) bool { return raw[name] == "" })
+	percent, err := src.WithPercent(ctx, saved.ID, suspects)
+	if err != nil {
+		return nil, err
+	}
+	return saved.Conform(model.NewRows{Table: rows, Origins: origins, Percent: percent, Shifted: f.shifted})
+}
+
+// rawColumns returns the columns of a file that some wanted ones are or are made from, and how the latter are made.
+func rawColumns(recipe features.Recipe, wanted map[string]table.Kind) (map[string]table.Kind, map[string]model.Origin) {
+	raw, origins := maps.Clone(wanted), map[string]model.Origin{}
+	for _, step := range recipe {
+		sources := features.Sources(step.Feature)
+		origin := model.Origin{Column: step.Text, Prose: step.Text != ""}
+		if len(sources) == 1 && step.Date != "" {
+			origin.Column = step.Date
+		}
+		for _, name := range step.Columns {
+			if wanted[name] != "" {
+				delete(raw, name)
+				maps.Copy(raw, sources)
+				origins[name] = origin
+			}
+		}
+	}
+	return raw, origins
 }
 
 func loadModel(dir, name string) (*model.Saved, error) {

@@ -2,22 +2,16 @@ package source
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
-	"strings"
 
-	"golang.org/x/text/unicode/norm"
+	"github.com/tandem-fs/tandem/internal/data/spelling"
 )
 
-// Fold is the same for the words that differ only in case or spacing.
-func Fold(word string) string {
-	return strings.ToLower(strings.Join(strings.Fields(norm.NFC.String(word)), " "))
-}
+// Fold is spelling.Fold.
+func Fold(word string) string { return spelling.Fold(word) }
 
-var wholeNumber = regexp.MustCompile(`^(?:\+|(-))?(\d+)(?:[.,]0+)?$`)
-
-// FoldLabel is Fold, and is also the same for 1, +1 and 1.0, as programs variously write a class.
-func FoldLabel(label string) string { return wholeNumber.ReplaceAllString(Fold(label), "$1$2") }
+// FoldLabel is spelling.FoldLabel.
+func FoldLabel(label string) string { return spelling.FoldLabel(label) }
 
 // respelled gives each name the expected spelling, unless that would make two of them one.
 func respelled(names, expected []string) []string {

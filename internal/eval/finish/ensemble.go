@@ -102,7 +102,7 @@ func (e ensemble) save(ctx context.Context, f *fit.Fitter) (*model.Saved, votes,
 			saved.Experts = append(saved.Experts, model.Expert{Category: category, View: models[1+i]})
 		}
 	}
-	return saved, test, nil
+	return saved, test, saved.Describe(f.Manifest, f.Rows)
 }
 
 // groups lists what any of the models has selected, with repeats.

@@ -101,7 +101,10 @@ func (f *Fitter) Train(ctx context.Context, of search.Frame, index int, groups [
 		if err != nil {
 			return model.View{}, nil, err
 		}
-		view.Columns = append(view.Columns, t.frame.encoder(column).Encoding())
+		view.Columns = append(view.Columns, model.Column{
+			Encoding: t.frame.encoder(column).Encoding(),
+			Profile:  model.NewProfile(column, t.frame.encodeRows),
+		})
 	}
 	err = view.SetModel(trained)
 	return view, probabilities, err

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/tandem-fs/tandem/internal/data/table"
-	"github.com/tandem-fs/tandem/internal/learn/encode"
 )
 
 // Kinds returns the columns that the model reads, as the kinds that they were in training.
@@ -24,9 +23,9 @@ func (s *Saved) Kinds() map[string]table.Kind {
 	return kinds
 }
 
-// selected lists each column that a view or an expert has, once.
-func (s *Saved) selected() []encode.Encoding {
-	var columns []encode.Encoding
+// selected lists each column that a view or an expert has, once. They all have the same keys and profile for it.
+func (s *Saved) selected() []Column {
+	var columns []Column
 	seen := map[string]bool{}
 	for _, view := range s.allViews() {
 		for _, column := range view.Columns {

@@ -17,7 +17,7 @@ func TestPredictingAllocatesInStepWithTheColumns(t *testing.T) {
 		for i := range columns {
 			name := fmt.Sprint("x", i)
 			rows.Columns = append(rows.Columns, table.NewNumbers(name, []float64{1, 2}))
-			view.Columns = append(view.Columns, encode.Encoding{Name: name, Kind: table.Number})
+			view.Columns = append(view.Columns, Column{Encoding: encode.Encoding{Name: name, Kind: table.Number}})
 		}
 		saved := &Saved{Views: []View{view}}
 		saved.Classes = []string{"a", "b"}

@@ -2,13 +2,16 @@
 package model
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
 
 	"github.com/tandem-fs/tandem/internal/data/dataset"
+	"github.com/tandem-fs/tandem/internal/data/table"
 	"github.com/tandem-fs/tandem/internal/job"
 	"github.com/tandem-fs/tandem/internal/learn/encode"
+	"github.com/tandem-fs/tandem/internal/numeric"
 	"github.com/tandem-fs/tandem/internal/numeric/vote"
 	"github.com/tandem-fs/tandem/internal/sys/versioned"
 )
@@ -26,6 +29,10 @@ type Saved struct {
 	Views []View `json:"views"`
 	// Experts serve the rows of their categories in place of Views.
 	Experts []Expert `json:"experts,omitempty"`
+	// CategoryProfile describes the category column, if there are experts.
+	CategoryProfile *Profile `json:"category_profile,omitempty"`
+	// Names lists all of the job's columns if some had their names from their positions in the file.
+	Names []string `json:"names,omitempty"`
 }
 
 // An Expert is the model of one value of the category column.
@@ -36,11 +43,44 @@ type Expert struct {
 
 // A View is one learner trained on some columns.
 type View struct {
-	Learner job.Learner       `json:"learner"`
-	Columns []encode.Encoding `json:"columns"`
-	Weights []byte            `json:"weights"`
+	Learner job.Learner `json:"learner"`
+	Columns []Column    `json:"columns"`
+	Weights []byte      `json:"weights"`
 	// Priors says that there was nothing to learn from, so that Weights holds the class frequencies.
 	Priors bool `json:"priors,omitempty"`
+}
+
+// A Column is one that a view reads.
+type Column struct {
+	encode.Encoding
+	// Profile is nil in the models of the first release.
+	Profile *Profile `json:"profile,omitempty"`
+}
+
+// Describe notes what the model must know of its job's table beyond the views' own columns.
+func (s *Saved) Describe(manifest *dataset.Manifest, rows *dataset.Rows) error {
+	if len(s.Experts) > 0 {
+		categories := make([]string, len(rows.Categories))
+		for row, code := range rows.Categories {
+			if code >= 0 {
+				categories[row] = s.Categories[code]
+			}
+		}
+		s.CategoryProfile = NewProfile(table.NewTexts(s.Category, categories), numeric.Sequence(nil, len(categories)))
+	}
+	if s.Source == nil {
+		return nil
+	}
+	var source struct{ Files []table.Settings }
+	if err := json.Unmarshal(s.Source, &source); err != nil {
+		return err
+	}
+	if slices.ContainsFunc(source.Files, func(f table.Settings) bool { return f.Header < 0 || len(f.Rename) > 0 }) {
+		for _, column := range manifest.Columns {
+			s.Names = append(s.Names, column.Name)
+		}
+	}
+	return nil
 }
 
 // Parse decodes a saved model.

@@ -40,6 +40,7 @@ var pure = map[string]bool{
 	"internal/data/advice":            true,
 	"internal/data/arrowipc":          true,
 	"internal/data/dataset":           true,
+	"internal/data/spelling":          true,
 	"internal/data/table":             true,
 	"internal/text/annotation":        true,
 	"internal/text/corpus/evidence":   true,
