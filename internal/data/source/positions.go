@@ -154,8 +154,8 @@ func (f newFile) checkRenamed(ctx context.Context) error {
 	positions := slices.Sorted(maps.Keys(f.Rename))
 	first := positions[0]
 	moved := fmt.Errorf("the job named column %d of its file %q, and the columns of %s may have moved: "+
-		"write that name in the header, or give its position now by --rename, as in --rename %q",
-		first, f.Rename[first], f.paths[0], fmt.Sprintf("%d=%s", max(first-1, 1), f.Rename[first]))
+		"write that name in the header, or give its position N in this file by --rename %q",
+		first, f.Rename[first], f.paths[0], "N="+f.Rename[first])
 
 	renamed, err := f.names(ctx, f.Rename)
 	hasRenamed := f.folded(renamed)
