@@ -140,3 +140,23 @@ def test_a_lone_name_is_not_its_letters_and_labels_may_differ_in_case():
 def test_an_error_names_x_and_not_a_file_that_is_gone():
     with pytest.raises(InputError, match=r'^tandem: X row 1, column "x0": -1 is negative'):
         Selector("multinomial-nb").fit(-np.ones((150, 2)), Y)
+
+
+def test_categories_go_by_their_value():
+    y = np.arange(60) % 2
+    codes = [int(label == (row % 7 > 0)) + 11 for row, label in enumerate(y)]
+    selector = Selector(n_jobs=1).fit(pd.DataFrame({"ward": codes}).astype("category"), y)
+    with_a_blank = pd.DataFrame({"ward": [*codes, None]}).astype("category")  # which makes them 11.0 and 12.0
+    want = selector.predict(pd.DataFrame({"ward": codes}).astype("category"))
+    assert set(want) == {0, 1}
+    assert selector.predict(with_a_blank)[:-1].tolist() == want.tolist()
+
+
+def test_a_column_in_another_unit_is_refused_unless_allowed():
+    y = np.arange(60) % 2
+    x = pd.DataFrame({"mass": 70.0 + 10 * y + np.arange(60) % 7})
+    selector = Selector(n_jobs=1).fit(x, y)
+    with pytest.raises(ValueError, match=r'allow_shift=\["mass"\]'):
+        selector.predict(1000 * x)
+    for allowed in (True, ["mass"], [0]):
+        assert selector.set_params(allow_shift=allowed).predict(1000 * x).tolist() == [1] * 60

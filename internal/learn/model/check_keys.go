@@ -114,9 +114,10 @@ func (c Column) checkEncoding(t tally) error {
 		garbled[0], bySkeleton[spelling.Skeleton(garbled[0])])
 }
 
+const nearlyAll = 0.95
+
 // checkBag asks less than checkCategories does, since a new subject brings many new words.
 func (c Column) checkBag(column *table.Column, found *Profile) error {
-	const nearlyAll = 0.95
 	t := c.tally(column)
 	unseen, usual := share(t.unseen, t.entries), c.usualUnseen()
 	if len(c.Keys) == 0 || usual >= 0.5 || unseen < nearlyAll || !exceeds(unseen, found.Rows-found.Missing, usual) {

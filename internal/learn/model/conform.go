@@ -42,6 +42,7 @@ func (s *Saved) Conform(rows NewRows) (*table.Table, error) {
 	for _, name := range rows.Shifted {
 		shifted[name] = true
 	}
+	familiar := s.familiarTexts(columns, rows.Origins)
 	var problems []error
 	for _, trained := range s.held(rows.Origins) {
 		origin, extracted := rows.Origins[trained.Name]
@@ -54,7 +55,7 @@ func (s *Saved) Conform(rows NewRows) (*table.Table, error) {
 		if origin.Column != "" {
 			name = origin.Column
 		}
-		if shifted["*"] || shifted[name] || shifted[trained.Name] {
+		if shifted["*"] || shifted[name] || shifted[trained.Name] || origin.Prose && familiar[name] {
 			continue
 		}
 		if err := trained.check(column, rows); err != nil {
@@ -97,6 +98,18 @@ func (s *Saved) held(origins map[string]Origin) []Column {
 		columns = append(columns, textColumn(s.Category, s.Categories, s.CategoryProfile))
 	}
 	return slices.Concat(texts, columns)
+}
+
+// familiarTexts has the texts of which some bag is like training's. Pairs of words may all be new where words are not.
+func (s *Saved) familiarTexts(columns map[string]*table.Column, origins map[string]Origin) map[string]bool {
+	familiar := map[string]bool{}
+	for _, trained := range s.selected() {
+		if origin := origins[trained.Name]; origin.Prose && trained.Kind == table.Bag && !familiar[origin.Column] {
+			t := trained.tally(columns[trained.Name])
+			familiar[origin.Column] = t.entries > 0 && share(t.unseen, t.entries) < nearlyAll
+		}
+	}
+	return familiar
 }
 
 func textColumn(name string, keys []string, profile *Profile) Column {

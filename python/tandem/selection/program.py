@@ -1,6 +1,7 @@
 """Runs the tandem program, and turns its complaints into exceptions."""
 
 import os
+import re
 import shlex
 import shutil
 import subprocess
@@ -10,6 +11,7 @@ from collections.abc import Collection
 from pathlib import Path
 
 _EXIT_USAGE = 2
+_ALL = "allow_shift=True"
 
 
 class TandemError(RuntimeError):
@@ -50,6 +52,7 @@ def call(*args: str | Path, table: Path, verbose: bool = False) -> None:
     if process.returncode != 0:
         start = next((i for i, line in enumerate(said) if line.startswith("tandem: ")), 0)
         message = "".join(said[start:]).replace(str(table), "X").strip()
+        message = re.sub(r'--allow-shift ("[^"]*")', r"allow_shift=[\1]", message.replace('--allow-shift "*"', _ALL))
         message = message or f"tandem ended with the status {process.returncode}"
         raise (InputError if process.returncode == _EXIT_USAGE else TandemError)(message)
 

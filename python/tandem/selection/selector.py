@@ -22,10 +22,13 @@ class Selector(Base):
     The parameters learner, strategy, metric, search and random_state are a plan's learners, strategies,
     metric, search and seed; a learner may also be a scikit-learn classifier. Feature_groups maps names to
     columns, and views map names to columns and groups, which keep lists too. Category is the column for cbtl.
+    Predict refuses a selected column that is unlike the training rows, unless allow_shift lists it or is True.
 
     After fit there are selected_, the selected groups and columns; validation_score_; alpha_, the first
     view's weight or None; run_, the best run; and result_, the whole of result.json.
     """
+
+    allow_shift: bool | Sequence[Any] = False  # for selectors that were pickled without it
 
     def __init__(
         self,
@@ -45,6 +48,7 @@ class Selector(Base):
         verbose: int = 0,
         plugins: str | Path | None = None,
         cluster: str | None = None,
+        allow_shift: bool | Sequence[Any] = False,
     ) -> None:
         self.learner = learner
         self.strategy = strategy
@@ -61,6 +65,7 @@ class Selector(Base):
         self.verbose = verbose
         self.plugins = plugins
         self.cluster = cluster
+        self.allow_shift = allow_shift
 
     def fit(self, X: Any, y: Any, groups: Any = None, **fit_params: Any) -> Self:
         """Selects, and trains the model. The groups go to cv, and the one fit parameter is sample_weight."""
@@ -147,10 +152,17 @@ class Selector(Base):
                 {"(row)": np.arange(x.shape[0])},  # a table needs a column, even if nothing was selected
             )
             out, plugins = scratch / "predictions.jsonl", program.plugin_flags(scratch, self._modules, self.plugins)
-            command = ["predict", f"--run={self.run_['name']}", *plugins]
+            command = ["predict", f"--run={self.run_['name']}", *plugins, *self._shift_flags(given if tables.is_frame(x) else x)]
             program.call(*command, scratch / "job", table, "--out", out, table=table)
             with out.open(encoding="utf-8") as lines:
                 return [json.loads(line) for line in lines]
+
+    def _shift_flags(self, x: Any) -> list[str]:
+        if isinstance(self.allow_shift, bool):
+            return ["--allow-shift=*"] if self.allow_shift else []
+        find, plain = Columns(x).find, self._columns  # a refusal gives a column its plain name
+        shifted = [plain.index(c) if c in plain else find(c, "allow_shift") for c in _listed(self.allow_shift)]
+        return [f"--allow-shift={self._columns[column]}" for column in shifted if self.support_[column]]
 
 
 class _Choices:
