@@ -39,11 +39,11 @@ func TestDecodedRecordsShareNoMemoryWithTheStream(t *testing.T) {
 func TestMalformedStreamsAreRefused(t *testing.T) {
 	_, data := sample(t)
 	for name, bad := range map[string][]byte{
-		"empty":              nil,
-		"text":               []byte("x,y\n1,2\n"),
-		"cut short":          data[:len(data)-20],
-		"two streams":        bytes.Repeat(data, 2),
-		"file without index": append([]byte(fileMagic+"\x00\x00"), data...),
+		"empty":       nil,
+		"text":        []byte("x,y\n1,2\n"),
+		"cut short":   data[:len(data)-20],
+		"two streams": bytes.Repeat(data, 2),
+		"a file":      append([]byte(fileMagic+"\x00\x00"), data...),
 	} {
 		if _, _, err := Decode(bad, len(data)); err == nil {
 			t.Errorf("%s: no error", name)

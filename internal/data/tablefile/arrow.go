@@ -10,13 +10,14 @@ import (
 
 	"github.com/tandem-fs/tandem/internal/data/table"
 
-	"github.com/apache/arrow/go/v15/arrow"
-	"github.com/apache/arrow/go/v15/arrow/array"
+	"github.com/apache/arrow-go/v18/arrow"
+	"github.com/apache/arrow-go/v18/arrow/array"
 
 	"github.com/tandem-fs/tandem/internal/data/arrowipc"
 )
 
-func (r *reading) readArrow(ctx context.Context) error {
+func (r *reading) readArrow(ctx context.Context) (err error) {
+	r.binary = true
 	data, err := r.whole()
 	if err != nil {
 		return err
@@ -24,18 +25,28 @@ func (r *reading) readArrow(ctx context.Context) error {
 	if bytes.HasPrefix(data, []byte("FEA1")) {
 		return fmt.Errorf("%s is Feather version 1; save it as version 2", r.Path)
 	}
-	schema, err := arrowipc.Schema(data)
+	described, err := arrowipc.Prepare(data)
 	if err != nil {
 		return r.damaged(err)
 	}
+	budget := arrowipc.Budget(maxUnpacked(r.size))
+	defer func() {
+		if budget < 0 { // which reaches here as the library's error, or as a panic
+			_ = recover()
+			err = r.checkUnpacked(math.MaxInt64, r.size)
+		}
+	}()
+	reader, err := openArrow(data, &budget)
+	if err != nil {
+		return r.damaged(err)
+	}
+	schema := reader.Schema()
 	fields, err := r.declareAll(schema.NumFields(), func(i int) string { return schema.Field(i).Name })
 	if err != nil || r.namesOnly {
 		return err
 	}
-	_, records, err := arrowipc.Decode(data, int(maxUnpacked(r.size)))
-	if errors.Is(err, arrowipc.ErrTooLarge) {
-		return r.checkUnpacked(math.MaxInt64, r.size)
-	} else if err != nil {
+	records, err := allBatches(reader)
+	if err != nil {
 		return r.damaged(err)
 	}
 	rows := int64(0)
@@ -55,14 +66,17 @@ func (r *reading) readArrow(ctx context.Context) error {
 		chunks := make([]arrow.Array, len(records))
 		for j, record := range records {
 			chunks[j] = record.Column(f.index)
+			if int64(chunks[j].Len()) != record.NumRows() {
+				return nil, r.damaged(fmt.Sprintf("column %q is not as long as its batch", f.name))
+			}
 		}
-		b, err := r.arrowColumn(f.name, chunks, f.want)
+		b, err := r.arrowColumn(f, described[f.index], chunks)
 		if errors.Is(err, errUnsupported) {
-			return nil, r.unsupported(f.name, schema.Field(f.index).Type)
+			return nil, r.unsupported(f.name, describeArrow(schema.Field(f.index).Type, described[f.index]))
 		} else if err != nil {
 			return nil, err
 		}
-		return r.finishTyped(b, f.want)
+		return r.finishDescribed(b, f.want, described[f.index])
 	})
 }
 
@@ -75,21 +89,21 @@ func arrowDepth(kind arrow.DataType) (depth int) {
 	return depth + 1
 }
 
-func (r *reading) arrowColumn(name string, chunks []arrow.Array, want table.Kind) (*table.Builder, error) {
+func (r *reading) arrowColumn(f field, described arrowipc.Field, chunks []arrow.Array) (*table.Builder, error) {
 	switch first := chunks[0].(type) {
 	case array.ListLike:
-		b := table.NewBuilder(name, table.Bag, r.Rows)
+		b := table.NewBuilder(f.name, table.Bag, r.Rows)
 		for _, chunk := range chunks {
-			if err := addArrowLists(b, chunk.(array.ListLike)); err != nil {
+			if err := r.addArrowLists(b, chunk.(array.ListLike), described.Children[0]); err != nil {
 				return nil, err
 			}
 		}
 		return b, nil
 	case *array.Struct:
-		return bagOfFields(name, r.Rows, first.NumField(), func(i int) (*table.Builder, error) {
+		return bagOfFields(f.name, r.Rows, first.NumField(), func(i int) (*table.Builder, error) {
 			b := table.NewBuilder(first.DataType().(*arrow.StructType).Field(i).Name, table.Number, r.Rows)
 			for _, chunk := range chunks {
-				values := arrowScalars(chunk.(*array.Struct).Field(i))
+				values := arrowScalars(chunk.(*array.Struct).Field(i), described.Children[i])
 				if values.number == nil {
 					return nil, errUnsupported
 				}
@@ -98,14 +112,13 @@ func (r *reading) arrowColumn(name string, chunks []arrow.Array, want table.Kind
 			return b, nil
 		})
 	}
-	sample := arrowScalars(chunks[0])
-	if sample.text == nil {
-		return nil, errUnsupported
-	}
-	b := table.NewBuilder(name, sample.kind(want), r.Rows)
+	b := arrowScalars(chunks[0], described).builder(f.name, f.want, r.Rows)
 	var text []byte
 	for _, chunk := range chunks {
-		values := arrowScalars(chunk)
+		values := arrowScalars(chunk, described)
+		if values.text == nil {
+			return nil, errUnsupported
+		}
 		if b.Kind == table.Number {
 			b.Numbers = numbersOf(b.Numbers, values, chunk.Len(), false)
 			continue
@@ -118,23 +131,32 @@ func (r *reading) arrowColumn(name string, chunks []arrow.Array, want table.Kind
 	return b, nil
 }
 
-// addArrowLists adds rows that are lists of strings, or maps to numbers.
-func addArrowLists(b *table.Builder, lists array.ListLike) error {
+// addArrowLists adds rows that are lists of strings, or maps to numbers. item describes their entries.
+func (r *reading) addArrowLists(b *table.Builder, lists array.ListLike, item arrowipc.Field) error {
 	items := lists.ListValues()
 	value := func(int) float64 { return 1 }
 	pairs, isMap := items.(*array.Struct)
-	isMap = isMap && lists.DataType().ID() == arrow.MAP
+	isMap = isMap && (lists.DataType().ID() == arrow.MAP || isArrowPair(pairs))
 	if isMap {
-		items, value = pairs.Field(0), arrowScalars(pairs.Field(1)).number
+		value = withNulls(pairs, arrowScalars(pairs.Field(1), item.Children[1])).number
+		items = pairs.Field(0)
+		item = item.Children[0]
 	}
-	keys := arrowScalars(items)
-	if keys.text == nil || value == nil || !isMap && keys.number != nil && items.DataType().ID() != arrow.NULL {
+	keys := arrowScalars(items, item)
+	numeric := keys.kind("") == table.Number && items.DataType().ID() != arrow.NULL
+	if keys.text == nil || value == nil || !isMap && numeric {
 		return errUnsupported
 	}
 	var text []byte
+	entries := int64(len(b.Codes))
 	for row := range lists.Len() {
 		if lists.IsValid(row) {
 			start, end := lists.ValueOffsets(row)
+			// Nulls and runs take no space, and views may overlap, so the file's size is no bound.
+			entries += min(max(end-start, 0), math.MaxInt32)
+			if err := r.checkUnpacked(valueBytes*entries, r.size); err != nil {
+				return err
+			}
 			for i := int(start); i < int(end); i++ {
 				text = keys.text(text[:0], i)
 				if len(text) > 0 || !isArrowNull(items, i) {
@@ -145,6 +167,11 @@ func addArrowLists(b *table.Builder, lists array.ListLike) error {
 		b.EndRow()
 	}
 	return nil
+}
+
+func isArrowPair(pairs *array.Struct) bool {
+	fields := pairs.DataType().(*arrow.StructType).Fields()
+	return len(fields) == 2 && isPair(fields[0].Name, fields[1].Name)
 }
 
 func isArrowNull(a arrow.Array, i int) bool {

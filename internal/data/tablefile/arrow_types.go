@@ -1,16 +1,24 @@
 package tablefile
 
 import (
+	"cmp"
 	"math"
 	"math/big"
 	"time"
 
-	"github.com/apache/arrow/go/v15/arrow"
-	"github.com/apache/arrow/go/v15/arrow/array"
+	"github.com/apache/arrow-go/v18/arrow"
+	"github.com/apache/arrow-go/v18/arrow/array"
+
+	"github.com/tandem-fs/tandem/internal/data/arrowipc"
 )
 
+// opaqueExtension marks bytes that only the system that wrote them understands.
+const opaqueExtension = "arrow.opaque"
+
 // arrowScalars interprets an array. A null is NaN, or empty.
-func arrowScalars(a arrow.Array) scalars { return withNulls(a, validScalars(a)) }
+func arrowScalars(a arrow.Array, field arrowipc.Field) scalars {
+	return withNulls(a, validScalars(a, field)).describedBy(field)
+}
 
 func withNulls(a arrow.Array, s scalars) scalars {
 	if a.NullN() == 0 {
@@ -25,7 +33,8 @@ func withNulls(a arrow.Array, s scalars) scalars {
 }
 
 // through returns the values that index picks from s, a negative index being a null.
-func (s scalars) through(index func(i int) int) (picked scalars) {
+func (s scalars) through(index func(i int) int) scalars {
+	picked := s
 	if s.number != nil {
 		picked.number = func(i int) float64 {
 			i = index(i)
@@ -47,10 +56,15 @@ func (s scalars) through(index func(i int) int) (picked scalars) {
 	return picked
 }
 
-func validScalars(a arrow.Array) scalars {
+func validScalars(a arrow.Array, field arrowipc.Field) scalars {
+	if field.Extension == opaqueExtension {
+		return scalars{}
+	}
 	switch a := a.(type) {
 	case *array.Dictionary:
-		return arrowScalars(a.Dictionary()).through(a.GetValueIndex)
+		return arrowScalars(a.Dictionary(), field).through(a.GetValueIndex)
+	case *array.RunEndEncoded:
+		return arrowScalars(a.Values(), field.Children[1]).through(a.GetPhysicalIndex)
 	case *array.Null:
 		return nullScalars
 	case *array.Boolean:
@@ -72,18 +86,25 @@ func validScalars(a arrow.Array) scalars {
 	case *array.Uint64:
 		return unsignedScalars(a.Uint64Values())
 	case *array.Float16:
-		return floatScalars(32, func(i int) float64 { return halfFloat(a.Value(i).Uint16()) })
+		return halfScalars(func(i int) uint16 { return a.Value(i).Uint16() })
 	case *array.Float32:
 		return floatScalars(32, func(i int) float64 { return float64(a.Value(i)) })
 	case *array.Float64:
 		return floatScalars(64, a.Value)
+	case *array.Decimal32:
+		return arrowDecimals(a, func(i int) *big.Int { return big.NewInt(int64(a.Value(i))) })
+	case *array.Decimal64:
+		return arrowDecimals(a, func(i int) *big.Int { return big.NewInt(int64(a.Value(i))) })
 	case *array.Decimal128:
-		return decimalScalars(a.DataType().(arrow.DecimalType).GetScale(), func(i int) *big.Int {
-			return a.Value(i).BigInt()
-		})
+		return arrowDecimals(a, func(i int) *big.Int { return a.Value(i).BigInt() })
 	case *array.Decimal256:
-		return decimalScalars(a.DataType().(arrow.DecimalType).GetScale(), func(i int) *big.Int {
-			return a.Value(i).BigInt()
+		return arrowDecimals(a, func(i int) *big.Int { return a.Value(i).BigInt() })
+	case *array.MonthDayNanoInterval:
+		return intervalScalars(a.Len(), func(i int) (months, days int32, rest time.Duration) {
+			if a.IsNull(i) {
+				return 0, 0, 0
+			}
+			return a.Value(i).Months, a.Value(i).Days, time.Duration(a.Value(i).Nanoseconds)
 		})
 	case *array.Duration: // a count of its unit, as in Parquet
 		return signedScalars(arrow.GetData[int64](arrow.GetBytes(a.DurationValues())))
@@ -98,10 +119,24 @@ func validScalars(a arrow.Array) scalars {
 	case *array.Timestamp:
 		kind := a.DataType().(*arrow.TimestampType)
 		return timeScalars(a.TimestampValues(), kind.Unit.Multiplier(), timestampLayout(kind.TimeZone != ""))
+	case *array.FixedSizeBinary:
+		return fixedScalars(field, a.DataType().(*arrow.FixedSizeBinaryType).ByteWidth, a.Value)
 	case interface{ Value(int) string }:
 		return stringScalars(a.Value)
 	case interface{ Value(int) []byte }:
 		return stringScalars(a.Value)
 	}
 	return scalars{}
+}
+
+func arrowDecimals(a arrow.Array, unscaled func(i int) *big.Int) scalars {
+	return decimalScalars(a.DataType().(arrow.DecimalType).GetScale(), unscaled)
+}
+
+// describeArrow names a type that cannot be read.
+func describeArrow(kind arrow.DataType, field arrowipc.Field) string {
+	if kind.ID() == arrow.INTERVAL_MONTH_DAY_NANO {
+		return withMonths
+	}
+	return cmp.Or(field.Extension, kind.String())
 }

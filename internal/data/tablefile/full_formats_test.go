@@ -21,14 +21,19 @@ import (
 	miniotest "github.com/tandem-fs/tandem/internal/testkit/minio"
 )
 
-// unreadable names the columns of the public files that are lists of numbers.
-var unreadable = map[string]string{"datapage_v2.snappy.parquet": "e", "list_columns.parquet": "int64_list"}
+// unreadable names the columns of the public files that are lists of numbers or of structs.
+var unreadable = map[string]string{
+	"datapage_v2.snappy.parquet":     "e",
+	"list_columns.parquet":           "int64_list",
+	"repeated_no_annotation.parquet": "phoneNumbers",
+}
 
 func TestPublicFilesReadAsOtherLibrariesReadThem(t *testing.T) {
 	var paths []string
 	for _, pattern := range []string{
-		"classic/*", "formats/parquet/*.parquet", "formats/arrow/*.arrow_file", "formats/arrow/*.stream",
-		"formats/arff/*", "formats/csv/*.csv", "formats/svmlight/[a-z]*",
+		"classic/*", "formats/parquet/*.parquet", "formats/parquet/*/*.parquet",
+		"formats/arrow/*.arrow_file", "formats/arrow/*.stream", "formats/arff/*",
+		"formats/csv/*.csv", "formats/svmlight/[a-z]*",
 	} {
 		found, _ := filepath.Glob(testdata(t, pattern))
 		if len(found) == 0 {

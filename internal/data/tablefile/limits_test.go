@@ -3,21 +3,19 @@ package tablefile
 import (
 	"archive/zip"
 	"bytes"
-	"encoding/binary"
 	"errors"
 	"fmt"
+	"math"
 	"strings"
 	"testing"
 
 	"github.com/tandem-fs/tandem/internal/data/table"
 
-	"github.com/apache/arrow/go/v15/arrow"
-	"github.com/apache/arrow/go/v15/arrow/array"
+	"github.com/apache/arrow-go/v18/arrow"
+	"github.com/apache/arrow-go/v18/arrow/array"
+	"github.com/apache/arrow-go/v18/arrow/ipc"
+	"github.com/apache/arrow-go/v18/arrow/memory"
 	"github.com/parquet-go/parquet-go"
-	"github.com/parquet-go/parquet-go/encoding/thrift"
-	"github.com/parquet-go/parquet-go/format"
-
-	"github.com/tandem-fs/tandem/internal/data/arrowipc"
 )
 
 const unpacksTooFar = "unpacks to more than the limit"
@@ -56,68 +54,6 @@ func TestSparseARFFIsHeldToTheLimit(t *testing.T) {
 	expectError(t, save(t, "a.arff", text.String()+"@data\n"+strings.Repeat("{}\n", 10_000)), Options{}, unpacksTooFar)
 }
 
-func thriftOf(t *testing.T, value any) []byte {
-	data, err := thrift.Marshal(new(thrift.CompactProtocol), value)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return data
-}
-
-func saveParquet(t *testing.T, pages []byte, metadata *format.FileMetaData) string {
-	footer := thriftOf(t, metadata)
-	return save(t, "a.parquet", "PAR1"+string(pages)+string(binary.LittleEndian.AppendUint32(footer, uint32(len(footer))))+"PAR1")
-}
-
-func integers(name string) format.SchemaElement {
-	return format.SchemaElement{Name: name, Type: thrift.New(format.Int32), RepetitionType: thrift.New(format.Required)}
-}
-
-// parquetOf writes a file of one column of integers and one page, whatever they claim.
-func parquetOf(t *testing.T, rows int64, codec format.CompressionCodec, unpacked int32, page []byte) string {
-	chunk := append(thriftOf(t, &format.PageHeader{
-		UncompressedPageSize: unpacked, CompressedPageSize: int32(len(page)),
-		DataPageHeader: thrift.New(format.DataPageHeader{NumValues: 1}),
-	}), page...)
-	return saveParquet(t, chunk, &format.FileMetaData{
-		NumRows: rows,
-		Schema: []format.SchemaElement{
-			{Name: "table", NumChildren: thrift.New(int32(1))},
-			integers("x"),
-		},
-		RowGroups: []format.RowGroup{{NumRows: rows, Columns: []format.ColumnChunk{{MetaData: format.ColumnMetaData{
-			Type: format.Int32, Codec: codec, NumValues: 1, DataPageOffset: 4,
-			TotalCompressedSize: int64(len(chunk)), TotalUncompressedSize: int64(unpacked),
-		}}}}},
-	})
-}
-
-func TestParquetIsHeldToTheLimits(t *testing.T) {
-	seven := []byte{7, 0, 0, 0}
-	expect(t, parquetOf(t, 1, format.Uncompressed, 4, seven), Options{}, "x number: 7")
-	expectError(t, parquetOf(t, maxRows+1, format.Uncompressed, 4, seven), Options{}, "limit of 100000000 rows")
-	expectError(t, parquetOf(t, maxRows, format.Uncompressed, 4, seven), Options{}, unpacksTooFar)
-	expectError(t, parquetOf(t, 1, format.Snappy, 1<<30, seven), Options{}, unpacksTooFar)
-}
-
-func TestADamagedLZ4PageIsRefused(t *testing.T) {
-	long, err := parquet.Lz4Raw.Encode(nil, make([]byte, 1<<16))
-	if err != nil {
-		t.Fatal(err)
-	}
-	for _, page := range [][]byte{long, {0xff, 0xff}} {
-		expectError(t, parquetOf(t, 1, format.Lz4Raw, 4, page), Options{}, errPageSize.Error())
-	}
-}
-
-func TestWideParquetNamesItsLimit(t *testing.T) {
-	schema := []format.SchemaElement{{Name: "table", NumChildren: thrift.New(int32(maxParquetColumns + 1))}}
-	for i := range maxParquetColumns + 1 {
-		schema = append(schema, integers(fmt.Sprint(i)))
-	}
-	expectError(t, saveParquet(t, nil, &format.FileMetaData{Schema: schema}), Options{}, "limit of 65535 columns")
-}
-
 func TestNestingIsHeldToTheLimit(t *testing.T) {
 	node, kind := parquet.Int(32), arrow.DataType(arrow.Null)
 	for range maxNesting {
@@ -134,14 +70,29 @@ func TestNestingIsHeldToTheLimit(t *testing.T) {
 }
 
 func TestArrowIsHeldToTheLimits(t *testing.T) {
-	schema := arrow.NewSchema([]arrow.Field{{Name: "x", Type: arrow.Null}}, nil)
 	for rows, message := range map[int]string{maxRows: unpacksTooFar, maxRows + 1: "limit of 100000000 rows"} {
-		data, err := arrowipc.Encode(array.NewRecord(schema, []arrow.Array{array.NewNull(rows)}, int64(rows)), 0)
-		if err != nil {
-			t.Fatal(err)
-		}
-		expectError(t, save(t, "a.arrows", string(data)), Options{}, message)
+		expectError(t, saveArrow(t, array.NewNull(rows)), Options{}, message)
 	}
+	zeros := array.NewData(arrow.PrimitiveTypes.Int64, freeBytes/8+100,
+		[]*memory.Buffer{nil, memory.NewBufferBytes(make([]byte, freeBytes+800))}, nil, 0, 0)
+	skipAll := Options{Skip: func(string) bool { return true }} // which leaves only the buffers to count
+	expectError(t, saveArrow(t, array.MakeFromData(zeros), ipc.WithZstd()), skipAll, unpacksTooFar)
+
+	offsets := memory.NewBufferBytes(arrow.GetBytes([]int32{0, math.MaxInt32}))
+	nulls := []arrow.ArrayData{array.NewNull(math.MaxInt32).Data()}
+	list := array.NewData(arrow.ListOf(arrow.Null), 1, []*memory.Buffer{nil, offsets}, nulls, 0, 0)
+	expectError(t, saveArrow(t, array.MakeFromData(list)), Options{}, unpacksTooFar)
+}
+
+// saveArrow writes a stream of one column.
+func saveArrow(t *testing.T, x arrow.Array, opts ...ipc.Option) string {
+	schema := arrow.NewSchema([]arrow.Field{{Name: "x", Type: x.DataType(), Nullable: true}}, nil)
+	var stream bytes.Buffer
+	w := ipc.NewWriter(&stream, append(opts, ipc.WithSchema(schema))...)
+	if err := errors.Join(w.Write(array.NewRecordBatch(schema, []arrow.Array{x}, int64(x.Len()))), w.Close()); err != nil {
+		t.Fatal(err)
+	}
+	return save(t, "a.arrows", stream.String())
 }
 
 func TestCellsAreHeldToTheLimit(t *testing.T) {

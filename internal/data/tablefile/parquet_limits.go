@@ -2,24 +2,24 @@ package tablefile
 
 import (
 	"bufio"
-	"bytes"
 	"cmp"
-	"errors"
+	"fmt"
 	"io"
+	"sync/atomic"
 
 	"github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/encoding/thrift"
 	"github.com/parquet-go/parquet-go/format"
-	"github.com/pierrec/lz4/v4"
 )
 
-// parquetLimits holds the columns that will be read to the limits, by the sizes in the file's footer.
+// parquetLimits holds the columns that will be read to the limits. It goes by the headers of their
+// pages, since those are what the library allocates for, whatever the footer says.
 type parquetLimits struct {
 	*reading
 	groups []format.RowGroup
 	data   io.ReaderAt
-	// unpacked adds up the columns checked so far.
-	unpacked int64
+	// unpacked adds up the pages checked so far.
+	unpacked atomic.Int64
 }
 
 // check goes through every leaf of c, which is so many levels deep.
@@ -37,53 +37,44 @@ func (p *parquetLimits) check(c *parquet.Column, depth int) error {
 	}
 	for _, group := range p.groups {
 		chunk := &group.Columns[c.Index()].MetaData
-		const huge = 1 << 56 // past any limit, and too small to overflow
-		p.unpacked += max(min(chunk.TotalUncompressedSize, huge), valueBytes*min(max(chunk.NumValues, 0), huge))
-		if err := p.checkUnpacked(p.unpacked, p.size); err != nil {
+		// The library unpacks every row group with the codec of the first.
+		if chunk.Codec == format.LZO || chunk.Codec != p.groups[0].Columns[c.Index()].MetaData.Codec {
+			return fmt.Errorf("%s: column %q is compressed with LZO, or in several ways; save it with Snappy or zstd",
+				p.Path, c.Path()[0])
+		}
+		if err := p.checkPages(chunk); err != nil {
 			return err
-		}
-		if c.Compression().CompressionCodec() != format.Lz4Raw {
-			continue
-		}
-		if err := p.checkLZ4(chunk); err != nil {
-			return p.damaged(err)
 		}
 	}
 	return nil
 }
 
-var errPageSize = errors.New("a page is not of the size that it claims")
-
-// checkLZ4 unpacks a chunk's pages on trial. Only LZ4 needs this: the library takes any error of
-// that codec for a short buffer, and doubles the buffer until memory runs out.
-func (p *parquetLimits) checkLZ4(chunk *format.ColumnMetaData) error {
+// checkPages reads the header of each page of a chunk, and skips the page.
+func (p *parquetLimits) checkPages(chunk *format.ColumnMetaData) error {
+	const usualHeaderBytes = 256
 	start := cmp.Or(chunk.DictionaryPageOffset, chunk.DataPageOffset)
-	pages := bufio.NewReader(io.NewSectionReader(p.data, start, chunk.TotalCompressedSize))
-	headers := thrift.NewDecoder(new(thrift.CompactProtocol).NewReader(pages))
-	var page bytes.Buffer
-	for {
-		if _, err := pages.Peek(1); errors.Is(err, io.EOF) {
-			return nil
-		}
+	if start < 0 || chunk.TotalCompressedSize > p.size-start {
+		return p.damaged("a column lies outside the file")
+	}
+	end := start + chunk.TotalCompressedSize
+	buffered := bufio.NewReaderSize(nil, usualHeaderBytes)
+	for start < end {
+		buffered.Reset(io.NewSectionReader(p.data, start, end-start))
+		source := new(thrift.CompactProtocol).NewReader(buffered)
 		var header format.PageHeader
-		if err := headers.Decode(&header); err != nil {
+		if err := thrift.NewDecoder(source).Decode(&header); err != nil {
+			return p.damaged(err)
+		}
+		start += int64(source.BytesRead()) + int64(header.CompressedPageSize)
+		if header.CompressedPageSize < 0 || start > end {
+			return p.damaged(errPageSize)
+		}
+		values := max(header.DataPageHeader.V.NumValues, header.DataPageHeaderV2.V.NumValues,
+			header.DictionaryPageHeader.V.NumValues)
+		size := max(int64(header.UncompressedPageSize), int64(header.CompressedPageSize), valueBytes*int64(values))
+		if err := p.checkUnpacked(p.unpacked.Add(size), p.size); err != nil {
 			return err
-		}
-		page.Reset()
-		if _, err := io.CopyN(&page, pages, int64(header.CompressedPageSize)); err != nil {
-			return err
-		}
-		v2 := header.DataPageHeaderV2.V
-		if v2.IsCompressed.Valid && !v2.IsCompressed.V {
-			continue
-		}
-		if int64(header.UncompressedPageSize) > maxUnpacked(p.size) {
-			return errPageSize
-		}
-		levels := v2.DefinitionLevelsByteLength + v2.RepetitionLevelsByteLength // which are not compressed
-		unpacked := make([]byte, header.UncompressedPageSize-levels)
-		if _, err := lz4.UncompressBlock(page.Bytes()[levels:], unpacked); err != nil {
-			return errPageSize
 		}
 	}
+	return nil
 }

@@ -41,7 +41,7 @@ func codesIn(b *table.Builder) decoder[int32] {
 
 // eachPage hands use each page of a leaf with its non-null values. A dictionary is decoded
 // once, and its pages are only looked up in it.
-func eachPage[T any](c *parquet.Column, decode decoder[T], use func(page parquet.Page, values []T)) (err error) {
+func eachPage[T any](c parquetLeaf, decode decoder[T], use func(page parquet.Page, values []T)) (err error) {
 	pages := c.Pages()
 	defer func() { err = errors.Join(err, pages.Close()) }()
 	var (
@@ -58,10 +58,18 @@ func eachPage[T any](c *parquet.Column, decode decoder[T], use func(page parquet
 		n, data := int(page.NumValues()-page.NumNulls()), page.Data()
 		values = slices.Grow(values[:0], n)
 		if d := page.Dictionary(); n > 0 && d == nil {
-			values = decode(values, parquetScalars(c, data), n, false)
+			s := c.scalars(data)
+			if s.text == nil {
+				return errUnsupported
+			}
+			values = decode(values, s, n, false)
 		} else if n > 0 {
 			if d != dictionary {
-				known = decode(make([]T, 0, d.Len()), parquetScalars(c, d.Page().Data()), d.Len(), dictionary == nil)
+				s := c.scalars(d.Page().Data())
+				if s.text == nil {
+					return errUnsupported
+				}
+				known = decode(make([]T, 0, d.Len()), s, d.Len(), dictionary == nil)
 				dictionary = d
 			}
 			values = values[:n]

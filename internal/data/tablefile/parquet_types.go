@@ -5,19 +5,30 @@ import (
 	"math/big"
 	"time"
 
-	"github.com/apache/arrow/go/v15/arrow/float16"
-	"github.com/google/uuid"
 	"github.com/parquet-go/parquet-go"
+	"github.com/parquet-go/parquet-go/deprecated"
 	"github.com/parquet-go/parquet-go/encoding"
 	"github.com/parquet-go/parquet-go/format"
+
+	"github.com/tandem-fs/tandem/internal/data/arrowipc"
 )
 
-// noValues is an empty page of c's, with which to ask parquetScalars about the type.
-func noValues(c *parquet.Column) encoding.Values {
-	if !c.Leaf() || isParquetNull(c) {
-		return encoding.Values{}
+// A parquetLeaf is a column of values, with what its writer knew of them.
+type parquetLeaf struct {
+	*parquet.Column
+	field arrowipc.Field
+	// asBytes leaves values of a fixed length as they are stored, for Options.FixedAsBytes.
+	asBytes bool
+}
+
+// sample tells what c's type can be read as, which is nothing if c is a group.
+func (c parquetLeaf) sample() scalars {
+	if !c.Leaf() {
+		return scalars{}
+	} else if isParquetNull(c.Column) {
+		return nullScalars
 	}
-	return c.Type().NewValues(nil, nil)
+	return c.scalars(c.Type().NewValues(nil, nil)).describedBy(c.field)
 }
 
 func logicalType(c *parquet.Column) format.LogicalTypeValue {
@@ -32,12 +43,9 @@ func isParquetNull(c *parquet.Column) bool {
 	return null
 }
 
-// parquetScalars interprets the values of one of c's pages.
-func parquetScalars(c *parquet.Column, data encoding.Values) scalars {
-	if !c.Leaf() {
-		return scalars{}
-	}
-	switch logical := logicalType(c).(type) {
+// scalars interprets the values of one of c's pages.
+func (c parquetLeaf) scalars(data encoding.Values) scalars {
+	switch logical := logicalType(c.Column).(type) {
 	case *format.NullType:
 		return nullScalars
 	case *format.DecimalType:
@@ -57,17 +65,33 @@ func parquetScalars(c *parquet.Column, data encoding.Values) scalars {
 		} else if !logical.IsSigned {
 			return unsignedScalars(data.Uint64())
 		}
-	case *format.Float16Type:
-		value := byteValues(data)
-		return floatScalars(32, func(i int) float64 { return halfFloat(binary.LittleEndian.Uint16(value(i))) })
 	case *format.UUIDType:
-		value := byteValues(data)
-		return stringScalars(func(i int) string { return uuid.UUID(value(i)).String() })
+		return uuidScalars(byteValues(data))
+	}
+	if data.Kind() == encoding.FixedLenByteArray && !c.asBytes {
+		return c.fixedScalars(data)
 	}
 	return physicalScalars(data)
 }
 
-func halfFloat(bits uint16) float64 { return float64(float16.FromBits(bits).Float32()) }
+func (c parquetLeaf) fixedScalars(data encoding.Values) scalars {
+	value := byteValues(data)
+	all, size := data.FixedLenByteArray()
+	if _, half := logicalType(c.Column).(*format.Float16Type); half {
+		return halfScalars(func(i int) uint16 { return binary.LittleEndian.Uint16(value(i)) })
+	} else if isParquetInterval(c.Column) {
+		return intervalScalars(len(all)/size, func(i int) (months, days int32, rest time.Duration) {
+			part := func(at int) uint32 { return binary.LittleEndian.Uint32(value(i)[at:]) }
+			return int32(part(0)), int32(part(4)), time.Duration(part(8)) * time.Millisecond
+		})
+	}
+	return fixedScalars(c.field, size, value)
+}
+
+func isParquetInterval(c *parquet.Column) bool {
+	converted := c.Type().ConvertedType()
+	return converted != nil && *converted == deprecated.Interval
+}
 
 func physicalScalars(data encoding.Values) scalars {
 	switch data.Kind() {
@@ -113,12 +137,5 @@ func unscaledValues(data encoding.Values) func(i int) *big.Int {
 		return func(i int) *big.Int { return big.NewInt(data.Int64()[i]) }
 	}
 	value := byteValues(data)
-	return func(i int) *big.Int {
-		digits := value(i)
-		n := new(big.Int).SetBytes(digits)
-		if len(digits) > 0 && digits[0] >= 0x80 {
-			n.Sub(n, new(big.Int).Lsh(big.NewInt(1), uint(8*len(digits))))
-		}
-		return n
-	}
+	return func(i int) *big.Int { return bigEndian(value(i), true) }
 }

@@ -28,6 +28,9 @@ type Options struct {
 	Skip func(name string) bool
 	// Verbatim names a column, such as the ids, whose text is not brought into Unicode's form NFC.
 	Verbatim string
+	// FixedAsBytes reads Parquet's 16-bit floats, intervals and 128-bit integers as their raw bytes
+	// where Kind gives Text. Those are the categories of a model that the first release trained on them.
+	FixedAsBytes bool
 	// Threads bounds the goroutines at work. Zero means one for each processor.
 	Threads int
 	// Progress is told how many of the file's bytes have been read. It may be nil.
@@ -67,7 +70,9 @@ type reading struct {
 	namesOnly bool
 	// delimited says that the settings for a header and a footer apply.
 	delimited bool
-	bad       badRows
+	// binary says that the format has no encoding to set.
+	binary bool
+	bad    badRows
 	// inferred holds the columns that Options.Inferred picked.
 	inferred map[string]bool
 

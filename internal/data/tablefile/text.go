@@ -60,6 +60,10 @@ func (r *reading) isDecoded(text string) bool {
 }
 
 func (r *reading) undecoded(text string) error {
+	if r.binary {
+		return advice.Errorf("%s is not UTF-8 text; convert the column to strings, or add it to %v",
+			quote(text), advice.Key("exclude"))
+	}
 	return advice.Errorf("%s is not %s text; %w", quote(text), cmp.Or(r.opts.Encoding, "UTF-8"), fixEncoding)
 }
 

@@ -44,16 +44,22 @@ def iso(column: pa.ChunkedArray) -> list[str | None]:
     return texts
 
 
+def is_bag(kind: pa.DataType) -> bool:
+    if pa.types.is_struct(kind):
+        return not any(pa.types.is_nested(field.type) for field in kind)
+    return bool(kind.value_type == pa.string())
+
+
 def arrow(table: pa.Table) -> Iterator[Column]:
     for name, column in zip(table.column_names, table.columns, strict=True):
         kind = column.type.value_type if pa.types.is_dictionary(column.type) else column.type
         if pa.types.is_temporal(kind):
             yield name, "text", iso(column)
-        elif kind in (pa.string(), pa.binary()):
+        elif kind in (pa.string(), pa.binary()) or pa.types.is_dictionary(column.type):
             yield name, "text", column.to_pylist()
         elif not pa.types.is_nested(kind):
             yield name, "number", column.to_pylist()
-        elif pa.types.is_struct(kind) or kind.value_type == pa.string():
+        elif is_bag(kind):
             yield name, "bag", column.to_pylist()
 
 
