@@ -63,7 +63,10 @@ func checkOutFile(path string, inputs []string) error {
 }
 
 // write sends out some columns, or has jsonLines write them if that is the format.
-func (d destination) write(stdout io.Writer, columns []*table.Column, jsonLines func(io.Writer) error) error {
+// A file is as private as the inputs that they came from.
+func (d destination) write(
+	stdout io.Writer, inputs []string, columns []*table.Column, jsonLines func(io.Writer) error,
+) error {
 	encode := func(w io.Writer) error {
 		switch d.extension() {
 		case ".jsonl":
@@ -76,5 +79,5 @@ func (d destination) write(stdout io.Writer, columns []*table.Column, jsonLines 
 	if d.out == "" {
 		return encode(stdout)
 	}
-	return durable.Write(d.out, durable.Options{}, encode)
+	return durable.Write(d.out, durable.Options{Private: durable.Exposes(d.out, inputs...)}, encode)
 }

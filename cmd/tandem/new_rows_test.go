@@ -2,7 +2,9 @@ package main_test
 
 import (
 	"fmt"
+	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 )
@@ -156,4 +158,30 @@ func TestTheSourcesOfFeaturesAreHeldToo(t *testing.T) {
 	j.refuses(patients(header, "C,,2023-01-05"), `column "note"`, "empty")
 	j.refuses(patients(header, "C,W,", "red sore throat", "fine and fit"), `column "day"`, "empty")
 	j.refuses(patients(header, "C,W,2023-01-05", "Hals tut weh", "alles gut"), `column "note"`, "never occurred")
+}
+
+func TestRowsFromAPrivateFileStayPrivate(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("Windows has no modes")
+	}
+	j := trainOn(t, patients("class,x", "C,A"), "label: class", "")
+	for _, command := range []string{"predict", "transform"} {
+		out := filepath.Join(j.dir, command+".csv")
+		j.apply(command, "x\n25\n", "--out", out).expect(t, 0)
+		info, err := os.Stat(out)
+		must(t, err)
+		if mode := info.Mode().Perm(); mode != 0o600 {
+			t.Errorf("%s wrote a file of mode %v", command, mode)
+		}
+	}
+}
+
+func TestPredictNamesTheWayBackToAModel(t *testing.T) {
+	j := trainOn(t, patients("class,x", "C,A"), "label: class", "")
+	models, err := filepath.Glob(filepath.Join(j.dir, "job", "models", "*"))
+	must(t, err)
+	must(t, os.WriteFile(models[0], []byte(strings.Replace(readFile(t, models[0]), "ill", "ilk", 1)), 0o600))
+	j.refuses("x\n25\n", "tandem resume")
+	must(t, os.Remove(filepath.Join(j.dir, "job", "result.json")))
+	j.refuses("x\n25\n", "no finished job", "tandem resume")
 }

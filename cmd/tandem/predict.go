@@ -43,5 +43,5 @@ func predict(ctx context.Context, dir string, data []string, flags rowFlags, std
 	if err != nil {
 		return usageError(err)
 	}
-	return flags.write(stdout, prediction.Columns(), prediction.WriteJSONLines)
+	return flags.write(stdout, data, prediction.Columns(), prediction.WriteJSONLines)
 }

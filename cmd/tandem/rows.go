@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
-	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -142,6 +141,9 @@ func rawColumns(recipe features.Recipe, wanted map[string]table.Kind) (map[strin
 
 func loadModel(dir, name string) (*model.Saved, error) {
 	r, err := jobdir.LoadResult(dir)
+	if errors.Is(err, fs.ErrNotExist) && jobdir.HasLog(dir) {
+		return nil, fmt.Errorf("%s holds no finished job: %s continues it", dir, jobdir.ResumeCommand(dir))
+	}
 	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
 		return nil, fmt.Errorf("%s holds no finished job: name the --out folder of tandem run, after letting it finish",
 			dir)
@@ -154,9 +156,12 @@ func loadModel(dir, name string) (*model.Saved, error) {
 		return nil, err
 	}
 	path := filepath.Join(dir, jobdir.ModelFile(r, run))
-	text, err := os.ReadFile(path)
-	if err != nil {
+	text, err := jobdir.ReadModel(path)
+	if errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("%w: %s restores its models", err, jobdir.ResumeCommand(dir))
+	}
+	if err != nil {
+		return nil, err
 	}
 	saved, err := model.Parse(text)
 	if err != nil {

@@ -48,7 +48,7 @@ func transform(ctx context.Context, dir string, data, keep []string, flags rowFl
 		return usageError(fmt.Errorf("the run %s selected no column, and the rows have no id: choose another by --run",
 			saved.Run))
 	}
-	return flags.write(stdout, columns, func(w io.Writer) error { return tablefile.WriteJSONLines(w, columns) })
+	return flags.write(stdout, data, columns, func(w io.Writer) error { return tablefile.WriteJSONLines(w, columns) })
 }
 
 // withKept adds to the selected columns those of --keep that are not among them.
