@@ -114,6 +114,13 @@ func TestNumbersKeepTheirUnit(t *testing.T) {
 	j.apply("predict", patients("x", "A000"), "--allow-shift", "x").expect(t, 0)
 	j.apply("predict", patients("x", "A000"), "--allow-shift", "y").expect(t, 2, "no such column")
 
+	j.refuses(patients("x", "A kg"), `"kg"`, "no named unit")
+
+	masses := trainOn(t, patients("class,x", "C,A kg"), "label: class, types: {x: number}", "")
+	masses.predictsAlike(patients("x", "A"))
+	masses.predictsAlike(patients("x", "Akg"))
+	masses.refuses("x\n55 lb\n", `"lb"`, "in kg")
+
 	shares := trainOn(t, patients("class,x", "C,A%"), "label: class, types: {x: number}", "")
 	shares.predictsAlike(patients("x", "0.A"))
 	shares.refuses(patients("x", "A"), "same unit")
@@ -184,4 +191,12 @@ func TestPredictNamesTheWayBackToAModel(t *testing.T) {
 	j.refuses("x\n25\n", "tandem resume")
 	must(t, os.Remove(filepath.Join(j.dir, "job", "result.json")))
 	j.refuses("x\n25\n", "no finished job", "tandem resume")
+}
+
+func TestARowOfMissingValuesIsPredictedInItsPlace(t *testing.T) {
+	j := trainOn(t, patients("class,a,b", "C,A,B"), "label: class", "")
+	want := j.apply("predict", "a,b\n21,240\nNA,NA\n40,270\n").expect(t, 0).stdout
+	if got := j.apply("predict", "a,b\n21,240\n,\n40,270\n").expect(t, 0).stdout; got != want {
+		t.Errorf("got\n%s\nwant\n%s", got, want)
+	}
 }

@@ -111,12 +111,7 @@ func (f rowFlags) read(
 	if err != nil {
 		return nil, err
 	}
-	suspects := slices.DeleteFunc(saved.PercentSuspects(rows), func(name string) bool { return raw[name] == "" })
-	percent, err := src.WithPercent(ctx, saved.ID, suspects)
-	if err != nil {
-		return nil, err
-	}
-	return saved.Conform(model.NewRows{Table: rows, Origins: origins, Percent: percent, Shifted: f.shifted})
+	return saved.Conform(model.NewRows{Table: rows, Origins: origins, Units: src.Units, Shifted: f.shifted})
 }
 
 // rawColumns returns the columns of a file that some wanted ones are or are made from, and how the latter are made.

@@ -18,6 +18,9 @@ func (o *Opened) Read(ctx context.Context, opts tablefile.Options) (t *table.Tab
 	if skip, id := opts.Skip, opts.Verbatim; len(o.files) > 1 && id != "" {
 		opts.Skip = func(name string) bool { return name != id && skip(name) }
 	}
+	// A blank row keeps its place where rows must line up: with another file's, or with their predictions.
+	joined := len(o.files) > 1
+	opts.KeepBlankRows = joined && opts.Verbatim == "" || !joined && o.newRows
 	errs := o.Clashes(func(name string) bool { return !opts.Skip(name) })
 	var bySplit [len(Splits)][]*table.Table
 	for _, f := range o.files {
@@ -65,6 +68,9 @@ func (o *Opened) readFile(
 	path, ours, own := f.paths[split], f.spelled[split], opts
 	own.Settings = f.Settings
 	own.Kind = func(name string) table.Kind { return cmp.Or(opts.Kind(ours[name]), settled[ours[name]]) }
+	own.Inferred = func(name string) bool {
+		return opts.Kind(ours[name]) == "" && settled[ours[name]] != "" || opts.Inferred != nil && opts.Inferred(ours[name])
+	}
 	own.Skip = func(name string) bool { return opts.Skip(ours[name]) }
 	for name := range ours {
 		if ours[name] == opts.Verbatim {
@@ -85,6 +91,9 @@ func (o *Opened) readFile(
 		if c.HasValues() {
 			settled[c.Name] = c.Kind
 		}
+	}
+	if err := o.noteUnits(t); err != nil {
+		return nil, err
 	}
 	f.sparse = t.Sparse
 	return t, o.arrange(t, columns, f, split, opts)

@@ -129,21 +129,3 @@ func (f newFile) settleDecimal(ctx context.Context) {
 		f.Settings = other
 	}
 }
-
-// WithPercent returns those of some columns in which a cell has the sign %.
-func (s Source) WithPercent(ctx context.Context, id string, names []string) (map[string]bool, error) {
-	if len(names) == 0 {
-		return nil, nil
-	}
-	t, err := s.Read(ctx, nil, id, Texts(append([]string{id}, names...)...), 0)
-	if err != nil {
-		return nil, err
-	}
-	found := map[string]bool{}
-	for _, column := range t.Columns {
-		found[column.Name] = slices.ContainsFunc(column.Keys, func(key string) bool {
-			return strings.ContainsAny(key, "%％")
-		})
-	}
-	return found, nil
-}

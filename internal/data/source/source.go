@@ -24,9 +24,12 @@ type Source struct {
 	Files []File `json:"files"`
 	// Shared are the columns, such as the label, that several files may have. They take no prefix.
 	Shared []string `json:"shared,omitempty"`
+	// Units has the table.Column.NamedUnit of each column that had one, once the job's files have been read.
+	Units map[string]string `json:"units,omitempty"`
 
-	// plan is nil for new rows.
-	plan *plan.Plan
+	// plan is nil for new rows, and for a file that no plan names.
+	plan    *plan.Plan
+	newRows bool
 }
 
 // A File holds some of the columns.
@@ -106,7 +109,8 @@ func (s Source) Saved() (json.RawMessage, error) {
 			f.Extension, _ = tablefile.Extensions(f.paths[0])
 		}
 	}
-	if first := s.Files[0]; len(s.Files) == 1 && first.Prefix == "" && reflect.ValueOf(first.Settings).IsZero() {
+	first := s.Files[0]
+	if len(s.Files) == 1 && first.Prefix == "" && reflect.ValueOf(first.Settings).IsZero() && s.Units == nil {
 		return nil, nil
 	}
 	return json.Marshal(s)
@@ -114,7 +118,6 @@ func (s Source) Saved() (json.RawMessage, error) {
 
 // For returns the source of new rows: a path for each file, or one that has all the columns.
 // A file with another extension than the job's keeps only the words for a missing value.
-// The caller may go on to change the settings.
 func (s Source) For(paths []string) (Source, error) {
 	switch {
 	case len(paths) == len(s.Files):
@@ -132,6 +135,7 @@ func (s Source) For(paths []string) (Source, error) {
 			"or one with all the columns",
 			len(names), len(paths), strings.Join(names, ", "))
 	}
+	s.newRows = true
 	for i, path := range paths {
 		f := &s.Files[i]
 		if extension, _ := tablefile.Extensions(path); f.Extension != "" && f.Extension != extension {

@@ -219,6 +219,29 @@ func TestNewRowsAreReadAsTheJobsWere(t *testing.T) {
 	}
 }
 
+func TestBlankRowsKeepFilesInStep(t *testing.T) {
+	s := sourceOf(t, twoViews, files{"a.csv": "a,b\n1,1\n,\n3,3\n4,4\n", "b.csv": "c,d\n1,1\n2,2\n,\n4,4\n"})
+	got, err := readAll(t, s)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if want := "a=1||3|4 b=1||3|4 c=1|2||4 d=1|2||4"; show(got.Table) != want {
+		t.Errorf("got %s, want %s", show(got.Table), want)
+	}
+}
+
+func TestALaterSplitIsReadAsStrictlyAsTheFirst(t *testing.T) {
+	s := sourceOf(t, "train: a.csv, test: b.csv", files{"a.csv": "label,x\np,96\n", "b.csv": "label,x\np,96%\n"})
+	if _, err := readAll(t, s); !strings.Contains(fmt.Sprint(err), `b.csv line 2, column "x"`) {
+		t.Errorf("a percentage among plain numbers gave %v", err)
+	}
+	s = sourceOf(t, "train: a.csv, test: b.csv", files{"a.csv": "x\n70 kg\n", "b.csv": "x\n154 lb\n"})
+	_, err := s.Read(t.Context(), nil, "", map[string]table.Kind{"x": table.Number}, 1)
+	if !strings.Contains(fmt.Sprint(err), "one unit") {
+		t.Errorf("two units gave %v", err)
+	}
+}
+
 func TestMemoryGrowsWithTheColumns(t *testing.T) {
 	allocated := func(columns int) float64 {
 		var header, row strings.Builder

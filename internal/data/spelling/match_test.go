@@ -8,6 +8,7 @@ import (
 func TestMatch(t *testing.T) {
 	for _, c := range []struct{ name, known, values, want string }{
 		{"case and spaces", "New York|Oslo", "new\u00a0 york|OSLO |Rome", "New York|Oslo|?"},
+		{"invisible characters", "Oslo", "Os\u00adlo|Oslo\x00|\u200bOslo", "Oslo|Oslo|Oslo"},
 		{"numbers", "007|1.5|11|120", "7|1.50|11.0|+11|12|1,000", "007|1.5|11|11|?|?"},
 		{"thousands", "1|2", "1,000|1,0", "?|1"},
 		{"long codes", "12345678901234567890", "12345678901234567891", "?"},

@@ -11,7 +11,14 @@ import (
 // Fold is the same for the words that differ only in case or spacing.
 func Fold(word string) string { return strings.ToLower(foldSpaces(word)) }
 
-func foldSpaces(word string) string { return strings.Join(strings.Fields(norm.NFC.String(word)), " ") }
+func foldSpaces(word string) string {
+	return strings.Join(strings.Fields(norm.NFC.String(invisible.Replace(word))), " ")
+}
+
+// invisible drops what copying and exporting leave in a word: NULs, soft hyphens, spaces without width,
+// and marks of direction and of byte order.
+var invisible = strings.NewReplacer(
+	"\x00", "", "\u00ad", "", "\u200b", "", "\u200e", "", "\u200f", "", "\u2060", "", "\ufeff", "")
 
 var wholeNumber = regexp.MustCompile(`^(?:\+|(-))?(\d+)(?:[.,]0+)?$`)
 

@@ -1,9 +1,11 @@
 package model
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/tandem-fs/tandem/internal/data/table"
 )
@@ -28,7 +30,11 @@ func (c Column) sizes() Sizes {
 
 func (c Column) checkNumbers(column *table.Column, found *Profile, rows NewRows) error {
 	trained, numbers := c.sizes(), column.Dense()
-	if rows.Percent[c.Name] && c.mayBeHundredths(numbers) {
+	if unit, was := column.NamedUnit(), rows.Units[c.Name]; unit != "" && !strings.EqualFold(unit, was) {
+		return fmt.Errorf("its numbers are in %q, and in training they were in %s: convert them, and leave out the unit",
+			unit, cmp.Or(was, "no named unit"))
+	}
+	if column.Unit == "%" && c.mayBeHundredths(numbers) {
 		return fmt.Errorf("the sign %% makes its numbers hundredths, and in training they were about %.4g: "+
 			"remove the sign", c.typicalSize())
 	}
@@ -39,7 +45,7 @@ func (c Column) checkNumbers(column *table.Column, found *Profile, rows NewRows)
 				found.Zeros, found.Rows)
 		}
 	}
-	if row := c.findSentinel(numbers); row >= 0 {
+	if row := c.findMissingCode(numbers); row >= 0 {
 		return fmt.Errorf("%v, as in %s, is far from all other values: set --missing=%[1]v if it means no value",
 			numbers[row], rows.Place(row))
 	}
@@ -94,22 +100,24 @@ func countBeyond(numbers []float64, low, high float64) (count int) {
 	return count
 }
 
-var sentinels = []float64{-99, -999, -9999, -99999, 999, 9999, 99999}
-
-// findSentinel returns the first row with a number such as −999 that is like no other, old or new, or else −1.
-func (c Column) findSentinel(numbers []float64) int {
+// findMissingCode returns the first row with a number such as −999 that is like no other, old or new, or else −1.
+func (c Column) findMissingCode(numbers []float64) int {
 	if c.Profile == nil || c.trainedSizes() == 0 {
 		return -1
 	}
+	const leastCode = 77 // smaller ones, such as −1, turn up as true values too often
+	isCode := func(x float64) bool {
+		return math.Abs(x) >= leastCode && table.IsMissingCode(x, 0, c.Profile.Sizes.Max)
+	}
 	largest, negative := c.Profile.Sizes.Max, c.Profile.Negative
 	for _, x := range numbers {
-		if !math.IsNaN(x) && !slices.Contains(sentinels, x) {
+		if !math.IsNaN(x) && !isCode(x) {
 			largest = max(largest, math.Abs(x))
 			negative = negative || x < 0
 		}
 	}
 	return slices.IndexFunc(numbers, func(x float64) bool {
-		return slices.Contains(sentinels, x) && (math.Abs(x) > 10*largest || x < 0 && !negative)
+		return isCode(x) && (math.Abs(x) > 10*largest || x < 0 && !negative)
 	})
 }
 
@@ -128,18 +136,6 @@ func (c Column) mayBeHundredths(numbers []float64) bool {
 	present := countBeyond(numbers, 0, 0)
 	return typical > 1 &&
 		(2*countBeyond(numbers, typical/10, math.Inf(1)) > present || countBeyond(numbers, c.sizes().Min/10, math.Inf(1)) > 0)
-}
-
-// PercentSuspects lists the columns of a table for which Conform needs NewRows.Percent.
-func (s *Saved) PercentSuspects(t *table.Table) (names []string) {
-	columns := t.ByName()
-	for _, trained := range s.selected() {
-		column := columns[trained.Name]
-		if column != nil && trained.Kind == table.Number && trained.mayBeHundredths(column.Dense()) {
-			names = append(names, trained.Name)
-		}
-	}
-	return names
 }
 
 // Outliers counts the numbers of a table whose size is beyond those of their column in training.

@@ -25,8 +25,8 @@ type NewRows struct {
 	*table.Table
 	// Origins has an entry for each column that was extracted.
 	Origins map[string]Origin
-	// Percent has the columns in which some number was written with the sign %.
-	Percent map[string]bool
+	// Units has the unit, such as kg, of each column that named one in training.
+	Units map[string]string
 	// Shifted names the columns that the user knows to differ from training. "*" stands for all.
 	Shifted []string
 }
