@@ -6,11 +6,15 @@ import (
 
 	"go.uber.org/zap"
 
+	"github.com/tandem-fs/tandem/coordinator/internal/replica"
 	"github.com/tandem-fs/tandem/storage"
 )
 
 // ErrConfig marks an error of Run that other settings would mend.
 var ErrConfig = errors.New("cannot start the coordinator")
+
+// ErrDamaged marks an error of Run that comes from damage to its folder.
+var ErrDamaged = replica.ErrDamaged
 
 // Config is the settings of one replica. They may stay the same on every start.
 type Config struct {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 
@@ -38,7 +39,11 @@ func newCoordinatorCommand() *cobra.Command {
 			config.Insecure = server.insecure
 			config.Metrics = server.metrics
 			config.Logger = server.logger()
-			return usageErrorIf(coordinator.ErrConfig, coordinator.Run(cmd.Context(), config))
+			err = coordinator.Run(cmd.Context(), config)
+			if errors.Is(err, coordinator.ErrDamaged) {
+				return usageError(fmt.Errorf("%w\n%s", err, wayBack(config)))
+			}
+			return usageErrorIf(coordinator.ErrConfig, err)
 		},
 	}
 	server.addTo(cmd)
@@ -51,6 +56,15 @@ func newCoordinatorCommand() *cobra.Command {
 	flags.StringVar(&config.Tokens, "tokens", "", "admit researchers whose tokens are in `FILE`, one on each line")
 	require(cmd, "dir")
 	return cmd
+}
+
+// wayBack says how to replace a replica's damaged folder.
+func wayBack(config coordinator.Config) string {
+	begin := fmt.Sprintf("Move %s aside and start again with the same flags. ", config.Dir)
+	if len(config.Peers) > 1 {
+		return begin + "The replica then copies the log from the others, if a majority of them is sound"
+	}
+	return begin + "tandem jobs --stored then lists the jobs, and tandem resume JOB revives each from the store"
 }
 
 func parsePeers(list []string) (map[string]string, error) {

@@ -32,6 +32,8 @@ const (
 	parallelUploads = 8
 )
 
+var errLostOutput = errors.New("the job has lost what a finished run stored")
+
 // localFlags belong to the commands that run a job in this process.
 type localFlags struct {
 	computeFlags
@@ -106,6 +108,9 @@ func (l *localJob) explain(ctx context.Context, err error) error {
 		return interruption{advice: resume + " continues the job"}
 	case l.spec != nil && l.prepared != nil && jobdir.DiskFull(err):
 		return fmt.Errorf("%w\n%s does so too, without the plan or the table", explainFolderError(path, err), resume)
+	case errors.Is(err, coordinator.ErrDamaged), errors.Is(err, errLostOutput):
+		return usageError(fmt.Errorf("%w\nRestore %s from a backup. Or delete %s and use tandem run with the plan "+
+			"and the table, which takes the steps again", err, path, l.dir.Log()))
 	case errors.Is(err, blob.ErrLost) && l.prepared == nil:
 		return usageError(fmt.Errorf("%s has lost some of what it stored: %w\n"+
 			"Restore the folder, or use tandem run with its plan and table, which stores the data again", path, err))
@@ -155,7 +160,11 @@ func (l *localJob) run(ctx context.Context) (status job.Status, err error) {
 	if err != nil {
 		return status, err
 	}
-	return status, l.deliver(ctx, status, stored)
+	err = l.deliver(ctx, status, stored)
+	if errors.Is(err, blob.ErrLost) {
+		err = fmt.Errorf("%w: %w", errLostOutput, err)
+	}
+	return status, err
 }
 
 // work adds a worker to the servers, and follows the job until it ends or a server fails.

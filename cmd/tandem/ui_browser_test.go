@@ -4,7 +4,9 @@ package main_test
 
 import (
 	"fmt"
+	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -61,14 +63,22 @@ func TestTheLivePageFollowsARunAndKeepsNamesAsText(t *testing.T) {
 	page := livePage{browser.Open(t), t, "http://" + address + "/"}
 	run := func(plan string) (wait func() error, kill func() error) {
 		cmd := command(t, "run", plan, "--out", t.TempDir(), "--threads=1", "--ui="+address)
+		said, err := os.Create(filepath.Join(t.TempDir(), "stderr"))
+		must(t, err)
+		defer said.Close()
+		cmd.Stderr = said
 		must(t, cmd.Start())
 		t.Cleanup(func() { _ = cmd.Wait() }) // the test's context has killed it
+		var printed []string
+		eventually(t, "the page's address", func() bool {
+			printed = regexp.MustCompile(`live page: (\S+)\n`).FindStringSubmatch(readFile(t, said.Name()))
+			return printed != nil
+		})
+		page.Visit(printed[1])
 		return cmd.Wait, cmd.Process.Kill
 	}
 
 	_, kill := run(plan)
-	eventually(t, "the page", func() bool { return node{metrics: address}.get("/") != "" })
-	page.Visit(page.url)
 	page.Await("document.querySelector('.plot circle')")
 	page.Await(fmt.Sprint("document.querySelectorAll('.plot circle').length > ", page.count(".plot circle")))
 	page.Await("document.querySelector('#runs progress')")

@@ -1,7 +1,6 @@
 package replica
 
 import (
-	"cmp"
 	"crypto/rand"
 	"errors"
 	"fmt"
@@ -11,13 +10,12 @@ import (
 	"runtime"
 	"time"
 
+	"github.com/gofrs/flock"
 	"github.com/hashicorp/raft"
 	raftboltdb "github.com/hashicorp/raft-boltdb/v2"
 	"go.etcd.io/bbolt"
-	bolterrors "go.etcd.io/bbolt/errors"
 
 	"github.com/tandem-fs/tandem/internal/sys/durable"
-	"github.com/tandem-fs/tandem/internal/sys/versioned"
 )
 
 type stores interface {
@@ -33,49 +31,89 @@ type disk struct {
 }
 
 // folderFormat is the version of the folder: its files, their keys, and the forms of ids and addresses.
-const folderFormat = 1
+// Format 2 added the checksums.
+const folderFormat = 2
+
+// The files in the folder, beside Raft's snapshots.
+const (
+	logFile  = "log.db"
+	endFile  = "end"
+	lockFile = "lock"
+)
 
 // The replica's id is kept beside its votes, so that the two are lost together.
-var idKey, formatKey = []byte("ReplicaID"), []byte("TandemFormat")
+const idKey, formatKey = "ReplicaID", "TandemFormat"
 
 // ErrForeign is returned for a folder that another replica has written.
 var ErrForeign = errors.New("the folder is not this replica's")
 
-func openDisk(config Config) (*disk, raft.ServerID, error) {
+var errInUse = fmt.Errorf("%w: another coordinator is using it", ErrForeign)
+
+// openDisk locks the folder, checks all of it, and returns the replica's id.
+func openDisk(config Config, snapshots checkedSnapshots) (*disk, raft.ServerID, error) {
+	lock := flock.New(filepath.Join(config.Dir, lockFile))
+	locked, err := lock.TryLock()
+	if err != nil {
+		return nil, "", err
+	}
+	if !locked {
+		return nil, "", errInUse
+	}
+	log, err := renewLog(config, snapshots)
+	if err != nil {
+		return nil, "", errors.Join(err, lock.Close())
+	}
+	closeAll := func() error { return errors.Join(log.Close(), lock.Close()) }
+	return &disk{log, closeAll, config.Fail}, log.stable.id(), nil
+}
+
+// renewLog copies what the log holds, if there is one, to a new file that then takes its place.
+// That checks every entry and migrates an earlier format. It also leaves behind bbolt's list of free
+// pages, which has no checksum, and where a flipped bit would have later entries overwrite earlier ones.
+func renewLog(config Config, snapshots checkedSnapshots) (*checkedLog, error) {
+	path := filepath.Join(config.Dir, logFile)
+	draftPath := path + ".new"
+	if err := os.RemoveAll(draftPath); err != nil {
+		return nil, err
+	}
+	store, err := openBolt(draftPath, bbolt.Options{NoSync: true, NoGrowSync: true})
+	if err != nil {
+		return nil, err
+	}
+	defer os.Remove(draftPath)
+	draft := &checkedLog{BoltStore: store}
+	err = fillDraft(draft, config, snapshots)
+	if err := errors.Join(err, store.Sync(), store.Close()); err != nil {
+		return nil, err
+	}
+	if err := durable.Rename(draftPath, path); err != nil {
+		return nil, err
+	}
+	return openChecked(config.Dir, draft.stable)
+}
+
+func fillDraft(draft *checkedLog, config Config, snapshots checkedSnapshots) error {
 	fresh := raft.ServerID(aloneID)
 	if config.Listener != nil {
 		fresh = raft.ServerID(config.Name + "/" + rand.Text()[:10])
 	}
-	path := filepath.Join(config.Dir, "log.db")
-	_, err := os.Stat(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		err = createLog(path, fresh)
+	if _, err := os.Stat(filepath.Join(config.Dir, logFile)); errors.Is(err, fs.ErrNotExist) {
+		if left, _ := os.ReadDir(snapshots.dir); len(left) > 0 {
+			return damaged("it has snapshots and no %s", logFile)
+		}
+		if err := os.RemoveAll(filepath.Join(config.Dir, endFile)); err != nil {
+			return err
+		}
+		return draft.begin(stable{Values: map[string][]byte{idKey: []byte(fresh)}})
 	}
-	if err != nil {
-		return nil, "", err
+	if err := copyLog(draft, config.Dir, snapshots); err != nil {
+		return err
 	}
-	store, err := openLog(path, false)
-	if errors.Is(err, bolterrors.ErrTimeout) {
-		err = fmt.Errorf("%w: another coordinator is using it", ErrForeign)
-	}
-	if err != nil {
-		return nil, "", err
-	}
-	id, err := readID(store)
-	if err == nil && describe(id) != describe(fresh) {
-		err = fmt.Errorf("%w: it belongs to %s: start with the same settings, or name another folder",
+	if id := draft.stable.id(); describe(id) != describe(fresh) {
+		return fmt.Errorf("%w: it belongs to %s: start with the same settings, or name another folder",
 			ErrForeign, describe(id))
 	}
-	if err != nil {
-		return nil, "", errors.Join(err, store.Close())
-	}
-	return &disk{store, store.Close, config.Fail}, id, nil
-}
-
-func readID(store raft.StableStore) (raft.ServerID, error) {
-	format, _ := store.GetUint64(formatKey) // 0 without the key
-	id, idErr := store.Get(idKey)
-	return raft.ServerID(id), cmp.Or(versioned.Check(int(format), folderFormat), idErr)
+	return nil
 }
 
 func describe(id raft.ServerID) string {
@@ -85,31 +123,9 @@ func describe(id raft.ServerID) string {
 	return fmt.Sprintf("replica %q", nameOf(id))
 }
 
-// createLog works under another name, so that a crash leaves a whole log or none.
-func createLog(path string, id raft.ServerID) error {
-	dir, draft := filepath.Dir(path), path+".new"
-	if left, _ := os.ReadDir(filepath.Join(dir, "snapshots")); len(left) > 0 {
-		return fmt.Errorf("%w: it has snapshots and no log: empty it", ErrForeign)
-	}
-	if err := errors.Join(os.MkdirAll(dir, 0o777), os.RemoveAll(draft)); err != nil {
-		return err
-	}
-	store, err := openLog(draft, true)
-	if err != nil {
-		return err
-	}
-	err = errors.Join(store.SetUint64(formatKey, folderFormat), store.Set(idKey, []byte(id)))
-	if err := errors.Join(err, store.Sync(), store.Close()); err != nil {
-		return err
-	}
-	return durable.Rename(draft, path)
-}
-
-func openLog(path string, noSync bool) (*raftboltdb.BoltStore, error) {
-	return raftboltdb.New(raftboltdb.Options{
-		Path: path, NoSync: noSync,
-		BoltOptions: &bbolt.Options{Timeout: time.Second, NoSync: noSync, NoGrowSync: noSync},
-	})
+func openBolt(path string, options bbolt.Options) (*raftboltdb.BoltStore, error) {
+	options.Timeout = time.Second
+	return raftboltdb.New(raftboltdb.Options{Path: path, NoSync: options.NoSync, BoltOptions: &options})
 }
 
 // progress returns the index of the last entry, which a snapshot may have taken the place of.
@@ -130,6 +146,16 @@ func (d *disk) progress(snapshots raft.SnapshotStore) (uint64, error) {
 func (d *disk) IsMonotonic() bool { return true }
 
 func (d *disk) Close() error { return d.close() }
+
+// GetLog meets damage only if it came about since the start. Raft would panic, so its goroutine is ended.
+func (d *disk) GetLog(index uint64, log *raft.Log) error {
+	err := d.stores.GetLog(index, log)
+	if errors.Is(err, ErrDamaged) {
+		d.fail(err)
+		runtime.Goexit()
+	}
+	return err
+}
 
 func (d *disk) StoreLog(log *raft.Log) error { return d.check(d.stores.StoreLog(log)) }
 

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"errors"
 	"flag"
+	"fmt"
 	"net"
 	"os"
 	"path/filepath"
@@ -48,27 +49,37 @@ func writeFixture(t *testing.T, path string) {
 	check(t, os.WriteFile(path, packed.Bytes(), 0o666))
 }
 
-func TestFoldersOfFormat1AreLedAgain(t *testing.T) {
-	const fixture = "testdata/folders-1.zip"
-	if *update {
-		writeFixture(t, fixture)
-	}
+func unpack(t *testing.T, fixture string) (root string) {
 	archive, err := zip.OpenReader(fixture)
 	check(t, err)
 	defer archive.Close()
-	root := t.TempDir()
+	root = t.TempDir()
 	check(t, os.CopyFS(root, archive))
-	leadEach(t, root, func(r *Replica) {
-		if _, jobs, err := r.CatchUp(t.Context()); len(jobs) != 2 {
-			t.Errorf("%s has %d jobs and the error %v", r.id, len(jobs), err)
+	return root
+}
+
+func TestFoldersOfEveryFormatAreLedAgain(t *testing.T) {
+	fixture := func(format int) string { return fmt.Sprintf("testdata/folders-%d.zip", format) }
+	if *update {
+		writeFixture(t, fixture(folderFormat))
+	}
+	for format := 1; format <= folderFormat; format++ {
+		root := unpack(t, fixture(format))
+		for range 2 { // as it was written, and as it has been migrated
+			leadEach(t, root, func(r *Replica) {
+				if term, jobs, err := r.CatchUp(t.Context()); len(jobs) != 2 || term < 2 {
+					t.Errorf("format %d: %s has %d jobs in term %d, and the error %v", format, r.id, len(jobs), term, err)
+				}
+			})
 		}
-	})
+	}
 }
 
 func TestAFolderOfAnotherFormatIsRefusedByName(t *testing.T) {
-	dir := t.TempDir()
-	r, _ := lead(t, dir)
-	check(t, errors.Join(r.disk.SetUint64(formatKey, 7), r.Close()))
+	r, _ := lead(t, t.TempDir())
+	check(t, r.raft.Shutdown().Error())
+	log := r.disk.stores.(*checkedLog)
+	check(t, errors.Join(log.save(stable{Format: 7, Writes: log.stable.Writes}), r.Close()))
 	if _, err := Open(t.Context(), r.config); err == nil || !strings.Contains(err.Error(), "format 7") {
 		t.Errorf("got %v", err)
 	}

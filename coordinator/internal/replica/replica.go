@@ -80,23 +80,21 @@ type Replica struct {
 // to start a new cluster waits for its peers, until ctx ends.
 func Open(ctx context.Context, config Config) (*Replica, error) {
 	r := &Replica{config: config, state: &stateMachine{ledger: ledger.Ledger{}, fail: config.Fail}}
-	var err error
-	r.disk, r.id, err = openDisk(config)
+	snapshots, err := openSnapshots(config.Dir, raftLogger(config.Logger))
+	if err == nil {
+		r.disk, r.id, err = openDisk(config, snapshots)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("opening the log in %s: %w", config.Dir, err)
 	}
-	if err := r.start(ctx); err != nil {
+	if err := r.start(ctx, snapshots); err != nil {
 		return nil, errors.Join(err, r.state.failure(), r.Close())
 	}
 	return r, nil
 }
 
-func (r *Replica) start(ctx context.Context) error {
+func (r *Replica) start(ctx context.Context, snapshots raft.SnapshotStore) error {
 	config := raftConfig(r.id, r.config.Logger)
-	snapshots, err := raft.NewFileSnapshotStoreWithLogger(r.config.Dir, keptSnapshots, config.Logger)
-	if err != nil {
-		return err
-	}
 	index, err := r.disk.progress(snapshots)
 	if err != nil {
 		return err

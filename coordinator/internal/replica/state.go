@@ -1,6 +1,7 @@
 package replica
 
 import (
+	"encoding/json"
 	"errors"
 	"io"
 	"maps"
@@ -48,7 +49,10 @@ func (m *stateMachine) change(unreadable error, change func()) {
 	case m.err != nil:
 	case unreadable != nil:
 		m.err = unreadable
-		m.fail(unreadable)
+		if errors.As(unreadable, new(*json.SyntaxError)) { // in what was written without checksums
+			m.err = damaged("%v", unreadable)
+		}
+		m.fail(m.err)
 	default:
 		change()
 	}

@@ -3,6 +3,7 @@ package live
 import (
 	"io"
 	"net/http"
+	"path"
 	"slices"
 	"strings"
 	"testing"
@@ -78,6 +79,31 @@ func TestARunServesOnlyItsPageAndOnlyToItself(t *testing.T) {
 		strict := strings.HasPrefix(response.Header.Get("Content-Security-Policy"), "default-src 'none'")
 		if response.StatusCode != c.want || c.want == 200 && !strict {
 			t.Errorf("%+v: status %d with %v and %s", c, response.StatusCode, response.Header, body)
+		}
+	}
+}
+
+func TestARunsPageNeedsItsToken(t *testing.T) {
+	local, err := Listen("127.0.0.1:0")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer local.Close()
+	root, token := path.Split(strings.TrimSuffix(local.URL, "/"))
+	for suffix, want := range map[string]int{
+		"": 403, "live/state": 403, "live/main.js": 403, token[1:] + "/": 403, token + "x/live/state": 403,
+		token: 200, token + "/": 200, token + "/live/state": 200,
+	} {
+		request, _ := http.NewRequestWithContext(t.Context(), "GET", root+suffix, nil)
+		response, err := http.DefaultClient.Do(request)
+		if err != nil {
+			t.Fatal(err)
+		}
+		body, _ := io.ReadAll(response.Body)
+		response.Body.Close()
+		leaks := strings.Contains(string(body), token) || response.Header.Get("Referrer-Policy") != "no-referrer"
+		if response.StatusCode != want || leaks {
+			t.Errorf("/%s: status %d with %v and %s", suffix, response.StatusCode, response.Header, body)
 		}
 	}
 }

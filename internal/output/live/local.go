@@ -2,9 +2,12 @@ package live
 
 import (
 	"context"
+	"crypto/rand"
+	"crypto/subtle"
 	"fmt"
 	"net"
 	"net/http"
+	"strings"
 	"sync/atomic"
 	"time"
 
@@ -19,7 +22,7 @@ const lookEvery = 2 * time.Second
 // A Local serves the page of one tandem run, and nothing else, on loopback.
 // A nil Local does nothing.
 type Local struct {
-	// URL is where the page is.
+	// URL is where the page is. It holds the token that opens it.
 	URL    string
 	server *http.Server
 	// reader is nil while the data is being prepared, and last until the job has ended.
@@ -32,15 +35,16 @@ type Local struct {
 // Listen starts to serve at a host:port.
 func Listen(address string) (*Local, error) {
 	if !trust.Loopback(address) {
-		return nil, fmt.Errorf("%q is no loopback address, and the page asks for no token: "+
+		return nil, fmt.Errorf("%q is no loopback address, and the page is not encrypted: "+
 			"give one such as 127.0.0.1:8080, and reach it from elsewhere with ssh -L", address)
 	}
 	listener, err := net.Listen("tcp", address)
 	if err != nil {
 		return nil, fmt.Errorf("%w: give another port, or no address for a free one", err)
 	}
-	l := &Local{URL: "http://" + listener.Addr().String() + "/"}
-	page := newHandler(l.read)
+	token := rand.Text()
+	l := &Local{URL: "http://" + listener.Addr().String() + "/" + token + "/"}
+	page := behindToken(token, newHandler(l.read))
 	guarded := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if err := trust.CheckLoopbackHost(r); err != nil {
 			http.Error(w, err.Error(), http.StatusForbidden)
@@ -51,6 +55,24 @@ func Listen(address string) (*Local, error) {
 	l.server = &http.Server{ReadHeaderTimeout: readTimeout, Handler: guarded}
 	go func() { _ = l.server.Serve(listener) }() // the job does not depend on its page
 	return l, nil
+}
+
+// behindToken serves a page under /TOKEN/, since the machine's other users can reach loopback too.
+// A cookie would not do: a browser sends it to every port of the host, whoever listens there.
+func behindToken(token string, page http.Handler) http.Handler {
+	page = http.StripPrefix("/"+token, page)
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Referrer-Policy", "no-referrer")
+		given, _, _ := strings.Cut(strings.TrimPrefix(r.URL.Path, "/"), "/")
+		switch {
+		case subtle.ConstantTimeCompare([]byte(given), []byte(token)) != 1:
+			http.Error(w, "open the whole address that tandem printed, with its token", http.StatusForbidden)
+		case r.URL.Path == "/"+token:
+			http.Redirect(w, r, r.URL.Path+"/", http.StatusFound)
+		default:
+			page.ServeHTTP(w, r)
+		}
+	})
 }
 
 func (l *Local) read(ctx context.Context, _ string) (state, error) {
