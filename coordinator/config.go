@@ -40,7 +40,7 @@ type Config struct {
 	Certs string
 	// Tokens is the file of researchers' tokens. It needs Certs.
 	Tokens string
-	// Insecure allows addresses other than loopback without Certs.
+	// Insecure allows addresses other than loopback, and the machine's other users, without Certs.
 	Insecure bool
 
 	// Logger may be nil.

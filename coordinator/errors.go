@@ -2,16 +2,12 @@ package coordinator
 
 import (
 	"fmt"
-	"regexp"
 
 	"connectrpc.com/connect"
 
 	"github.com/tandem-fs/tandem/internal/data/blob"
 	"github.com/tandem-fs/tandem/internal/job"
 )
-
-// A job's id becomes part of its keys in the store.
-var validJobID = regexp.MustCompile(`^[a-z0-9-]{1,64}$`)
 
 func unavailable(err error) error { return connect.NewError(connect.CodeUnavailable, err) }
 
@@ -43,7 +39,7 @@ func tooLarge(what string, size, limit int64) error {
 }
 
 func checkJobID(id string) error {
-	if validJobID.MatchString(id) {
+	if job.ValidID(id) {
 		return nil
 	}
 	return invalid(fmt.Errorf("job id %.80q must be 1 to 64 lower-case letters, digits and hyphens", id))

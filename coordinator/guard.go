@@ -18,12 +18,14 @@ import (
 // researcher is the role that a token proves.
 const researcher trust.Role = "researcher"
 
-// A guard decides who may make which call. Without an identity it lets in all but other sites' web pages.
+// A guard decides who may make which call. Without an identity it lets in its own user, but no other site's web page.
 type guard struct {
 	identity *trust.Identity
 	tokens   trust.Tokens
 	// anyHost is set where an operator has opened an address other than loopback to all.
 	anyHost bool
+	// anyUser is set where an operator has done without credentials on purpose.
+	anyUser bool
 }
 
 func newGuard(certs, tokens string) (g guard, err error) {
@@ -89,6 +91,9 @@ func (g guard) admitWithoutCredentials(r *http.Request) error {
 	var err error
 	if !g.anyHost {
 		err = trust.CheckLoopbackHost(r)
+	}
+	if err == nil && !g.anyUser {
+		err = checkUser(r)
 	}
 	if r.Header.Get("Origin") != "" && !live.Serves(r.URL.Path) { // the page checks origins itself
 		err = errors.New("a coordinator without credentials takes no calls from a browser")

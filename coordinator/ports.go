@@ -43,6 +43,7 @@ func (c *coordinator) open() (p ports, err error) {
 		return p, err
 	}
 	c.guard.anyHost = c.Insecure && !trust.Loopback(c.Listen)
+	c.guard.anyUser = c.Insecure
 	api, apiErr := c.resolve(c.Listen)
 	raft, raftErr := c.resolve(c.Raft)
 	if err := cmp.Or(apiErr, raftErr); err != nil {
@@ -53,6 +54,9 @@ func (c *coordinator) open() (p ports, err error) {
 		return p, err
 	}
 	p.raft, err = listen(raft)
+	if p.raft != nil && c.Certs == "" && !c.Insecure {
+		p.raft = ownUserListener{p.raft, c.Logger}
+	}
 	if err == nil && p.api != nil {
 		c.Logger.Info("listening", zap.Stringer("address", p.api.Addr()), zap.String("raft", c.Raft),
 			zap.Bool("tls", c.Certs != ""))
@@ -131,7 +135,7 @@ func (c *coordinator) serveHTTP(
 	}
 	quiet, _ := zap.NewStdLogAt(c.Logger, zap.DebugLevel) // unknown callers' failed handshakes are not worth more
 	server := &http.Server{
-		Handler: handler, TLSConfig: secure, ErrorLog: quiet, Protocols: new(http.Protocols),
+		Handler: handler, TLSConfig: secure, ErrorLog: quiet, Protocols: new(http.Protocols), ConnContext: withUserCheck,
 		ReadHeaderTimeout: silenceLimit, IdleTimeout: 2 * time.Minute, MaxHeaderBytes: 64 << 10,
 		HTTP2: &http.HTTP2Config{
 			MaxConcurrentStreams: maxStreams, SendPingTimeout: silenceLimit, PingTimeout: silenceLimit,

@@ -211,9 +211,13 @@ func (l *localJob) find(ctx context.Context, c *client.Client, stored blob.Gette
 	switch {
 	case unknown && l.prepared != nil:
 		return l.prepared.spec, nil, nil
+	case unknown && l.dir.HasWork():
+		return nil, nil, usageError(fmt.Errorf("%s has lost the log of its job, in %s. Any results and models there "+
+			"can still be used. Restore the log from a backup, or repeat the tandem run command, "+
+			"which takes the steps again", l.dir.Path(), l.dir.Log()))
 	case unknown:
 		return nil, nil, usageError(fmt.Errorf("the job in %s was stopped before its settings and data were stored, "+
-			"so no work is lost: repeat its tandem run command, or delete the folder to start another", l.dir.Path()))
+			"or has lost its log: repeat its tandem run command", l.dir.Path()))
 	case err != nil:
 		return nil, nil, err
 	}

@@ -62,6 +62,8 @@ func TestEveryResultHasAReportInWhichNamesStayText(t *testing.T) {
 		}
 	}
 	writeFile(t, out, "details.json", `{"format": 1}`)
+	tandem(t, "report", out).expect(t, 2, "details.json is damaged")
+	must(t, os.RemoveAll(filepath.Join(out, "state")))
 	tandem(t, "report", out).expect(t, 2, "not of one job")
 	tandem(t, "report", filepath.Dir(plan)).expect(t, 2, "nothing to report", "--out")
 }

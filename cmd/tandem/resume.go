@@ -5,12 +5,14 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net"
 	"os"
 	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"github.com/tandem-fs/tandem/internal/job"
 	"github.com/tandem-fs/tandem/internal/output/jobdir"
 )
 
@@ -27,8 +29,8 @@ func newResumeCommand() *cobra.Command {
 		Long: `Continue the job in a folder, from the settings and the data that are stored in it.
 On a cluster, continue a cancelled or failed job, or revive one from the store under a new id.
 
-A path such as ./results is a folder. A bare name is a folder if tandem run has
-worked in it and no coordinators are named, and otherwise a cluster's job.`,
+A path such as ./results is a folder. A bare name is a cluster's job if coordinators are
+named, or if one runs on this machine and tandem run has not worked in a folder of that name.`,
 		Example: "  tandem resume results\n  tandem resume JOB --coordinators host-a:7400",
 		Args:    exactly(1, "one folder or job"),
 	}
@@ -38,13 +40,17 @@ worked in it and no coordinators are named, and otherwise a cluster's job.`,
 	resumeOnCluster := cmd.RunE
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		name := args[0]
-		folder, err := meansFolder(cmd, name)
+		folder, err := meansFolder(cmd, name, func() bool { return listens(defaultCoordinator) })
 		if err != nil {
 			return usageError(err)
 		}
 		if folder {
 			flags.json = cluster.json
-			return resumeFolder(cmd.Context(), name, flags, cmd.OutOrStdout())
+			err := resumeFolder(cmd.Context(), name, flags, cmd.OutOrStdout())
+			if _, absent := os.Stat(name); err != nil && absent != nil && job.ValidID(name) {
+				return fmt.Errorf("%w\nFor a cluster's job, name its --coordinators", err)
+			}
+			return err
 		}
 		if err := resumeOnCluster(cmd, args); err != nil {
 			return fmt.Errorf("%w%s", err, folderAdvice(cmd, name))
@@ -56,7 +62,7 @@ worked in it and no coordinators are named, and otherwise a cluster's job.`,
 
 // meansFolder tells a folder from a cluster's job. Flags from the environment are there for every
 // command, so they never overrule a path or a typed flag.
-func meansFolder(cmd *cobra.Command, name string) (bool, error) {
+func meansFolder(cmd *cobra.Command, name string, clusterHere func() bool) (bool, error) {
 	typed := func(flag string) bool { return wasTyped(cmd.Flag(flag)) }
 	folder := jobdir.IsPath(name) || slices.ContainsFunc(folderFlagNames, typed)
 	cluster := slices.IndexFunc(clusterFlagNames, typed)
@@ -69,7 +75,15 @@ func meansFolder(cmd *cobra.Command, name string) (bool, error) {
 	case cluster >= 0 || cmd.Flag("coordinators").Changed:
 		return false, nil
 	}
-	return jobdir.HasLog(name), nil
+	return jobdir.HasLog(name) || !job.ValidID(name) || !clusterHere(), nil
+}
+
+func listens(address string) bool {
+	conn, err := net.DialTimeout("tcp", address, time.Second)
+	if err == nil {
+		conn.Close()
+	}
+	return err == nil
 }
 
 // folderAdvice follows a cluster's error, for a user who may have meant a folder.

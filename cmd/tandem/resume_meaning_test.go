@@ -17,6 +17,7 @@ func TestResumeTellsAFolderFromAClustersJob(t *testing.T) {
 		{"", "ran", "folder"},
 		{"", "fetched", "job"},
 		{"", "absent", "job"},
+		{"", "plan.yaml", "folder"},
 		{"", "./absent", "folder"},
 		{"", "ran --coordinators host:1", "job"},
 		{"", "ran --ca ca.crt", "job"},
@@ -42,7 +43,7 @@ func TestResumeTellsAFolderFromAClustersJob(t *testing.T) {
 				t.Fatal(err)
 			}
 			got := "job"
-			if folder, err := meansFolder(cmd, cmd.Flags().Arg(0)); err != nil {
+			if folder, err := meansFolder(cmd, cmd.Flags().Arg(0), func() bool { return true }); err != nil {
 				got = "refusal"
 			} else if folder {
 				got = "folder"
@@ -51,5 +52,11 @@ func TestResumeTellsAFolderFromAClustersJob(t *testing.T) {
 				t.Errorf("got a %s, want a %s", got, c.want)
 			}
 		})
+	}
+}
+
+func TestANameIsAFolderWhereNoClusterIsNamedOrRuns(t *testing.T) {
+	if folder, err := meansFolder(newResumeCommand(), "reslts", func() bool { return false }); !folder || err != nil {
+		t.Errorf("got %v and %v", folder, err)
 	}
 }

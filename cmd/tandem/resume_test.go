@@ -150,6 +150,48 @@ func TestResumeNamesTheWayOnIfTheJobWasNeverStored(t *testing.T) {
 	must(t, os.RemoveAll(log))
 	tandem(t, "resume", out).expect(t, 2, "no settings or data", "tandem run")
 	must(t, os.Mkdir(log, 0o700))
+	tandem(t, "resume", out).expect(t, 2, "has lost the log", "tandem run")
+	must(t, os.RemoveAll(filepath.Join(out, "models")))
 	tandem(t, "resume", out).expect(t, 2, "before its settings and data were stored", "tandem run")
 	tandem(t, "run", plan, "--out", out).expect(t, 0)
+}
+
+func TestResumeAndRunSayWhatTheyWereGivenInstead(t *testing.T) {
+	plan, out := writeJob(t, 60, 4, ""), t.TempDir()
+	tandem(t, "resume", plan).expect(t, 2, "tandem run PLAN --out DIR")
+	tandem(t, "resume", beside(plan, "table.csv")).expect(t, 2, "is a file")
+	tandem(t, "resume", beside(plan, "reslts")).expect(t, 2, "does not exist")
+	tandem(t, "run", plan, "--out", out).expect(t, 0)
+	for _, gone := range []string{beside(plan, "table.csv"), plan} {
+		must(t, os.Remove(gone))
+		tandem(t, "run", plan, "--out", out).expect(t, 2, "tandem resume "+out)
+	}
+}
+
+// Another release's warnings, like damage to the marker, leave the folder with another digest.
+func TestRunKnowsItsFolderByTheLog(t *testing.T) {
+	plan, out := writeJob(t, 60, 4, ""), t.TempDir()
+	want := tandem(t, "run", plan, "--out", out).expect(t, 0).stdout
+	for _, marker := range []string{`{"format": 1, "digest": "abc"}`, `{"form`} {
+		writeFile(t, out, "state/tandem.json", marker)
+		tandem(t, "run", writeJob(t, 90, 4, ""), "--out", out).expect(t, 2, "another plan")
+		if got := tandem(t, "run", plan, "--out", out).expect(t, 0).stdout; got != want {
+			t.Errorf("with the marker %s, it printed:\n%s", marker, got)
+		}
+	}
+}
+
+func TestADamagedLogNamesTheWayBack(t *testing.T) {
+	plan, out := writeJob(t, 60, 4, ""), t.TempDir()
+	want := tandem(t, "run", plan, "--out", out).expect(t, 0).stdout
+	log := filepath.Join(out, "state", "raft")
+	must(t, os.Remove(filepath.Join(out, "result.json")))
+	writeFile(t, log, "log.db", strings.ReplaceAll(readFile(t, log, "log.db"), `"groups":[`, `"groups":{`))
+	tandem(t, "resume", out).expect(t, 2, "fails its checksum", "delete "+log)
+	tandem(t, "coordinator", "--dir", log, "--store", t.TempDir(), "--listen", freeAddress(t)).
+		expect(t, 2, "fails its checksum", "tandem jobs --stored")
+	must(t, os.RemoveAll(log))
+	if got := tandem(t, "run", plan, "--out", out).expect(t, 0).stdout; got != want {
+		t.Errorf("the way back leads to:\n%s", got)
+	}
 }

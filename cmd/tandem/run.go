@@ -53,7 +53,7 @@ func runPlan(ctx context.Context, planPath string, flags runFlags, stdout io.Wri
 	local := localJob{localFlags: flags.localFlags, started: time.Now()}
 	p, err := prepare.Load(ctx, planPath)
 	if err != nil {
-		return usageError(err)
+		return usageError(suggestResume(err, flags.out))
 	}
 	local.page, err = flags.ui.open()
 	if err != nil {
@@ -68,7 +68,7 @@ func runPlan(ctx context.Context, planPath string, flags runFlags, stdout io.Wri
 
 	prepared, err := prepareJob(ctx, p, int(flags.threads), flags.plugins, flags.cache)
 	if err != nil {
-		return err
+		return suggestResume(err, flags.out)
 	}
 	local.prepared = &prepared
 	local.preparing = time.Since(local.started)
@@ -79,6 +79,14 @@ func runPlan(ctx context.Context, planPath string, flags runFlags, stdout io.Wri
 		return local.explain(ctx, err)
 	}
 	return local.complete(ctx, stdout)
+}
+
+// suggestResume follows an error in the plan or the table, which a job that has begun no longer needs.
+func suggestResume(err error, out string) error {
+	if !jobdir.HasLog(out) {
+		return err
+	}
+	return fmt.Errorf("%w\n%s continues the job in that folder without its plan or table", err, jobdir.ResumeCommand(out))
 }
 
 // A preparedJob is held in memory, so that bad input leaves nothing behind.

@@ -33,7 +33,7 @@ func (f *serverFlags) addTo(cmd *cobra.Command) {
 	flags.BoolVar(&f.cloudCredentials, "cloud-credentials", false,
 		"without AWS keys, use the role of this cloud machine or pod")
 	flags.StringVar(&f.certs, "certs", "", "turn on TLS, with the "+cmd.Name()+" `DIR` of tandem certs")
-	flags.BoolVar(&f.insecure, "insecure", false, "allow addresses other than loopback without --certs")
+	flags.BoolVar(&f.insecure, "insecure", false, "allow other users, and addresses other than loopback, without --certs")
 	flags.StringVar(&f.metrics, "metrics", "", "serve /metrics, /healthz and /readyz in plain HTTP at `ADDR`")
 	flags.Var(&f.level, "log-level", "log at this level and above: debug, info, warn or error")
 	require(cmd, "store")

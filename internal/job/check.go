@@ -15,6 +15,20 @@ const maxFolds = 1000
 // MaxCategories is the most categories that CbTL takes. Its work grows with their cube.
 const MaxCategories = 200
 
+// CheckNames refuses a stored spec with a metric or a strategy that only a later release has.
+func (s *Spec) CheckNames() error {
+	const advice = "which this Tandem lacks: use the release that wrote it, or a later one"
+	if !metric.Exists(s.Metric) {
+		return fmt.Errorf("it has the metric %q, %s", s.Metric, advice)
+	}
+	for _, run := range s.Runs {
+		if _, known := search.StrategyNamed(run.Strategy); !known {
+			return fmt.Errorf("it has the strategy %q, %s", run.Strategy, advice)
+		}
+	}
+	return nil
+}
+
 // check finds what would make a search or a task index out of range.
 func (s *Spec) check() error {
 	if len(s.Runs) == 0 || len(s.Trials) == 0 || s.Classes < 2 {

@@ -11,6 +11,17 @@ import (
 	"github.com/tandem-fs/tandem/internal/testkit/jobtest"
 )
 
+func TestOnlyNumericsAndWarningsLeaveTheWorkTheSame(t *testing.T) {
+	spec := jobtest.Spec(1, search.SFFS)
+	other := spec.WithNumerics(spec.Numerics + 1)
+	other.Warnings = []string{"few rows"}
+	same := spec.SameWork(other)
+	other.Seed++
+	if !same || spec.SameWork(other) {
+		t.Errorf("the same work: %v, and with another seed %v", same, spec.SameWork(other))
+	}
+}
+
 func TestParseSpecRefusesWhatWouldIndexOutOfRange(t *testing.T) {
 	for want, spoil := range map[string]func(*job.Spec){
 		"format 2":       func(s *job.Spec) { s.Format = 2 },

@@ -92,7 +92,7 @@ func EncodeEntries(commands []Command, limit int) ([][]byte, error) {
 
 // DecodeEntry returns the commands of a log entry.
 func DecodeEntry(entry []byte) ([]Command, error) {
-	return decode("log entry", entry, commandsFromFormat1)
+	return decode("log entry", entry, specsOfCommands, commandsFromFormat1)
 }
 
 type envelope[Body any] struct {
@@ -102,14 +102,46 @@ type envelope[Body any] struct {
 
 func encode[Body any](body Body) ([]byte, error) { return json.Marshal(envelope[Body]{Format, body}) }
 
-// decode reads any format up to the present one. FromFormat1 brings a body of that format up to date.
-func decode[Body any](what string, text []byte, fromFormat1 func(Body)) (body Body, err error) {
+// decode reads any format up to the present one. Specs lists those in a body, where some may be nil,
+// and fromFormat1 brings a body of that format up to date.
+func decode[Body any](what string, text []byte, specs func(Body) []*job.Spec, fromFormat1 func(Body)) (Body, error) {
+	var none Body
 	e, err := versioned.Decode[envelope[Body]](text, Format)
 	if err != nil {
-		return body, fmt.Errorf("reading a %s: %w", what, err)
+		return none, fmt.Errorf("reading a %s: %w", what, err)
+	}
+	for _, spec := range specs(e.Body) {
+		if spec == nil {
+			continue
+		}
+		if err := spec.CheckNames(); err != nil {
+			return none, fmt.Errorf("reading a %s: %w", what, err)
+		}
 	}
 	if e.Format == 1 {
 		fromFormat1(e.Body)
 	}
 	return e.Body, nil
+}
+
+func specsOfCommands(commands []Command) (specs []*job.Spec) {
+	for _, c := range commands {
+		specs = append(specs, c.Submit)
+		specs = append(specs, c.Revive.specs()...)
+	}
+	return specs
+}
+
+func specsOfJobs(jobs []*Job) (specs []*job.Spec) {
+	for _, j := range jobs {
+		specs = append(specs, j.specs()...)
+	}
+	return specs
+}
+
+func (j *Job) specs() []*job.Spec {
+	if !j.Live() {
+		return nil
+	}
+	return []*job.Spec{j.Spec}
 }

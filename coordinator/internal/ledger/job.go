@@ -186,5 +186,5 @@ func (j *Job) Encode() ([]byte, error) { return encode(j) }
 
 // DecodeJob returns the job in a mirror.
 func DecodeJob(mirror []byte) (*Job, error) {
-	return decode("job in the store", mirror, (*Job).fromFormat1)
+	return decode("job in the store", mirror, (*Job).specs, (*Job).fromFormat1)
 }

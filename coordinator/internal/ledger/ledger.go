@@ -38,7 +38,7 @@ func (l Ledger) Encode() ([]byte, error) { return encode(l.Jobs()) }
 
 // Decode returns the ledger in a snapshot.
 func Decode(snapshot []byte) (Ledger, error) {
-	jobs, err := decode("snapshot", snapshot, jobsFromFormat1)
+	jobs, err := decode("snapshot", snapshot, specsOfJobs, jobsFromFormat1)
 	if err != nil {
 		return nil, err
 	}

@@ -152,7 +152,7 @@ func (d *Dir) acquire() error {
 		return err
 	}
 	if !locked {
-		return d.refuse("is in use by another tandem run: wait for it, stop it, or choose another --out")
+		return d.refuse("is in use by another tandem run, resume or fetch: wait for it, or stop it")
 	}
 	d.removeDrafts()
 	d.closeRows()

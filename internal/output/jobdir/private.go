@@ -8,7 +8,7 @@ import (
 )
 
 // The log and the store, which holds the rows, are always for their owner alone. The other files are
-// so in a private folder. The marker's mode says whether it is one, so chmod -R changes that for good.
+// so in a private folder. The marker's mode says whether it is one, for the commands that never see the table.
 
 const groupAndOthers = 0o077
 
@@ -43,7 +43,10 @@ func (d *Dir) MakePrivate() error {
 		roots = append(roots, d.file(name))
 	}
 	// The marker comes last, so that a crash leaves the work to the next command.
-	for _, root := range append(roots, d.state(progressFile), d.state(markerFile)) {
+	for _, name := range []string{progressFile, listFile, sumsFile, markerFile} {
+		roots = append(roots, d.state(name))
+	}
+	for _, root := range roots {
 		if err := filepath.WalkDir(root, closeFile); err != nil {
 			return err
 		}
