@@ -44,7 +44,7 @@ func (r *reading) checkCodes(c *table.Column) error {
 	}
 	return r.cellError(slices.Index(c.Dense(), codes[0]), c.Name,
 		"%s looks like a code for a missing value, as the other numbers go from %s to %s; "+
-			"set %v, or %v if it is a true value",
+			"set %v, which holds for every column, or %v if it is a true value",
 		words[0], spell(low), spell(high), asMissing(words...), asKind(c.Name, table.Number))
 }
 
