@@ -38,11 +38,10 @@ func (n notation) reads(value string) bool {
 // couldBeNumber spares most words the work of trying every notation.
 var couldBeNumber = regexp.MustCompile(`^\PL*\pN\PL*([eE]\PL+)?$`)
 
-// isAccounting tells $12 and 1,5 from the limits and times that checkNearlyNumbers judges.
-func isAccounting(value string) bool {
-	_, bounded := cutBound(value)
-	_, _, isTime := parseTime(value)
-	return !bounded && !isTime
+// isJoined reports whether a value has digits on both sides of a dash, slash or colon, as dates and times do.
+func isJoined(value string) bool {
+	at := strings.IndexAny(value, "-/:")
+	return at > 0 && at+1 < len(value) && value[at-1]-'0' <= 9 && value[at+1]-'0' <= 9
 }
 
 // checkText refuses a column that was found to be text if most of its values look like numbers.
@@ -55,6 +54,10 @@ func (r *reading) checkText(c *table.Column, n notation) error {
 	)
 	classes := make([]int8, len(c.Keys))
 	for code, key := range c.Keys {
+		if _, bounded := cutBound(key); bounded && !n.reads(key) || isJoined(key) {
+			classes[code] = word
+			continue
+		}
 		value, ok := parseCell([]byte(key))
 		switch {
 		case ok && math.IsNaN(value):
@@ -62,7 +65,7 @@ func (r *reading) checkText(c *table.Column, n notation) error {
 			classes[code] = word
 		case n.reads(key):
 			classes[code] = number
-		case n.readsWithASetting(key) && isAccounting(key):
+		case n.readsWithASetting(key):
 			classes[code] = otherNumber
 		default:
 			classes[code] = word

@@ -9,6 +9,7 @@ import (
 	"os"
 	"strconv"
 	"testing"
+	"time"
 
 	"github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/compress"
@@ -77,4 +78,18 @@ func BenchmarkReadParquet(b *testing.B) {
 		}
 		b.Run(codec.String(), func(b *testing.B) { benchmarkRead(b, path) })
 	}
+}
+
+// BenchmarkReadStrings reads columns whose values all differ, each of which has to show that it is text.
+func BenchmarkReadStrings(b *testing.B) {
+	text := []byte("id,seen,hash\n")
+	for row := range 100_000 {
+		seen := time.Unix(int64(row)*997, 0).UTC().Format(time.DateTime)
+		text = fmt.Appendf(text, "P%d,%s,%x\n", row, seen, uint64(row)*0x9e3779b97f4a7c15)
+	}
+	path := b.TempDir() + "/strings.csv"
+	if err := os.WriteFile(path, text, 0o600); err != nil {
+		b.Fatal(err)
+	}
+	benchmarkRead(b, path)
 }

@@ -42,7 +42,10 @@ func startsAsISODate(text string) bool {
 // shapeOf returns a value's shape, and a measure's unit.
 func (n notation) shapeOf(value string) (_ shape, unit string) {
 	const longest = 40
+	_, isPlain := parseShortDecimal([]byte(value), n.mark)
 	switch {
+	case isPlain:
+		return shapeNumber, ""
 	case table.MarksMissing(value):
 		return shapeMissing, ""
 	case len(value) > longest || !strings.ContainsAny(value, numerals):
