@@ -22,14 +22,16 @@ const (
 
 var (
 	// clockShape is a time of day, whose zone is passed over, or a duration as pandas and DuckDB write it.
-	clockShape = regexp.MustCompile(`^(?:(?P<days>-?\d+) days?,? \+?)?(?P<minus>-)?(?P<hours>\d{1,4}):(?P<minutes>[0-5]\d)` +
+	clockShape = regexp.MustCompile(`^(?:(?P<days>-?\d+) days?,? \+?)?` +
+		`(?P<minus>-)?(?P<hours>\d{1,4}):(?P<minutes>[0-5]\d)` +
 		`(?::(?P<seconds>[0-5]\d(?:\.\d+)?)(?:Z|[-+]\d\d(?::?\d\d)?)?)?(?:\p{Zs}?(?P<half>[AaPp])[Mm])?$`)
 	// durationShape is ISO 8601's.
 	durationShape = regexp.MustCompile(`^(?P<minus>-)?P(?:(?P<days>\d+)D)?` +
 		`(?:T(?:(?P<hours>\d+)H)?(?:(?P<minutes>\d+)M)?(?:(?P<seconds>\d+(?:\.\d+)?)S)?)?$`)
 	// unitShape is a number and then a word such as kg, °C or mg/dL.
-	unitShape    = regexp.MustCompile(`^([^\pL°]*\d)\p{Zs}?([\pL°][\pL°/²³.]{0,11}|[\pL/]{1,9}[23])$`)
-	monthShape   = regexp.MustCompile(`^((1[89]|2[01])\d\d[-/M]\d\d?|\d\d?[-/](1[89]|2[01])\d\d|\pL{3,9}[- ]\d\d(\d\d)?)$`)
+	unitShape  = regexp.MustCompile(`^([^\pL°]*\d)\p{Zs}?([\pL°][\pL°/²³.]{0,11}|[\pL/]{1,9}[23])$`)
+	monthShape = regexp.MustCompile(
+		`^((1[89]|2[01])\d\d[-/M]\d\d?|\d\d?[-/](1[89]|2[01])\d\d|\pL{3,9}[- ]\d\d(\d\d)?)$`)
 	monthLayouts = []string{
 		"2006-1", "2006/1", "2006M1", "1/2006", "1-2006",
 		"Jan-06", "Jan 06", "Jan-2006", "Jan 2006", "January-06", "January-2006", "January 2006",
@@ -153,7 +155,8 @@ func (u *unitCheck) note(row int, value string) {
 func (u *unitCheck) check(r *reading, column string, numbers []float64) error {
 	switch {
 	case u.other.unit != "":
-		return r.cellError(u.other.row, column, "%s has another unit than %s; give the whole column one unit, or set %v",
+		return r.cellError(u.other.row, column,
+			"%s has another unit than %s; give the whole column one unit, or set %v",
 			quote(u.other.value), quote(u.first.value), asKind(column, table.Text))
 	case u.count > 0 && !strings.ContainsFunc(u.first.unit, isUnitSign) && u.count < countMeasured(numbers, r.opts.Missing):
 		return r.cellError(u.first.row, column,
