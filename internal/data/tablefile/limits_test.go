@@ -89,7 +89,8 @@ func saveArrow(t *testing.T, x arrow.Array, opts ...ipc.Option) string {
 	schema := arrow.NewSchema([]arrow.Field{{Name: "x", Type: x.DataType(), Nullable: true}}, nil)
 	var stream bytes.Buffer
 	w := ipc.NewWriter(&stream, append(opts, ipc.WithSchema(schema))...)
-	if err := errors.Join(w.Write(array.NewRecordBatch(schema, []arrow.Array{x}, int64(x.Len()))), w.Close()); err != nil {
+	batch := array.NewRecordBatch(schema, []arrow.Array{x}, int64(x.Len()))
+	if err := errors.Join(w.Write(batch), w.Close()); err != nil {
 		t.Fatal(err)
 	}
 	return save(t, "a.arrows", stream.String())

@@ -22,7 +22,8 @@ func thriftOf(t *testing.T, value any) []byte {
 
 func saveParquet(t *testing.T, pages []byte, metadata *format.FileMetaData) string {
 	footer := thriftOf(t, metadata)
-	return save(t, "a.parquet", "PAR1"+string(pages)+string(binary.LittleEndian.AppendUint32(footer, uint32(len(footer))))+"PAR1")
+	footer = binary.LittleEndian.AppendUint32(footer, uint32(len(footer)))
+	return save(t, "a.parquet", "PAR1"+string(pages)+string(footer)+"PAR1")
 }
 
 func integers(name string) format.SchemaElement {
@@ -85,6 +86,17 @@ func TestParquetIsHeldToTheLimitsWhateverItsFooterSays(t *testing.T) {
 		c.change(&file)
 		expectError(t, file.save(t), Options{}, c.message)
 	}
+}
+
+func TestRowGroupsOfDifferentCodecsAreRefused(t *testing.T) {
+	group := func(codec format.CompressionCodec) format.RowGroup {
+		chunk := format.ColumnMetaData{Type: format.Int32, Codec: codec, DataPageOffset: 4}
+		return format.RowGroup{Columns: []format.ColumnChunk{{MetaData: chunk}}}
+	}
+	expectError(t, saveParquet(t, nil, &format.FileMetaData{
+		Schema:    []format.SchemaElement{{Name: "table", NumChildren: thrift.New(int32(1))}, integers("x")},
+		RowGroups: []format.RowGroup{group(format.Uncompressed), group(format.Snappy)},
+	}), Options{}, `column "x"`, "in several ways")
 }
 
 func TestParquetWithoutATotalHasTheRowsOfItsGroups(t *testing.T) {

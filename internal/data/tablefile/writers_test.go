@@ -77,9 +77,29 @@ func TestACategoricalOfNumbersIsCategoriesUnlessNumbersAreAskedFor(t *testing.T)
 	}
 }
 
+func TestACopiedArrowSchemaIsMatchedByName(t *testing.T) {
+	data := load(t, "writers/pandas.parquet")
+	original, err := parquet.OpenFile(bytes.NewReader(data), int64(len(data)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	schema, _ := original.Lookup("ARROW:schema")
+	type row struct {
+		Count int64 `parquet:"count"`
+		Ward  int64 `parquet:"ward"`
+	}
+	var file bytes.Buffer
+	if err := parquet.Write(&file, []row{{7, 11}}, parquet.KeyValueMetadata("ARROW:schema", schema)); err != nil {
+		t.Fatal(err)
+	}
+	expect(t, save(t, "a.parquet", file.String()), Options{}, "count number: 7", "ward text: 11")
+}
+
 func TestArrowsNewerTypesAreRead(t *testing.T) {
 	const key = "123e4567-e89b-12d3-a456-426614174000"
-	want := []string{"short number: 1.5||-100", "long number: 1.5||-100", "key text: " + key + "||" + key, "ward text: 11||2"}
+	want := []string{
+		"short number: 1.5||-100", "long number: 1.5||-100", "key text: " + key + "||" + key, "ward text: 11||2",
+	}
 	expect(t, written("pyarrow.parquet"), Options{}, want...)
 	expect(t, written("pyarrow.arrow"), Options{}, append(want, "runs text: a|a|")...)
 }
