@@ -89,7 +89,8 @@ func (f readingFlags) source(
 		return src, fmt.Errorf("the model's source is damaged: %w", err)
 	}
 	return src.Settle(ctx, paths, source.Given{Settings: given, Without: without}, source.Trained{
-		Kinds: kinds, Names: saved.Names, Label: saved.Label, Classes: saved.Classes, Outliers: saved.Outliers,
+		Kinds: kinds, Names: saved.Names, Label: saved.Label, Classes: saved.Classes,
+		Outliers: saved.Outliers, FirstRelease: !saved.HasProfiles(),
 	})
 }
 

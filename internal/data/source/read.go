@@ -21,6 +21,7 @@ func (o *Opened) Read(ctx context.Context, opts tablefile.Options) (t *table.Tab
 	// A blank row keeps its place where rows must line up: with another file's, or with their predictions.
 	joined := len(o.files) > 1
 	opts.KeepBlankRows = joined && opts.Verbatim == "" || !joined && o.newRows
+	opts.FixedAsBytes = o.fixedAsBytes
 	errs := o.Clashes(func(name string) bool { return !opts.Skip(name) })
 	var bySplit [len(Splits)][]*table.Table
 	for _, f := range o.files {

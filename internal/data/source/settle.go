@@ -19,6 +19,8 @@ type Trained struct {
 	Classes []string
 	// Outliers counts the numbers of a table that are unlike the training rows'.
 	Outliers func(*table.Table) int
+	// FirstRelease says that the model is of that release, which read some of Parquet's numbers as bytes.
+	FirstRelease bool
 }
 
 // Given is what the user says of new files. It is taken on trust.
@@ -36,6 +38,7 @@ func (s Source) Settle(ctx context.Context, paths []string, given Given, trained
 	if err != nil {
 		return s, err
 	}
+	s.fixedAsBytes = trained.FirstRelease
 	for i := range s.Files {
 		f := newFile{File: &s.Files[i], shared: s.Shared, trained: trained}
 		if len(jobs) == len(s.Files) {

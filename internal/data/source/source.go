@@ -30,6 +30,8 @@ type Source struct {
 	// plan is nil for new rows, and for a file that no plan names.
 	plan    *plan.Plan
 	newRows bool
+	// fixedAsBytes is tablefile.Options.FixedAsBytes.
+	fixedAsBytes bool
 }
 
 // A File holds some of the columns.
@@ -109,8 +111,12 @@ func (s Source) Saved() (json.RawMessage, error) {
 			f.Extension, _ = tablefile.Extensions(f.paths[0])
 		}
 	}
+	// Durations are left out so that their prepared data stays the same in every release. Their units are
+	// a thousand times apart, which a model sees in the numbers.
+	s.Units = maps.Clone(s.Units)
+	maps.DeleteFunc(s.Units, func(_, unit string) bool { return table.IsDurationUnit(unit) })
 	first := s.Files[0]
-	if len(s.Files) == 1 && first.Prefix == "" && reflect.ValueOf(first.Settings).IsZero() && s.Units == nil {
+	if len(s.Files) == 1 && first.Prefix == "" && reflect.ValueOf(first.Settings).IsZero() && len(s.Units) == 0 {
 		return nil, nil
 	}
 	return json.Marshal(s)

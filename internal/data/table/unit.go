@@ -13,3 +13,6 @@ func (c *Column) NamedUnit() string {
 	}
 	return c.Unit
 }
+
+// IsDurationUnit reports whether a unit is one in which Parquet and Arrow count a length of time.
+func IsDurationUnit(unit string) bool { return strings.HasSuffix(unit, "seconds") }

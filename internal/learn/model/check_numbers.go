@@ -30,7 +30,8 @@ func (c Column) sizes() Sizes {
 
 func (c Column) checkNumbers(column *table.Column, found *Profile, rows NewRows) error {
 	trained, numbers := c.sizes(), column.Dense()
-	if unit, was := column.NamedUnit(), rows.Units[c.Name]; unit != "" && !strings.EqualFold(unit, was) {
+	unit, was := column.NamedUnit(), rows.Units[c.Name]
+	if unit != "" && !strings.EqualFold(unit, was) && (was != "" || !table.IsDurationUnit(unit)) {
 		return fmt.Errorf("its numbers are in %q, and in training they were in %s: convert them, and leave out the unit",
 			unit, cmp.Or(was, "no named unit"))
 	}

@@ -2,6 +2,7 @@ package model
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -21,6 +22,11 @@ func (s *Saved) Kinds() map[string]table.Kind {
 		kinds[column.Name] = column.Kind
 	}
 	return kinds
+}
+
+// HasProfiles is false for the models of the first release, and for those without a column.
+func (s *Saved) HasProfiles() bool {
+	return slices.ContainsFunc(s.selected(), func(c Column) bool { return c.Profile != nil })
 }
 
 // selected lists each column that a view or an expert has, once. They all have the same keys and profile for it.
