@@ -71,13 +71,18 @@ func (c Column) isFarOff(numbers []float64, found *Profile) bool {
 	// Where all sizes were within a factor of ten, even one row that is ten times beyond them is no chance.
 	const narrow, enoughRows = 10, 30
 	wasNarrow := c.trainedSizes() >= enoughRows && c.Profile != nil && c.Profile.Zeros == 0 && was.Max <= narrow*was.Min
+	// The numbers must have left the outermost hundredth behind, or the outermost tenth if some also pass
+	// the extreme and none stays at the far end.
 	switch {
 	case now.Median >= farOff*was.Median:
-		return mostlyBeyond(0, was.P99) || now.Max > was.Max && mostlyBeyond(0, was.P90) && now.Min > was.P10 ||
+		allMoved := now.Max > was.Max && now.Min > was.P10
+		return mostlyBeyond(0, was.P99) ||
+			allMoved && mostlyBeyond(0, was.P90) ||
 			wasNarrow && now.Median > narrow*was.Max
 	case now.Median <= was.Median/farOff:
-		inf := math.Inf(1)
-		return mostlyBeyond(was.P1, inf) || now.Min < was.Min && mostlyBeyond(was.P10, inf) && now.Max < was.P90 ||
+		allMoved := now.Min < was.Min && now.Max < was.P90
+		return mostlyBeyond(was.P1, math.Inf(1)) ||
+			allMoved && mostlyBeyond(was.P10, math.Inf(1)) ||
 			wasNarrow && now.Median < was.Min/narrow
 	}
 	return false
@@ -135,8 +140,8 @@ func (c Column) typicalSize() float64 {
 func (c Column) mayBeHundredths(numbers []float64) bool {
 	typical := c.typicalSize()
 	present := countBeyond(numbers, 0, 0)
-	return typical > 1 &&
-		(2*countBeyond(numbers, typical/10, math.Inf(1)) > present || countBeyond(numbers, c.sizes().Min/10, math.Inf(1)) > 0)
+	below := func(size float64) int { return countBeyond(numbers, size, math.Inf(1)) }
+	return typical > 1 && (2*below(typical/10) > present || below(c.sizes().Min/10) > 0)
 }
 
 // Outliers counts the numbers of a table whose size is beyond those of their column in training.

@@ -152,7 +152,8 @@ class Selector(Base):
                 {"(row)": np.arange(x.shape[0])},  # a table needs a column, even if nothing was selected
             )
             out, plugins = scratch / "predictions.jsonl", program.plugin_flags(scratch, self._modules, self.plugins)
-            command = ["predict", f"--run={self.run_['name']}", *plugins, *self._shift_flags(given if tables.is_frame(x) else x)]
+            command = ["predict", f"--run={self.run_['name']}", *plugins]
+            command += self._shift_flags(given if tables.is_frame(x) else x)
             program.call(*command, scratch / "job", table, "--out", out, table=table)
             with out.open(encoding="utf-8") as lines:
                 return [json.loads(line) for line in lines]
