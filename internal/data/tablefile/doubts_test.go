@@ -118,6 +118,9 @@ func TestManyTimesAreHoursInEveryFormat(t *testing.T) {
 func TestListsWrittenAsTextAreRefused(t *testing.T) {
 	path := save(t, "a.tsv", "x\ty\n"+strings.Join(series("[a, b%d]\t1\n", many), ""))
 	expectError(t, path, Options{}, `line 2, column "x": "[a, b1]" is a list`, `{"x": text}`)
+	records := series(`{"version":1,"hits":[%d]}`, many)
+	path = save(t, "a.tsv", "x\ty\n"+strings.Join(records, "\t1\n")+"\t1\n")
+	expect(t, path, only("x", ""), "x text: "+strings.Join(records, "|"))
 }
 
 func TestStrayWordsAreListedTogether(t *testing.T) {

@@ -126,9 +126,11 @@ func isClockColumn(c *table.Column) bool {
 }
 
 // isListColumn reports whether a text column holds many values such as [a, b] or {a=1, b=2}, and nothing else.
+// The records that tandem collect writes, which start with their version, are text on purpose.
 func isListColumn(c *table.Column) bool {
 	isPlain := func(key string) bool {
-		return !strings.HasPrefix(key, "[") && !strings.HasPrefix(key, "{") ||
+		return strings.HasPrefix(key, `{"version":`) ||
+			!strings.HasPrefix(key, "[") && !strings.HasPrefix(key, "{") ||
 			!strings.HasSuffix(key, "]") && !strings.HasSuffix(key, "}")
 	}
 	return len(c.Keys) >= many && !slices.ContainsFunc(c.Keys, isPlain) &&
