@@ -84,6 +84,7 @@ func TestRefusalsNameTheirCause(t *testing.T) {
 		"worker old has numerics version 99": oldWorker,
 		"worker old reads tasks of format 1": lastRelease,
 		"the job has numerics version 99":    c.Submit(ctx, "k", &newer),
+		"the job has numerics version 1":     c.Submit(ctx, "k", spec.WithNumerics(1)),
 		"another plan or other data":         c.Submit(ctx, "j", jobtest.Spec(2, search.SFFS)),
 		"lower-case letters":                 c.Submit(ctx, "a/b", spec),
 		"malformed":                          c.Submit(ctx, "k", jobtest.Spec(1)),

@@ -214,7 +214,7 @@ func (p program) numerics(t *testing.T) int {
 func (f *flight) expectFinish(t *testing.T, present program, takeOver takeover) {
 	before, idsBefore := takeOver(t, f.program, f)
 	after, ids := takeOver(t, present, f)
-	adopted := f.program.numerics(t) != present.numerics(t)
+	adopted := f.numerics(t) != present.numerics(t)
 	for i, j := range f.jobs {
 		want := before.standing(t, idsBefore[i])
 		if want.State != "running" {
