@@ -196,13 +196,21 @@ func TestTheCacheFollowsContent(t *testing.T) {
 
 func TestAnAnnotatorThatLacksALayerOfTheModelIsRefused(t *testing.T) {
 	f := folder{t, t.TempDir()}
-	opts := Options{Annotator: func(string) (annotation.Annotator, error) { return &countingAnnotator{"1", 1}, nil }}
-	const nouns = "title.words.count.NOUN"
-	recipe := Recipe{{
-		Feature: plan.Feature{Name: "title", Text: "title", Annotator: "a"},
-		Layers:  []string{tagLayer}, Columns: []string{nouns},
-	}}
-	_, err := recipe.ReadFrom(t.Context(), source.Source{}, []string{f.write("new.csv", rows)}, "id",
-		map[string]table.Kind{nouns: table.Number}, Files{}, opts)
-	f.refuses(err, "the annotator a has no tags")
+	opts := Options{Annotator: func(string) (annotation.Annotator, error) { return &countingAnnotator{"1", 9}, nil }}
+	replay := func(layer, column string, rows int) error {
+		recipe := Recipe{{
+			Feature: plan.Feature{Name: "title", Text: "title", Annotator: "a"},
+			Layers:  []string{layer}, Columns: []string{column},
+		}}
+		path := f.write("new.csv", "n,title\n"+strings.Repeat("1,Ann sings\n", rows))
+		_, err := recipe.ReadFrom(t.Context(), source.Source{}, []string{path}, "",
+			map[string]table.Kind{column: table.Number}, Files{}, opts)
+		return err
+	}
+	const people = "title.entities.count.PERSON"
+	f.refuses(replay(tagLayer, "title.words.count.NOUN", 1), "the annotator a has no tags")
+	f.refuses(replay(entityLayer, people, 300), "the annotator a has no entities")
+	if err := errors.Join(replay(entityLayer, people, 5), replay(entityLayer, "title.words.count", 300)); err != nil {
+		t.Errorf("a few rows, or a model that reads no entities, gave %v", err)
+	}
 }

@@ -139,8 +139,8 @@ func (e *extractor) replay(ctx context.Context, step Step, kinds map[string]tabl
 		origin = "the output of the annotator " + f.Annotator
 	}
 	for _, layer := range step.Layers {
-		optional := layer == entityLayer || layer == chunkLayer // which a few rows may well lack
-		if origin != "" && out.Step.Layers != nil && !optional && !slices.Contains(out.Step.Layers, layer) {
+		if origin != "" && out.Step.Layers != nil && !slices.Contains(out.Step.Layers, layer) &&
+			!mayLack(f, layer, e.table.Rows) {
 			return fmt.Errorf("%s has no %s, which the model's annotations had: annotate the new rows in the same way",
 				origin, layer)
 		}
@@ -154,6 +154,14 @@ func (e *extractor) replay(ctx context.Context, step Step, kinds map[string]tabl
 		e.table.Columns = append(e.table.Columns, column)
 	}
 	return nil
+}
+
+// mayLack reports whether so many new rows can do without a layer. A few texts may well hold no entity or
+// chunk, but where many hold none, they were not looked for.
+func mayLack(f plan.Feature, layer string, rows int) bool {
+	const manyRows = 200
+	reader, sparse := map[string]string{entityLayer: "entities", chunkLayer: "phrases"}[layer]
+	return sparse && (rows < manyRows || !wants(f, reader) && !wants(f, "graph"))
 }
 
 // withPaths returns a step's entry with the paths of the files that its families need.
