@@ -94,7 +94,7 @@ func collectEvidence(cmd *cobra.Command, path string, flags collectFlags) error 
 		}
 	}
 	var found *collect.Found
-	if err := writeJSONLines(flags.out, func(w io.Writer) (err error) {
+	if err := writeJSONLines(flags.out, []string{path}, func(w io.Writer) (err error) {
 		found, err = collector.Collect(cmd.Context(), questions.Texts)
 		if err != nil {
 			return err

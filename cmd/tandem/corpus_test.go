@@ -4,8 +4,10 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"os"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"strings"
 	"testing"
 )
@@ -73,6 +75,40 @@ func TestLabelsCommand(t *testing.T) {
 	tandem(t, "labels", votes, "--repeats", "all").expect(t, 2, "give first or last")
 	tandem(t, "labels", votes, "--merge", "any=z").expect(t, 2, `no vote is for "z"`)
 	tandem(t, "labels", writeFile(t, dir, "blank.csv", "item,judge,label\n1,a,\n")).expect(t, 2, "blank.csv line 2")
+}
+
+func TestWhatIsMadeOfAPrivateDumpIsPrivate(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("files have no such modes")
+	}
+	dir := t.TempDir()
+	posts := "<posts>\n"
+	for i := 1; i <= 20; i++ {
+		posts += fmt.Sprintf(`<row Id="%d" PostTypeId="1" AnswerCount="%d" Title="Why?" />`+"\n", i, i%2)
+	}
+	writeFile(t, dir, "Users.xml", "<users></users>")
+	if err := os.Chmod(writeFile(t, dir, "Posts.xml", posts+"</posts>"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	web := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		fmt.Fprint(w, `{"results": []}`)
+	}))
+	defer web.Close()
+	writeFile(t, dir, "plan.yaml", "data: {path: e.jsonl, id: id, label: outcome}\nfeatures: [{text: title, families: words}]")
+	tandemIn(t, dir, "import", "stackexchange", ".", "--out", "q.jsonl").expect(t, 0)
+	tandemIn(t, dir, "collect", "q.jsonl", "--searxng", web.URL, "--out", "e.jsonl").expect(t, 0)
+	tandemIn(t, dir, "features", "plan.yaml", "--out", "f.parquet", "--feature-cache", "kept").expect(t, 0)
+	for _, pattern := range []string{"q.jsonl", "e.jsonl", "e.jsonl.cache", "e.jsonl.cache/*", "f.parquet", "kept/*"} {
+		paths, _ := filepath.Glob(filepath.Join(dir, pattern))
+		if len(paths) == 0 {
+			t.Errorf("there is no %s", pattern)
+		}
+		for _, path := range paths {
+			if info, err := os.Stat(path); err != nil || info.Mode().Perm()&0o077 != 0 {
+				t.Errorf("others may read %s (error %v)", path, err)
+			}
+		}
+	}
 }
 
 func TestAnchorsExample(t *testing.T) {

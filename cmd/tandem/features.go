@@ -115,7 +115,8 @@ func writeFeatures(ctx context.Context, planPath string, flags featuresFlags) er
 		fmt.Fprintln(os.Stderr, "warning:", terminal.Printable(warning))
 	}
 	encode := func(w io.Writer) error { return tablefile.WriteParquet(w, columns) }
-	if err := durable.Write(flags.out, durable.Options{}, encode); err != nil {
+	options := durable.Options{Private: durable.Exposes(flags.out, p.Inputs()...)}
+	if err := durable.Write(flags.out, options, encode); err != nil {
 		return err
 	}
 	fmt.Fprintf(os.Stderr, "wrote %d rows of %d columns to %s\n", columns[0].Rows(), len(columns), flags.out)

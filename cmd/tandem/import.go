@@ -56,7 +56,7 @@ func importDumps(cmd *cobra.Command, dirs []string, flags importFlags) error {
 	if flags.Sample < 0 {
 		return usageError(errors.New("--sample is negative; give a number of questions"))
 	}
-	return writeJSONLines(flags.out, func(w io.Writer) error {
+	return writeJSONLines(flags.out, stackexchange.Files(dirs), func(w io.Writer) error {
 		questions, seen, err := stackexchange.Import(cmd.Context(), dirs, flags.Options)
 		if err != nil {
 			return usageError(err)
@@ -76,13 +76,14 @@ func importDumps(cmd *cobra.Command, dirs []string, flags importFlags) error {
 	})
 }
 
-// writeJSONLines replaces the file of --out if write succeeds. A bad path fails before the work starts.
-func writeJSONLines(path string, write func(io.Writer) error) error {
+// writeJSONLines replaces the file of --out if write succeeds, and keeps it as private as the inputs.
+// A bad path fails before the work starts.
+func writeJSONLines(path string, inputs []string, write func(io.Writer) error) error {
 	if filepath.Ext(path) != ".jsonl" {
 		return usageError(fmt.Errorf("--out is %s; end it in .jsonl, since the table is JSON Lines", path))
 	}
 	opened := false
-	err := durable.Write(path, durable.Options{}, func(w io.Writer) error {
+	err := durable.Write(path, durable.Options{Private: durable.Exposes(path, inputs...)}, func(w io.Writer) error {
 		opened = true
 		return write(w)
 	})

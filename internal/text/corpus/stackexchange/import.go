@@ -89,6 +89,14 @@ func Import(ctx context.Context, dirs []string, opts Options) (kept []*Question,
 	return kept, seen, nil
 }
 
+// Files lists what Import reads of some folders.
+func Files(dirs []string) (paths []string) {
+	for _, dir := range dirs {
+		paths = append(paths, filepath.Join(dir, postsFile), filepath.Join(dir, usersFile))
+	}
+	return paths
+}
+
 type dump struct {
 	dir, site string
 	accepted  idSet
