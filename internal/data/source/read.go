@@ -70,7 +70,8 @@ func (o *Opened) readFile(
 	own.Settings = f.Settings
 	own.Kind = func(name string) table.Kind { return cmp.Or(opts.Kind(ours[name]), settled[ours[name]]) }
 	own.Inferred = func(name string) bool {
-		return opts.Kind(ours[name]) == "" && settled[ours[name]] != "" || opts.Inferred != nil && opts.Inferred(ours[name])
+		onlySettled := opts.Kind(ours[name]) == "" && settled[ours[name]] != ""
+		return onlySettled || opts.Inferred != nil && opts.Inferred(ours[name])
 	}
 	own.Skip = func(name string) bool { return opts.Skip(ours[name]) }
 	for name := range ours {

@@ -60,7 +60,8 @@ func (c Column) checkCategories(column *table.Column) error {
 	if usual >= 0.5 || !exceeds(unseen, t.entries, usual) {
 		return nil
 	}
-	const fix = "write them as in training, or set --encoding if the letters are wrong, or --missing if they mean no value"
+	const fix = "write them as in training, or set --encoding if the letters are wrong, " +
+		"or --missing if they mean no value"
 	if unseen > (1+usual)/2 {
 		return fmt.Errorf("%d of %d values, such as %s, never occurred in training, which had %s: %s",
 			t.unseen, t.entries, examples(t.unseenKeys), examples(c.Keys), fix)

@@ -59,8 +59,8 @@ func (s *Saved) Conform(rows NewRows) (*table.Table, error) {
 			continue
 		}
 		if err := trained.check(column, rows); err != nil {
-			problems = append(problems, fmt.Errorf("%s, column %q: %w. If the data has truly changed, set --allow-shift %q",
-				rows.Path, name, err, name))
+			problems = append(problems, fmt.Errorf(
+				"%s, column %q: %w. If the data has truly changed, set --allow-shift %q", rows.Path, name, err, name))
 			shifted[name] = true // a raw column is named once, however much was made from it
 		}
 	}

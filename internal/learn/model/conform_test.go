@@ -88,6 +88,7 @@ func newRows(column *table.Column) NewRows {
 
 func TestHonestRowsAreNeverRefused(t *testing.T) {
 	cities := oneOf("Köln", "Oslo", "Rome")
+	twoScales := numbers(func(r *rand.Rand, _ int) float64 { return (1 + r.Float64()) * []float64{1, 1e5}[r.IntN(2)] })
 	dates := func(year int) draw {
 		return texts(func(r *rand.Rand) string { return fmt.Sprintf("%d-01-0%d", year, 1+r.IntN(9)) })
 	}
@@ -97,7 +98,7 @@ func TestHonestRowsAreNeverRefused(t *testing.T) {
 		"uniform":        {uniform(1)},
 		"heavy tails":    {logNormal(1, 4)},
 		"Cauchy":         {numbers(func(r *rand.Rand, _ int) float64 { return r.NormFloat64() / r.NormFloat64() })},
-		"two scales":     {numbers(func(r *rand.Rand, _ int) float64 { return (1 + r.Float64()) * math.Pow(1e5, float64(r.IntN(2))) })},
+		"two scales":     {twoScales},
 		"sparse":         {mostly(0, 30)},
 		"mostly missing": {mostly(math.NaN(), 10)},
 		"a trend": {
@@ -106,7 +107,7 @@ func TestHonestRowsAreNeverRefused(t *testing.T) {
 		},
 		"categories":       {cities},
 		"one category":     {cities, oneOf("Oslo")},
-		"a new category":   {cities, oneOf("Köln", "Oslo", "Rome", "Köln", "Oslo", "Rome", "Köln", "Oslo", "Rome", "Bern")},
+		"a new category":   {cities, oneOf(strings.Fields(strings.Repeat("Köln Oslo Rome ", 3) + "Bern")...)},
 		"nearly unique":    {texts(func(r *rand.Rand) string { return fmt.Sprint("n", r.IntN(3000)) })},
 		"many categories":  {texts(func(r *rand.Rand) string { return fmt.Sprint("n", r.IntN(60)) })},
 		"later dates":      {dates(2023), dates(2024)},

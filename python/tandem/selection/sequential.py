@@ -169,7 +169,7 @@ class SequentialFeatureSelector(MetaEstimatorMixin, Base):  # type: ignore[misc]
         if scoring == "roc_auc" and len(self.classes_) > 2:
             raise ValueError("scoring='roc_auc' is for two classes: choose roc_auc_ovr")
         if _METRICS[scoring] in ("macro-f1", "roc-auc") and len(data.folds.splits) > 1:
-            message = f"the search goes by the {scoring} of all folds' rows together, where mlxtend averages the folds"
+            message = f"the search goes by one {scoring} over all folds, where mlxtend averages the folds' own"
             warnings.warn(message, TandemWarning, stacklevel=3)
         return _METRICS[scoring]
 
