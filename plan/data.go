@@ -5,17 +5,18 @@ type Data struct {
 	Paths
 	Files []File `yaml:"files" doc:"One table for each view, in place of path. They are joined by id, or else by row order."`
 	Reading
-	Label         string            `yaml:"label" doc:"The column of classes."`
-	ID            string            `yaml:"id" doc:"The column that names each row. Files are joined by it, and predictions carry it."`
-	Labels        Table             `yaml:"labels" doc:"A table that gives each id its label."`
-	Unlabeled     string            `yaml:"unlabeled" oneof:"rule for unlabeled rows" doc:"Whether rows without a label are refused, as by default, or dropped."`
-	SimilarLabels string            `yaml:"similar_labels" oneof:"rule for similar labels" doc:"Whether labels that differ only in case, spacing or a final .0 are merged, or kept as different classes."`
-	Category      string            `yaml:"category" doc:"A column of categories, for cbtl."`
-	Weight        string            `yaml:"weight" doc:"A column of numbers that says how much each row counts in training."`
-	Positive      string            `yaml:"positive" doc:"The class that roc-auc ranks against the rest."`
-	Taxonomy      Taxonomy          `yaml:"taxonomy" doc:"A tree of the classes, by a separator or a path."`
-	Exclude       []string          `yaml:"exclude" doc:"Patterns for the columns that are not features."`
-	Types         map[string]string `yaml:"types" oneof:"column type" doc:"How to read the columns that match each pattern."`
+	Label             string            `yaml:"label" doc:"The column of classes."`
+	ID                string            `yaml:"id" doc:"The column that names each row. Files are joined by it, and predictions carry it."`
+	Labels            Table             `yaml:"labels" doc:"A table that gives each id its label."`
+	Unlabeled         string            `yaml:"unlabeled" oneof:"rule for unlabeled rows" doc:"Whether rows without a label are refused, as by default, or dropped."`
+	SimilarLabels     string            `yaml:"similar_labels" oneof:"rule for similar labels" doc:"Whether labels that differ only in case, spacing, quotes or a final period or .0 are merged, or kept as different classes."`
+	SimilarCategories string            `yaml:"similar_categories" oneof:"rule for similar categories" doc:"Whether categories that differ only in case, spacing or a final .0 are merged, as by default, or kept apart."`
+	Category          string            `yaml:"category" doc:"A column of categories, for cbtl."`
+	Weight            string            `yaml:"weight" doc:"A column of numbers that says how much each row counts in training."`
+	Positive          string            `yaml:"positive" doc:"The class that roc-auc ranks against the rest."`
+	Taxonomy          Taxonomy          `yaml:"taxonomy" doc:"A tree of the classes, by a separator or a path."`
+	Exclude           []string          `yaml:"exclude" doc:"Patterns for the columns that are not features."`
+	Types             map[string]string `yaml:"types" oneof:"column type" doc:"How to read the columns that match each pattern."`
 }
 
 // Paths name a table, whole or as one file per split. In the plan's text they are relative

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+
+	"github.com/tandem-fs/tandem/internal/numeric/metric"
 )
 
 func TestEachMistakeIsReportedOnceWithItsLineAndFix(t *testing.T) {
@@ -122,7 +124,7 @@ func TestEachMistakeIsReportedOnceWithItsLineAndFix(t *testing.T) {
 
 func TestProblemsComeTogetherInOrder(t *testing.T) {
 	_, err := Parse("p.yaml", []byte("metric: f1\ndata: {path: t.csv}\nsed: 1\nlearners: nb"))
-	want := `p.yaml line 1: unknown metric "f1": choose from "mrr", "accuracy", "balanced-accuracy", "macro-f1", "log-loss", "roc-auc"
+	want := `p.yaml line 1: unknown metric "f1": choose from "` + strings.Join(metric.Names(), `", "`) + `"
 p.yaml line 2: data.label is missing: name the column that holds the classes
 p.yaml line 3: unknown key "sed": did you mean "seed"?`
 	if fmt.Sprint(err) != want {

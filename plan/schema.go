@@ -23,8 +23,9 @@ var choices = map[string][]string{
 		"words", "sentences", "sentiment", "entities", "phrases", "dependencies", "verbs", "predicates",
 		"wordnet", "collocations", "concepts", "graph",
 	},
-	"rule for unlabeled rows": {"refuse", "drop"},
-	"rule for similar labels": {"refuse", "merge", "keep"},
+	"rule for unlabeled rows":     {"refuse", "drop"},
+	"rule for similar labels":     {"refuse", "merge", "keep"},
+	"rule for similar categories": {"merge", "keep"},
 }
 
 // synonyms gives some choices a second name.

@@ -21,6 +21,7 @@ import (
 	"github.com/tandem-fs/tandem/internal/output/terminal"
 	"github.com/tandem-fs/tandem/internal/prepare"
 	"github.com/tandem-fs/tandem/internal/prepare/draft"
+	"github.com/tandem-fs/tandem/internal/sys/durable"
 	"github.com/tandem-fs/tandem/internal/text/features"
 	"github.com/tandem-fs/tandem/plan"
 )
@@ -66,7 +67,11 @@ func writeFirstPlan(ctx context.Context, paths []string, given draft.Given, out 
 		_, err := stdout.Write(text)
 		return err
 	}
-	file, err := os.OpenFile(out, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	mode := fs.FileMode(0o666)
+	if durable.Exposes(out, paths...) { // the plan quotes the table's classes
+		mode = 0o600
+	}
+	file, err := os.OpenFile(out, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	if err != nil {
 		return err
 	}

@@ -13,9 +13,9 @@ import (
 )
 
 type initFlags struct {
-	reading                 readingFlags
-	label, id, out          string
-	texts, numbers, exclude []string
+	reading                       readingFlags
+	label, id, out, similarLabels string
+	texts, numbers, exclude       []string
 }
 
 func (f *initFlags) addTo(cmd *cobra.Command) {
@@ -25,6 +25,8 @@ func (f *initFlags) addTo(cmd *cobra.Command) {
 		"find the classes in `COLUMN` (default: the one called class, label or target)")
 	flags.StringVar(&f.id, "id", "",
 		"find the rows' names, by which several files are joined, in `COLUMN` (default: one that looks like it)")
+	flags.StringVar(&f.similarLabels, "similar-labels", "",
+		"for labels that are spelled almost alike, follow this `RULE`: merge or keep")
 	flags.StringVar(&f.out, "out", "", "write the plan to `FILE`, which must be new, instead of standard output")
 	flags.StringArrayVar(&f.exclude, "exclude", nil, "leave out this `COLUMN`; repeat it for more")
 	flags.StringArrayVar(&f.texts, "text", nil, "read this `COLUMN` as text; repeat it for more")
@@ -40,6 +42,7 @@ func (f initFlags) given(flags *pflag.FlagSet) (draft.Given, error) {
 		}
 	}
 	given := draft.Given{Label: f.label, ID: f.id, Settings: settings, Exclude: f.exclude, Types: map[string]string{}}
+	given.SimilarLabels = f.similarLabels
 	for _, name := range f.texts {
 		given.Types[name] = "text"
 	}
@@ -69,6 +72,8 @@ func initFlag(s advice.Setting) string {
 			return fmt.Sprintf("--%v %v", entry.Value, entry.Key)
 		}
 		return "--text"
+	case "similar_labels":
+		return "--similar-labels"
 	case "label", "id", "exclude":
 		return s.Flag()
 	}

@@ -73,6 +73,9 @@ func columnScope(p *plan.Plan, files string, names []string, r *report) scope {
 
 // resolveNames matches the plan's patterns against the columns' names.
 func resolveNames(p *plan.Plan, in *input, r *report) (map[string]table.Kind, selection) {
+	if in.unextracted {
+		return resolveKinds(p, in.columns, newReport(p)), selection{} // a pattern may be meant for an extracted column
+	}
 	return resolveKinds(p, in.columns, r), resolveSelection(p, in, r)
 }
 
@@ -86,6 +89,8 @@ func resolveKinds(p *plan.Plan, columns scope, r *report) map[string]table.Kind 
 		case own.key == "data.weight" && shared:
 			r.failAt(own.key, "%q cannot be the weight and have another role: give the weights a column of their own",
 				own.column)
+			kinds[own.column] = table.Text // which its other role needs
+			continue
 		case own.kind == table.Text && p.Data.Types[own.column] == string(table.Number):
 			r.failAt("data.types."+own.column, "%q is the plan's %v, which is always read as text: remove its type",
 				own.column, own.setting())

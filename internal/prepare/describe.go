@@ -14,32 +14,35 @@ import (
 	"github.com/tandem-fs/tandem/plan"
 )
 
-// describe returns a dataset without its units and partitions. Its error is no fault of the input's.
+// describe returns a dataset without its units and partitions. After a problem it lacks
+// what the rows lack. Its error is no fault of the input's.
 func describe(p *plan.Plan, in *input, chosen selection, rows labeledTable, r *report) (*dataset.Dataset, error) {
 	saved, err := in.files.Saved()
 	if err != nil {
 		return nil, err
 	}
-	label := rows.Column(p.Data.Label)
 	data := &dataset.Dataset{
-		Header: dataset.Header{
-			Label: p.Data.Label, ID: p.Data.ID, Classes: label.Keys, Features: in.extracted.recipe, Source: saved,
-		},
-		Rows: dataset.Rows{Labels: classesOf(p, label, rows, r), Judges: rows.judges},
+		Header: dataset.Header{Label: p.Data.Label, ID: p.Data.ID, Features: in.extracted.recipe, Source: saved},
+		Rows:   dataset.Rows{Judges: rows.judges},
 	}
-	if p.Data.Category != "" {
-		column := rows.Column(p.Data.Category)
+	if column := rows.Column(p.Data.Label); column != nil {
+		data.Header.Classes = column.Keys
+		data.Rows.Labels = classesOf(p, column, rows, r)
+	}
+	if column := rows.Column(p.Data.Category); column != nil {
 		checkCategories(p, column, r)
 		data.Header.Category = column.Name
 		data.Header.Categories = column.Keys
 		data.Rows.Categories = codes(column)
 	}
-	if p.Data.Weight != "" {
-		data.Rows.Weights = weightsOf(rows.Column(p.Data.Weight), rows.Place, r)
+	if column := rows.Column(p.Data.Weight); column != nil && column.Kind == table.Number {
+		data.Rows.Weights = weightsOf(column, rows.Place, r)
 	}
 	byName := rows.ByName()
 	for _, name := range chosen.columns {
-		data.Columns = append(data.Columns, byName[name])
+		if column := byName[name]; column != nil {
+			data.Columns = append(data.Columns, column)
+		}
 	}
 	return data, nil
 }

@@ -58,15 +58,15 @@ func readUnusedIDs(
 // the rows of each file may be numbered afresh.
 func findIDs(p *plan.Plan, in *input, kinds map[string]table.Kind, chosen selection, rows labeledTable) idColumns {
 	ids := idColumns{asked: askedFor(p, in, kinds)}
-	training := rows.where(func(part uint16) bool { return part == search.TrainPart })
+	training := rows.in(search.TrainPart)
 	byName := rows.ByName()
 	for _, name := range chosen.columns {
-		if !in.isExtracted(name) && units.NamesRows(byName[name], training) {
+		if c := byName[name]; c != nil && !in.isExtracted(name) && units.NamesRows(c, training) {
 			ids.ofRows = append(ids.ofRows, name)
 		}
 	}
-	if !guessesUnits(p) {
-		ids.ofUnits = byName[p.Split.By]
+	if !guessesUnits(p) || rows.Column(p.Data.Label) == nil {
+		ids.ofUnits = rows.Column(p.Split.By)
 		return ids
 	}
 	labels := codes(byName[p.Data.Label])

@@ -21,6 +21,8 @@ type input struct {
 	extracted extraction
 	// columns are the table's own and then the extracted ones.
 	columns scope
+	// unextracted says that a problem kept the features from running, so that their columns are unknown.
+	unextracted bool
 }
 
 // An extraction is what a plan's features made.
@@ -33,7 +35,7 @@ type extraction struct {
 	recipe []byte
 }
 
-// openInput returns nil if the columns' names cannot be known. Then there is either a problem
+// openInput returns nil if the files cannot be opened or the features fail. Then there is either a problem
 // in the report, or an error that is no fault of the input's.
 func openInput(ctx context.Context, p *plan.Plan, opts features.Options, r *report) (*input, error) {
 	files := openFiles(ctx, p, r)
@@ -44,7 +46,7 @@ func openInput(ctx context.Context, p *plan.Plan, opts features.Options, r *repo
 		return newInput(p, files, extraction{}, r), nil
 	}
 	if r.failed() { // extracting may take hours
-		return nil, nil
+		return &input{files: files, columns: newScope("column", files.Names), unextracted: true}, nil
 	}
 	extracted, err := extract(ctx, p, files.Names, opts, r)
 	if err != nil || r.failed() {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/tandem-fs/tandem/internal/data/dataset"
 	"github.com/tandem-fs/tandem/internal/data/source"
@@ -51,6 +52,7 @@ func joinLabels(ctx context.Context, p *plan.Plan, rows labeledTable, r *report)
 		id, _ := ids.Text(unlabeled[0])
 		r.failIn(rows.Place(unlabeled[0]), "%s has no label for the id %q%s: label it, %s",
 			p.Data.Labels.Path, id, source.Likewise(len(unlabeled)-1, "other id"), orDrop)
+		return rows
 	}
 	if slices.ContainsFunc(judges, func(n int32) bool { return n != 0 }) {
 		rows.judges = judges
@@ -78,6 +80,9 @@ func readLabels(ctx context.Context, p *plan.Plan, r *report) map[string]labelEn
 	byID := map[string]labelEntry{}
 	for row := range t.Rows {
 		id, label := textIn(ids, row), textIn(labels, row)
+		if rest, quoted := strings.CutPrefix(label, "'"); quoted && table.SpreadsheetText(rest) == label {
+			label = rest // as tandem labels writes one that looks like a formula
+		}
 		if other, listed := byID[id]; listed && other.label != label {
 			r.failIn(t.Place(row), "the id %q already has the label %q: keep one", id, other.label)
 		}

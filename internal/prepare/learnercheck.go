@@ -14,17 +14,16 @@ import (
 	"github.com/tandem-fs/tandem/plan"
 )
 
-// checkLearners holds the learners against the data. It returns those that stay, and warnings about them.
+// checkLearners holds the learners against the data. It returns those that stay.
 func checkLearners(
 	p *plan.Plan, set learnerSet, chosen selection, data *dataset.Dataset, place func(row int) string, r *report,
-) (learnerSet, []string) {
+) learnerSet {
 	if !checkClassWeights(set, data.Header.Classes, r) {
-		return set, nil
+		return set
 	}
-	var warnings []string
 	takes := func(l planLearner, columns []*table.Column) bool {
 		ok, noted := checkColumns(l, columns, place, r)
-		warnings = append(warnings, noted...)
+		r.warn(noted...)
 		return ok
 	}
 	shared := columnsOfListed(p, set, chosen, data.Columns)
@@ -39,7 +38,7 @@ func checkLearners(
 			takes(l, chosen.columnsOf(chosen.views[i], data.Columns))
 		}
 	}
-	return kept.each(func(l *planLearner) { l.Strips = learn.NeedsStrips(l.Learner, data.Columns) }), warnings
+	return kept.each(func(l *planLearner) { l.Strips = learn.NeedsStrips(l.Learner, data.Columns) })
 }
 
 // checkClassWeights reports whether every class that a learner weights exists, and complains of the first that does not.

@@ -2,14 +2,17 @@ package prepare
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"runtime"
 
 	"github.com/tandem-fs/tandem/internal/data/tablefile"
+	"github.com/tandem-fs/tandem/internal/text/features"
 	"github.com/tandem-fs/tandem/plan"
 )
 
-// Load is plan.Load, but a faulty plan is also held against the learners and the names of its
-// table's columns, so that one round shows as many problems as it can. Its error is ErrBadInput.
+// Load is plan.Load, but a faulty plan is also held against the learners and its
+// table, so that one round shows as many problems as it can. Its error is ErrBadInput.
 func Load(ctx context.Context, path string) (*plan.Plan, error) {
 	p, err := plan.Load(path)
 	switch {
@@ -24,17 +27,16 @@ func Load(ctx context.Context, path string) (*plan.Plan, error) {
 	return nil, badInput{err}
 }
 
-// furtherProblems runs the stages that read no values on what could be understood of a faulty plan.
+// furtherProblems examines what could be understood of a faulty plan.
 func furtherProblems(ctx context.Context, p *plan.Plan) error {
 	r := newReport(p)
-	resolveLearners(p, r)
-	if p.Decoded("data.path") && p.Decoded("data.files") && p.Decoded("groups") && p.Decoded("features") {
-		files := openFiles(ctx, p, r)
-		if files != nil && len(p.Features) == 0 { // only extracting would tell the names of their columns
-			resolveNames(p, newInput(p, files, extraction{}, r), r)
-		}
+	r.faulty = true
+	if !p.Decoded("data.path") || !p.Decoded("data.files") || !p.Decoded("groups") || !p.Decoded("features") {
+		resolveLearners(p, r)
+		return r.listed()
 	}
-	return r.listed()
+	_, err := examine(ctx, p, features.Options{Threads: runtime.GOMAXPROCS(0)}, r)
+	return errors.Join(r.listed(), err)
 }
 
 // isTable goes by a file's extension. A .json may be either a table or a plan.

@@ -6,9 +6,9 @@
 //	readRows         the values of the columns that those need
 //	findIDs          the columns that name rows or units, and so are no features
 //	describe         the dataset: labels, categories and weights
+//	checkLearners    the learners that can take the data
 //	findUnits        the rows that stay together, by package units
 //	cutTrials        each row's part, by package split
-//	checkLearners    the learners that can take the data
 //	newSpec          the runs, with the findings of package audit
 //
 // The stages share nothing but a report, which gathers their problems so that a user sees many at once.
@@ -50,49 +50,77 @@ type resolved struct {
 	views []job.View
 }
 
-// resolve checks first what needs only the names of the columns, and then their values.
+// resolve cuts the rows of a plan in which examine finds no problem.
 func resolve(ctx context.Context, p *plan.Plan, opts features.Options) (*resolved, error) {
 	r := newReport(p)
-	learners := resolveLearners(p, r)
-	in, err := openInput(ctx, p, opts, r)
-	if in == nil {
-		return nil, cmp.Or(err, r.err())
-	}
-	kinds, chosen := resolveNames(p, in, r)
-	if r.failed() {
-		return nil, r.err()
-	}
-	rows := readRows(ctx, p, in, kinds, chosen, opts, r)
-	if r.failed() {
-		return nil, r.err()
-	}
-
-	if p.Split.Column != "" {
-		rows.parts = givenParts(p, rows, r)
-	}
-	ids := findIDs(p, in, kinds, chosen, rows)
-	chosen = ids.leaveOut(p, in, chosen, r)
-	data, err := describe(p, in, chosen, rows, r)
-	if err != nil {
+	e, err := examine(ctx, p, opts, r)
+	if err := cmp.Or(err, r.err()); err != nil {
 		return nil, err
 	}
-	tree := resolveTaxonomy(ctx, p, rows, data, r)
-	together := findUnits(p, ids, rows, data)
-	data.Rows.Units = together.all
-	trials := cutTrials(ctx, p, rows, data, together, r)
-	learners, learnerWarnings := checkLearners(p, learners, chosen, data, rows.Place, r)
-	positive := positiveClass(p, data.Header.Classes, r)
+	trials := cutTrials(ctx, p, e.rows, e.data, e.together, r)
 	if err := cmp.Or(ctx.Err(), r.err()); err != nil { // an interrupt leaves no trials
 		return nil, err
 	}
-
+	e.data.Rows.Units = e.together.all
 	for _, trial := range trials {
-		data.Rows.Partitions = append(data.Rows.Partitions, trial.Parts)
+		e.data.Rows.Partitions = append(e.data.Rows.Partitions, trial.Parts)
 	}
-	spec := newSpec(p, learners.withTree(tree), chosen, data, trials)
-	spec.Positive = positive
-	spec.Split.By = together.byName()
-	findings := audit.Findings(audit.Input{Data: data, Groups: chosen.groups, Trials: trials, Seed: p.Seed})
-	spec.Warnings = slices.Concat(r.warnings, together.notes(p, trials[0]), learnerWarnings, findings)
-	return &resolved{spec: spec, data: data, views: chosen.planViews(p)}, nil
+	spec := newSpec(p, e.learners, e.chosen, e.data, trials)
+	spec.Positive = e.positive
+	spec.Split.By = e.together.byName()
+	findings := audit.Findings(audit.Input{Data: e.data, Groups: e.chosen.groups, Trials: trials, Seed: p.Seed})
+	spec.Warnings = slices.Concat(r.warnings, e.together.notes(p, trials[0]), findings)
+	return &resolved{spec: spec, data: e.data, views: e.chosen.planViews(p)}, nil
+}
+
+// examined is a job before its rows are cut.
+type examined struct {
+	learners learnerSet
+	chosen   selection
+	rows     labeledTable
+	data     *dataset.Dataset
+	together rowUnits
+	positive *int
+}
+
+// examine goes on after a problem for as long as more can be known, and its result is then of no use.
+// Its error is no fault of the input's.
+func examine(ctx context.Context, p *plan.Plan, opts features.Options, r *report) (e examined, err error) {
+	e.learners = resolveLearners(p, r)
+	learnersKnown := !r.failed()
+	in, err := openInput(ctx, p, opts, r)
+	if in == nil {
+		return e, err
+	}
+	kinds, chosen := resolveNames(p, in, r)
+	rows := readRows(ctx, p, in, kinds, chosen, opts, r)
+	if rows.Table == nil {
+		return e, nil
+	}
+	if rows.Column(p.Split.Column) != nil {
+		rows.parts = givenParts(p, rows, r)
+	}
+	rows = mergeCategories(p, in, rows, r)
+	ids := findIDs(p, in, kinds, chosen, rows)
+	e.rows = rows
+	e.chosen = ids.leaveOut(p, in, chosen, r)
+	e.data, err = describe(p, in, e.chosen, rows, r)
+	if err != nil {
+		return e, err
+	}
+	tree := resolveTaxonomy(ctx, p, rows, e.data, r)
+	checkTornUnits(p, rows, r)
+	checkHeldOutColumns(in, rows, e.data.Columns, r)
+	if e.data.Rows.Labels == nil {
+		return e, nil
+	}
+	checkHeldOutLabels(rows, e.data, r)
+	e.positive = positiveClass(p, e.data.Header.Classes, r)
+	if learnersKnown && len(e.chosen.columns) > 0 && len(e.data.Columns) == len(e.chosen.columns) {
+		e.learners = checkLearners(p, e.learners, e.chosen, e.data, rows.Place, r).withTree(tree)
+	}
+	if !r.failed() {
+		e.together = findUnits(p, ids, rows, e.data)
+	}
+	return e, nil
 }

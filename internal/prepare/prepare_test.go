@@ -22,7 +22,7 @@ import (
 )
 
 // start is two lines of a plan, so that what a test adds begins on line 3.
-const start = "data: {path: t.csv, label: y, id: id, category: part}\nlearners: multinomial-nb\n"
+const start = "data: {path: t.csv, label: y, id: id, category: part, similar_categories: keep}\nlearners: multinomial-nb\n"
 
 // sample is a table of 60 rows: three classes, 20 units, and parts of 36, 12 and 12 rows.
 func sample() string {

@@ -39,7 +39,7 @@ func TestBadInputNamesPlaceAndFix(t *testing.T) {
 		{good, learner + "data: {path: u.csv, label: y}", "p.yaml line 2: there is no file u.csv: correct data.path"},
 		{good, learner + "data: {path: t.csv, label: yy}", `p.yaml line 2: t.csv has no column "yy" for data.label: did you mean "y"?`},
 		{edit("r3,9,", "r3,9.0,"), start, `t.csv line 5: the label "9.0" differs from "9" only`},
-		{edit("r3,9,", "r3,cat,") + "x,Cat,train,0,1,1,1,1\n", start, `t.csv line 62: the label "Cat" differs from "cat" only in case, spacing or how a number is written: set data.similar_labels`},
+		{edit("r3,9,", "r3,cat,") + "x,Cat,train,0,1,1,1,1\n", start, `t.csv line 62: the label "Cat" differs from "cat" only in case, spacing, punctuation or how a number is written: set data.similar_labels`},
 		{good, start + "split: {by: unti}", `p.yaml line 3: t.csv has no column "unti" for split.by: did you mean "unit"?`},
 		{good, learner + "data: {path: t.csv, label: y, exclude: 'z*z'}", `p.yaml line 2: "z*z" matches no column: choose from "id", "y"`},
 		{good, learner + "data: {path: t.csv, label: y, exclude: '*'}", "p.yaml line 2: t.csv has no column left to select from"},

@@ -2,6 +2,7 @@ package prepare
 
 import (
 	"context"
+	"maps"
 	"slices"
 
 	"github.com/tandem-fs/tandem/internal/data/advice"
@@ -23,27 +24,39 @@ type labeledTable struct {
 	judges []int32
 }
 
+// Column is nil for "", the name of a role that the plan leaves open, even if the table has such a column.
+func (t labeledTable) Column(name string) *table.Column {
+	if name == "" {
+		return nil
+	}
+	return t.Table.Column(name)
+}
+
 // queryColumn is where a LIBSVM file's query ids go.
 const queryColumn = "qid"
 
 // readRows decodes the columns that a selection and the roles need, and settles the labels.
-// After a problem its result is of no use.
+// After a problem its result may lack any column, or have no table.
 func readRows(
 	ctx context.Context, p *plan.Plan, in *input, kinds map[string]table.Kind, chosen selection,
 	opts features.Options, r *report,
 ) labeledTable {
-	needed := make(map[string]bool, len(chosen.columns))
+	ofRoles := map[string]bool{}
+	for _, role := range rolesOf(p) {
+		ofRoles[role.column] = ofRoles[role.column] || role.decoded
+	}
+	labelsApart := p.Data.Labels.Path != ""
+	ofRoles[p.Data.Label] = !labelsApart
+	needed := maps.Clone(ofRoles)
 	for _, name := range chosen.columns {
 		needed[name] = true
 	}
-	selectsQueries := needed[queryColumn]
-	for _, role := range rolesOf(p) {
-		needed[role.column] = needed[role.column] || role.decoded
-	}
-	labelsApart := p.Data.Labels.Path != ""
-	needed[p.Data.Label] = !labelsApart
+	selectsQueries := slices.Contains(chosen.columns, queryColumn)
 
 	rows := decode(ctx, p, in, kinds, needed, opts, r)
+	if rows.Table == nil { // the labels may have problems of their own, and any in reading them is listed already
+		rows = decode(ctx, p, in, kinds, ofRoles, opts, newReport(p))
+	}
 	if rows.Table == nil {
 		return rows
 	}
@@ -51,11 +64,13 @@ func readRows(
 		r.failAt("data", "%s numbers its queries in %q, which is no feature: name it in split.by or %v",
 			rows.Path, queryColumn, advice.Key("exclude"))
 	}
-	rows.Columns = append(rows.Columns, readUnusedIDs(ctx, p, in, needed, rows.Rows, opts)...)
-	if labelsApart {
+	if !r.failed() {
+		rows.Columns = append(rows.Columns, readUnusedIDs(ctx, p, in, needed, rows.Rows, opts)...)
+	}
+	if labelsApart && rows.Column(p.Data.ID) != nil {
 		rows = joinLabels(ctx, p, rows, r)
 	}
-	if r.failed() {
+	if rows.Column(p.Data.Label) == nil {
 		return rows
 	}
 	return settleLabels(p, rows, r)
@@ -69,12 +84,13 @@ func decode(
 	t, rowsBySplit, err := in.files.Read(ctx, tablefile.Options{
 		Kind:     func(name string) table.Kind { return kinds[name] },
 		Skip:     func(name string) bool { return !needed[name] },
+		Inferred: func(name string) bool { return name == p.Data.Weight && p.Data.Types[name] == "" },
 		Verbatim: p.Data.ID,
 		Threads:  opts.Threads,
 		Progress: opts.Reading,
 	})
 	if err != nil {
-		r.add(err)
+		r.addNew(err)
 		return labeledTable{}
 	}
 	r.warn(in.files.Notes...)
@@ -87,6 +103,7 @@ func decode(
 	extracted := in.extracted.columns
 	if len(extracted) > 0 && extracted[0].Rows() != t.Rows {
 		r.failAt("data.path", "%s changed while it was being read: try again once it is complete", rows.files)
+		return labeledTable{}
 	}
 	for _, column := range extracted {
 		if needed[column.Name] {
@@ -116,7 +133,12 @@ func gather[T any](values []T, rows []int32) []T {
 	return gathered
 }
 
-// where lists the rows whose given part meets a condition, or all if no parts are given.
-func (t labeledTable) where(holds func(part uint16) bool) []int {
-	return slices.DeleteFunc(upTo(t.Rows), func(row int) bool { return t.parts != nil && !holds(t.parts[row]) })
+// in lists the rows that are given to a part, or all if no parts are given.
+func (t labeledTable) in(part uint16) []int {
+	return slices.DeleteFunc(upTo(t.Rows), func(row int) bool { return t.parts != nil && t.parts[row] != part })
+}
+
+// replace puts a column in the place of the one of its name.
+func (t labeledTable) replace(column *table.Column) {
+	t.Columns[slices.Index(t.Columns, t.Column(column.Name))] = column
 }

@@ -27,7 +27,9 @@ const maxProblems = 20
 type report struct {
 	plan     *plan.Plan
 	problems []error
-	// warnings are what reading the table noticed.
+	// faulty says that loading the plan found problems, which are listed elsewhere.
+	faulty bool
+	// warnings are what the stages noticed.
 	warnings []string
 }
 
@@ -61,9 +63,21 @@ func (r *report) add(errs ...error) {
 	}
 }
 
+// addNew is add, but passes over the problems that are listed already.
+func (r *report) addNew(err error) {
+	listed := r.problems[:min(len(r.problems), maxProblems)]
+	var found report
+	found.add(err)
+	for _, problem := range found.problems {
+		if !slices.ContainsFunc(listed, func(other error) bool { return other.Error() == problem.Error() }) {
+			r.add(problem)
+		}
+	}
+}
+
 func (r *report) warn(warnings ...string) { r.warnings = append(r.warnings, warnings...) }
 
-func (r *report) failed() bool { return len(r.problems) > 0 }
+func (r *report) failed() bool { return r.faulty || len(r.problems) > 0 }
 
 // full reports whether a further problem would be counted and not listed.
 func (r *report) full() bool { return len(r.problems) >= maxProblems }

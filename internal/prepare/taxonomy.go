@@ -12,21 +12,22 @@ import (
 	"github.com/tandem-fs/tandem/plan"
 )
 
-// resolveTaxonomy returns the tree of the classes, or nil if the plan has none or there is a problem already.
+// resolveTaxonomy returns the tree of the classes, or nil if the plan has none or the labels have a problem.
 // Pruning changes the dataset's classes and labels.
 func resolveTaxonomy(
 	ctx context.Context, p *plan.Plan, rows labeledTable, data *dataset.Dataset, r *report,
 ) taxonomy.Tree {
 	given, classes := p.Data.Taxonomy, data.Header.Classes
-	if r.failed() || given.Separator == "" && given.Path == "" {
+	if data.Rows.Labels == nil || !p.Decoded("data.taxonomy") || given.Separator == "" && given.Path == "" {
 		return nil
 	}
+	before := len(r.problems)
 	var parents taxonomy.Parents
 	if given.Path == "" {
 		parents = splitLabels(classes, given.Separator, r)
 	} else {
 		parents = readParents(ctx, p, r)
-		if r.failed() {
+		if len(r.problems) > before {
 			return nil
 		}
 	}
@@ -39,7 +40,10 @@ func resolveTaxonomy(
 				label, taxonomy.MaxDepth)
 		}
 	}
-	if given.MinRows > 0 && !r.failed() {
+	if len(r.problems) > before {
+		return nil
+	}
+	if given.MinRows > 0 {
 		parents = prune(parents, given.MinRows, rows.parts, data, r)
 	}
 	return parents.Tree(data.Header.Classes)

@@ -8,13 +8,10 @@ import (
 	"github.com/tandem-fs/tandem/plan"
 )
 
-// cutTrials partitions the rows as the plan says. It returns nil if there is a problem already, or if ctx ends.
+// cutTrials partitions the rows as the plan says. It returns nil if ctx ends.
 func cutTrials(
 	ctx context.Context, p *plan.Plan, rows labeledTable, data *dataset.Dataset, together rowUnits, r *report,
 ) []split.Trial {
-	if r.failed() {
-		return nil
-	}
 	design := split.Design{
 		Split: p.Split, Seed: p.Seed,
 		Strata: data.Rows.Labels, NumStrata: len(data.Header.Classes),
@@ -27,7 +24,6 @@ func cutTrials(
 		}
 		trials = append(trials, trial)
 	}
-	checkTornUnits(p, rows, together, trials[0], r)
 	checkParts(p, rows, together, trials, r)
 	if data.Rows.Weights != nil {
 		checkWeights(p, data.Rows.Weights, trials, r)

@@ -7,7 +7,6 @@ import (
 	"github.com/dustin/go-humanize/english"
 
 	"github.com/tandem-fs/tandem/internal/data/dataset"
-	"github.com/tandem-fs/tandem/internal/data/source"
 	"github.com/tandem-fs/tandem/internal/data/table"
 	"github.com/tandem-fs/tandem/internal/job/search"
 	"github.com/tandem-fs/tandem/internal/prepare/split"
@@ -56,22 +55,6 @@ func (u rowUnits) byName() string {
 		return ""
 	}
 	return u.by.Name
-}
-
-// checkTornUnits refuses a given split that contradicts split.by.
-func checkTornUnits(p *plan.Plan, rows labeledTable, u rowUnits, first split.Trial, r *report) {
-	torn := units.Torn(u.ofColumn, first.Parts)
-	if p.Split.By == "" || len(torn) == 0 {
-		return
-	}
-	cause, fix := fmt.Sprintf("the split column %q puts", p.Split.Column), "remove split.column"
-	if p.Data.SplitByFile() {
-		cause, fix = "the files put", "put all rows in one file"
-	}
-	value, _ := u.by.Text(torn[0])
-	r.failIn(rows.Place(torn[0]), "%s rows whose %q is %.60q in different parts%s, which split.by forbids: "+
-		"give the rows of each one part, or %s to have them split by it",
-		cause, u.by.Name, value, source.Likewise(len(torn)-1, "other value"), fix)
 }
 
 // limit goes on from the advice for an empty part, if units may be its cause.

@@ -28,7 +28,6 @@ func TestTheClassesShowEachFlawAndNoOther(t *testing.T) {
 		want   []string
 	}{
 		"nothing":         {func(*Input) {}, nil},
-		"a missing label": {func(in *Input) { in.Data.Header.Classes[1] = " N/A" }, []string{`" N/A" (500 rows) counts as`}},
 		"a rare class":    {func(in *Input) { addClass(in, 0) }, []string{`unreliable: "c" (1 row)`}},
 		"an unseen class": {func(in *Input) { addClass(in, 600, 900) }, []string{"(2 rows)", `cannot predict them: "c"`}},
 	} {

@@ -29,6 +29,8 @@ func (m *majority) add(class int32) {
 	}
 }
 
+const missingValue = -math.MaxFloat64
+
 // valueOf returns a number, or the code of a text. A missing one is a value like any other, far from the rest.
 func valueOf(column *table.Column, row int) float64 {
 	if column.Kind == table.Number {
@@ -38,7 +40,7 @@ func valueOf(column *table.Column, row int) float64 {
 	} else if at := column.Offsets[row]; at < column.Offsets[row+1] {
 		return float64(column.Codes[at])
 	}
-	return -math.MaxFloat64
+	return missingValue
 }
 
 // fitNearest gives a row the commonest class of the rows with its text, or with the number nearest to its own.

@@ -33,25 +33,39 @@ type classifier func(row int) int32
 
 const abstain = -1
 
-// leaks finds the groups that alone give the label away. It sees no test row of the first trial.
+// leaks finds the groups that alone give the label away, and the columns that mark one class.
+// It sees no test row of the first trial.
 func leaks(in Input) []string {
 	cv := newTwoFold(in.Data, in.Trials[0].Parts, numeric.NewStream(in.Seed, leakStream))
-	if cv.guessErrors() < fewestErrors {
-		return nil
-	}
-	var names []string
+	var names, marks []string
+	named := make([]bool, len(in.Data.Columns))
 	var markers markerLearner
 	for _, group := range in.Groups {
 		columns := make([]*table.Column, len(group.Columns))
 		for i, index := range group.Columns {
 			columns[i] = in.Data.Columns[index]
 		}
-		if cv.givesLabelAway(columns, &markers) {
+		if cv.guessErrors() >= fewestErrors && cv.givesLabelAway(columns, &markers) {
 			names = append(names, strconv.Quote(group.Name))
+			for _, index := range group.Columns {
+				named[index] = true
+			}
 		}
 	}
-	return withExamples("some groups alone predict the label almost perfectly, "+
-		"so exclude any that was made from it", names)
+	finder := newMarkFinder(in.Data, cv)
+	for index, column := range in.Data.Columns {
+		if named[index] {
+			continue
+		}
+		if mark := finder.find(column); mark != "" {
+			marks = append(marks, mark)
+		}
+	}
+	return slices.Concat(
+		withExamples("some groups alone predict the label almost perfectly, so exclude any that was made from it", names),
+		withExamples("some columns mark one class, which is a likely leak, "+
+			"so exclude any that is filled in once the class is known", marks),
+	)
 }
 
 // A twoFold is a cross-validation on two halves of a sample, with the largest class first. A classifier

@@ -62,27 +62,50 @@ func TestLeaksAreToldFromMemorising(t *testing.T) {
 			return class(row)
 		})
 	}
+	filledIn := func(filled func(row int) bool) *table.Column {
+		return table.NewTexts("", byRow(func(row int) string {
+			if !filled(row) {
+				return ""
+			}
+			return fmt.Sprint(random.IntN(300))
+		}))
+	}
+	inClass := func(wanted int, inside, outside func(row int) float64) *table.Column {
+		return numbersBy(func(row int) float64 {
+			if class(row) == wanted {
+				return inside(row)
+			}
+			return outside(row)
+		})
+	}
 	patient := func(row int) int { return row / 10 }
 	for name, c := range map[string]struct {
 		columns   []*table.Column
 		by, leaks bool
 	}{
-		"a copy":               {columns: []*table.Column{textsBy(class)}, leaks: true},
-		"a copy with slips":    {columns: []*table.Column{wrongIn(func(row int) bool { return row%100 == 55 })}, leaks: true},
-		"a copy outside test":  {columns: []*table.Column{wrongIn(func(row int) bool { return row >= 800 })}, leaks: true},
-		"a finer label":        {columns: []*table.Column{textsBy(func(row int) int { return class(row)*5 + row%5 })}, leaks: true},
-		"the unbinned measure": {columns: []*table.Column{numbersBy(func(row int) float64 { return float64(class(row)) + random.Float64() })}, leaks: true},
-		"one-hot columns":      {columns: []*table.Column{is(0), is(1), is(2)}, leaks: true},
-		"a word among others":  {columns: []*table.Column{words(func(row int) string { return []string{"a", "b", "0"}[class(row)] })}, leaks: true},
-		"a patient, torn":      {columns: []*table.Column{textsBy(patient)}, leaks: true},
-		"a patient, kept":      {columns: []*table.Column{textsBy(patient)}, by: true},
-		"a copy in test only":  {columns: []*table.Column{wrongIn(func(row int) bool { return row < 800 })}},
-		"a good feature":       {columns: []*table.Column{wrongIn(func(row int) bool { return row%7 == 0 })}},
-		"blind to the rare":    {columns: []*table.Column{is(0)}},
-		"a text id":            {columns: []*table.Column{textsBy(func(row int) int { return row })}},
-		"a random number":      {columns: []*table.Column{numbersBy(func(int) float64 { return random.Float64() })}},
-		"a word for each row":  {columns: []*table.Column{words(func(row int) string { return fmt.Sprint("w", row) })}},
-		"a constant":           {columns: []*table.Column{table.Zeros("", madeRows)}},
+		"a copy":                {columns: []*table.Column{textsBy(class)}, leaks: true},
+		"a copy with slips":     {columns: []*table.Column{wrongIn(func(row int) bool { return row%100 == 55 })}, leaks: true},
+		"a copy outside test":   {columns: []*table.Column{wrongIn(func(row int) bool { return row >= 800 })}, leaks: true},
+		"a finer label":         {columns: []*table.Column{textsBy(func(row int) int { return class(row)*5 + row%5 })}, leaks: true},
+		"the unbinned measure":  {columns: []*table.Column{numbersBy(func(row int) float64 { return float64(class(row)) + random.Float64() })}, leaks: true},
+		"one-hot columns":       {columns: []*table.Column{is(0), is(1), is(2)}, leaks: true},
+		"a word among others":   {columns: []*table.Column{words(func(row int) string { return []string{"a", "b", "0"}[class(row)] })}, leaks: true},
+		"a patient, torn":       {columns: []*table.Column{textsBy(patient)}, leaks: true},
+		"a patient, kept":       {columns: []*table.Column{textsBy(patient)}, by: true},
+		"a copy in test only":   {columns: []*table.Column{wrongIn(func(row int) bool { return row < 800 })}},
+		"a good feature":        {columns: []*table.Column{wrongIn(func(row int) bool { return row%7 == 0 })}},
+		"a flag of one class":   {columns: []*table.Column{is(0)}, leaks: true},
+		"a reason, often given": {columns: []*table.Column{filledIn(func(row int) bool { return class(row) == 1 && row%5 < 3 })}, leaks: true},
+		"missing in one class":  {columns: []*table.Column{filledIn(func(row int) bool { return class(row) != 1 })}, leaks: true},
+		"a refund":              {columns: []*table.Column{inClass(1, func(int) float64 { return random.Float64() }, func(int) float64 { return 0 })}, leaks: true},
+		"a code among measures": {columns: []*table.Column{inClass(1, func(int) float64 { return -1 }, func(int) float64 { return random.NormFloat64() })}, leaks: true},
+		"codes of one class":    {columns: []*table.Column{inClass(1, func(row int) float64 { return float64(1 + row%3*2) }, func(row int) float64 { return float64(2 + row%3*2) })}, leaks: true},
+		"missing more often":    {columns: []*table.Column{filledIn(func(row int) bool { return (class(row) == 1) == (row%10 == 0) })}},
+		"a rare sure sign":      {columns: []*table.Column{filledIn(func(row int) bool { return class(row) == 1 && row%10 == 0 })}},
+		"a text id":             {columns: []*table.Column{textsBy(func(row int) int { return row })}},
+		"a random number":       {columns: []*table.Column{numbersBy(func(int) float64 { return random.Float64() })}},
+		"a word for each row":   {columns: []*table.Column{words(func(row int) string { return fmt.Sprint("w", row) })}},
+		"a constant":            {columns: []*table.Column{table.Zeros("", madeRows)}},
 	} {
 		data := &dataset.Dataset{Header: dataset.Header{Classes: []string{"a", "b", "c"}}, Columns: c.columns}
 		data.Rows.Labels = byRow(func(row int) int32 { return int32(class(row)) })

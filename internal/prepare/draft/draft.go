@@ -10,6 +10,7 @@ import (
 
 	"github.com/tandem-fs/tandem/internal/data/source"
 	"github.com/tandem-fs/tandem/internal/data/table"
+	"github.com/tandem-fs/tandem/internal/prepare"
 	"github.com/tandem-fs/tandem/plan"
 )
 
@@ -24,7 +25,9 @@ type File struct {
 type Given struct {
 	// Label and ID may be empty.
 	Label, ID string
-	Settings  table.Settings
+	// SimilarLabels is the value of that key, or empty.
+	SimilarLabels string
+	Settings      table.Settings
 	// Types and Exclude name columns exactly.
 	Types   map[string]string
 	Exclude []string
@@ -162,9 +165,13 @@ func (d *Draft) countClasses(label *table.Column) {
 	unlabeled := d.rows
 	spellings := map[string]string{}
 	var rule line
+	var orClass string
 	for code, name := range label.Keys {
 		folded := source.FoldLabel(name)
-		if folded == "" {
+		if marks, _ := prepare.MarksNoLabel(name, label.Keys); marks && d.Types[d.Label] == "" {
+			orClass = fmt.Sprintf("; if %s is a class, write types: {%s: text} instead", brief(name), brief(d.Label))
+			continue
+		} else if folded == "" {
 			continue
 		}
 		d.classes = append(d.classes, class{name, rows[code]})
@@ -180,10 +187,13 @@ func (d *Draft) countClasses(label *table.Column) {
 		spellings[folded] = name
 	}
 	slices.SortStableFunc(d.classes, func(a, b class) int { return b.rows - a.rows })
+	if d.SimilarLabels != "" {
+		rule = line{text: "similar_labels: " + quote(d.SimilarLabels)}
+	}
 	if rule.text != "" {
 		d.labelRules = append(d.labelRules, rule)
 	}
 	if unlabeled > 0 {
-		d.labelRules = append(d.labelRules, line{"unlabeled: drop", "no label in " + count(unlabeled, "row")})
+		d.labelRules = append(d.labelRules, line{"unlabeled: drop", "no label in " + count(unlabeled, "row") + orClass})
 	}
 }

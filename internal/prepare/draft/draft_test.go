@@ -156,6 +156,7 @@ func TestTheLabelsSetTheirRulesAndTheMetric(t *testing.T) {
 		"cat,dog":             "//mrr",
 		"cat,Cat,dog":         "merge//mrr",
 		"a,A,b":               "keep//mrr",
+		"cat,dog,NA":          "/drop/mrr",
 		"cat,dog,":            "/drop/mrr",
 		"a,a,a,a,a,a,a,a,a,b": "//balanced-accuracy",
 	} {
@@ -205,6 +206,8 @@ func TestTheLearnerFitsTheColumns(t *testing.T) {
 		{madeRows, measures("x"), "l2r-lr-dual"},
 		{madeRows, []*table.Column{bag}, "multinomial-nb"},
 		{madeRows, []*table.Column{bag, signed}, "arow"},
+		{madeRows, append(measures("x"), bag), "arow"},
+		{many, append(measures("x"), slices.Repeat([]*table.Column{flag}, 20)...), "arow"},
 		{many, []*table.Column{flag}, "bernoulli-nb"},
 		{many, measures("x"), "gaussian-nb"},
 		{many, []*table.Column{signed, cycle("c", "a", "b")}, "arow"},

@@ -56,7 +56,10 @@ func (m *columnCounts) addNumbers(values []float64, rows int) {
 func (d *Draft) learner(m columnCounts) (name, why string) {
 	const quickStep = 2e6 // rows × classes × candidates
 	hasWords := m.bags > 0 || slices.ContainsFunc(d.features, func(f feature) bool { return f.Text != "" })
+	measures := m.numbers - m.flags - m.rare
 	switch {
+	case hasWords && measures > 0:
+		return "arow", "it takes counts of words and measurements alike, where multinomial-nb would miss the latter"
 	case hasWords && !m.negative:
 		return "multinomial-nb", "it suits counts of words, and its candidates need no training; " +
 			"arow is often more accurate"
@@ -64,10 +67,10 @@ func (d *Draft) learner(m columnCounts) (name, why string) {
 		return "arow", "it suits counts of words, and unlike multinomial-nb it takes negative numbers"
 	case float64(d.rows)*float64(len(d.classes))*float64(d.groups()) <= quickStep:
 		return "l2r-lr-dual", "logistic regression suits most tables, and is quick on one of this size"
-	case !m.negative && 10*(m.flags+m.rare+m.texts) >= 9*len(d.plain):
+	case !m.negative && measures == 0:
 		return "bernoulli-nb", "the columns mark what is present, and its candidates need no training; " +
 			"l2r-lr-dual is slower and often more accurate"
-	case m.texts == 0 && d.features == nil:
+	case m.texts == 0 && d.features == nil && 2*measures > m.numbers:
 		return "gaussian-nb", "the columns are measurements, and it is quick on a table of this size; " +
 			"l2r-lr-dual is slower and often more accurate"
 	}

@@ -69,9 +69,10 @@ func Copies(columns []*table.Column, labels []int32, rows []int) []int32 {
 	return units
 }
 
-// beyondChance discounts the first repeat almost wholly, since luck often gives one.
+// beyondChance asks more of a few repeats than of many, and discounts the first almost wholly: luck often gives one.
 func beyondChance(repeats int, expected float64) bool {
-	return float64(repeats)-0.99 >= overChance*expected
+	n := float64(repeats)
+	return repeats > 0 && (n-0.99)*n/(n+10) >= overChance*expected
 }
 
 // chancesToRecur estimates, for each of some different rows, how many of so many rows would equal it by chance.

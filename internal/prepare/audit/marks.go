@@ -1,0 +1,154 @@
+package audit
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/tandem-fs/tandem/internal/data/dataset"
+	"github.com/tandem-fs/tandem/internal/data/table"
+	"github.com/tandem-fs/tandem/internal/numeric"
+	"github.com/tandem-fs/tandem/internal/prepare/split"
+)
+
+const (
+	// A mark may stray into another class in one of rowsPerStray of its rows.
+	rowsPerStray = 100
+	// logLuck bounds the chance that a mark's rows fall into one class by luck. A table may have many columns.
+	logLuck = -20
+	// The share of its class that a mark must cover. A value may be a sure sign by nature, where
+	// a cell's being filled seldom is.
+	filledCover, valueCover, valuesCover = 0.25, 0.5, 0.9
+	// mostNumbers is how many of a column's numbers are followed in each class.
+	mostNumbers = 8
+)
+
+// A markFinder looks for a mark: a state of a cell, such as being filled, that only one class has.
+type markFinder struct {
+	classes []string
+	labels  []int32
+	// rows come class by class, with at most one of a unit in each. Sizes counts them by class.
+	rows, sizes []int
+	// fewestEntries are needed in a sparse column to cover enough of any class.
+	fewestEntries int
+}
+
+func newMarkFinder(data *dataset.Dataset, cv twoFold) markFinder {
+	f := markFinder{classes: data.Header.Classes, labels: data.Rows.Labels, sizes: make([]int, len(data.Header.Classes))}
+	f.fewestEntries = len(f.labels)
+	for i := range cv.halves[0] {
+		seen := map[int32]bool{}
+		for _, row := range slices.Concat(cv.halves[0][i], cv.halves[1][i]) {
+			if units := data.Rows.Units; units != nil && units[row] != split.NoUnit {
+				if seen[units[row]] {
+					continue
+				}
+				seen[units[row]] = true
+			}
+			f.rows = append(f.rows, row)
+			f.sizes[f.labels[row]]++
+		}
+	}
+	for _, size := range f.sizes {
+		f.fewestEntries = min(f.fewestEntries, max(size/4, 5))
+	}
+	return f
+}
+
+// find words a column's mark, or returns "".
+func (f markFinder) find(column *table.Column) string {
+	if column.Sparse != nil && len(column.Sparse.At) < f.fewestEntries {
+		return ""
+	}
+	var filled, empty, zero, notZero majority
+	for _, row := range f.rows {
+		x := valueOf(column, row)
+		if x == missingValue {
+			empty.add(f.labels[row])
+			continue
+		}
+		filled.add(f.labels[row])
+		if column.Kind == table.Number && x == 0 {
+			zero.add(f.labels[row])
+		} else if column.Kind == table.Number {
+			notZero.add(f.labels[row])
+		}
+	}
+	for _, state := range []struct {
+		words string
+		rows  majority
+		cover float64
+	}{
+		{"is filled", filled, filledCover}, {"is empty", empty, filledCover},
+		{"is other than 0", notZero, valueCover}, {"is 0", zero, valueCover},
+	} {
+		if f.marks(state.rows, state.cover) {
+			return fmt.Sprintf("%q %s only in the class %.60q", column.Name, state.words, f.classes[state.rows.class])
+		}
+	}
+	if class, found := f.markedByValues(column); found {
+		return fmt.Sprintf("%q has values of its own in the class %.60q", column.Name, f.classes[class])
+	}
+	return ""
+}
+
+// markedByValues finds a class that one value marks, or that is almost covered by several.
+func (f markFinder) markedByValues(column *table.Column) (class int32, found bool) {
+	const fewestRows = 8 // of a value that counts among several
+	if column.Kind == table.Bag {
+		return 0, false
+	}
+	values := f.valuesToFollow(column)
+	byValue := make([]majority, len(values))
+	for _, row := range f.rows {
+		if at, followed := slices.BinarySearch(values, valueOf(column, row)); followed {
+			byValue[at].add(f.labels[row])
+		}
+	}
+	together := map[int32]majority{}
+	for _, m := range byValue {
+		if f.marks(m, valueCover) {
+			return m.class, true
+		}
+		if m.most < fewestRows || !m.pure() {
+			continue
+		}
+		sum := majority{class: m.class, most: together[m.class].most + m.most, rows: together[m.class].rows + m.rows}
+		if f.marks(sum, valuesCover) {
+			return m.class, true
+		}
+		together[m.class] = sum
+	}
+	return 0, false
+}
+
+// valuesToFollow lists, ascending, all of a text's values, or the first few numbers of each class.
+// The rows are shuffled, so a number that covers half of a class is among those.
+func (f markFinder) valuesToFollow(column *table.Column) (values []float64) {
+	start := 0 // of the class's values
+	for i, row := range f.rows {
+		if i > 0 && f.labels[row] != f.labels[f.rows[i-1]] {
+			start = len(values)
+		}
+		if column.Kind == table.Text {
+			values = append(values, valueOf(column, row))
+		} else if len(values)-start < mostNumbers && !slices.Contains(values[start:], valueOf(column, row)) {
+			values = append(values, valueOf(column, row))
+		}
+	}
+	slices.Sort(values)
+	return slices.Compact(values)
+}
+
+// marks reports whether some rows are of one class, cover a share of it, and are too many to do so by luck.
+func (f markFinder) marks(m majority, cover float64) bool {
+	size := float64(f.sizes[m.class])
+	if m.rows == 0 || !m.pure() || float64(m.most) < math.Ceil(cover*size) {
+		return false
+	}
+	// Where one class has nearly all rows, any rows are nearly all of it.
+	strays, others := float64(m.rows-m.most), float64(len(f.rows))-size
+	return 10*strays*size <= others*float64(m.most) && float64(m.most)*numeric.Log(size/float64(len(f.rows))) < logLuck
+}
+
+func (m *majority) pure() bool { return (m.rows-m.most)*rowsPerStray <= m.rows }

@@ -1,0 +1,97 @@
+package prepare
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tandem-fs/tandem/internal/data/source"
+	"github.com/tandem-fs/tandem/internal/data/table"
+	"github.com/tandem-fs/tandem/plan"
+)
+
+// A respelling is the positions of a word and of a later one that folds alike.
+type respelling struct{ first, other int32 }
+
+// respellings lists the words that are another spelling of an earlier one.
+func respellings(words []string, fold func(string) string) []respelling {
+	var found []respelling
+	positions := map[string]int32{}
+	for i, word := range words {
+		folded := fold(word)
+		if first, seen := positions[folded]; !seen {
+			positions[folded] = int32(i)
+		} else if folded != "" {
+			found = append(found, respelling{first: first, other: int32(i)})
+		}
+	}
+	return found
+}
+
+// commonestSpellings gives, for each key of a text column, the commonest of those that fold alike.
+func commonestSpellings(column *table.Column, fold func(string) string) []string {
+	rows := make([]int, len(column.Keys))
+	for _, code := range column.Codes {
+		rows[code]++
+	}
+	commonest := map[string]int{}
+	for code, key := range column.Keys {
+		if best, seen := commonest[fold(key)]; !seen || rows[code] > rows[best] {
+			commonest[fold(key)] = code
+		}
+	}
+	spellings := make([]string, len(column.Keys))
+	for code, key := range column.Keys {
+		spellings[code] = strings.TrimSpace(column.Keys[commonest[fold(key)]])
+	}
+	return spellings
+}
+
+// rewritten returns a text column with another text for each of its keys. "" is a missing value.
+func rewritten(column *table.Column, keys []string) *table.Column {
+	if slices.Equal(keys, column.Keys) {
+		return column
+	}
+	texts := make([]string, column.Rows())
+	for row, code := range codes(column) {
+		if code != missing {
+			texts[row] = keys[code]
+		}
+	}
+	return table.NewTexts(column.Name, texts)
+}
+
+// mergeCategories gives each category that the user wrote in several ways its commonest spelling.
+func mergeCategories(p *plan.Plan, in *input, rows labeledTable, r *report) labeledTable {
+	if p.Data.SimilarCategories == "keep" {
+		return rows
+	}
+	var examples []string
+	for i, column := range rows.Columns {
+		settled := column.Name == p.Data.Label || column.Name == p.Split.Column
+		if column.Kind != table.Text || settled || in.isExtracted(column.Name) {
+			continue
+		}
+		found := respellings(column.Keys, source.FoldLabel)
+		if found == nil {
+			continue
+		}
+		example := fmt.Sprintf("%.60q and %.60q in %q", column.Keys[found[0].first], column.Keys[found[0].other], column.Name)
+		if p.Data.SimilarCategories == "" && areGenotypes(column.Keys, found) {
+			r.failIn(rows.Place(column.FirstRow(int(found[0].other))), "case may be all that tells %s apart: "+
+				"set data.similar_categories to keep if it does, or to merge if they are one category", example)
+		}
+		rows.Columns[i] = rewritten(column, commonestSpellings(column, source.FoldLabel))
+		examples = append(examples, example)
+	}
+	if examples != nil {
+		r.warn(fmt.Sprintf("%s count as one category%s: if they are two, set data.similar_categories: keep",
+			examples[0], source.Likewise(len(examples)-1, "other column")))
+	}
+	return rows
+}
+
+// areGenotypes reports whether some keys are short and would all become one, as AA, Aa and aa would.
+func areGenotypes(keys []string, found []respelling) bool {
+	return len(keys) > 2 && len(found) == len(keys)-1 && !slices.ContainsFunc(keys, func(key string) bool { return len(key) != 2 })
+}
