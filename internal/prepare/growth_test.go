@@ -38,6 +38,17 @@ func TestPreparingIsLinearInTheFolds(t *testing.T) {
 	}
 }
 
+func TestPreparingIsLinearInTheCopies(t *testing.T) {
+	checkLinear(t, 500, func(n int) *plan.Plan {
+		var csv strings.Builder
+		csv.WriteString("y,patient_id,a,b,c\n")
+		for row := range n {
+			fmt.Fprintf(&csv, "%d,%d,%d.5,%[3]d.25,%[3]d.75\n", row/2%2, row/4, row/2)
+		}
+		return planOver(t, csv.String(), "data: {path: t.csv, label: y}")
+	})
+}
+
 // The plan has a pattern for every ten columns, and their ranges take turns between two starts.
 func TestPreparingIsLinearInTheColumns(t *testing.T) {
 	checkLinear(t, 1000, func(n int) *plan.Plan {

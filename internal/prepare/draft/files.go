@@ -10,8 +10,8 @@ import (
 
 	"github.com/tandem-fs/tandem/internal/data/source"
 	"github.com/tandem-fs/tandem/internal/data/table"
-	"github.com/tandem-fs/tandem/internal/prepare/units"
 	"github.com/tandem-fs/tandem/internal/prepare"
+	"github.com/tandem-fs/tandem/internal/prepare/units"
 )
 
 // A viewFile holds some of the columns of every row.

@@ -17,6 +17,8 @@ const (
 	overChance = 10
 	// Rows that coincide also conflict in their labels, which copies hardly do.
 	copiesPerConflict = 20
+	// Where repeats have noChance to be coincidences, half may conflict, as when rows were labeled twice.
+	noChance = 1e-9
 )
 
 // Copies returns the units of those among some ascending rows that are equal in all the columns, and
@@ -53,7 +55,8 @@ func Copies(columns []*table.Column, labels []int32, rows []int) []int32 {
 			agreeing++
 		}
 		endsTie := i+1 == len(distinct) || chance[distinct[i+1]] > chance[row]
-		if endsTie && beyondChance(agreeing, expected) && agreeing >= copiesPerConflict*conflicting {
+		fewConflicts := agreeing >= copiesPerConflict*conflicting || expected < noChance && agreeing >= conflicting
+		if endsTie && fewConflicts && beyondChance(agreeing, expected) {
 			taken = i + 1
 		}
 	}

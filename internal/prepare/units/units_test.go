@@ -102,6 +102,14 @@ func TestRowsWhoseLabelsConflictAreNoCopies(t *testing.T) {
 	}
 }
 
+func TestCopiesMayHaveBeenLabeledTwice(t *testing.T) {
+	rows := byRow(200, func(row int) []int { return byRow(12, func(i int) int { return row%100 + i }) })
+	labels := byRow(200, func(row int) int32 { return int32(row / 180) })
+	if found := Copies(columnsOf(rows), labels, all(200)); Count(found) != 100 {
+		t.Errorf("got %d units", Count(found))
+	}
+}
+
 func TestEqualRowsAgreesWithComparingEveryPair(t *testing.T) {
 	random := rand.New(rand.NewPCG(5, 6))
 	rows := byRow(300, func(int) []int { return byRow(9, func(int) int { return random.IntN(5) / 3 }) })
