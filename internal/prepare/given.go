@@ -97,7 +97,8 @@ func checkHeldOutColumns(in *input, rows labeledTable, columns []*table.Column, 
 			}
 			if empty := slices.DeleteFunc(slices.Clone(training), filled); 2*len(empty) < len(training) {
 				r.failIn(rows.Place(part.rows[0]), "%q is missing in all %s, and filled in most training rows: "+
-					"fill it in, or leave it out by %v", c.Name, count(len(part.rows), part.name+" row"), advice.Key("exclude"))
+					"fill it in, or leave it out by %v",
+					c.Name, count(len(part.rows), part.name+" row"), advice.Key("exclude"))
 			}
 		}
 	}

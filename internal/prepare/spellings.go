@@ -76,7 +76,8 @@ func mergeCategories(p *plan.Plan, in *input, rows labeledTable, r *report) labe
 		if found == nil {
 			continue
 		}
-		example := fmt.Sprintf("%.60q and %.60q in %q", column.Keys[found[0].first], column.Keys[found[0].other], column.Name)
+		first, other := column.Keys[found[0].first], column.Keys[found[0].other]
+		example := fmt.Sprintf("%.60q and %.60q in %q", first, other, column.Name)
 		if p.Data.SimilarCategories == "" && areGenotypes(column.Keys, found) {
 			r.failIn(rows.Place(column.FirstRow(int(found[0].other))), "case may be all that tells %s apart: "+
 				"set data.similar_categories to keep if it does, or to merge if they are one category", example)
@@ -93,5 +94,6 @@ func mergeCategories(p *plan.Plan, in *input, rows labeledTable, r *report) labe
 
 // areGenotypes reports whether some keys are short and would all become one, as AA, Aa and aa would.
 func areGenotypes(keys []string, found []respelling) bool {
-	return len(keys) > 2 && len(found) == len(keys)-1 && !slices.ContainsFunc(keys, func(key string) bool { return len(key) != 2 })
+	return len(keys) > 2 && len(found) == len(keys)-1 &&
+		!slices.ContainsFunc(keys, func(key string) bool { return len(key) != 2 })
 }

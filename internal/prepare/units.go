@@ -65,7 +65,8 @@ func (u rowUnits) limit(p *plan.Plan) string {
 			u.by.Name, count(units.Count(u.ofColumn), "value"))
 	}
 	if u.ofCopies != nil {
-		text += fmt.Sprintf("; copies of a row stay together, which leaves %s to share out", count(units.Count(u.all), "unit"))
+		text += fmt.Sprintf("; copies of a row stay together, which leaves %s to share out",
+			count(units.Count(u.all), "unit"))
 	}
 	if text != "" && p.Split.By == "" {
 		text += ", unless you " + orIndependent
@@ -84,7 +85,8 @@ func (u rowUnits) notes(p *plan.Plan, first split.Trial) (notes []string) {
 		next := row + 1 + slices.Index(u.ofCopies[row+1:], u.ofCopies[row])
 		notes = append(notes, fmt.Sprintf("%s of the table %s another (row %d equals row %d, for one), %s: "+
 			"remove them, or if they are separate cases %s",
-			count(copies, "row"), english.PluralWord(copies, "repeats", "repeat"), next+1, row+1, outcome(u.ofCopies, first), orIndependent))
+			count(copies, "row"), english.PluralWord(copies, "repeats", "repeat"),
+			next+1, row+1, outcome(u.ofCopies, first), orIndependent))
 	}
 	return notes
 }

@@ -37,7 +37,9 @@ func Copies(columns []*table.Column, labels []int32, rows []int) []int32 {
 			setOf[row] = set
 		}
 	}
-	distinct := slices.DeleteFunc(slices.Clone(rows), func(row int) bool { return setOf[row] != nil && setOf[row][0] != row })
+	distinct := slices.DeleteFunc(slices.Clone(rows), func(row int) bool {
+		return setOf[row] != nil && setOf[row][0] != row
+	})
 	if len(distinct) < fewestDistinct {
 		return nil
 	}
