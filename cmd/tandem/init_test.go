@@ -61,7 +61,7 @@ func TestInitGuessesAPlanThatPassesCheck(t *testing.T) {
 	for args, parts := range map[string][]string{
 		"trial.csv": {
 			"label: Class  # 2 classes: p (30), q (30)", "id: id", "- patient_id  # it seems", "- detail  # it spells out", "- due  # day or month",
-			"column: set", "test: 0", "{text: note}", "{date: seen}", "{date: born, layout: DD/MM/YYYY}", `groups: ["lab_*"]`, "groups: [age]", "[multinomial-nb]",
+			"column: set", "test: 0", "{text: note}", "{date: seen}", "{date: born, layout: DD/MM/YYYY}", `groups: ["lab_*"]`, "groups: [age]", "[arow]",
 		},
 		"gaps.csv":           {"id: n", "similar_labels: merge", "unlabeled: drop  # no label in 15 rows", "validation_folds: 5"},
 		"rare.csv":           {`groups: ["a[0-9]*"]`, "[sffs, dual-sffs]", "metric: balanced-accuracy", "[l2r-lr-dual]"},

@@ -10,6 +10,7 @@ import (
 
 	"github.com/tandem-fs/tandem/internal/data/advice"
 	"github.com/tandem-fs/tandem/internal/data/source"
+	"github.com/tandem-fs/tandem/internal/data/spelling"
 	"github.com/tandem-fs/tandem/internal/data/table"
 	"github.com/tandem-fs/tandem/plan"
 )
@@ -104,7 +105,7 @@ func dropUnlabeled(rows labeledTable, label string, r *report) labeledTable {
 // foldClass is the same for the spellings of a class. Some files end each line with a period, or quote their words.
 func foldClass(label string) string {
 	bare := strings.Trim(strings.TrimSuffix(strings.TrimSpace(label), "."), `"'`)
-	return source.FoldLabel(cmp.Or(bare, label))
+	return spelling.FoldLabel(cmp.Or(bare, label))
 }
 
 // classesOf returns each row's class, as an index in the keys of the label's column, or nil if they have a problem.

@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/tandem-fs/tandem/internal/data/source"
+	"github.com/tandem-fs/tandem/internal/data/spelling"
 )
 
 // An index finds names by pattern. Names are known by their position.
@@ -54,11 +54,11 @@ func (x *index) match(pattern string) []int {
 	if x.folded == nil {
 		names := make([]string, len(x.names))
 		for i, name := range x.names {
-			names[i] = source.Fold(name)
+			names[i] = spelling.Fold(name)
 		}
 		x.folded = newIndex(names)
 	}
-	pattern = source.Fold(pattern)
+	pattern = spelling.Fold(pattern)
 	if x.folded.repeated[pattern] {
 		return nil // it could mean either of two
 	}

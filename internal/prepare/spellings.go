@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/tandem-fs/tandem/internal/data/source"
+	"github.com/tandem-fs/tandem/internal/data/spelling"
 	"github.com/tandem-fs/tandem/internal/data/table"
 	"github.com/tandem-fs/tandem/plan"
 )
@@ -72,7 +73,7 @@ func mergeCategories(p *plan.Plan, in *input, rows labeledTable, r *report) labe
 		if column.Kind != table.Text || settled || in.isExtracted(column.Name) {
 			continue
 		}
-		found := respellings(column.Keys, source.FoldLabel)
+		found := respellings(column.Keys, spelling.FoldLabel)
 		if found == nil {
 			continue
 		}
@@ -82,7 +83,7 @@ func mergeCategories(p *plan.Plan, in *input, rows labeledTable, r *report) labe
 			r.failIn(rows.Place(column.FirstRow(int(found[0].other))), "case may be all that tells %s apart: "+
 				"set data.similar_categories to keep if it does, or to merge if they are one category", example)
 		}
-		rows.Columns[i] = rewritten(column, commonestSpellings(column, source.FoldLabel))
+		rows.Columns[i] = rewritten(column, commonestSpellings(column, spelling.FoldLabel))
 		examples = append(examples, example)
 	}
 	if examples != nil {

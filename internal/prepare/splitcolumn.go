@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/tandem-fs/tandem/internal/data/source"
+	"github.com/tandem-fs/tandem/internal/data/spelling"
 	"github.com/tandem-fs/tandem/internal/job/search"
 	"github.com/tandem-fs/tandem/plan"
 )
@@ -19,7 +20,7 @@ var partsByName = map[string]uint16{
 
 // SplitNamed returns the one of source.Splits that a word such as "Dev" stands for, or "".
 func SplitNamed(word string) string {
-	part, known := partsByName[source.Fold(word)]
+	part, known := partsByName[spelling.Fold(word)]
 	for _, split := range source.Splits {
 		if known && partsByName[split] == part {
 			return split
@@ -35,7 +36,7 @@ func givenParts(p *plan.Plan, rows labeledTable, r *report) []uint16 {
 	partOf := make([]uint16, len(column.Keys))
 	known := make([]bool, len(column.Keys))
 	for code, word := range column.Keys {
-		partOf[code], known[code] = partsByName[source.Fold(word)]
+		partOf[code], known[code] = partsByName[spelling.Fold(word)]
 	}
 	codes := codes(column)
 	parts := make([]uint16, len(codes))

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/tandem-fs/tandem/internal/data/source"
+	"github.com/tandem-fs/tandem/internal/data/spelling"
 	"github.com/tandem-fs/tandem/internal/data/table"
 	"github.com/tandem-fs/tandem/internal/prepare"
 	"github.com/tandem-fs/tandem/plan"
@@ -81,14 +82,14 @@ func (d *Draft) findLabel(names []string) error {
 	if slices.Contains(names, d.Label) && d.Label != "" {
 		return nil
 	}
-	wanted := []string{source.Fold(d.Label)}
+	wanted := []string{spelling.Fold(d.Label)}
 	if d.Label == "" {
 		wanted = []string{"class", "label", "target"}
 	}
 	found := slices.DeleteFunc(slices.Clone(names), func(name string) bool {
-		return !slices.Contains(wanted, source.Fold(name))
+		return !slices.Contains(wanted, spelling.Fold(name))
 	})
-	another := func(name string) bool { return source.Fold(name) != source.Fold(found[0]) }
+	another := func(name string) bool { return spelling.Fold(name) != spelling.Fold(found[0]) }
 	switch {
 	case len(found) > 0 && !slices.ContainsFunc(found, another):
 		d.Label = found[0]
@@ -167,7 +168,7 @@ func (d *Draft) countClasses(label *table.Column) {
 	var rule line
 	var orClass string
 	for code, name := range label.Keys {
-		folded := source.FoldLabel(name)
+		folded := spelling.FoldLabel(name)
 		if marks, _ := prepare.MarksNoLabel(name, label.Keys); marks && d.Types[d.Label] == "" {
 			orClass = fmt.Sprintf("; if %s is a class, write types: {%s: text} instead", brief(name), brief(d.Label))
 			continue

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/tandem-fs/tandem/internal/data/source"
+	"github.com/tandem-fs/tandem/internal/data/spelling"
 	"github.com/tandem-fs/tandem/internal/data/table"
 	"github.com/tandem-fs/tandem/internal/prepare"
 	"github.com/tandem-fs/tandem/internal/prepare/units"
@@ -62,14 +63,14 @@ func (d *Draft) arrange(files []File) error {
 	return nil
 }
 
-func (d *Draft) isLabel(name string) bool { return source.Fold(name) == source.Fold(d.Label) }
+func (d *Draft) isLabel(name string) bool { return spelling.Fold(name) == spelling.Fold(d.Label) }
 
 // joinViews names each file's view, finds an id to join them by, and prefixes the files whose columns clash.
 func (d *Draft) joinViews(files []File) {
 	holders := map[string]int{}
 	for _, f := range files {
 		for _, name := range f.Columns {
-			holders[source.Fold(name)]++
+			holders[spelling.Fold(name)]++
 		}
 	}
 	excluded := map[string]bool{}
@@ -78,13 +79,13 @@ func (d *Draft) joinViews(files []File) {
 	}
 	usable := func(name string) bool { return !d.isLabel(name) && !excluded[name] }
 	sharedID := slices.IndexFunc(files[0].Columns, func(name string) bool {
-		return holders[source.Fold(name)] == len(files) && units.CalledID(name) && usable(name)
+		return holders[spelling.Fold(name)] == len(files) && units.CalledID(name) && usable(name)
 	})
 	if sharedID >= 0 && d.ID == "" {
 		d.ID = files[0].Columns[sharedID]
 	}
 	clashes := func(name string) bool {
-		return holders[source.Fold(name)] > 1 && source.Fold(name) != source.Fold(d.ID) && usable(name)
+		return holders[spelling.Fold(name)] > 1 && spelling.Fold(name) != spelling.Fold(d.ID) && usable(name)
 	}
 	taken := map[string]bool{}
 	for i, f := range files {
