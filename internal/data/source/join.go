@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/tandem-fs/tandem/internal/data/advice"
+	"github.com/tandem-fs/tandem/internal/data/spelling"
 	"github.com/tandem-fs/tandem/internal/data/table"
 )
 
@@ -119,7 +120,7 @@ func (o *Opened) checkShared(views []*table.Table, id string) error {
 			got := t.Column(name)
 			for row := 0; got != nil && got != want && row < t.Rows; row++ {
 				a, _ := got.Text(row)
-				if b, _ := want.Text(row); a != b && FoldLabel(a) != FoldLabel(b) {
+				if b, _ := want.Text(row); a != b && spelling.FoldLabel(a) != spelling.FoldLabel(b) {
 					return advice.Errorf("%s: %q is %.60q here and %.60q in %s: %w",
 						t.Place(row), name, a, b, first.Place(row), fix)
 				}

@@ -172,7 +172,7 @@ func (f newFile) checkRenamed(ctx context.Context) error {
 	known := map[string]bool{}
 	complete := true
 	for _, name := range f.known() {
-		name = Fold(name)
+		name = spelling.Fold(name)
 		if has[name] && !hasRenamed[name] {
 			return moved
 		}
@@ -197,10 +197,10 @@ func (f newFile) isRenamed(name string) bool {
 
 // fold gives one of the file's own names its prefix, and folds it.
 func (f newFile) fold(name string) string {
-	if slices.ContainsFunc(f.shared, func(shared string) bool { return Fold(shared) == Fold(name) }) {
-		return Fold(name)
+	if slices.ContainsFunc(f.shared, func(shared string) bool { return spelling.Fold(shared) == spelling.Fold(name) }) {
+		return spelling.Fold(name)
 	}
-	return Fold(f.Prefix + name)
+	return spelling.Fold(f.Prefix + name)
 }
 
 func (f newFile) folded(names []string) map[string]bool {

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/tandem-fs/tandem/internal/data/source"
+	"github.com/tandem-fs/tandem/internal/data/spelling"
 	"github.com/tandem-fs/tandem/internal/data/table"
 )
 
@@ -26,7 +27,7 @@ type sheet struct {
 func readSheet(ctx context.Context, path string, names Columns, settings table.Settings) (*sheet, error) {
 	item, judge, label := cmp.Or(names.Item, "item"), cmp.Or(names.Judge, "judge"), cmp.Or(names.Label, "label")
 	wanted := []string{item, judge, label}
-	isCategory := func(name string) bool { return source.Fold(name) == "category" }
+	isCategory := func(name string) bool { return spelling.Fold(name) == "category" }
 	if names.Category != "" || !slices.ContainsFunc(wanted, isCategory) {
 		wanted = append(wanted, cmp.Or(names.Category, "category"))
 	}

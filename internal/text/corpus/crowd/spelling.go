@@ -8,12 +8,12 @@ import (
 	"golang.org/x/text/unicode/norm"
 	"golang.org/x/text/width"
 
-	"github.com/tandem-fs/tandem/internal/data/source"
+	"github.com/tandem-fs/tandem/internal/data/spelling"
 )
 
 // fold is the same for words that differ only in case, spacing, width or a final full stop, or as 7 and 7.0 do.
 func fold(word string) string {
-	folded := source.FoldLabel(width.Fold.String(word))
+	folded := spelling.FoldLabel(width.Fold.String(word))
 	return cmp.Or(strings.TrimSuffix(folded, "."), folded)
 }
 
