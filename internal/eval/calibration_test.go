@@ -6,6 +6,7 @@ import (
 	"flag"
 	"fmt"
 	"maps"
+	"math"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -69,16 +70,17 @@ func TestNoiseLooksLikeChance(t *testing.T) {
 	for _, c := range []struct {
 		split           string
 		units, unitRows int
+		widest          float64
 	}{
-		{"{}", 500, 1},
-		{"{by: unit}", 150, 4},
-		{"{test_folds: 3}", 200, 1},
-		{"{repeats: 4}", 200, 1},
+		{"{}", 500, 1, 1.2},
+		{"{by: unit}", 150, 4, 1.2},
+		{"{test_folds: 3}", 200, 1, math.Sqrt2},
+		{"{repeats: 4}", 200, 1, math.Sqrt2},
 	} {
 		t.Run(c.split, func(t *testing.T) {
 			t.Parallel()
 			dir, covered, claimed, warned := t.TempDir(), map[string]int{}, 0, 0
-			var validation, test float64
+			var validation, test, squares, width float64
 			for seed := range noiseSeeds {
 				r := runOnNoise(t, dir, noise(seed, c.units, c.unitRows, 0), c.split, seed)
 				index, err := r.Find("")
@@ -95,13 +97,23 @@ func TestNoiseLooksLikeChance(t *testing.T) {
 					claimed++
 				}
 				warned += len(r.Warnings)
+				interval, score := best.Test.Intervals[metric.MRR], best.Test.Of(metric.MRR)
+				width += (interval.High - interval.Low) / noiseSeeds
+				squares += score * score / noiseSeeds
 				validation, test = validation+best.Validation.Of(metric.MRR)/noiseSeeds, test+best.Test.Of(metric.MRR)/noiseSeeds
 			}
 			t.Logf("of %d seeds, chance is covered in %v and %d claim a difference; MRR is %.3f on validation and %.3f on test", noiseSeeds, covered, claimed, validation, test)
-			if percent := 100 * float64(covered[metric.MRR]) / noiseSeeds; percent < 91 || percent > 99 {
+			if percent := 100 * float64(covered[metric.MRR]) / noiseSeeds; percent < 91 {
 				t.Errorf("the interval covers chance in %g%%", percent)
 			}
-			if 100*claimed > 9*noiseSeeds || warned > 0 {
+			// A count near 100% cannot tell a wide interval from a very wide one, so the width is held to the
+			// spread of the figure itself. Pooled trials allow for up to twice its variance.
+			ratio := width / (2 * 1.96 * math.Sqrt(squares-test*test))
+			t.Logf("the interval is %.2f times as wide as that spread needs", ratio)
+			if ratio > c.widest {
+				t.Error("that is too wide")
+			}
+			if 100*claimed > 5*noiseSeeds || warned > 0 {
 				t.Errorf("%d jobs claim a difference, and there are %d warnings", claimed, warned)
 			}
 		})
