@@ -19,6 +19,9 @@ type Problem struct {
 	// Labels holds each row's class, below Classes. A class may have no row.
 	Labels  []int32
 	Classes int
+	// Targets holds each row's number if the problem is one of regression, and is otherwise nil.
+	// Classes is then 1 and every label 0, and a model writes one prediction a row in place of probabilities.
+	Targets []float64
 	// Weights holds each row's weight, above 0, or is nil if every row weighs 1.
 	Weights []float64
 	// Seed is the only source of randomness that a fit may use.
@@ -76,8 +79,11 @@ func (p Problem) ClassCounts() []float64 {
 	return counts
 }
 
-// Priors returns each class's share of the weight.
+// Priors returns what to predict without features: each class's share of the weight, or the mean of the targets.
 func (p Problem) Priors() []float64 {
+	if p.Targets != nil {
+		return []float64{p.meanTarget()}
+	}
 	priors := p.ClassCounts()
 	total := 0.0
 	for _, count := range priors {
@@ -87,4 +93,13 @@ func (p Problem) Priors() []float64 {
 		priors[class] /= total
 	}
 	return priors
+}
+
+func (p Problem) meanTarget() float64 {
+	var sum, weight float64
+	for row, target := range p.Targets {
+		sum += float64(p.Weight(row) * target)
+		weight += p.Weight(row)
+	}
+	return sum / weight
 }

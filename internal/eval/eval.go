@@ -12,10 +12,8 @@ import (
 	"github.com/tandem-fs/tandem/internal/eval/finish"
 	"github.com/tandem-fs/tandem/internal/eval/fit"
 	"github.com/tandem-fs/tandem/internal/job"
-	"github.com/tandem-fs/tandem/internal/job/search"
 	"github.com/tandem-fs/tandem/internal/job/task"
 	"github.com/tandem-fs/tandem/internal/learn"
-	"github.com/tandem-fs/tandem/internal/numeric/metric"
 	"github.com/tandem-fs/tandem/internal/sys/cache"
 )
 
@@ -32,7 +30,7 @@ func (r Runner) Run(
 		return task.Result{}, err
 	}
 	f := &fit.Fitter{Data: data, Plugins: r.Plugins, Grams: t.Grams, Strips: t.Strips}
-	byRanks := t.Ask != nil && scoringOf(spec, *t.Ask).SumsRanks()
+	byRanks := t.Ask != nil && spec.MetricNamed(t.Ask.Metric).SumsRanks()
 	var result task.Result
 	switch {
 	case t.Kind == task.Part:
@@ -78,9 +76,4 @@ func storeStrip(ctx context.Context, f *fit.Fitter, strip int) (*blob.Ref, error
 	}
 	ref, err := f.Blobs.Put(ctx, blob.Margins, dataset.EncodeMargins(fmt.Sprint("strip ", strip), rows))
 	return &ref, err
-}
-
-// scoringOf returns the metric that an ask wants, which a strategy may choose apart from the job's.
-func scoringOf(spec *job.Spec, ask search.Ask) metric.Metric {
-	return metric.Named(ask.Metric).WithPositive(spec.Positive)
 }

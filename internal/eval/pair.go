@@ -33,7 +33,7 @@ type boundedPair struct {
 
 // sweepMargins returns the best of the task's moves so far and those in its cells.
 func sweepMargins(ctx context.Context, f *fit.Fitter, t task.Task) (task.Result, error) {
-	points := scoringOf(f.Spec, *t.Ask).RankPoints(f.Classes())
+	points := f.Spec.MetricNamed(t.Ask.Metric).RankPoints(f.Classes())
 	p := &pairSearch{
 		ask: *t.Ask, points: points, best: t.Best, screen: vote.NewScreen(points),
 		sides: [2]voterCache{newVoterCache(f, t, 0), newVoterCache(f, t, 1)},

@@ -13,7 +13,7 @@ import (
 // so every pair is swept.
 func sweepProbabilities(ctx context.Context, f *fit.Fitter, t task.Task) (task.Result, error) {
 	ask := *t.Ask
-	scoring := scoringOf(f.Spec, ask)
+	scoring := f.Spec.MetricNamed(ask.Metric)
 	grid := task.NewGrid(ask)
 	_, truth := f.Scored(ask.Split)
 	sources := [2]*candidateSource[float64]{probabilities.source(f, t, 0), probabilities.source(f, t, 1)}

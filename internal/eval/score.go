@@ -24,7 +24,7 @@ func scoreCandidates(ctx context.Context, f *fit.Fitter, ask search.Ask, span ta
 	}
 	parts := partition(f.Data, predictor.Scored, ask.ByCategory)
 	var score scoreFunc
-	if m := scoringOf(f.Spec, ask); m.SumsRanks() {
+	if m := f.Spec.MetricNamed(ask.Metric); m.SumsRanks() {
 		score = scoreByMargins(predictor, m, f.Classes(), parts)
 	} else {
 		score = scoreByProbabilities(predictor, m, f.Classes(), parts)

@@ -31,11 +31,14 @@ func (s *Spec) CheckNames() error {
 
 // check finds what would make a search or a task index out of range.
 func (s *Spec) check() error {
-	if len(s.Runs) == 0 || len(s.Trials) == 0 || s.Classes < 2 {
-		return errors.New("it needs a run, a split and two classes")
+	if len(s.Runs) == 0 || len(s.Trials) == 0 {
+		return errors.New("it needs a run and a split")
 	}
 	if !metric.Exists(s.Metric) {
 		return fmt.Errorf("there is no metric %q", s.Metric)
+	}
+	if s.Classes < 1 || (s.Classes == 1) != (s.Scoring().Target == metric.Numbers) {
+		return fmt.Errorf("the metric %s does not fit its %d classes", s.Metric, s.Classes)
 	}
 	if s.Positive != nil && (*s.Positive < 0 || *s.Positive >= s.Classes) {
 		return errors.New("its positive class is none of its classes")

@@ -30,8 +30,11 @@ type Spec struct {
 	Numerics int    `json:"numerics"`
 	Name     string `json:"name"`
 	// Data is the manifest of the prepared matrices.
-	Data    blob.Ref `json:"data"`
-	Classes int      `json:"classes"`
+	Data blob.Ref `json:"data"`
+	// Classes is 1 in regression.
+	Classes int `json:"classes"`
+	// TargetUnit is metric.Metric.Unit. Only a regression has one.
+	TargetUnit float64 `json:"target_unit,omitempty"`
 	// Groups are the groups that some run may select, in group order.
 	Groups   []Group   `json:"groups"`
 	Learners []Learner `json:"learners"`
@@ -143,10 +146,20 @@ func (s *Spec) SameWork(other *Spec) bool {
 }
 
 // Scoring returns the metric that the job's searches go by.
-func (s *Spec) Scoring() metric.Metric { return metric.Named(s.Metric).WithPositive(s.Positive) }
+func (s *Spec) Scoring() metric.Metric { return s.MetricNamed(s.Metric) }
+
+// MetricNamed returns a metric as the job applies it.
+func (s *Spec) MetricNamed(name string) metric.Metric {
+	return metric.Metric{Definition: metric.Named(name).Definition, Positive: s.Positive, Unit: s.TargetUnit}
+}
 
 // Metrics returns those that the job's results report.
-func (s *Spec) Metrics() []metric.Metric { return metric.For(s.Scoring().Target, s.Positive) }
+func (s *Spec) Metrics() (metrics []metric.Metric) {
+	for _, m := range metric.For(s.Scoring().Target) {
+		metrics = append(metrics, s.MetricNamed(m.Name))
+	}
+	return metrics
+}
 
 // BlockRowBytes returns what a stored block takes for one candidate and one validation row.
 func (s *Spec) BlockRowBytes() int {

@@ -4,11 +4,16 @@ import (
 	"github.com/tandem-fs/tandem/internal/learn/bayes"
 	"github.com/tandem-fs/tandem/internal/learn/encode"
 	"github.com/tandem-fs/tandem/internal/learn/gaussian"
+	"github.com/tandem-fs/tandem/internal/learn/knn"
+	"github.com/tandem-fs/tandem/internal/learn/lda"
 	"github.com/tandem-fs/tandem/internal/learn/liblinear"
+	"github.com/tandem-fs/tandem/internal/learn/logistic"
 	"github.com/tandem-fs/tandem/internal/learn/maxent"
 	"github.com/tandem-fs/tandem/internal/learn/online"
+	"github.com/tandem-fs/tandem/internal/learn/ridge"
 	"github.com/tandem-fs/tandem/internal/learn/snow"
 	"github.com/tandem-fs/tandem/internal/learn/svm"
+	"github.com/tandem-fs/tandem/internal/learn/trees"
 	"github.com/tandem-fs/tandem/internal/text/hdag"
 	"github.com/tandem-fs/tandem/learner"
 )
@@ -30,6 +35,40 @@ var kinds = map[string]kind{
 		params: map[string]param{"smoothing": positive(1e-9)},
 		build:  func(s settings) learner.Learner { return gaussian.Learner{Smoothing: s.number("smoothing")} },
 		scale:  encode.Standard,
+	},
+
+	"ridge": {
+		params: map[string]param{"penalty": positive(1)},
+		build:  func(s settings) learner.Learner { return ridge.Learner{Penalty: s.number("penalty")} },
+		scale:  encode.Standard, regresses: true, leavesOneOut: true, shortlist: 8, closeStandIn: true,
+	},
+	"lda": {
+		params: map[string]param{"shrinkage": share(0)},
+		build:  func(s settings) learner.Learner { return lda.Learner{Shrinkage: s.number("shrinkage")} },
+		scale:  encode.Standard, shortlist: 8, closeStandIn: true,
+	},
+	"logistic": {
+		params: map[string]param{"c": positive(1)},
+		build:  func(s settings) learner.Learner { return logistic.Learner{C: s.number("c")} },
+		scale:  encode.Standard, shortlist: 8, closeStandIn: true,
+	},
+	"knn": {
+		params: map[string]param{"neighbors": count(5, 1000), "smoothing": atLeastZero(1)},
+		build: func(s settings) learner.Learner {
+			return knn.Learner{Neighbors: s.count("neighbors"), Smoothing: s.number("smoothing")}
+		},
+		scale: encode.Standard, regresses: true,
+	},
+	"boosted-trees": {
+		params: map[string]param{
+			"trees": count(100, 10_000), "depth": count(4, 12), "rate": fraction(0.1), "bins": count(64, 255),
+		},
+		build: func(s settings) learner.Learner {
+			return trees.Learner{
+				Trees: s.count("trees"), Depth: s.count("depth"), Rate: s.number("rate"), Bins: s.count("bins"),
+			}
+		},
+		regresses: true, shortlist: 10,
 	},
 
 	"l2r-lr-dual": {

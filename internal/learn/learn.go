@@ -22,6 +22,12 @@ type kind struct {
 	scale string
 	// refits is job.Learner.Refits.
 	refits bool
+	// regresses says that it predicts numbers too, and leavesOneOut that it takes a fast.Frame of that kind.
+	regresses, leavesOneOut bool
+	// shortlist is the default of search.shortlist, for a fast.Screened learner. closeStandIn says that its
+	// stand-in differs from the full fit by little more than rounding.
+	shortlist    int
+	closeStandIn bool
 	// nonNegative says that it reads features as counts.
 	nonNegative bool
 	// graphKernel is set if it compares graphs, and returns its kernel.
@@ -61,6 +67,25 @@ func Resolve(name, typ string, given map[string]any) (job.Learner, error) {
 
 // NeedsNonNegative reports whether the learner reads features as counts.
 func NeedsNonNegative(l job.Learner) bool { return kinds[l.Type].nonNegative }
+
+// Regresses reports whether the learner predicts numbers. Only a plugin itself can tell whether it does.
+func Regresses(l job.Learner) bool { return l.Plugin != "" || kinds[l.Type].regresses }
+
+// LeavesOneOut reports whether the learner predicts each row by all the others at the cost of one fit.
+func LeavesOneOut(l job.Learner) bool { return kinds[l.Type].leavesOneOut && l.Tree == nil }
+
+// Shortlist returns search.View's fields of that name for a learner. Given is the plan's setting, or nil.
+func Shortlist(l job.Learner, given *int) (size int, approximate bool) {
+	kind := kinds[l.Type]
+	size = kind.shortlist
+	if given != nil {
+		size = *given
+	}
+	if l.Tree != nil && given == nil || kind.refits { // no stand-in knows a taxonomy, or is cheaper than Bayes
+		return 0, false
+	}
+	return size, size > 0 && (!kind.closeStandIn || l.Tree != nil)
+}
 
 // New builds a built-in learner. It checks the parameters again, since they may come from a file or the network.
 func New(l job.Learner) (learner.Learner, error) {

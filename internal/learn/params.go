@@ -91,6 +91,21 @@ func fraction(fallback float64) param {
 	}}
 }
 
+func atLeastZero(fallback float64) param {
+	return param{fallback, "a number, 0 or more", schema{"type": "number", "minimum": 0}, func(given any) (any, bool) {
+		x, ok := asNumber(given)
+		return x, ok && x >= 0
+	}}
+}
+
+func share(fallback float64) param {
+	within := schema{"type": "number", "minimum": 0, "maximum": 1}
+	return param{fallback, "a number from 0 to 1", within, func(given any) (any, bool) {
+		x, ok := asNumber(given)
+		return x, ok && x >= 0 && x <= 1
+	}}
+}
+
 func aboveOne(fallback float64) param {
 	return param{fallback, "a number above 1", above(1), func(given any) (any, bool) {
 		x, ok := asNumber(given)

@@ -22,6 +22,8 @@ type Header struct {
 	// Category is the name of the category column, and Categories are its values, sorted.
 	Category   string   `json:"category,omitempty"`
 	Categories []string `json:"categories,omitempty"`
+	// Regression says that Label names a number to predict. There are then no Classes.
+	Regression bool `json:"regression,omitempty"`
 	// Classes are the labels, sorted by name.
 	Classes []string `json:"classes"`
 	// Features is the features.Recipe that made some of the columns, or empty.
@@ -30,13 +32,17 @@ type Header struct {
 	Source json.RawMessage `json:"source,omitempty"`
 }
 
+// Outputs returns how many values a model gives a row: a probability for each class, or one number.
+func (h Header) Outputs() int { return max(len(h.Classes), 1) }
+
 // Drawn stands among Rows.Judges for a label that was drawn by lot.
 const Drawn = -1
 
 // Rows holds what every task needs to know of each row.
 type Rows struct {
-	// Labels index Header.Classes.
-	Labels []int32
+	// Labels index Header.Classes. In regression they are all 0, and Targets has the numbers.
+	Labels  []int32
+	Targets []float64
 	// Categories index Header.Categories, with −1 for a row without one. Weights are 0 or more.
 	// Each is nil without its column.
 	Categories []int32

@@ -15,6 +15,9 @@ const rowsObject = "rows"
 func (r *Rows) encode() ([]byte, error) {
 	var out record
 	out.add("label", vector(arrow.PrimitiveTypes.Int32, r.Labels), 4*len(r.Labels))
+	if r.Targets != nil {
+		out.add("target", vector(arrow.PrimitiveTypes.Float64, r.Targets), 8*len(r.Targets))
+	}
 	if r.Categories != nil {
 		out.add("category", vector(arrow.PrimitiveTypes.Int32, r.Categories), 4*len(r.Categories))
 	}
@@ -47,6 +50,8 @@ func (m *Manifest) decodeRows(data []byte) (*Rows, error) {
 		}
 		for i := 1; i < int(in.NumCols()); i++ {
 			switch a := in.Column(i); in.ColumnName(i) {
+			case "target":
+				rows.Targets, err = vectorOf[float64](arrow.PrimitiveTypes.Float64, a, m.Rows)
 			case "category":
 				rows.Categories, err = vectorOf[int32](arrow.PrimitiveTypes.Int32, a, m.Rows)
 			case "weight":
@@ -74,7 +79,7 @@ func (m *Manifest) decodeRows(data []byte) (*Rows, error) {
 
 func (r *Rows) check(m *Manifest) error {
 	for row, label := range r.Labels {
-		if label < 0 || int(label) >= len(m.Header.Classes) {
+		if label < 0 || int(label) >= m.Header.Outputs() {
 			return fmt.Errorf("row %d has label %d of %d classes", row, label, len(m.Header.Classes))
 		}
 	}

@@ -46,8 +46,8 @@ func Open(ctx context.Context, spec *job.Spec, blobs blob.Store, memory *cache.C
 	return &Data{Spec: spec, Manifest: manifest, Rows: rows, Blobs: blobs, Memory: memory}, nil
 }
 
-// Classes returns the number of classes.
-func (d *Data) Classes() int { return len(d.Manifest.Header.Classes) }
+// Classes returns the number of classes, which is 1 in regression.
+func (d *Data) Classes() int { return d.Manifest.Header.Outputs() }
 
 // CategoryOf returns a row's category, or −1 if it has none.
 func (d *Data) CategoryOf(row int32) int {

@@ -47,9 +47,10 @@ func (d *Data) Frame(of search.Frame, l job.Learner) *Frame {
 			f.trainRows = slices.DeleteFunc(f.trainRows, func(row int32) bool { return d.Rows.Weights[row] == 0 })
 		}
 		f.Problem = learner.Problem{Labels: d.labelsOf(f.trainRows), Classes: d.Classes(), Seed: d.Spec.Seed}
+		f.Problem.Targets = d.targetsOf(f.trainRows)
 		f.Problem.Weights = d.weigh(f, balance, named)
 		f.Labels = d.labelsOf(f.Scored)
-		return f, int64(4*len(f.encodeRows) + 16*len(f.trainRows) + 8*len(f.Scored)), nil
+		return f, int64(4*len(f.encodeRows) + 24*len(f.trainRows) + 8*len(f.Scored)), nil
 	})
 	return f
 }
@@ -59,7 +60,7 @@ func (d *Data) Scored(split search.Split) (rows []int32, truth metric.Truth) {
 	for _, frame := range split.Frames() {
 		own := d.pick(frame.Score)
 		rows = append(rows, own...)
-		truth.AddFold(d.labelsOf(own), foldNumber(frame))
+		truth.AddFold(d.labelsOf(own), d.targetsOf(own), foldNumber(frame))
 	}
 	return rows, truth
 }
@@ -94,6 +95,9 @@ func (d *Data) weigh(f *Frame, balance bool, named map[string]float64) []float64
 			p.Weights[i] = d.Rows.Weights[row]
 		}
 	}
+	if p.Targets != nil {
+		return p.Weights
+	}
 	priors := p.Priors()
 	present := 0.0 // counts the classes that have rows
 	for _, prior := range priors {
@@ -115,6 +119,18 @@ func (d *Data) labelsOf(rows []int32) []int32 {
 		labels[i] = d.Rows.Labels[row]
 	}
 	return labels
+}
+
+// targetsOf returns nil unless the job is one of regression.
+func (d *Data) targetsOf(rows []int32) []float64 {
+	if d.Rows.Targets == nil {
+		return nil
+	}
+	targets := make([]float64, len(rows))
+	for i, row := range rows {
+		targets[i] = d.Rows.Targets[row]
+	}
+	return targets
 }
 
 // features are the training rows and the scored rows of some columns.

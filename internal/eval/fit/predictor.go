@@ -85,7 +85,7 @@ func (f *Fitter) newPredictor(ctx context.Context, r request) (*Predictor, error
 		}
 		p.folds = append(p.folds, fold{frame, m})
 		p.Scored = append(p.Scored, frame.Scored...)
-		p.AddFold(frame.Labels, foldNumber(of))
+		p.AddFold(frame.Labels, f.targetsOf(frame.Scored), foldNumber(of))
 	}
 	return p, nil
 }

@@ -90,3 +90,12 @@ func (c frameColumn) Sparse() (train, scored *learner.Matrix) {
 	c.source.frame.encode(x, c.column)
 	return &x.train, &x.scored
 }
+
+func (c frameColumn) IsDense() bool { return c.column.Kind == table.Number && c.column.Sparse == nil }
+
+func (c frameColumn) Dense(train, scored []float64) {
+	frame := c.source.frame
+	encoder := frame.encoder(c.column)
+	encoder.Numbers(train, frame.trainRows)
+	encoder.Numbers(scored, frame.Scored)
+}

@@ -8,6 +8,10 @@ type View struct {
 	Groups  []int `json:"groups"`
 	// Keep lists those of Groups that are always selected.
 	Keep []int `json:"keep,omitempty"`
+	// Shortlist is how many of a step's candidates get a full fit, after a stand-in has ranked them all.
+	// 0 is all of them. Approximate says that the stand-in may well miss the best.
+	Shortlist   int  `json:"shortlist,omitempty"`
+	Approximate bool `json:"approximate,omitempty"`
 }
 
 // A Space is what a search chooses from and how its choices are scored.

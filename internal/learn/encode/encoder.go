@@ -134,6 +134,18 @@ func (e *Encoder) Encode(dst *learner.Matrix, rows []int32) {
 	}
 }
 
+// Numbers writes the one feature of a number column in some rows.
+func (e *Encoder) Numbers(dst []float64, rows []int32) {
+	numbers := e.column.Dense()
+	for i, row := range rows {
+		x := numbers[row]
+		if math.IsNaN(x) {
+			x = e.median()
+		}
+		dst[i] = e.scaling.apply(x, 0) + 0 // a zero has no sign in a matrix
+	}
+}
+
 func (e *Encoder) encodeNumbers(dst *learner.Matrix, rows []int32) {
 	values := slices.Grow(dst.Values[:0], len(rows))[:len(rows)]
 	numbers := e.column.Dense()

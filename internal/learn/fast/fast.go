@@ -36,6 +36,9 @@ type Frame struct {
 	Train learner.Problem
 	// Scored counts the rows to predict.
 	Scored int
+	// LeaveOneOut says that the scored rows are the training rows, and that each is to be predicted by
+	// a model of all the others. Only a learner whose registry entry allows it is given such a frame.
+	LeaveOneOut bool
 }
 
 // A Column is one of the table's columns in one frame. It is encoded only on request, so a learner
@@ -45,6 +48,10 @@ type Column interface {
 	Index() int
 	// Sparse returns the features of the training rows and of the scored rows.
 	Sparse() (train, scored *learner.Matrix)
+	// IsDense reports whether the column is one number, held for every row. Other columns are mostly zeros.
+	IsDense() bool
+	// Dense writes that feature's values in the training rows and in the scored rows, as Sparse has them.
+	Dense(train, scored []float64)
 }
 
 // A Term is what one column brings to any model of one frame. Only the learner that made it looks inside.
@@ -80,4 +87,12 @@ type Additive interface {
 	Learner
 	// Merge returns one term that stands, bit for bit, for the first terms of a set of columns.
 	Merge(terms []Term) Term
+}
+
+// A Screened learner has a stand-in that ranks a step's candidates, so that only the best few get a full fit.
+type Screened interface {
+	learner.Learner
+	// StandIn returns a learner whose Score need not give the bits of any Fit. It may depend on the base and the
+	// move, as a warm start does, and on nothing else: not on the candidates that were scored before.
+	StandIn() Learner
 }

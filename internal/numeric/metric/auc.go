@@ -8,15 +8,15 @@ import (
 // chanceAUC stands in where no class has rows both inside and outside it.
 const chanceAUC = 0.5
 
-// rankedClasses returns the classes, from one up to another, whose areas are averaged.
-func rankedClasses(p *Predictions, positive *int) (from, to int) {
+// positiveClasses returns the classes, from one up to another, that are set against the rest in turn.
+func positiveClasses(classes int, positive *int) (from, to int) {
 	switch {
 	case positive != nil:
 		return *positive, *positive + 1
-	case p.Classes == 2:
-		return 1, 2 // the other class would give the same area
+	case classes == 2:
+		return 1, 2 // the later by name, as in scikit-learn
 	}
-	return 0, p.Classes
+	return 0, classes
 }
 
 // pairs counts the pairs of a row inside a class and a row of the same stratum outside it. Each earns two halves
@@ -32,7 +32,7 @@ func (p pairs) area() float64 { return float64(p.halves) / float64(2*p.count) }
 func rocAUC(p *Predictions, positive *int) float64 {
 	var areas mean
 	strata := p.ByStratum()
-	from, to := rankedClasses(p, positive)
+	from, to := positiveClasses(p.Classes, positive)
 	for class := from; class < to; class++ {
 		var all pairs
 		for _, rows := range strata {
@@ -71,7 +71,7 @@ func rocAUCWithout(p *Predictions, positive *int, blocks Blocks) []float64 {
 	means := make([]mean, blocks.Count)
 	strata := p.ByStratum()
 	shares := make([]blockShare, blocks.Count)
-	from, to := rankedClasses(p, positive)
+	from, to := positiveClasses(p.Classes, positive)
 	for class := from; class < to; class++ {
 		var all pairs
 		taken := make([]pairs, blocks.Count)

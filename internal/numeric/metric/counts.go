@@ -1,5 +1,7 @@
 package metric
 
+import "math"
+
 // classCounts count a class's rows, the rows predicted to be of it, and the rows that are both.
 type classCounts struct{ rows, predicted, right int32 }
 
@@ -34,35 +36,67 @@ func (p *Predictions) ByClass() (precisions, f1s []float64) {
 	return precisions, f1s
 }
 
-// meanOverClasses makes a Definition.Overall of a figure of one class.
-func meanOverClasses(figure func(classCounts) float64) func(*Predictions, *int) float64 {
-	return func(p *Predictions, _ *int) float64 {
-		var figures mean
-		for _, c := range p.countByClass() {
-			figures.add(figure(c))
-		}
-		return figures.or(0)
-	}
+// A countsFigure is a metric that needs only each class's counts.
+type countsFigure func(counts []classCounts, positive *int) float64
+
+// ofCounts makes its Definition.Overall.
+func ofCounts(figure countsFigure) func(*Predictions, *int) float64 {
+	return func(p *Predictions, positive *int) float64 { return figure(p.countByClass(), positive) }
 }
 
-// meanOverClassesWithout makes its Definition.LeaveOut: a block's counts are taken off the totals.
-func meanOverClassesWithout(figure func(classCounts) float64) func(*Predictions, *int, Blocks) []float64 {
-	return func(p *Predictions, _ *int, blocks Blocks) []float64 {
+// ofCountsWithout makes its Definition.LeaveOut: a block's counts are taken off the totals.
+func ofCountsWithout(figure countsFigure) func(*Predictions, *int, Blocks) []float64 {
+	return func(p *Predictions, positive *int, blocks Blocks) []float64 {
 		byBlock := make([]classCounts, blocks.Count*p.Classes)
 		for r, row := range p.Rows {
 			own := byBlock[int(blocks.Of[r])*p.Classes:]
 			count(row, &own[row.Label], &own[row.Predicted])
 		}
 		totals := p.countByClass()
+		rest := make([]classCounts, p.Classes)
 		without := make([]float64, blocks.Count)
 		for block := range without {
-			var figures mean
 			for class, all := range totals {
 				own := byBlock[block*p.Classes+class]
-				figures.add(figure(classCounts{all.rows - own.rows, all.predicted - own.predicted, all.right - own.right}))
+				rest[class] = classCounts{all.rows - own.rows, all.predicted - own.predicted, all.right - own.right}
 			}
-			without[block] = figures.or(0)
+			without[block] = figure(rest, positive)
 		}
 		return without
 	}
+}
+
+func meanOverClasses(counts []classCounts, figure func(classCounts) float64) float64 {
+	var figures mean
+	for _, c := range counts {
+		figures.add(figure(c))
+	}
+	return figures.or(0)
+}
+
+func balancedAccuracy(counts []classCounts, _ *int) float64 { return meanOverClasses(counts, recall) }
+
+func macroF1(counts []classCounts, _ *int) float64 { return meanOverClasses(counts, f1) }
+
+func positiveF1(counts []classCounts, positive *int) float64 {
+	from, to := positiveClasses(len(counts), positive)
+	return meanOverClasses(counts[from:to], f1)
+}
+
+// matthews is the correlation of true and predicted classes, in Gorodkin's form for any number of them.
+// It is 0 if either never varies.
+func matthews(counts []classCounts, _ *int) float64 {
+	var rows, right, byChance, trueSquares, predictedSquares int64
+	for _, c := range counts {
+		rows += int64(c.rows)
+		right += int64(c.right)
+		byChance += int64(c.rows) * int64(c.predicted)
+		trueSquares += int64(c.rows) * int64(c.rows)
+		predictedSquares += int64(c.predicted) * int64(c.predicted)
+	}
+	variances := float64(rows*rows-trueSquares) * float64(rows*rows-predictedSquares)
+	if variances == 0 {
+		return 0
+	}
+	return float64(right*rows-byChance) / math.Sqrt(variances)
 }

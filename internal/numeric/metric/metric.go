@@ -3,6 +3,7 @@
 package metric
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/tandem-fs/tandem/internal/numeric/vote"
@@ -13,10 +14,16 @@ type Metric struct {
 	*Definition
 	// Positive is the class that is set against the rest, or nil for the mean over all classes.
 	Positive *int
+	// Unit is what UnitOf gives for the job's targets. Errors are scored in it, so that points are as fine for
+	// grams as for tons.
+	Unit float64
 }
 
 // WithPositive returns the metric with a positive class, which may be nil.
-func (m Metric) WithPositive(class *int) Metric { return Metric{m.Definition, class} }
+func (m Metric) WithPositive(class *int) Metric {
+	m.Positive = class
+	return m
+}
 
 // IsLoss reports whether less of the metric is better.
 func (m Metric) IsLoss() bool { return m.Ceiling != 0 }
@@ -63,20 +70,32 @@ func (m Metric) rowPoints(p *Predictions, row int) int64 {
 	return m.earned(m.ByRow(p, row))
 }
 
-// earned returns the points of a row that has some value.
+// earned returns the points of a row that has some value. A value beyond the metric's range earns none.
 func (m Metric) earned(value float64) int64 {
 	if m.IsLoss() {
-		return Whole(m.Ceiling - value)
+		return Whole(m.Ceiling - min(value/m.unit(), m.Ceiling))
 	}
-	return Whole(value - m.Low)
+	return Whole(max(value, m.Low) - m.Low)
 }
 
 // Value turns the points of some rows into the metric as people read it.
 func (m Metric) Value(points int64, rows int) float64 {
 	if m.IsLoss() {
-		return vote.Mean(Whole(m.Ceiling)*int64(rows)-points, rows)
+		return vote.Mean(Whole(m.Ceiling)*int64(rows)-points, rows) * m.unit()
 	}
 	return vote.Mean(Whole(m.Low)*int64(rows)+points, rows)
+}
+
+// Gain returns the points per row that an amount of the metric is worth.
+func (m Metric) Gain(amount float64) int64 {
+	return Whole(min(amount/m.unit(), cmp.Or(m.Ceiling, amount)))
+}
+
+func (m Metric) unit() float64 {
+	if m.InTargetUnits && m.Unit != 0 {
+		return m.Unit
+	}
+	return 1
 }
 
 // Whole turns an amount of a metric into points per row.

@@ -24,12 +24,16 @@ func TestMetricsOnAWorkedExample(t *testing.T) {
 		0.4, 0.4, 0.2, 0,
 		0.3, 0.1, 0.6, 0)
 	for name, want := range map[string]float64{
-		MRR:              4.0 / 5,
-		Accuracy:         3.0 / 5,
-		BalancedAccuracy: (0.5 + 0.5 + 1) / 3,
-		MacroF1:          (0.5 + 0.5 + 1) / 3,
-		LogLoss:          -math.Log(0.7*0.3*0.8*0.4*0.6) / 5,
-		ROCAUC:           (4.5/6 + 5.0/6 + 1) / 3,
+		MRR:                 4.0 / 5,
+		Accuracy:            3.0 / 5,
+		BalancedAccuracy:    (0.5 + 0.5 + 1) / 3,
+		MacroF1:             (0.5 + 0.5 + 1) / 3,
+		LogLoss:             -math.Log(0.7*0.3*0.8*0.4*0.6) / 5,
+		ROCAUC:              (4.5/6 + 5.0/6 + 1) / 3,
+		"brier":             (0.14 + 0.78 + 0.06 + 0.56 + 0.26) / 5,
+		"f1":                (0.5 + 0.5 + 1) / 3,
+		"mcc":               (3*5 - 9.0) / (25 - 9),
+		"average-precision": ((1+2.0/4)/2 + (1+2.0/3)/2 + 1) / 3,
 	} {
 		if got := Named(name).Of(p); math.Abs(got-want) > 1e-7 {
 			t.Errorf("%s is %v, want %v", name, got, want)
@@ -91,7 +95,11 @@ func randomPredictions(r *rand.Rand, rows, classes int) *Predictions {
 // This is the conformance suite of the table: a new entry meets it without a test of its own.
 func TestEveryDefinitionKeepsItsPromises(t *testing.T) {
 	shapes := []struct{ rows, blocks, classes int }{{2, 2, 2}, {40, 40, 2}, {60, 7, 3}, {30, 11, 25}, {300, 250, 3}}
-	for _, m := range append(For(Classes, nil), For(Classes, new(0))...) {
+	var all []Metric
+	for _, name := range Names() {
+		all = append(all, Named(name), Named(name).WithPositive(new(0)))
+	}
+	for _, m := range all {
 		ways := 0
 		for _, set := range []bool{m.ByRank != nil, m.ByRow != nil, m.Overall != nil} {
 			if set {
@@ -106,6 +114,9 @@ func TestEveryDefinitionKeepsItsPromises(t *testing.T) {
 		}
 		for seed, shape := range shapes {
 			p := randomPredictions(rand.New(rand.NewPCG(uint64(seed), 0)), shape.rows, shape.classes)
+			if m.Target == Numbers {
+				p = randomNumbers(rand.New(rand.NewPCG(uint64(seed), 0)), shape.rows)
+			}
 			for row := range p.Rows {
 				p.Rows[row].Stratum = int32(row / 4 % (1 + seed))
 			}
@@ -148,7 +159,7 @@ func TestTheAreaComparesRowsOfOneFold(t *testing.T) {
 	area := func(folds [][]int32, ofSecondClass ...float64) float64 {
 		var truth Truth
 		for i, labels := range folds {
-			truth.AddFold(labels, int32(i+1))
+			truth.AddFold(labels, nil, int32(i+1))
 		}
 		var probabilities []float64
 		for _, x := range ofSecondClass {
@@ -175,5 +186,34 @@ func TestAMetricBelowZeroStillEarnsPoints(t *testing.T) {
 	p := predictionsOf(2, []int32{0, 1}, 1, 0, 1, 0)
 	if m.Points(p) != vote.Unit || m.Of(p) != -0.5 {
 		t.Errorf("it earns %d points, which read as %v", m.Points(p), m.Of(p))
+	}
+}
+
+func numbersOf(targets []float64, predicted ...float64) *Predictions {
+	truth := Truth{Labels: make([]int32, len(targets)), Targets: targets}
+	p := &Predictions{Classes: 1}
+	p.Add(truth, []Posterior{NewPosterior(predicted, truth.Labels, 1)}, 0)
+	return p
+}
+
+func randomNumbers(r *rand.Rand, rows int) *Predictions {
+	targets, predicted := make([]float64, rows), make([]float64, rows)
+	for row := range rows {
+		targets[row] = 1000 + r.NormFloat64()
+		predicted[row] = targets[row] + r.NormFloat64()/2
+	}
+	return numbersOf(targets, predicted...)
+}
+
+func TestErrorsAreAsFineInAnyUnit(t *testing.T) {
+	for _, size := range []float64{1e-12, 1, 1e12} {
+		p := numbersOf([]float64{size, 2 * size, 3 * size, 6 * size}, 2*size, 2*size, 3*size, 3*size)
+		for name, want := range map[string]float64{RMSE: math.Sqrt(2.5) * size, MAE: size, R2: 1 - 10.0/14} {
+			m := Named(name)
+			m.Unit = UnitOf(p.Targets)
+			if got := m.Of(p); math.Abs(got/want-1) > 1e-7 {
+				t.Errorf("%s is %v, want %v", name, got, want)
+			}
+		}
 	}
 }

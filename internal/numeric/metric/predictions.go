@@ -7,7 +7,7 @@ import (
 	"github.com/tandem-fs/tandem/internal/numeric/vote"
 )
 
-// A Posterior is one view's class probabilities for some rows, with their margins.
+// A Posterior is one view's class probabilities for some rows, with their margins, or the numbers that it predicts.
 type Posterior struct {
 	probabilities []float64
 	margins       []float32
@@ -16,7 +16,9 @@ type Posterior struct {
 // NewPosterior keeps probabilities, which lie row after row.
 func NewPosterior(probabilities []float64, labels []int32, classes int) Posterior {
 	p := Posterior{probabilities, make([]float32, len(labels)*(classes-1))}
-	vote.FromRows(p.margins, probabilities, labels, classes)
+	if classes > 1 {
+		vote.FromRows(p.margins, probabilities, labels, classes)
+	}
 	return p
 }
 
@@ -30,8 +32,10 @@ type Predictions struct {
 	// against the model, as a search wants. It is set before rows are added.
 	TiesByName bool
 	Rows       []Row
-	// Probabilities lie row after row.
+	// Probabilities lie row after row. In regression Classes is 1, and they are the predicted numbers.
 	Probabilities []float64
+	// Targets are the true numbers in regression, and otherwise nil.
+	Targets []float64
 }
 
 // A Row is the prediction for one row.
@@ -54,6 +58,7 @@ func (p *Predictions) Probability(row, class int) float64 {
 // Reset empties the list and keeps its memory.
 func (p *Predictions) Reset() {
 	p.Rows = p.Rows[:0]
+	p.Targets = p.Targets[:0]
 	p.Probabilities = p.Probabilities[:0]
 }
 
@@ -75,6 +80,7 @@ func (p *Predictions) Add(truth Truth, views []Posterior, alpha int) {
 		// The conversions round each product, so that no processor fuses it with the sum.
 		p.Probabilities = append(p.Probabilities, float64(weight*x)+float64((1-weight)*b.probabilities[i]))
 	}
+	p.Targets = append(p.Targets, truth.Targets...)
 	rivals := p.Classes - 1
 	for r, label := range truth.Labels {
 		row := Row{Label: label, Predicted: label, Stratum: truth.stratum(r)}
@@ -112,6 +118,9 @@ func (p *Predictions) AddFrom(other *Predictions, rows []int32) {
 	p.grow(len(rows))
 	for _, row := range rows {
 		p.Rows = append(p.Rows, other.Rows[row])
+		if other.Targets != nil {
+			p.Targets = append(p.Targets, other.Targets[row])
+		}
 		p.Probabilities = append(p.Probabilities, other.Probabilities[int(row)*p.Classes:][:p.Classes]...)
 	}
 }

@@ -22,3 +22,19 @@ func firstRankOnly(rank int) int64 {
 func logLoss(p *Predictions, row int) float64 {
 	return -numeric.Log(max(p.Probability(row, int(p.Rows[row].Label)), leastProbability))
 }
+
+// brier is the squared distance of the probabilities from the true class's indicator. As in scikit-learn it is
+// halved for two classes, whose two terms are equal.
+func brier(p *Predictions, row int) (sum float64) {
+	for class := range p.Classes {
+		miss := p.Probability(row, class)
+		if class == int(p.Rows[row].Label) {
+			miss--
+		}
+		sum += float64(miss * miss)
+	}
+	if p.Classes == 2 {
+		return sum / 2
+	}
+	return sum
+}

@@ -15,6 +15,9 @@ const (
 	MacroF1          = "macro-f1"
 	LogLoss          = "log-loss"
 	ROCAUC           = "roc-auc"
+	RMSE             = "rmse"
+	MAE              = "mae"
+	R2               = "r2"
 )
 
 // definitions is the one list of metrics. Plans, searches, results, intervals and reports all read it,
@@ -30,11 +33,11 @@ var definitions = []*Definition{
 	},
 	{
 		Name: BalancedAccuracy, Title: "balanced accuracy", Target: Classes, High: 1,
-		Overall: meanOverClasses(recall), LeaveOut: meanOverClassesWithout(recall),
+		Overall: ofCounts(balancedAccuracy), LeaveOut: ofCountsWithout(balancedAccuracy),
 	},
 	{
 		Name: MacroF1, Title: "macro F1", Target: Classes, High: 1,
-		Overall: meanOverClasses(f1), LeaveOut: meanOverClassesWithout(f1),
+		Overall: ofCounts(macroF1), LeaveOut: ofCountsWithout(macroF1),
 	},
 	{
 		Name: LogLoss, Title: "log loss", Target: Classes, High: math.Inf(1),
@@ -43,6 +46,34 @@ var definitions = []*Definition{
 	{
 		Name: ROCAUC, Title: "ROC AUC", Target: Classes, High: 1,
 		Overall: rocAUC, LeaveOut: rocAUCWithout,
+	},
+	{
+		Name: "brier", Title: "Brier score", Target: Classes, High: 2,
+		Ceiling: 3, ByRow: brier,
+	},
+	{
+		Name: "f1", Title: "F1", Target: Classes, High: 1,
+		Overall: ofCounts(positiveF1), LeaveOut: ofCountsWithout(positiveF1),
+	},
+	{
+		Name: "mcc", Title: "Matthews correlation", Target: Classes, Low: -1, High: 1,
+		Overall: ofCounts(matthews), LeaveOut: ofCountsWithout(matthews),
+	},
+	{
+		Name: "average-precision", Title: "average precision", Target: Classes, High: 1,
+		Overall: averagePrecision, LeaveOut: averagePrecisionWithout,
+	},
+	{
+		Name: RMSE, Title: "RMSE", Target: Numbers, High: math.Inf(1), InTargetUnits: true,
+		Ceiling: errorCeiling, Overall: ofSquares(rmse), LeaveOut: ofSquaresWithout(rmse), OfSquares: rmse,
+	},
+	{
+		Name: MAE, Title: "MAE", Target: Numbers, High: math.Inf(1), InTargetUnits: true,
+		Ceiling: errorCeiling, ByRow: absoluteError,
+	},
+	{
+		Name: R2, Title: "R²", Target: Numbers, Low: -errorCeiling, High: 1,
+		Overall: ofSquares(r2), LeaveOut: ofSquaresWithout(r2), OfSquares: r2,
 	},
 }
 
@@ -66,6 +97,8 @@ type Definition struct {
 	// Ceiling makes the metric a loss, of which less is better. It lies above every value, and a row
 	// earns the difference. The points of 100 million rows must fit 63 bits, which they do below 390.
 	Ceiling float64
+	// InTargetUnits says that its values are amounts of the target. Ceiling is then counted in Metric.Unit.
+	InTargetUnits bool
 
 	// Exactly one of these three computes it.
 	//
@@ -80,6 +113,9 @@ type Definition struct {
 	// LeaveOut gives Overall without each block of rows in turn, for the intervals. It is an optional
 	// shortcut, which must agree with scoring the other rows again.
 	LeaveOut func(p *Predictions, positive *int, blocks Blocks) []float64
+	// OfSquares is set if Overall needs no more than the sum of squared errors, which some learners
+	// know without predicting a row.
+	OfSquares func(Squares) float64
 }
 
 // Names lists every metric.
@@ -92,11 +128,11 @@ func Names() []string {
 }
 
 // For lists the metrics of one kind of target.
-func For(target Target, positive *int) []Metric {
+func For(target Target) []Metric {
 	var metrics []Metric
 	for _, d := range definitions {
 		if d.Target == target {
-			metrics = append(metrics, Metric{d, positive})
+			metrics = append(metrics, Metric{Definition: d})
 		}
 	}
 	return metrics

@@ -5,21 +5,28 @@ import "slices"
 // Truth is what is known of some scored rows.
 type Truth struct {
 	Labels []int32
+	// Targets holds the numbers to predict in regression, where the labels are all 0.
+	Targets []float64
 	// Strata gives each row's Row.Stratum. Nil puts all in one.
 	Strata []int32
 }
 
 // AddFold appends the rows that one model scores. Fold is a number above 0 that no other model has.
 //
-// Each fold is a stratum, unless its rows are all of one class, as under leave-one-out. They cannot then be set
+// Each fold is a stratum, unless its rows are all of one class or number, as under leave-one-out. They cannot then be set
 // against each other, and all such folds share stratum 0. That errs against the model: a fold's own class is the
 // rarer in its training rows.
-func (t *Truth) AddFold(labels []int32, fold int32) {
-	if !slices.ContainsFunc(labels, func(label int32) bool { return label != labels[0] }) {
+func (t *Truth) AddFold(labels []int32, targets []float64, fold int32) {
+	if !varies(labels) && !varies(targets) {
 		fold = 0
 	}
 	t.Labels = append(t.Labels, labels...)
+	t.Targets = append(t.Targets, targets...)
 	t.Strata = append(t.Strata, slices.Repeat([]int32{fold}, len(labels))...)
+}
+
+func varies[T comparable](values []T) bool {
+	return slices.ContainsFunc(values, func(value T) bool { return value != values[0] })
 }
 
 func (t Truth) stratum(row int) int32 {

@@ -24,7 +24,7 @@ func sites(seed uint64, folds, rows int, lean float64) *metric.Predictions {
 			x := share + 0.4*(r.Float64()-0.5) + lean*(float64(label)-0.5)
 			probabilities = append(probabilities, 1-x, x)
 		}
-		truth.AddFold(labels, int32(fold+1))
+		truth.AddFold(labels, nil, int32(fold+1))
 	}
 	p := &metric.Predictions{Classes: 2}
 	p.Add(truth, []metric.Posterior{metric.NewPosterior(probabilities, truth.Labels, 2)}, 0)

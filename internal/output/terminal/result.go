@@ -162,7 +162,7 @@ func stepRows(r *result.Result, run result.Run) [][]string {
 func headlineMetrics(r *result.Result) []string {
 	const most = 2
 	var names []string
-	for _, m := range metric.For(metric.Named(r.Metric).Target, nil) {
+	for _, m := range metric.For(metric.Named(r.Metric).Target) {
 		names = append(names, m.Name)
 	}
 	names = names[:min(most, len(names))]

@@ -63,6 +63,22 @@ func (c column) Sparse() (train, scored *learner.Matrix) {
 	return pick(c.train.X, c.index), pick(c.scored, c.index)
 }
 
+func (c column) IsDense() bool { return c.train.X.Columns[c.index+1]-c.train.X.Columns[c.index] == 1 }
+
+func (c column) Dense(train, scored []float64) {
+	scatter := func(dst []float64, x *learner.Matrix) {
+		clear(dst)
+		for row := range dst {
+			if _, values := x.Row(row); len(values) > 0 {
+				dst[row] = values[0]
+			}
+		}
+	}
+	x, y := c.Sparse()
+	scatter(train, x)
+	scatter(scored, y)
+}
+
 // pick returns some columns of a matrix.
 func pick(x *learner.Matrix, columns ...int) *learner.Matrix {
 	picked := &learner.Matrix{Offsets: []int32{0}, Columns: []int32{0}}
