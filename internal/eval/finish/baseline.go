@@ -8,7 +8,7 @@ import (
 	"github.com/tandem-fs/tandem/internal/numeric/metric"
 )
 
-// baseline ranks the classes by their frequency in training.
+// baseline predicts from no feature: the class frequencies of the training rows, or their mean target.
 //
 // Where folds are pooled, all get the same frequencies: those of all the rows that the last trial does not test.
 // A fold's own would be worse than a blind guess, since what it holds out makes those very classes rarer.

@@ -18,6 +18,11 @@ func describe(ctx context.Context, f *fit.Fitter, e evaluation) (findings result
 		Selected: result.Names(spec, slices.Concat(outcome.Selected...)), Alpha: result.Alpha(run, outcome.Alpha),
 		Unconverged: e.unconverged, TestWithheld: outcome.Uneven && len(last.test.rows) == 0,
 	}
+	for _, view := range run.Views {
+		if view.Approximate && run.Method().Selects && len(view.Groups) > view.Shortlist {
+			findings.Shortlist = view.Shortlist
+		}
+	}
 	for _, t := range e.trials[:len(e.trials)-1] {
 		findings.Trials = append(findings.Trials, describeTrial(f.Data, t))
 	}

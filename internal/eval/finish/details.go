@@ -9,6 +9,7 @@ import (
 	"github.com/tandem-fs/tandem/internal/data/dataset"
 	"github.com/tandem-fs/tandem/internal/eval/fit"
 	"github.com/tandem-fs/tandem/internal/job/result"
+	"github.com/tandem-fs/tandem/internal/numeric"
 	"github.com/tandem-fs/tandem/internal/numeric/metric"
 	"github.com/tandem-fs/tandem/internal/numeric/stats"
 )
@@ -55,17 +56,22 @@ func correlate[P any](validation, test []P, figure func(P) (value float64, rows 
 func breakDown(data *fit.Data, pooled *metric.Predictions, all ...votes) result.Breakdown {
 	rows := rowsOf(all)
 	scoring := data.Spec.Scoring()
-	b := result.Breakdown{Confusion: pooled.Confusion()}
+	var b result.Breakdown
 	if hasAlpha(len(all[0].views)) {
 		for _, points := range pointsByAlpha(data, all...) {
 			b.ByAlpha = append(b.ByAlpha, scoring.Value(points, len(rows)))
 		}
 	}
 
-	b.Classes = make([]result.ClassPart, data.Classes())
-	precision, f1 := pooled.ByClass()
-	for class, part := range groupBy(pooled, rows, data.Rows.Labels) {
-		b.Classes[class] = result.ClassPart{Part: describePart(part), Precision: precision[class], F1: f1[class]}
+	if pooled.Targets != nil {
+		b.Points = samplePoints(pooled)
+	} else {
+		b.Confusion = pooled.Confusion()
+		b.Classes = make([]result.ClassPart, data.Classes())
+		precision, f1 := pooled.ByClass()
+		for class, part := range groupBy(pooled, rows, data.Rows.Labels) {
+			b.Classes[class] = result.ClassPart{Part: describePart(part), Precision: precision[class], F1: f1[class]}
+		}
 	}
 
 	b.Categories = make([]result.CategoryPart, len(data.Manifest.Header.Categories))
@@ -87,6 +93,21 @@ func breakDown(data *fit.Data, pooled *metric.Predictions, all ...votes) result.
 	return b
 }
 
+// mostPoints is about what a scatter plot can show.
+const mostPoints = 500
+
+// samplePoints returns result.Breakdown.Points. The least and the greatest target are always among them.
+func samplePoints(p *metric.Predictions) [][2]float64 {
+	order := numeric.Sequence(nil, len(p.Rows))
+	slices.SortStableFunc(order, func(a, b int32) int { return cmp.Compare(p.Targets[a], p.Targets[b]) })
+	points := make([][2]float64, min(len(order), mostPoints))
+	for i := range points {
+		row := order[i*(len(order)-1)/max(len(points)-1, 1)]
+		points[i] = [2]float64{p.Targets[row], p.Probabilities[row]}
+	}
+	return points
+}
+
 // groupBy divides the predictions of some rows of the table by the values of a column, which may be nil.
 func groupBy(p *metric.Predictions, rows, column []int32) map[int32]*metric.Predictions {
 	if column == nil {
@@ -105,6 +126,9 @@ func groupBy(p *metric.Predictions, rows, column []int32) map[int32]*metric.Pred
 }
 
 func describePart(p *metric.Predictions) result.Part {
+	if p.Targets != nil {
+		return result.Part{Rows: len(p.Rows)}
+	}
 	return result.Part{
 		Rows: len(p.Rows), MRR: metric.Named(metric.MRR).Of(p), Accuracy: metric.Named(metric.Accuracy).Of(p),
 	}

@@ -37,7 +37,8 @@ func (r *Result) withoutCopies(best Run) []string {
 	if best.OverBaseline == nil {
 		return []string{flattered, "Too few others are left to test anything: keep copies on one side of the split."}
 	}
-	score := fmt.Sprintf("Without them the test %s is %.4f.", metric.Named(r.Metric).Title, best.TestWithoutCopies.Of(r.Metric))
+	score := fmt.Sprintf("Without them the test %s is %s.",
+		metric.Named(r.Metric).Title, FormatScore(best.TestWithoutCopies.Of(r.Metric)))
 	return append([]string{flattered, score}, r.verdicts(best, "On those other rows")...)
 }
 
@@ -113,6 +114,8 @@ func (r *Result) Caveats() (caveats []Caveat) {
 	}
 	note("Stopped by the time budget", func(run Run) bool { return run.Stopped != "" })
 	note("No test figures, since the searches behind them were cut short", func(run Run) bool { return run.TestWithheld })
+	note("Only a shortlist of each step's candidates got a full fit (search.shortlist: 0 fits them all)",
+		func(run Run) bool { return run.Shortlist > 0 })
 	note("Did not converge (allow more passes, or scale the features)", func(run Run) bool { return run.Unconverged })
 	note("No baseline of all groups, whose model was too large, failed or timed out",
 		func(run Run) bool { return run.AllGroups == nil && run.Selects() })

@@ -123,11 +123,15 @@ type Breakdown struct {
 	Judges []JudgesPart `json:"judges,omitempty"`
 	// Confusion lists the cells that are not 0 as true class, predicted class and rows, in ascending order.
 	Confusion [][3]int `json:"confusion"`
+	// Points takes its place in regression: the observed and the predicted number of some rows, spread evenly
+	// over the order of the observed ones.
+	Points [][2]float64 `json:"points,omitempty"`
 }
 
 // A Part scores some of a split's rows. If there are none, its figures are 0 and mean nothing.
 type Part struct {
-	Rows     int     `json:"rows"`
+	Rows int `json:"rows"`
+	// MRR and Accuracy are 0 in regression.
 	MRR      float64 `json:"mrr"`
 	Accuracy float64 `json:"accuracy"`
 }

@@ -65,6 +65,9 @@ func newPlanSearch(spec *job.Spec) PlanSearch {
 		Patience: Patience(spec.Patience), Floating: "figueroa",
 	}
 	s.MinGain = math.Round(vote.Mean(spec.MinGain, 1)*1e8) / 1e8 // points are finer than eight decimals
+	if spec.Scoring().InTargetUnits {
+		s.MinGain *= spec.TargetUnit
+	}
 	switch {
 	case spec.Straight:
 		s.Floating = "none"

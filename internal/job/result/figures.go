@@ -3,6 +3,8 @@ package result
 import (
 	"encoding/json"
 	"fmt"
+	"math"
+	"strconv"
 
 	"github.com/tandem-fs/tandem/internal/job"
 	"github.com/tandem-fs/tandem/internal/job/taxonomy"
@@ -94,4 +96,18 @@ func (f *Figures) UnmarshalJSON(text []byte) error {
 		}
 	}
 	return json.Unmarshal(text, (*taggedFigures)(f))
+}
+
+// FormatScore words a score with four decimals. An error is in the target's units, and so may be of any size:
+// a large one gets fewer, and a tiny one an exponent.
+func FormatScore(x float64) string {
+	switch size := math.Abs(x); {
+	case size >= 1e12 || size < 1e-4 && size > 0:
+		return strconv.FormatFloat(x, 'e', 2, 64)
+	case size >= 1e4:
+		return strconv.FormatFloat(x, 'f', 0, 64)
+	case size >= 100:
+		return strconv.FormatFloat(x, 'f', 2, 64)
+	}
+	return strconv.FormatFloat(x, 'f', 4, 64)
 }

@@ -3,7 +3,6 @@ package result
 import (
 	"github.com/tandem-fs/tandem/internal/job"
 	"github.com/tandem-fs/tandem/internal/job/search"
-	"github.com/tandem-fs/tandem/internal/numeric/metric"
 	"github.com/tandem-fs/tandem/internal/numeric/vote"
 )
 
@@ -48,5 +47,5 @@ func Alpha(run job.Run, hundredths int) *float64 {
 
 // Score turns the points of a job's final search into its metric.
 func Score(spec *job.Spec, points int64) float64 {
-	return metric.Named(spec.Metric).Value(points, spec.Trials[len(spec.Trials)-1].ValidationRows)
+	return spec.Scoring().Value(points, spec.Trials[len(spec.Trials)-1].ValidationRows)
 }

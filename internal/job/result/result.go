@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/tandem-fs/tandem/internal/job/search"
+	"github.com/tandem-fs/tandem/internal/numeric/metric"
 )
 
 // Format is the version of result.json.
@@ -29,7 +30,15 @@ type Result struct {
 }
 
 // BaselineName says what Baseline predicts from, for tables and sentences.
-func (r *Result) BaselineName() string { return "class frequencies" }
+func (r *Result) BaselineName() string {
+	if r.IsRegression() {
+		return "training mean"
+	}
+	return "class frequencies"
+}
+
+// IsRegression reports whether the job predicts a number.
+func (r *Result) IsRegression() bool { return metric.Named(r.Metric).Target == metric.Numbers }
 
 // Find returns the index of the run with a name, or of the best if name is empty.
 func (r *Result) Find(name string) (int, error) {
@@ -91,6 +100,9 @@ type Findings struct {
 	OverAllGroups *Gain `json:"over_all_groups,omitempty"`
 	// Missing counts, for each selected number column, the rows that were given the training median.
 	Missing map[string]int `json:"missing,omitempty"`
+	// Shortlist is how many of each step's candidates got a full fit, if a stand-in that may have
+	// missed the best chose them.
+	Shortlist int `json:"shortlist,omitempty"`
 	// Unconverged says that a model behind these figures ran out of passes before it reached its tolerance.
 	Unconverged bool   `json:"unconverged,omitempty"`
 	Steps       []Step `json:"steps,omitzero"`

@@ -11,7 +11,7 @@ import (
 	"github.com/tandem-fs/tandem/learner"
 )
 
-// priors is the model of a selection without features: the training class frequencies.
+// priors is the model of a selection without features: the training class frequencies, or the mean target.
 type priors []float64
 
 // Probabilities implements learner.Model.
@@ -27,6 +27,9 @@ func (p priors) MarshalBinary() ([]byte, error) { return numeric.Pack(p), nil }
 
 // Train fits a model, which is the priors if the problem has no features or no rows.
 func Train(ctx context.Context, l learner.Learner, p learner.Problem) (learner.Model, error) {
+	if len(p.Labels) == 0 && p.Classes == 1 {
+		return priors{0}, nil
+	}
 	if len(p.Labels) == 0 {
 		return priors(slices.Repeat([]float64{1 / float64(p.Classes)}, p.Classes)), nil
 	}

@@ -19,13 +19,13 @@ type input struct {
 	byName map[string]*table.Column
 }
 
-// Predict classifies every row. Views vote exactly as they did in the search, and a tie
+// Predict gives every row its class or number. Views vote exactly as they did in the search, and a tie
 // goes to the first class by name.
 func (s *Saved) Predict(t *table.Table, plugins learn.Plugins) (*Prediction, error) {
 	if _, err := s.Select(t); err != nil {
 		return nil, err
 	}
-	classes := len(s.Classes)
+	classes := s.Outputs()
 	rows := numeric.Sequence(nil, t.Rows)
 	in := input{t, t.ByName()}
 	views := make([][]float64, len(s.Views))
@@ -71,7 +71,7 @@ func (s *Saved) consultExperts(dst []float64, t input, plugins learn.Plugins) er
 		category, _ := column.Text(row)
 		rowsOf[category] = append(rowsOf[category], int32(row))
 	}
-	classes := len(s.Classes)
+	classes := s.Outputs()
 	for _, expert := range s.Experts {
 		rows := rowsOf[expert.Category]
 		if len(rows) == 0 {

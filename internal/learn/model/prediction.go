@@ -13,15 +13,21 @@ import (
 type Prediction struct {
 	// Classes gives each row's predicted class.
 	Classes []int
-	// Probabilities lie row after row.
+	// Probabilities lie row after row. In regression they are the predicted numbers.
 	Probabilities []float64
 
 	names []string
 	ids   *table.Column // nil if the table has none
 }
 
-// Columns returns the id column, the predicted class, and p.<class> for every class.
-func (p *Prediction) Columns() []*table.Column {
+// isRegression reports whether the prediction is one number a row.
+func (p *Prediction) isRegression() bool { return len(p.names) == 0 }
+
+// answers returns the predicted number, or the predicted class and p.<class> for every class.
+func (p *Prediction) answers() []*table.Column {
+	if p.isRegression() {
+		return []*table.Column{table.NewNumbers("prediction", p.Probabilities)}
+	}
 	predicted := make([]string, len(p.Classes))
 	for row, class := range p.Classes {
 		predicted[row] = p.names[class]
@@ -34,6 +40,12 @@ func (p *Prediction) Columns() []*table.Column {
 		}
 		columns = append(columns, table.NewNumbers("p."+name, probabilities))
 	}
+	return columns
+}
+
+// Columns returns the id column and the answers.
+func (p *Prediction) Columns() []*table.Column {
+	columns := p.answers()
 	if p.ids == nil {
 		return columns
 	}
@@ -50,15 +62,19 @@ func (p *Prediction) WriteJSONLines(w io.Writer) error {
 	encoder := json.NewEncoder(out)
 	var line struct {
 		ID            string             `json:"id,omitempty"`
-		Prediction    string             `json:"prediction"`
-		Probabilities map[string]float64 `json:"p"`
+		Prediction    any                `json:"prediction"`
+		Probabilities map[string]float64 `json:"p,omitempty"`
 	}
 	line.Probabilities = map[string]float64{}
 	for row, class := range p.Classes {
 		if p.ids != nil {
 			line.ID, _ = p.ids.Text(row)
 		}
-		line.Prediction = p.names[class]
+		if p.isRegression() {
+			line.Prediction = p.Probabilities[row]
+		} else {
+			line.Prediction = p.names[class]
+		}
 		for class, probability := range p.row(row) {
 			line.Probabilities[p.names[class]] = probability
 		}

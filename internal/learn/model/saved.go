@@ -46,7 +46,7 @@ type View struct {
 	Learner job.Learner `json:"learner"`
 	Columns []Column    `json:"columns"`
 	Weights []byte      `json:"weights"`
-	// Priors says that there was nothing to learn from, so that Weights holds the class frequencies.
+	// Priors says that there was nothing to learn from, so that Weights holds the class frequencies or the mean.
 	Priors bool `json:"priors,omitempty"`
 }
 
@@ -89,11 +89,11 @@ func Parse(text []byte) (*Saved, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the model cannot be read: %w", err)
 	}
-	if len(s.Classes) < 2 || len(s.Views) < 1 || len(s.Views) > 2 || s.Alpha < 0 || s.Alpha > vote.Steps {
-		return nil, errors.New("the model is damaged: it needs two classes, one or two views, and α from 0 to 1")
+	if (len(s.Classes) < 2) != s.Regression || len(s.Views) < 1 || len(s.Views) > 2 || s.Alpha < 0 || s.Alpha > vote.Steps {
+		return nil, errors.New("the model is damaged: it needs two classes or a target, one or two views, and α from 0 to 1")
 	}
 	for _, view := range s.allViews() {
-		if err := view.Learner.Tree.Check(len(s.Classes)); err != nil {
+		if err := view.Learner.Tree.Check(s.Outputs()); err != nil {
 			return nil, fmt.Errorf("the model is damaged: %w", err)
 		}
 		for _, column := range view.Columns {

@@ -12,7 +12,8 @@ import (
 // one that names the commonest, and a lower accuracy. Both differences are real, and neither is a finding.
 type Skill struct {
 	// Value is the mean probability that rows get of their true class, less what they would get if the
-	// predictions of each stratum were dealt to its rows at random.
+	// predictions of each stratum were dealt to its rows at random. For numbers it is the covariance of
+	// prediction and target within the strata.
 	Value float64 `json:"value"`
 	// P is the two-sided p-value of that being 0, or 1 if it is negative. Cross-validation makes it so by itself.
 	P float64 `json:"p"`
@@ -38,36 +39,52 @@ func (s *Sample) Skill(p *metric.Predictions) Skill {
 	return Skill{value, tTest(value, influence)}
 }
 
-// covarianceTerms returns each row's Σ (y − ȳ)(p − p̄) over the classes, where y is 1 for its true class and the means
-// are its stratum's. The m terms of a stratum share those means, so their sum varies m/(m−1) times as much as
-// that of independent ones. Spread has the root of that factor.
+// covarianceTerms returns each row's product of the deviations of truth and prediction from its stratum's means.
+// The m terms of a stratum share those means, so their sum varies m/(m−1) times as much as that of independent
+// ones. Spread has the root of that factor.
 func covarianceTerms(p *metric.Predictions) (terms, spread []float64) {
 	terms = make([]float64, len(p.Rows))
 	spread = make([]float64, len(p.Rows))
-	shares := make([]float64, p.Classes)
-	means := make([]float64, p.Classes)
+	var truths, predictions []float64
 	for _, stratum := range p.ByStratum() {
+		for class := range p.Classes {
+			truths, predictions = truths[:0], predictions[:0]
+			for _, row := range stratum {
+				truths = append(truths, truthOf(p, row, class))
+				predictions = append(predictions, p.Probability(int(row), class))
+			}
+			centre(truths)
+			centre(predictions)
+			for i, row := range stratum {
+				terms[row] += float64(truths[i] * predictions[i])
+			}
+		}
 		size := float64(len(stratum))
-		// Measuring from the first row makes the terms of constant predictions exactly 0.
-		offset := func(row int32, class int) float64 {
-			return p.Probability(int(row), class) - p.Probability(int(stratum[0]), class)
-		}
-		clear(shares)
-		clear(means)
 		for _, row := range stratum {
-			shares[p.Rows[row].Label] += 1 / size
-			for class := range means {
-				means[class] += offset(row, class) / size
-			}
-		}
-		for _, row := range stratum {
-			label := int(p.Rows[row].Label)
-			terms[row] = offset(row, label) - means[label]
-			for class, share := range shares {
-				terms[row] -= float64(share * (offset(row, class) - means[class]))
-			}
 			spread[row] = math.Sqrt(size / max(size-1, 1))
 		}
 	}
 	return terms, spread
+}
+
+// truthOf returns what one of a row's outputs should have been.
+func truthOf(p *metric.Predictions, row int32, class int) float64 {
+	switch {
+	case p.Targets != nil:
+		return p.Targets[row]
+	case int(p.Rows[row].Label) == class:
+		return 1
+	}
+	return 0
+}
+
+// centre takes their mean off some values. Measuring from the first makes equal values exactly 0.
+func centre(values []float64) {
+	first, sum := values[0], 0.0
+	for _, value := range values {
+		sum += value - first
+	}
+	for i, value := range values {
+		values[i] = value - first - sum/float64(len(values))
+	}
 }

@@ -74,3 +74,12 @@ func TestConstantPredictionsHaveNoSkill(t *testing.T) {
 		t.Errorf("got %+v", got)
 	}
 }
+
+func TestSkillInNumbersIsTheirCovariance(t *testing.T) {
+	truth := metric.Truth{Labels: make([]int32, 4), Targets: []float64{1, 2, 3, 6}}
+	p := &metric.Predictions{Classes: 1}
+	p.Add(truth, []metric.Posterior{metric.NewPosterior([]float64{10, 10, 12, 16}, truth.Labels, 1)}, 0)
+	if got := sampleOf(4, 4).Skill(p).Value; got != (4+2+0+12)/4.0 {
+		t.Errorf("got %v", got)
+	}
+}

@@ -83,7 +83,7 @@ func (s *Sample) resample(estimates []Estimate) [][resamples]float64 {
 func (s *Sample) clamp(e Estimate, low, high float64) Interval {
 	minShare := numeric.Exp(numeric.Log(Level/2) / float64(s.Units))
 	m := metric.Named(e.Metric)
-	bounded := !math.IsInf(m.High-m.Low, 0)
+	bounded := m.Target == metric.Classes && !math.IsInf(m.High, 0)
 	width := m.High - m.Low
 	switch {
 	case bounded && e.Value == m.High:

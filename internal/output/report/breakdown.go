@@ -29,11 +29,13 @@ func figures(r *runReport) tabular {
 		add("pooled Macc", func(f *result.Figures) cell { return score(f.PooledMacc) })
 		for depth := range r.Validation.Qacc {
 			add(fmt.Sprint("Qacc at depth ", depth+1),
-				func(f *result.Figures) cell { return optional(at(f.Qacc, depth), 4) })
+				func(f *result.Figures) cell { return optionalScore(at(f.Qacc, depth)) })
 		}
 	}
 	add("rows", func(f *result.Figures) cell { return count(f.Rows) })
-	add("rows with a tie", func(f *result.Figures) cell { return count(f.Ties) })
+	if len(r.details.Validation.Classes) > 0 {
+		add("rows with a tie", func(f *result.Figures) cell { return count(f.Ties) })
+	}
 	return t
 }
 
@@ -52,8 +54,8 @@ const (
 )
 
 // bySubgroup makes a table with a row for each subgroup that has rows.
-func bySubgroup(t tabular, of, score string, all []subgroup, more ...string) tabular {
-	t.columns = slices.Concat(texts(of), numbers("validation "+score, "test "+score),
+func bySubgroup(t tabular, of, metric string, all []subgroup, more ...string) tabular {
+	t.columns = slices.Concat(texts(of), numbers("validation "+metric, "test "+metric),
 		numbers("validation rows", "test rows"), numbers(more...))
 	for _, s := range all {
 		if s.rows == [2]int{} {
@@ -62,7 +64,7 @@ func bySubgroup(t tabular, of, score string, all []subgroup, more ...string) tab
 		row := append([]cell{text(s.name), {}, {}, {}, {}}, s.more...)
 		for split, rows := range s.rows {
 			if rows > 0 {
-				row[firstScoreColumn+split] = rounded(s.scores[split], 4)
+				row[firstScoreColumn+split] = score(s.scores[split])
 				row[firstRowsColumn+split] = count(rows)
 			}
 		}

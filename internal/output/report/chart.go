@@ -25,6 +25,8 @@ type line struct {
 	// Class names the style, and Label the line in the legend.
 	Class, Label string
 	xs, ys       []float64
+	// scattered draws its points and does not join them.
+	scattered bool
 }
 
 // mostDots is the longest line whose points are drawn.
@@ -77,6 +79,13 @@ func (c chart) SVG() template.HTML {
 }
 
 func (l line) draw(b *strings.Builder, x, y scale) {
+	if l.scattered {
+		for i := range l.xs {
+			fmt.Fprintf(b, `<circle class="%s point" cx="%.4g%%" cy="%.4g%%" r="2.5"/>`,
+				l.Class, x.percent(l.xs[i]), 100-y.percent(l.ys[i]))
+		}
+		return
+	}
 	// A polyline takes no percentages, so it gets a box of its own that stretches.
 	fmt.Fprintf(b, `<svg viewBox="0 0 100 100" preserveAspectRatio="none"><polyline class="%s" points="`, l.Class)
 	for i := range l.xs {
@@ -84,8 +93,8 @@ func (l line) draw(b *strings.Builder, x, y scale) {
 	}
 	b.WriteString(`"/></svg>`)
 	for i := 0; i < len(l.xs) && len(l.xs) <= mostDots && l.Class != "baseline"; i++ {
-		fmt.Fprintf(b, `<circle class="%s" cx="%.4g%%" cy="%.4g%%" r="3.5"><title>%s: %.4f</title></circle>`,
-			l.Class, x.percent(l.xs[i]), 100-y.percent(l.ys[i]), escape(l.Label), l.ys[i])
+		fmt.Fprintf(b, `<circle class="%s" cx="%.4g%%" cy="%.4g%%" r="3.5"><title>%s: %s</title></circle>`,
+			l.Class, x.percent(l.xs[i]), 100-y.percent(l.ys[i]), escape(l.Label), score(l.ys[i]).text)
 	}
 }
 

@@ -26,7 +26,7 @@ func stripOf(s *result.Splits, metric string) strip {
 }
 
 func (s strip) cells() []cell {
-	cells := []cell{optional(s.validation, 4), optional(s.test, 4), {}}
+	cells := []cell{optionalScore(s.validation), optionalScore(s.test), {}}
 	if s.interval != nil {
 		cells[2] = span(score(s.interval.Low), score(s.interval.High))
 		cells[2].class = "soft"
@@ -222,11 +222,14 @@ func (r runReport) remarks() (remarks []string) {
 		return []string{"This run has not ended. It is scored on test rows when it does."}
 	case !r.finished():
 		return []string{"This run failed: " + cmp.Or(r.cost.Failure, "stats.json says why.")}
-	case r.Stopped != "" && r.Trials != nil:
-		remarks = append(remarks,
-			"The time budget ran out, so the test figures pool searches that were cut short, or never begun.")
+	case r.TestWithheld:
+		remarks = append(remarks, "The time budget cut short the searches of the test folds, so there are no test figures.")
 	case r.Stopped != "":
 		remarks = append(remarks, "The time budget cut this search short.")
+	}
+	if r.Shortlist > 0 {
+		remarks = append(remarks, fmt.Sprintf("A quick score ranked each step's candidates, and only the best %d "+
+			"got a full fit. search.shortlist: 0 fits them all.", r.Shortlist))
 	}
 	if r.Unconverged {
 		remarks = append(remarks,

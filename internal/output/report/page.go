@@ -128,7 +128,7 @@ func (jr *jobReport) section(r *runReport) *section {
 	s := &section{
 		Name: r.Name, Anchor: r.anchor(), Open: r == jr.ranked[0] || len(jr.runs) <= mostOpen,
 		Winner: r == jr.winner, State: r.state(),
-		Remarks: r.remarks(), Selections: r.selections(), Charts: jr.charts(r),
+		Remarks: r.remarks(), Selections: r.selections(), Charts: append(jr.charts(r), jr.regressionCharts(r)...),
 		RunnersUp: r.tableNamed("runners-up").block(),
 	}
 	first := func([]cell) float64 { return 0 } // equal weights keep the order

@@ -43,7 +43,11 @@ func (jr *jobReport) facts() (facts []fact) {
 	}
 	if data.Rows > 0 {
 		add("Data", "%s and %s in use", plural(data.Rows, "row", "rows"), plural(data.Columns, "column", "columns"))
-		add("Label", "%s: %s", data.Label, abridge(data.Classes, mostRows))
+		if jr.Result.IsRegression() {
+			add("Target", "%s", data.Label)
+		} else {
+			add("Label", "%s: %s", data.Label, abridge(data.Classes, mostRows))
+		}
 	}
 	if data.Category != "" {
 		add("Category", "%s: %s", data.Category, abridge(data.Categories, mostRows))

@@ -16,8 +16,11 @@ type scale struct {
 // fit returns a scale with round ends that holds the values, in about so many steps.
 func fit(values []float64, steps float64) scale {
 	low, high := slices.Min(values), slices.Max(values)
-	// Differences in the fourth decimal must not fill a chart.
-	const narrowest = 0.02
+	// Differences in the fourth decimal of a share must not fill a chart, nor their like in errors of any size.
+	narrowest := 0.02
+	if size := max(-low, high); size > 1 || size > 0 && size < narrowest {
+		narrowest *= size
+	}
 	if high-low < narrowest {
 		low = max(high-narrowest, min(low, 0))
 		high = low + narrowest
@@ -48,5 +51,8 @@ func (s scale) ticks() (ticks []float64) {
 }
 
 func (s scale) label(tick float64) string {
+	if s.step >= 1e5 || s.step < 1e-5 { // more digits would not fit beside an axis
+		return strconv.FormatFloat(tick, 'g', 4, 64)
+	}
 	return strconv.FormatFloat(tick, 'f', max(0, int(math.Ceil(-math.Log10(s.step)-1e-6))), 64)
 }

@@ -17,7 +17,7 @@ func (jr *jobReport) tablesOf(r *runReport) []tabular {
 	return []tabular{
 		jr.steps(r), jr.runnersUp(r), jr.sizes(r), jr.experts(r), jr.trials(r), stability(r), missing(r), selection(r),
 		jr.alphas(r),
-		figures(r), jr.classes(r), jr.categories(r), judges(r), jr.confusion(r),
+		figures(r), jr.classes(r), jr.categories(r), judges(r), jr.confusion(r), predictedNumbers(r),
 	}
 }
 
@@ -57,13 +57,13 @@ func (jr *jobReport) steps(r *runReport) tabular {
 		action := cell{text: step.Action, class: step.Action}
 		row := []cell{count(i + 1), action, names(step.Groups), optional(step.Alpha, 2)}
 		for side := range jr.viewNames {
-			row = append(row, optional(at(step.ViewScores, side), 4))
+			row = append(row, optionalScore(at(step.ViewScores, side)))
 		}
 		var test *float64
 		if r.finished() {
 			test = at(r.details.TestBySteps, i)
 		}
-		t.rows = append(t.rows, append(row, score(step.Score), optional(test, 4)))
+		t.rows = append(t.rows, append(row, score(step.Score), optionalScore(test)))
 	}
 	return t
 }
@@ -194,7 +194,7 @@ func (jr *jobReport) alphas(r *runReport) tabular {
 	for i, x := range r.details.Validation.ByAlpha {
 		row := []cell{rounded(float64(i)/100, 2), score(x), {}}
 		if r.details.Test != nil {
-			row[2] = optional(at(r.details.Test.ByAlpha, i), 4)
+			row[2] = optionalScore(at(r.details.Test.ByAlpha, i))
 		}
 		t.rows = append(t.rows, row)
 	}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/dustin/go-humanize"
 
+	"github.com/tandem-fs/tandem/internal/job/result"
 	"github.com/tandem-fs/tandem/internal/output/terminal"
 )
 
@@ -82,7 +83,9 @@ func names(list []string) cell { return text(strings.Join(list, ", ")) }
 func count[N int | int64](n N) cell {
 	return cell{text: humanize.Comma(int64(n)), exact: []float64{float64(n)}}
 }
-func score(x float64) cell { return rounded(x, 4) }
+func score(x float64) cell {
+	return cell{text: strings.Replace(result.FormatScore(x), "-", "−", 1), exact: []float64{x}}
+}
 
 // namesOrNone is for a list whose being empty is news. The page says so in a word that no name can be taken for.
 func namesOrNone(list []string) cell {
@@ -101,6 +104,13 @@ func optional(x *float64, decimals int) cell {
 		return cell{}
 	}
 	return rounded(*x, decimals)
+}
+
+func optionalScore(x *float64) cell {
+	if x == nil {
+		return cell{}
+	}
+	return score(*x)
 }
 
 func signed(x float64) cell {

@@ -235,7 +235,7 @@ func gainTable(r *result.Result) string {
 				mark = "*"
 			}
 			other := r.Final(baseline).Of(r.Metric)
-			return fmt.Sprintf("%s (%+.4f%s)", figure(other), score-other, mark)
+			return fmt.Sprintf("%s (%s%s)", figure(other), signed(score-other), mark)
 		}
 		rows = append(rows, []string{
 			run.Name, figure(score), interval,
@@ -270,7 +270,14 @@ func stabilityRows(run result.Run) [][]string {
 	return rows
 }
 
-func figure(x float64) string { return fmt.Sprintf("%.4f", x) }
+func figure(x float64) string { return result.FormatScore(x) }
+
+func signed(x float64) string {
+	if x < 0 {
+		return figure(x)
+	}
+	return "+" + figure(x)
+}
 
 // nameList joins names, and counts those that would make the line too long to read.
 func nameList(names []string) string {
