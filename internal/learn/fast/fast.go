@@ -89,6 +89,13 @@ type Additive interface {
 	Merge(terms []Term) Term
 }
 
+// A LeavesOneOut learner can predict each row of a problem by all the others, at about the cost of one fit.
+type LeavesOneOut interface {
+	learner.Learner
+	// LeaveOneOut returns those predictions, row after row.
+	LeaveOneOut(ctx context.Context, problem learner.Problem) ([]float64, error)
+}
+
 // A Screened learner has a stand-in that ranks a step's candidates, so that only the best few get a full fit.
 type Screened interface {
 	learner.Learner

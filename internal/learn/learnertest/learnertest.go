@@ -20,27 +20,38 @@ type check struct {
 	run  func(context.Context, learner.Learner) error
 }
 
-func suite() []check {
-	var checks []check
-	for _, c := range Cases() {
+// contractChecks has a check for each case.
+func contractChecks(cases []Case) (checks []check) {
+	for _, c := range cases {
 		checks = append(checks, check{c.Name, func(ctx context.Context, l learner.Learner) error {
 			return keepsContract(ctx, l, c.Problem)
 		}})
 	}
-	return append(checks,
-		check{"learns", learns},
-		check{"follows weights", followsWeights},
-		check{"rows are independent", scoresRowsAlone},
-		check{"concurrent fits", fitsConcurrently},
-		check{"overflow", survivesOverflow},
-		check{"damaged model", refusesDamage},
-	)
+	return checks
+}
+
+// A generator makes random problems of one kind, as Random does.
+type generator func(seed uint64, rows, features, classes int) learner.Problem
+
+// checks lists those that hold for classes and numbers alike.
+func (random generator) checks() []check {
+	return []check{
+		{"rows are independent", random.scoresRowsAlone},
+		{"concurrent fits", random.fitsConcurrently},
+		{"overflow", random.survivesOverflow},
+		{"damaged model", random.refusesDamage},
+	}
+}
+
+func suite() []check {
+	own := []check{{"learns", learns}, {"follows weights", followsWeights}}
+	return slices.Concat(contractChecks(Cases()), own, generator(Random).checks())
 }
 
 // without returns the suite less some checks. A misspelt name must not pass for an exception.
-func without(except []string) (kept []check, err error) {
+func without(checks []check, except []string) (kept []check, err error) {
 	var names []string
-	for _, c := range suite() {
+	for _, c := range checks {
 		names = append(names, c.name)
 		if !slices.Contains(except, c.name) {
 			kept = append(kept, c)
@@ -57,7 +68,12 @@ func without(except []string) (kept []check, err error) {
 // Run runs every check as a subtest, except those named.
 func Run(t *testing.T, l learner.Learner, except ...string) {
 	t.Helper()
-	checks, err := without(except)
+	runChecks(t, l, suite(), except)
+}
+
+func runChecks(t *testing.T, l learner.Learner, checks []check, except []string) {
+	t.Helper()
+	checks, err := without(checks, except)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -91,7 +107,9 @@ func clone(p learner.Problem) learner.Problem {
 		Offsets: slices.Clone(p.X.Offsets), Indices: slices.Clone(p.X.Indices),
 		Values: slices.Clone(p.X.Values), Columns: slices.Clone(p.X.Columns),
 	}
-	p.Labels, p.Weights = slices.Clone(p.Labels), slices.Clone(p.Weights)
+	p.Labels = slices.Clone(p.Labels)
+	p.Targets = slices.Clone(p.Targets)
+	p.Weights = slices.Clone(p.Weights)
 	return p
 }
 
@@ -110,11 +128,12 @@ func keepsContract(ctx context.Context, l learner.Learner, p learner.Problem) er
 	if err != nil {
 		return err
 	}
-	if err := checkDistributions(want, p); err != nil {
+	if err := checkPredictions(want, p); err != nil {
 		return err
 	}
 	clear(scratch.X.Values)
 	clear(scratch.Labels)
+	clear(scratch.Targets)
 	clear(scratch.Weights)
 	if err := checkProbabilities(m, p, want, "two fits differ, or a model keeps its problem's slices"); err != nil {
 		return err
@@ -139,7 +158,10 @@ func checkProbabilities(m learner.Model, p learner.Problem, want []float64, fail
 	return err
 }
 
-func checkDistributions(all []float64, p learner.Problem) error {
+func checkPredictions(all []float64, p learner.Problem) error {
+	if p.Targets != nil {
+		return CheckFinite(all)
+	}
 	counts := p.ClassCounts()
 	for row := range slices.Chunk(all, p.Classes) {
 		sum := 0.0
@@ -194,9 +216,9 @@ func followsWeights(ctx context.Context, l learner.Learner) error {
 	return nil
 }
 
-func scoresRowsAlone(ctx context.Context, l learner.Learner) error {
-	p := Random(1, 40, 9, 3)
-	many := Random(2, 600, 9, 3).X
+func (random generator) scoresRowsAlone(ctx context.Context, l learner.Learner) error {
+	p := random(1, 40, 9, 3)
+	many := random(2, 600, 9, 3).X
 	all, err := Predict(ctx, l, p, many)
 	if err != nil {
 		return err
@@ -213,11 +235,11 @@ func scoresRowsAlone(ctx context.Context, l learner.Learner) error {
 	return err
 }
 
-func fitsConcurrently(ctx context.Context, l learner.Learner) error {
+func (random generator) fitsConcurrently(ctx context.Context, l learner.Learner) error {
 	errs := make([]error, 4)
 	var group sync.WaitGroup
 	for i := range errs {
-		p := Random(uint64(i), 30+10*i, 20-3*i, 2+2*i)
+		p := random(uint64(i), 30+10*i, 20-3*i, 2+2*i)
 		want, err := Predict(ctx, l, p, p.X)
 		errs[i] = err
 		if err != nil {
@@ -238,9 +260,9 @@ func fitsConcurrently(ctx context.Context, l learner.Learner) error {
 }
 
 // survivesOverflow lets a fit fail on values whose squares overflow, but not spoil the next.
-func survivesOverflow(ctx context.Context, l learner.Learner) error {
+func (random generator) survivesOverflow(ctx context.Context, l learner.Learner) error {
 	for _, classes := range []int{2, 6, 9} {
-		p := Random(1, 30, 12, classes)
+		p := random(1, 30, 12, classes)
 		want, err := Predict(ctx, l, p, p.X)
 		if err != nil {
 			return err
@@ -254,8 +276,8 @@ func survivesOverflow(ctx context.Context, l learner.Learner) error {
 	return nil
 }
 
-func refusesDamage(ctx context.Context, l learner.Learner) error {
-	m, err := l.Fit(ctx, Random(1, 12, 4, 2))
+func (random generator) refusesDamage(ctx context.Context, l learner.Learner) error {
+	m, err := l.Fit(ctx, random(1, 12, 4, 2))
 	if err != nil {
 		return err
 	}

@@ -40,10 +40,10 @@ func TestFlawsAreCaught(t *testing.T) {
 }
 
 func TestExceptionsMustNameChecks(t *testing.T) {
-	if kept, err := without([]string{"learns"}); err != nil || len(kept) != len(suite())-1 {
+	if kept, err := without(suite(), []string{"learns"}); err != nil || len(kept) != len(suite())-1 {
 		t.Errorf("one exception leaves %d checks, and the error %v", len(kept), err)
 	}
-	if _, err := without([]string{"follows_weights"}); err == nil || !strings.Contains(err.Error(), `"follows weights"`) {
+	if _, err := without(suite(), []string{"follows_weights"}); err == nil || !strings.Contains(err.Error(), `"follows weights"`) {
 		t.Errorf("a misspelt name gave %v", err)
 	}
 }

@@ -9,10 +9,15 @@ import (
 	"github.com/tandem-fs/tandem/learner"
 )
 
-// bounds are the Columns of every example's matrices: lone features, bags, and one column without any feature.
-var bounds = []int32{0, 1, 6, 6, 7, 15, 17, 24}
+// bounds are the Columns of every example's matrices: lone features that are mostly zeros, bags, one column without
+// any feature, and dense columns.
+var bounds = []int32{0, 1, 6, 6, 7, 15, 17, 24, 25, 26, 27, 28}
 
-const featureless = 2
+const (
+	featureless = 2
+	// The columns from firstDense on are two numbers, a copy of the first, and a constant.
+	firstDense = 7
+)
 
 // An example is a random frame. It may have weights, and a class without rows.
 type example struct {
@@ -20,22 +25,39 @@ type example struct {
 	scored *learner.Matrix
 }
 
-func newExample(seed uint64) example {
+func newExample(seed uint64, regression bool) example {
 	random := rand.New(rand.NewPCG(seed, 0))
-	features, classes := int(bounds[len(bounds)-1]), 2+random.IntN(9)
-	e := example{
-		train:  learnertest.Random(seed, 60, features, classes),
-		scored: learnertest.Random(seed+100, 1+random.IntN(70), features, classes).X,
-	}
+	features, classes := int(bounds[firstDense]), 2+random.IntN(9)
+	e := example{train: learnertest.Random(seed, 60, features, classes)}
+	e.train.X = withDense(random, e.train)
+	e.scored = withDense(random, learnertest.Random(seed+100, 1+random.IntN(70), features, classes))
 	if seed%2 == 1 {
 		e.train = learnertest.Weighted(e.train)
 	}
 	if seed%3 == 2 {
 		e.train.Classes++
 	}
-	e.train.X.Columns = bounds
-	e.scored.Columns = bounds
+	if regression {
+		e.train = learnertest.WithTargets(e.train)
+	}
 	return e
+}
+
+// withDense returns a problem's matrix with the dense columns after its own. No value is negative.
+func withDense(random *rand.Rand, p learner.Problem) *learner.Matrix {
+	rows := make([][]float64, len(p.Labels))
+	for row, label := range p.Labels {
+		rows[row] = make([]float64, p.X.Features())
+		indices, values := p.X.Row(row)
+		for entry, feature := range indices {
+			rows[row][feature] = values[entry]
+		}
+		telling, coarse := float64(label%2)+random.Float64(), float64(random.IntN(4))
+		rows[row] = append(rows[row], telling, coarse, telling, 0.5)
+	}
+	x := learnertest.Matrix(rows...)
+	x.Columns = bounds
+	return x
 }
 
 func (e example) frame() fast.Frame {
@@ -63,7 +85,7 @@ func (c column) Sparse() (train, scored *learner.Matrix) {
 	return pick(c.train.X, c.index), pick(c.scored, c.index)
 }
 
-func (c column) IsDense() bool { return c.train.X.Columns[c.index+1]-c.train.X.Columns[c.index] == 1 }
+func (c column) IsDense() bool { return c.index >= firstDense }
 
 func (c column) Dense(train, scored []float64) {
 	scatter := func(dst []float64, x *learner.Matrix) {

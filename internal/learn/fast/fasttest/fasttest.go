@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"slices"
 
@@ -16,10 +17,21 @@ import (
 )
 
 // Check returns the first way in which a learner breaks an interface of package fast that it implements.
-func Check(ctx context.Context, l learner.Learner) error {
-	for seed := range uint64(12) {
-		e := newExample(seed)
+func Check(ctx context.Context, l learner.Learner) error { return check(ctx, l, false) }
+
+// CheckRegression is Check on problems that have targets.
+func CheckRegression(ctx context.Context, l learner.Learner) error { return check(ctx, l, true) }
+
+// examples is how many random frames a learner is checked on.
+const examples = 12
+
+func check(ctx context.Context, l learner.Learner, regression bool) error {
+	for seed := range uint64(examples) {
+		e := newExample(seed, regression)
 		var faults []error
+		if l, ok := l.(fast.Screened); ok {
+			faults = append(faults, e.checkStandIn(ctx, l.StandIn()))
+		}
 		if l, ok := l.(fast.Learner); ok {
 			faults = append(faults, e.checkScorers(ctx, l))
 		}
@@ -59,7 +71,7 @@ func (e example) checkScorers(ctx context.Context, l fast.Learner) error {
 				// The terms are made anew, as they are after an eviction.
 				planes, err := scorer.Score(e.terms(l, without(set, columns)), e.terms(l, without(columns, set)))
 				if err == nil {
-					err = e.compare(ctx, l, set, planes)
+					err = e.compare(ctx, l, set, planes, 0)
 				}
 				if err != nil {
 					return fmt.Errorf("from the base %v: %w", columns, err)
@@ -82,7 +94,7 @@ func (e example) checkMerge(ctx context.Context, l fast.Additive) error {
 		terms = slices.Concat([]fast.Term{l.Merge(terms[:2])}, terms[2:])
 		planes, err := base.NewScorer().Score(terms, nil)
 		if err == nil {
-			err = e.compare(ctx, l, columns, planes)
+			err = e.compare(ctx, l, columns, planes, 0)
 		}
 		if err != nil {
 			return fmt.Errorf("merged into %d terms: %w", len(terms), err)
@@ -131,7 +143,9 @@ func (e example) checkSame(ctx context.Context, plain, other learner.Learner, ho
 }
 
 // compare checks a scorer's predictions against those of a model that is fitted on the same columns.
-func (e example) compare(ctx context.Context, l learner.Learner, columns []int, planes []float64) (err error) {
+func (e example) compare(
+	ctx context.Context, l learner.Learner, columns []int, planes []float64, tolerance float64,
+) (err error) {
 	rows, classes := e.scored.Rows(), e.train.Classes
 	want := slices.Repeat(e.train.Priors(), rows)
 	problem := e.train
@@ -147,7 +161,7 @@ func (e example) compare(ctx context.Context, l learner.Learner, columns []int, 
 	}
 	for i, p := range want {
 		row, class := i/classes, i%classes
-		if got := planes[class*rows+row]; got != p {
+		if got := planes[class*rows+row]; !(math.Abs(got-p) <= tolerance) {
 			return fmt.Errorf("the columns %v give row %d %v for class %d, but Fit gives %v", columns, row, got, class, p)
 		}
 	}
