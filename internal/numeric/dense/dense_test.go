@@ -1,0 +1,122 @@
+package dense
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+)
+
+// guarded returns n random values that have a NaN on either side, and all of that memory.
+func guarded(random *rand.Rand, n int) (values, all []float64) {
+	offset := 1 + random.IntN(4)
+	all = slices.Repeat([]float64{math.NaN()}, offset+n+lanes)
+	values = all[offset : offset+n]
+	for i := range values {
+		values[i] = random.NormFloat64()
+	}
+	return values, all
+}
+
+func TestDotsRoundAsThePlainTwinDoes(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for n := range 70 {
+		x, _ := guarded(random, n)
+		ys := make([][]float64, n%11)
+		for i := range ys {
+			ys[i], _ = guarded(random, n)
+		}
+		got := make([]float64, len(ys))
+		Dots(got, x, ys)
+		for i, y := range ys {
+			whole := n &^ (lanes - 1)
+			want := addProducts(dotPlain(x[:whole], y[:whole]), x[whole:], y[whole:])
+			if got[i] != want || Dot(x, y) != want || math.Abs(want-addProducts(0, x, y)) > 1e-12 {
+				t.Fatalf("%d values: Dots gives %v and Dot %v, want %v", n, got[i], Dot(x, y), want)
+			}
+		}
+	}
+}
+
+func TestTotal(t *testing.T) {
+	for _, n := range []int{0, 3, 512, 1301} {
+		if got := Total(slices.Repeat([]float64{2}, n)); got != float64(2*n) {
+			t.Errorf("%d twos add up to %v", n, got)
+		}
+	}
+}
+
+func TestElementwiseKernelsStayInBounds(t *testing.T) {
+	kernels := map[string]struct {
+		run  func(dst, x, y []float64)
+		want func(dst, x, y float64) float64
+	}{
+		"AddScaled": {
+			func(dst, x, _ []float64) { AddScaled(dst, 0.3, x) },
+			func(dst, x, _ float64) float64 { return dst + float64(0.3*x) },
+		},
+		"Affine": {
+			func(dst, x, _ []float64) { Affine(dst, 0.3, x, 0.7) },
+			func(_, x, _ float64) float64 { return float64(0.3*x) + 0.7 },
+		},
+		"Multiply": {Multiply, func(_, x, y float64) float64 { return x * y }},
+		"Divide":   {Divide, func(_, x, y float64) float64 { return x / y }},
+	}
+	random := rand.New(rand.NewPCG(3, 4))
+	for name, kernel := range kernels {
+		for n := range 20 {
+			dst, all := guarded(random, n)
+			x, _ := guarded(random, n+lanes)
+			y, _ := guarded(random, n+lanes)
+			want := make([]float64, n)
+			for i := range want {
+				want[i] = kernel.want(dst[i], x[i], y[i])
+			}
+			kernel.run(dst, x, y)
+			if got := slices.DeleteFunc(all, math.IsNaN); !slices.Equal(got, want) {
+				t.Errorf("%s of %d values: got %v, want %v", name, n, got, want)
+			}
+		}
+	}
+}
+
+func TestCholeskySolvesAndLeavesOutACopy(t *testing.T) {
+	const size, copied = 13, 5
+	random := rand.New(rand.NewPCG(5, 6))
+	columns := make([][]float64, size)
+	for i := range columns {
+		columns[i], _ = guarded(random, 30)
+	}
+	columns[copied] = columns[1]
+	want, _ := guarded(random, size)
+	want[copied] = 0
+
+	var first, second Cholesky
+	x := make([]float64, size)
+	for i, row := range Vectors(size, size) {
+		Dots(row, columns[i], columns)
+		x[i] = Dot(row, want)
+		if kept := first.Append(row, 1e-9); kept != (i != copied) {
+			t.Errorf("variable %d is kept: %v", i, kept)
+		}
+	}
+	second.CopyFrom(&first)
+	second.Append(slices.Repeat([]float64{9}, size+1), 0)
+	second.Truncate(size)
+	second.Solve(x)
+	if !slices.EqualFunc(x, want, func(a, b float64) bool { return math.Abs(a-b) < 1e-12 }) {
+		t.Errorf("got %v, want %v", x, want)
+	}
+}
+
+func BenchmarkDots(b *testing.B) {
+	for _, count := range []int{1, 12} {
+		b.Run(fmt.Sprint(count), func(b *testing.B) {
+			dst, x, ys := make([]float64, count), make([]float64, 1600), Vectors(count, 1600)
+			for b.Loop() {
+				Dots(dst, x, ys)
+			}
+		})
+	}
+}

@@ -1,0 +1,21 @@
+//go:build !noasm
+
+package dense
+
+//go:noescape
+func dotAVX2(x, y *float64, n int) float64
+
+//go:noescape
+func dot4AVX2(dst *[4]float64, x *float64, ys *[4]*float64, n int)
+
+//go:noescape
+func addScaledAVX2(dst, x *float64, n int, a float64)
+
+//go:noescape
+func affineAVX2(dst, x *float64, n int, a, b float64)
+
+//go:noescape
+func multiplyAVX2(dst, x, y *float64, n int)
+
+//go:noescape
+func divideAVX2(dst, x, y *float64, n int)

@@ -1,0 +1,148 @@
+//go:build !noasm
+
+#include "textflag.h"
+
+// ADD_PRODUCTS adds the products of eight values of y, and of x in Y8 and Y9, to eight partial sums.
+#define ADD_PRODUCTS(y, low, high) \
+	VMULPD (y)(AX*8), Y8, Y10; \
+	VMULPD 32(y)(AX*8), Y9, Y11; \
+	VADDPD Y10, low, low; \
+	VADDPD Y11, high, high
+
+// REDUCE leaves the total of eight partial sums in X8, added as dotPlain adds them.
+#define REDUCE(low, high) \
+	VADDPD       high, low, Y8; \
+	VEXTRACTF128 $1, Y8, X9; \
+	VADDPD       X9, X8, X8; \
+	VHADDPD      X8, X8, X8
+
+// func dotAVX2(x, y *float64, n int) float64
+// n is a positive multiple of 8.
+TEXT ·dotAVX2(SB), NOSPLIT, $0-32
+	MOVQ   x+0(FP), SI
+	MOVQ   y+8(FP), R8
+	MOVQ   n+16(FP), CX
+	XORQ   AX, AX
+	VXORPD Y0, Y0, Y0
+	VXORPD Y1, Y1, Y1
+
+loop:
+	VMOVUPD (SI)(AX*8), Y8
+	VMOVUPD 32(SI)(AX*8), Y9
+	ADD_PRODUCTS(R8, Y0, Y1)
+	ADDQ    $8, AX
+	CMPQ    AX, CX
+	JLT     loop
+
+	REDUCE(Y0, Y1)
+	VMOVSD X8, ret+24(FP)
+	VZEROUPPER
+	RET
+
+// func dot4AVX2(dst *[4]float64, x *float64, ys *[4]*float64, n int)
+// n is a positive multiple of 8.
+TEXT ·dot4AVX2(SB), NOSPLIT, $0-32
+	MOVQ   dst+0(FP), DI
+	MOVQ   x+8(FP), SI
+	MOVQ   ys+16(FP), DX
+	MOVQ   n+24(FP), CX
+	MOVQ   (DX), R8
+	MOVQ   8(DX), R9
+	MOVQ   16(DX), R10
+	MOVQ   24(DX), R11
+	XORQ   AX, AX
+	VXORPD Y0, Y0, Y0
+	VXORPD Y1, Y1, Y1
+	VXORPD Y2, Y2, Y2
+	VXORPD Y3, Y3, Y3
+	VXORPD Y4, Y4, Y4
+	VXORPD Y5, Y5, Y5
+	VXORPD Y6, Y6, Y6
+	VXORPD Y7, Y7, Y7
+
+loop:
+	VMOVUPD (SI)(AX*8), Y8
+	VMOVUPD 32(SI)(AX*8), Y9
+	ADD_PRODUCTS(R8, Y0, Y1)
+	ADD_PRODUCTS(R9, Y2, Y3)
+	ADD_PRODUCTS(R10, Y4, Y5)
+	ADD_PRODUCTS(R11, Y6, Y7)
+	ADDQ    $8, AX
+	CMPQ    AX, CX
+	JLT     loop
+
+	REDUCE(Y0, Y1)
+	VMOVSD X8, (DI)
+	REDUCE(Y2, Y3)
+	VMOVSD X8, 8(DI)
+	REDUCE(Y4, Y5)
+	VMOVSD X8, 16(DI)
+	REDUCE(Y6, Y7)
+	VMOVSD X8, 24(DI)
+	VZEROUPPER
+	RET
+
+// In the kernels below, n is a positive multiple of 4. NEXT stores Y0 and goes on to the next four values.
+#define NEXT \
+	VMOVUPD Y0, (DI)(AX*8); \
+	ADDQ    $4, AX; \
+	CMPQ    AX, CX; \
+	JLT     loop; \
+	VZEROUPPER
+
+// func addScaledAVX2(dst, x *float64, n int, a float64)
+TEXT ·addScaledAVX2(SB), NOSPLIT, $0-32
+	MOVQ         dst+0(FP), DI
+	MOVQ         x+8(FP), SI
+	MOVQ         n+16(FP), CX
+	VBROADCASTSD a+24(FP), Y1
+	XORQ         AX, AX
+
+loop:
+	VMULPD (SI)(AX*8), Y1, Y0
+	VADDPD (DI)(AX*8), Y0, Y0
+	NEXT
+	RET
+
+// func affineAVX2(dst, x *float64, n int, a, b float64)
+TEXT ·affineAVX2(SB), NOSPLIT, $0-40
+	MOVQ         dst+0(FP), DI
+	MOVQ         x+8(FP), SI
+	MOVQ         n+16(FP), CX
+	VBROADCASTSD a+24(FP), Y1
+	VBROADCASTSD b+32(FP), Y2
+	XORQ         AX, AX
+
+loop:
+	VMULPD (SI)(AX*8), Y1, Y0
+	VADDPD Y2, Y0, Y0
+	NEXT
+	RET
+
+// func multiplyAVX2(dst, x, y *float64, n int)
+TEXT ·multiplyAVX2(SB), NOSPLIT, $0-32
+	MOVQ dst+0(FP), DI
+	MOVQ x+8(FP), SI
+	MOVQ y+16(FP), DX
+	MOVQ n+24(FP), CX
+	XORQ AX, AX
+
+loop:
+	VMOVUPD (SI)(AX*8), Y0
+	VMULPD  (DX)(AX*8), Y0, Y0
+	NEXT
+	RET
+
+// func divideAVX2(dst, x, y *float64, n int)
+TEXT ·divideAVX2(SB), NOSPLIT, $0-32
+	MOVQ dst+0(FP), DI
+	MOVQ x+8(FP), SI
+	MOVQ y+16(FP), DX
+	MOVQ n+24(FP), CX
+	XORQ AX, AX
+
+loop:
+	VMOVUPD (SI)(AX*8), Y0
+	VDIVPD  (DX)(AX*8), Y0, Y0
+	NEXT
+	RET
