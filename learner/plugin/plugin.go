@@ -19,6 +19,8 @@ import (
 
 // Config describes a plugin.
 type Config struct {
+	// Regression says that the learners heed Problem.Targets. Without it they are given no such problem.
+	Regression bool
 	// Version must change whenever a result might. A job runs only on workers with the same version.
 	Version string
 	// New returns the learner that a plan asks for, or says what is wrong with its parameters.

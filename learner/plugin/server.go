@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/binary"
 	"encoding/json"
+	"errors"
 	"strings"
 
 	"google.golang.org/grpc/codes"
@@ -65,14 +66,16 @@ func (s *server) Fit(ctx context.Context, request *protocol.FitRequest) (*protoc
 	if err != nil {
 		return nil, err
 	}
-	problem.Labels, problem.Weights, err = protocol.ReadLabels(request.GetLabels())
-	if err != nil {
+	if problem.Classes == 1 && !s.config.Regression {
+		return nil, invalidArgument(errors.New("this plugin does not predict numbers: choose another learner"))
+	}
+	if err := protocol.ReadLabels(&problem, request.GetLabels()); err != nil {
 		return nil, err
 	}
 	err = s.replace(request.GetParams(), request.GetClasses(), func(l learner.Learner) (learner.Model, error) {
 		return l.Fit(ctx, problem)
 	})
-	return &protocol.FitResponse{StoppedEarly: !learner.Converged(s.model)}, err
+	return &protocol.FitResponse{StoppedEarly: !learner.Converged(s.model), Regression: problem.Targets != nil}, err
 }
 
 func (s *server) Load(_ context.Context, request *protocol.LoadRequest) (*protocol.Empty, error) {

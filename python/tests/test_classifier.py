@@ -6,7 +6,7 @@ from sklearn.utils import all_estimators
 
 from tandem.plugin import Problem
 from tandem.plugin.sklearn.allowed import Allowed
-from tandem.plugin.sklearn.classifier import Classifier
+from tandem.plugin.sklearn.estimator import Estimator
 
 SKLEARN = Allowed(["sklearn"])
 
@@ -52,7 +52,7 @@ def every_classifier():
 
 @pytest.mark.parametrize("params", [*every_classifier(), PIPELINE, GRID])
 def test_fits_repeatably_and_survives_saving(params):
-    p, learner = problem(), Classifier(params, SKLEARN)
+    p, learner = problem(), Estimator(params, SKLEARN)
     model = learner.fit(p)
     got = model.probabilities(p.x)
     np.testing.assert_allclose(got.sum(axis=1), 1)
@@ -67,52 +67,52 @@ def test_agrees_with_the_estimator_itself():
     p = problem(seed=7, weights=np.linspace(0.5, 2, 60))
     unseen = np.random.default_rng(1).random((30, 4)) * 3
     direct = RandomForestClassifier(5, random_state=7).fit(p.x.toarray(), p.labels, sample_weight=p.weights)
-    got = Classifier(FOREST, SKLEARN).fit(p).probabilities(csr_array(unseen))
+    got = Estimator(FOREST, SKLEARN).fit(p).probabilities(csr_array(unseen))
     np.testing.assert_array_equal(got[:, [0, 2, 3]], direct.predict_proba(unseen))
 
 
 def test_the_seed_alone_decides_the_saved_bytes():
-    first, again, other = (Classifier(FOREST, SKLEARN).fit(problem(seed)).save() for seed in (1, 1, 2**63 + 2))
+    first, again, other = (Estimator(FOREST, SKLEARN).fit(problem(seed)).save() for seed in (1, 1, 2**63 + 2))
     assert first == again != other
 
 
 def test_runs_on_one_thread():
     forest = spec("ensemble.RandomForestClassifier", n_estimators=2, n_jobs=-1)
-    assert Classifier(forest, SKLEARN).fit(problem()).estimator.n_jobs == 1
+    assert Estimator(forest, SKLEARN).fit(problem()).estimator.n_jobs == 1
 
 
 def test_weights_reach_the_end_of_a_pipeline():
-    learner, p = Classifier(PIPELINE, SKLEARN), problem()
+    learner, p = Estimator(PIPELINE, SKLEARN), problem()
     weighted = learner.fit(problem(weights=np.where(p.labels == 0, 100.0, 1.0)))
     assert weighted.probabilities(p.x)[:, 0].mean() > learner.fit(p).probabilities(p.x)[:, 0].mean() + 0.01
 
 
 def test_reports_a_fit_that_stopped_early():
-    assert Classifier(LOGISTIC, SKLEARN).fit(problem()).converged
-    assert not Classifier(spec("linear_model.LogisticRegression", max_iter=1), SKLEARN).fit(problem()).converged
+    assert Estimator(LOGISTIC, SKLEARN).fit(problem()).converged
+    assert not Estimator(spec("linear_model.LogisticRegression", max_iter=1), SKLEARN).fit(problem()).converged
 
 
 @pytest.mark.parametrize("value", [0.0, 2.0])
 def test_constant_features_give_the_priors(value):
     p = Problem(csr_array(np.full((4, 2), value)), np.array([0, 2, 2, 2], np.int32), 3)
-    model = Classifier(spec("naive_bayes.GaussianNB"), SKLEARN).fit(p)
+    model = Estimator(spec("naive_bayes.GaussianNB"), SKLEARN).fit(p)
     assert model.probabilities(p.x).tolist() == [[0.25, 0, 0.75]] * 4
 
 
 def test_large_sparse_data_stays_sparse_where_it_can():
     small = Problem(csr_array(np.eye(40)), np.arange(40, dtype=np.int32) % 2, 2)
-    assert not Classifier(LOGISTIC, SKLEARN).fit(small).sparse
+    assert not Estimator(LOGISTIC, SKLEARN).fit(small).sparse
     p = Problem(csr_array(np.eye(40, 2**17)), small.labels, 2)
-    assert Classifier(LOGISTIC, SKLEARN).fit(p).sparse
-    assert not Classifier(spec("naive_bayes.GaussianNB"), SKLEARN).fit(p).sparse
+    assert Estimator(LOGISTIC, SKLEARN).fit(p).sparse
+    assert not Estimator(spec("naive_bayes.GaussianNB"), SKLEARN).fit(p).sparse
     vast = Problem(csr_array(([1.0], ([0], [0])), shape=(40, 2**24)), p.labels, 2)
     with pytest.raises(ValueError, match="needs a dense matrix"):
-        Classifier(spec("naive_bayes.GaussianNB"), SKLEARN).fit(vast)
+        Estimator(spec("naive_bayes.GaussianNB"), SKLEARN).fit(vast)
 
 
 @pytest.mark.parametrize("written, meant", [({"int": 1}, 1), ({"float": 1}, 1.0)])
 def test_one_can_be_a_count_or_a_share(written, meant):
-    fitted = Classifier(spec("tree.DecisionTreeClassifier", max_features=written), SKLEARN).fit(problem())
+    fitted = Estimator(spec("tree.DecisionTreeClassifier", max_features=written), SKLEARN).fit(problem())
     assert repr(fitted.estimator.max_features) == repr(meant)
 
 
@@ -139,10 +139,10 @@ def test_one_can_be_a_count_or_a_share(written, meant):
 )
 def test_refuses_bad_parameters(params, message):
     with pytest.raises((ValueError, TypeError), match=message):
-        Classifier(params, SKLEARN)
+        Estimator(params, SKLEARN)
 
 
 def test_the_operator_can_narrow_the_modules():
-    Classifier(TREE, Allowed(["sklearn.tree"]))
+    Estimator(TREE, Allowed(["sklearn.tree"]))
     with pytest.raises(ValueError, match="outside the allowed modules"):
-        Classifier(LOGISTIC, Allowed(["sklearn.tree"]))
+        Estimator(LOGISTIC, Allowed(["sklearn.tree"]))

@@ -7,9 +7,11 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import sparse
-from sklearn.base import clone
+from sklearn.base import clone, is_regressor
+from sklearn.datasets import make_regression
 from sklearn.exceptions import NotFittedError
-from sklearn.model_selection import PredefinedSplit
+from sklearn.linear_model import Ridge
+from sklearn.model_selection import PredefinedSplit, cross_val_predict
 from sklearn.naive_bayes import GaussianNB
 from sklearn.tree import DecisionTreeClassifier
 
@@ -160,3 +162,17 @@ def test_a_column_in_another_unit_is_refused_unless_allowed():
         selector.predict(1000 * x)
     for allowed in (True, ["mass"], [0]):
         assert selector.set_params(allow_shift=allowed).predict(1000 * x).tolist() == [1] * 60
+
+
+@pytest.mark.parametrize("settings", [{"metric": "rmse"}, {"learner": Ridge()}])
+def test_a_regression_selects_and_predicts_as_ridge_does(settings):
+    x, y = make_regression(120, 6, n_informative=2, noise=1, shuffle=False, random_state=0)
+    learner = settings.get("learner", {"type": "ridge", "scale": "none"})
+    selector = Selector(learner, metric=settings.get("metric"), search={"min_gain": 0.5}).fit(x, y)
+    assert selector.get_support(indices=True).tolist() == [0, 1]
+    assert is_regressor(selector)
+    assert not hasattr(selector, "predict_proba")
+    np.testing.assert_allclose(selector.predict(x), Ridge().fit(x[:, :2], y).predict(x[:, :2]), rtol=1e-7)
+    errors = y - cross_val_predict(Ridge(), x[:, :2], y, cv=5)
+    assert selector.validation_score_ == pytest.approx(np.sqrt(np.mean(errors**2)), rel=1e-5)
+    assert selector.score(x, y) > 0.99

@@ -146,7 +146,7 @@ def test_labels_and_column_names_may_be_of_any_type(labels):
     "params, named",
     [
         ({"estimator": "arow"}, "tandem.Selector"),
-        ({"estimator": LinearRegression()}, "only classifies"),
+        ({"estimator": LinearRegression()}, "is no scikit-learn classifier"),
         ({"estimator": make_pipeline(SelectKBest(chi2), GaussianNB())}, "score_func"),
         ({"estimator": KNeighborsClassifier(-1)}, "(?s)^tandem: .*n_neighbors"),
         ({"scoring": "f1"}, "scoring"),

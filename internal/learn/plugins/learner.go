@@ -9,6 +9,9 @@ import (
 	"strconv"
 	"time"
 
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
+
 	"github.com/tandem-fs/tandem/internal/learn/plugins/process"
 	"github.com/tandem-fs/tandem/internal/learn/plugins/protocol"
 	"github.com/tandem-fs/tandem/learner"
@@ -107,9 +110,13 @@ func (r *remote) Fit(ctx context.Context, problem learner.Problem) (learner.Mode
 	}
 	m := r.newModel(shape{problem.Classes, problem.X.Features()})
 	m.inputs = append(x.Files, labels)
+	isRegression := problem.Targets != nil
 	m.build = func(ctx context.Context, plugin protocol.LearnerClient) error {
 		response, err := plugin.Fit(ctx, request)
 		m.stoppedEarly.Store(response.GetStoppedEarly())
+		if err == nil && isRegression && !response.GetRegression() {
+			return status.Error(codes.InvalidArgument, "it does not predict numbers: choose another learner")
+		}
 		return err
 	}
 	return m.open(ctx)

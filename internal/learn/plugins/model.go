@@ -81,6 +81,9 @@ func decodeProbabilities(dst []float64, data []byte, classes int) error {
 	if n, err := binary.Decode(data, binary.LittleEndian, dst); err != nil || n != len(data) {
 		return fmt.Errorf("it returned %d bytes of probabilities, not %d", len(data), binary.Size(dst))
 	}
+	if classes == 1 {
+		return nil // these are predicted numbers, of any size
+	}
 	const tolerance = 1e-3 // room for single precision
 	for row := range slices.Chunk(dst, classes) {
 		sum := 0.0

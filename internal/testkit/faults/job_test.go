@@ -21,7 +21,7 @@ const (
 	columnsPerView = 5
 
 	planText = `
-data: {path: data.csv, label: label}
+data: {path: data.csv, label: label, exclude: amount}
 views: [{name: left, groups: ["left*"]}, {name: right, groups: ["right*"]}]
 learners:
   - pa1
@@ -31,6 +31,19 @@ learners:
   - {type: bernoulli-nb, name: smooth-bernoulli, smoothing: 4}
 strategies: [sffs, dual-sffs]
 search: {max_steps: %d, patience: 10}
+`
+	// The regression shortlists, passes predictions through the store, and has as many runs.
+	regressionText = `
+data: {path: data.csv, target: amount, exclude: label}
+views: [{name: left, groups: ["left*"]}, {name: right, groups: ["right*"]}]
+learners:
+  - ridge
+  - knn
+  - {type: boosted-trees, trees: 5}
+  - {type: ridge, name: firm-ridge, penalty: 50}
+  - {type: knn, name: wide-knn, neighbors: 15}
+strategies: [sffs, dual-sffs]
+search: {max_steps: %d, patience: 10, shortlist: 3}
 `
 )
 
@@ -43,12 +56,12 @@ type reference struct {
 }
 
 // newReference makes a job of some twenty steps for each of rounds.
-func newReference(t *testing.T, lab *netlab.Lab, random *rand.Rand, rounds int) reference {
+func newReference(t *testing.T, lab *netlab.Lab, random *rand.Rand, plan string, rounds int) reference {
 	dir := t.TempDir()
 	ref := reference{plan: filepath.Join(dir, "plan.yaml")}
 	out := filepath.Join(dir, "out")
 	lab.WriteFile(filepath.Join(dir, "data.csv"), generateTable(random))
-	lab.WriteFile(ref.plan, fmt.Appendf(nil, planText, rounds))
+	lab.WriteFile(ref.plan, fmt.Appendf(nil, plan, rounds))
 	lab.Command(netlab.Binary(), "run", ref.plan, "--out", out, "--threads", "1")
 	ref.result = netlab.ReadFile(t, filepath.Join(out, "result.json"))
 	var stats jobdir.Stats
@@ -65,13 +78,13 @@ func newReference(t *testing.T, lab *netlab.Lab, random *rand.Rand, rounds int) 
 // generateTable returns counts, each column of which leans a little towards one class.
 func generateTable(random *rand.Rand) []byte {
 	var table strings.Builder
-	table.WriteString("label")
+	table.WriteString("label,amount")
 	for column := range columnsPerView {
 		fmt.Fprintf(&table, ",left%d,right%[1]d", column)
 	}
 	for row := range rows {
 		label := row % classes
-		fmt.Fprintf(&table, "\nclass%d", label)
+		fmt.Fprintf(&table, "\nclass%d,%g", label, float64(label)+float64(row%7)/8)
 		for column := range 2 * columnsPerView {
 			bound := 3
 			if column%classes == label {

@@ -18,7 +18,7 @@ func TestProcedures(t *testing.T) {
 	t.Parallel()
 	netlab.Run(t, func(lab *netlab.Lab) {
 		random := rand.New(rand.NewPCG(0, 0))
-		ref, c := newReference(t, lab, random, 8), startCluster(t, lab, random)
+		ref, c := newReference(t, lab, random, planText, 8), startCluster(t, lab, random)
 		c.submit(ref)
 		for _, procedure := range []func(){c.restartInTurn, c.reviveFromStore, c.replaceLeader} {
 			c.awaitSteps(2)

@@ -91,10 +91,15 @@ func summarize(t *testing.T, logs <-chan string) {
 // slowFaults let work go on for long, so each calls for a longer job.
 var slowFaults = regexp.MustCompile("freeze-worker|stop-store|wipe-replica")
 
-// runSchedule takes the data, the victims and the steps between rounds from seed.
+// runSchedule takes the kind of job, the data, the victims and the steps between rounds from seed.
 func runSchedule(t *testing.T, lab *netlab.Lab, seed int, schedule string) {
 	random := rand.New(rand.NewPCG(uint64(seed), 0))
-	ref, c := newReference(t, lab, random, 6+len(slowFaults.FindAllString(schedule, -1))), startCluster(t, lab, random)
+	plan := planText
+	if seed%2 != 0 {
+		plan = regressionText
+	}
+	ref := newReference(t, lab, random, plan, 6+len(slowFaults.FindAllString(schedule, -1)))
+	c := startCluster(t, lab, random)
 	c.submit(ref)
 	for round := range strings.SplitSeq(schedule, ",") {
 		c.awaitSteps(1 + random.IntN(5))

@@ -26,17 +26,22 @@ class Problem:
     """Each row's weight, or None if every row weighs 1."""
     seed: int = 0
     """The only source of randomness that a fit may use."""
+    targets: NDArray[np.float64] | None = None
+    """Each row's number if the problem is one of regression. There is then one class, and every label is 0."""
 
 
 class Model(Protocol):
-    """A trained classifier."""
+    """A trained classifier or regressor."""
 
     @property
     def converged(self) -> bool:
         """Whether training reached its tolerance."""
 
     def probabilities(self, x: csr_array) -> NDArray[np.float64]:
-        """Returns a row of class probabilities for each row. A class without training rows gets 0."""
+        """Returns a row of class probabilities for each row. A class without training rows gets 0.
+
+        In regression it returns a column of predicted numbers.
+        """
 
     def save(self) -> bytes:
         """Returns what `Learner.load` reads."""
@@ -52,12 +57,15 @@ class Learner(Protocol):
         """Restores a saved model."""
 
 
-def serve_learner(versions: Mapping[str, str], new: Callable[[dict[str, Any]], Learner]) -> NoReturn:
+def serve_learner(
+    versions: Mapping[str, str], new: Callable[[dict[str, Any]], Learner], *, regression: bool = False
+) -> NoReturn:
     """Answers Tandem until it ends. Print nothing to standard output before.
 
     `versions` names everything that can change a result. `new` makes a learner from a plan's parameters.
+    `regression` says that its learners heed `Problem.targets`.
     """
-    service = _Service(new)
+    service = _Service(new, regression)
     methods = {
         "Check": Method(pb.CheckRequest, service.check),
         "Fit": Method(pb.FitRequest, service.fit),
@@ -71,8 +79,9 @@ def serve_learner(versions: Mapping[str, str], new: Callable[[dict[str, Any]], L
 class _Service:
     """Holds the latest model."""
 
-    def __init__(self, new: Callable[[dict[str, Any]], Learner]) -> None:
+    def __init__(self, new: Callable[[dict[str, Any]], Learner], regression: bool) -> None:
         self._new = new
+        self._regression = regression
         self._params = ""
         self._learner: Learner | None = None
         self._model: Model | None = None
@@ -84,9 +93,12 @@ class _Service:
     def fit(self, request: pb.FitRequest) -> pb.FitResponse:
         self._model = None  # two need not fit in memory
         rows = read_vectors(request.labels)
-        problem = Problem(read_matrix(request.x), rows["label"], request.classes, rows.get("weight"), request.seed)
+        if "target" in rows and not self._regression:
+            raise ValueError("this plugin does not predict numbers: choose another learner")
+        x = read_matrix(request.x)
+        problem = Problem(x, rows["label"], request.classes, rows.get("weight"), request.seed, rows.get("target"))
         self._model = self._learner_for(request.params).fit(problem)
-        return pb.FitResponse(stopped_early=not self._model.converged)
+        return pb.FitResponse(stopped_early=not self._model.converged, regression="target" in rows)
 
     def load(self, request: pb.LoadRequest) -> pb.Empty:
         self._model = None

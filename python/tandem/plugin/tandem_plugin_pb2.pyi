@@ -44,10 +44,12 @@ class FitRequest(_message.Message):
     def __init__(self, params: _Optional[str] = ..., x: _Optional[_Union[Matrix, _Mapping]] = ..., labels: _Optional[str] = ..., classes: _Optional[int] = ..., seed: _Optional[int] = ...) -> None: ...
 
 class FitResponse(_message.Message):
-    __slots__ = ("stopped_early",)
+    __slots__ = ("stopped_early", "regression")
     STOPPED_EARLY_FIELD_NUMBER: _ClassVar[int]
+    REGRESSION_FIELD_NUMBER: _ClassVar[int]
     stopped_early: bool
-    def __init__(self, stopped_early: _Optional[bool] = ...) -> None: ...
+    regression: bool
+    def __init__(self, stopped_early: _Optional[bool] = ..., regression: _Optional[bool] = ...) -> None: ...
 
 class Matrix(_message.Message):
     __slots__ = ("rows", "columns")

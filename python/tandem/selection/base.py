@@ -13,6 +13,8 @@ from joblib import effective_n_jobs
 from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.feature_selection import SelectorMixin
+from sklearn.metrics import r2_score
+from sklearn.utils import RegressorTags, assert_all_finite
 from sklearn.utils.validation import check_consistent_length, check_is_fitted, column_or_1d, validate_data
 
 from tandem.selection import program, tables
@@ -31,12 +33,20 @@ class Data:
     labels: Labels
     folds: Folds
     weights: NDArray[np.float64] | None
+    targets: NDArray[np.float64] | None
+    """The numbers to predict, or None if y holds classes."""
 
     def write(self, folder: Path) -> dict[str, Any]:
         """Writes the table, and returns the keys of a plan that describe it."""
         rows, parts, split = self.folds.layout()
-        x, roles = self.x, {_LABEL: np.array(self.labels.names)[self.labels.codes]}
-        data: dict[str, Any] = {"label": _LABEL, "similar_labels": "keep"}  # to scikit-learn, "a" and "A" are two
+        x = self.x
+        roles: dict[str, NDArray[Any]]
+        data: dict[str, Any]
+        if self.targets is None:
+            roles = {_LABEL: np.array(self.labels.names)[self.labels.codes]}
+            data = {"label": _LABEL, "similar_labels": "keep"}  # to scikit-learn, "a" and "A" are two classes
+        else:
+            roles, data = {_LABEL: self.targets}, {"target": _LABEL}
         # A column of numbers is taken as given, and not searched for row numbers or codes of missing values.
         if numbers := tables.numbers_among(x, self.columns.plain):
             data["types"] = dict.fromkeys(numbers, "number")
@@ -64,10 +74,15 @@ class Base(ClassifierMixin, SelectorMixin, BaseEstimator):  # type: ignore[misc]
         return super().transform(_with_text_names(X))
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
-        """Returns the accuracy of predict."""
+        """Returns the accuracy of predict, or in regression its R²."""
         predicted = self.predict(X)
         check_consistent_length(predicted, y)
+        if self._regresses():
+            return float(r2_score(y, predicted, sample_weight=sample_weight))
         return float(np.average(predicted == column_or_1d(y), weights=sample_weight))
+
+    def _regresses(self) -> bool:
+        return False
 
     def _get_support_mask(self) -> NDArray[np.bool_]:
         check_is_fitted(self)
@@ -79,6 +94,8 @@ class Base(ClassifierMixin, SelectorMixin, BaseEstimator):  # type: ignore[misc]
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.input_tags.sparse, tags.transformer_tags.preserves_dtype = True, ["float64", "float32"]
+        if self._regresses():
+            tags.estimator_type, tags.classifier_tags, tags.regressor_tags = "regressor", None, RegressorTags()
         return tags
 
     def _check_x(self, x: Any, *, reset: bool) -> Any:
@@ -101,15 +118,22 @@ class Base(ClassifierMixin, SelectorMixin, BaseEstimator):  # type: ignore[misc]
         if unknown := sorted(fit_params.keys() - {"sample_weight"}):
             raise ValueError(f"fit cannot hand {', '.join(unknown)} to the estimator: only sample_weight")
         x, weights = self._check_x(given, reset=True), fit_params.get("sample_weight")
-        labels = Labels.of(y)
+        targets = None
+        if self._regresses():
+            targets = column_or_1d(y, dtype=np.float64, warn=True)
+            assert_all_finite(targets, input_name="y")
+            labels = Labels.of_numbers(len(targets))
+        else:
+            labels = Labels.of(y)
+            self.classes_ = labels.classes
         check_consistent_length(x, labels.codes, weights)
-        self.classes_ = labels.classes
         return Data(
             x,
             Columns(given if hasattr(given, "columns") else x),
             labels,
-            Folds.of(self.cv, x, labels.codes, groups),
+            Folds.of(self.cv, x, labels.codes, groups, stratified=targets is None),
             None if weights is None else column_or_1d(weights, dtype=np.float64),
+            targets,
         )
 
     def _run(self, data: Data, plan: dict[str, Any], modules: Collection[str], plugins: Any = None) -> dict[str, bytes]:

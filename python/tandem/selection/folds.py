@@ -17,11 +17,11 @@ class Folds:
     splits: list[tuple[NDArray[np.intp], NDArray[np.intp]]]
 
     @classmethod
-    def of(cls, cv: Any, x: Any, codes: NDArray[np.intp], groups: Any) -> "Folds":
+    def of(cls, cv: Any, x: Any, codes: NDArray[np.intp], groups: Any, *, stratified: bool) -> "Folds":
         rows = np.arange(len(codes))
         if cv is None or (isinstance(cv, int) and cv == 0):
             return cls([(rows, rows)])
-        splitter = check_cv(cv, codes, classifier=True)
+        splitter = check_cv(cv, codes, classifier=stratified)
         splits = [(rows[train], rows[scored]) for train, scored in splitter.split(x, codes, groups)]
         if len(splits) != 1 and not (
             splits

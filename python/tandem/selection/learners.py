@@ -7,7 +7,7 @@ from numbers import Real
 from typing import Any
 
 import numpy as np
-from sklearn.base import BaseEstimator, is_classifier
+from sklearn.base import BaseEstimator, is_classifier, is_regressor
 from sklearn.naive_bayes import BernoulliNB, GaussianNB, MultinomialNB
 
 from tandem.selection.names import Labels
@@ -31,18 +31,19 @@ class Learners:
         self.modules: set[str] = set()
 
     def describe(self, learner: Any) -> Any:
-        """Takes a learner's type, its entry in a plan, or a scikit-learn classifier."""
+        """Takes a learner's type, its entry in a plan, or a scikit-learn estimator."""
         if isinstance(learner, str):
             return learner
         if isinstance(learner, Mapping):
             return self._entry(dict(learner))
-        if not isinstance(learner, BaseEstimator) or not is_classifier(learner):
-            raise ValueError(f"the estimator {learner!r} is no scikit-learn classifier, and Tandem only classifies")
+        kind, is_kind = ("classifier", is_classifier) if self._labels.names else ("regressor", is_regressor)
+        if not isinstance(learner, BaseEstimator) or not is_kind(learner):
+            raise ValueError(f"the estimator {learner!r} is no scikit-learn {kind}")
         if type(learner) in _BUILT_IN:
-            kind, parameter = _BUILT_IN[type(learner)]
+            twin, parameter = _BUILT_IN[type(learner)]
             smoothing = getattr(learner, parameter)
             if _changed(learner).keys() <= {parameter} and isinstance(smoothing, Real) and float(smoothing) > 0:
-                return {"type": kind, "smoothing": float(smoothing), "scale": "none"}
+                return {"type": twin, "smoothing": float(smoothing), "scale": "none"}
         self.modules.add("sklearn")
         entry = {"plugin": "sklearn", "name": type(learner).__name__, "scale": "none"}
         return entry | self._estimator(learner) | {"follow_predict": self._metric in _OF_PREDICTIONS}

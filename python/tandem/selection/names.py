@@ -74,6 +74,11 @@ class Labels:
             names = [f"{i:0{width}}_{name}" for i, name in enumerate(plain_names(names))]
         return cls(classes, codes, names)
 
+    @classmethod
+    def of_numbers(cls, rows: int) -> "Labels":
+        """Returns the labels of a regression, whose rows are all alike in having no class."""
+        return cls(np.empty(0), np.zeros(rows, np.intp), [])
+
     def code(self, label: object) -> int:
         known = self.classes.tolist()
         if label not in known:

@@ -8,6 +8,8 @@ from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
+from sklearn.base import BaseEstimator, is_regressor
+from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import check_is_fitted
 
 from tandem.selection import program, tables
@@ -15,12 +17,15 @@ from tandem.selection.base import Base
 from tandem.selection.learners import Learners
 from tandem.selection.names import Columns, plain_names
 
+_OF_NUMBERS = frozenset({"rmse", "mae", "r2"})
+
 
 class Selector(Base):
     """Runs a plan on X and y, and keeps the selection and the model of the run that validates best.
 
     The parameters learner, strategy, metric, search and random_state are a plan's learners, strategies,
-    metric, search and seed; a learner may also be a scikit-learn classifier. Feature_groups maps names to
+    metric, search and seed; a learner may also be a scikit-learn estimator. It predicts numbers if the
+    metric is rmse, mae or r2, or the learner a scikit-learn regressor. Feature_groups maps names to
     columns, and views map names to columns and groups, which keep lists too. Category is the column for cbtl.
     Predict refuses a selected column that is unlike the training rows, unless allow_shift lists it or is True.
 
@@ -32,7 +37,7 @@ class Selector(Base):
 
     def __init__(
         self,
-        learner: Any = "l2r-lr-dual",
+        learner: Any = None,
         *,
         strategy: str | Sequence[str] | None = None,
         feature_groups: Mapping[Any, Sequence[Any]] | None = None,
@@ -40,7 +45,7 @@ class Selector(Base):
         view_learners: Mapping[str, Any] | None = None,
         keep: Sequence[Any] | None = None,
         category: Any = None,
-        metric: str = "mrr",
+        metric: str | None = None,
         search: Mapping[str, Any] | None = None,
         cv: Any = 5,
         random_state: int = 1,
@@ -70,7 +75,7 @@ class Selector(Base):
     def fit(self, X: Any, y: Any, groups: Any = None, **fit_params: Any) -> Self:
         """Selects, and trains the model. The groups go to cv, and the one fit parameter is sample_weight."""
         data = self._check_data(X, y, groups, fit_params)
-        choices, learners = _Choices(data.columns, self.feature_groups or {}), Learners(data.labels, self.metric)
+        choices, learners = _Choices(data.columns, self.feature_groups or {}), Learners(data.labels, self.metric or "")
         plan, used = self._plan(choices, learners), []
         if self.category is not None:
             used.append(data.columns.find(self.category, "category"))
@@ -83,20 +88,24 @@ class Selector(Base):
             name for part in [self.run_, *self.run_.get("experts", [])] for name in part["selected"]
         )
         self.selected_ = [choices.given[name] for name in selected]
-        self.validation_score_, self.alpha_ = self.run_["validation"][self.metric], self.run_.get("alpha")
+        self.validation_score_ = self.run_["validation"][self.result_["metric"]]
+        self.alpha_ = self.run_.get("alpha")
         used = (used if "experts" in self.run_ else []) + [c for name in selected for c in choices.members[name]]
         self.support_ = np.isin(np.arange(self.n_features_in_), used)
         return self
 
     def predict(self, X: Any) -> NDArray[Any]:
-        """Returns each row's class, as tandem predict does."""
-        rows = self._classify(X)
+        """Returns each row's class or number, as tandem predict does."""
+        rows = self._predict_rows(X)
+        if not self._class_names:
+            return np.array([row["prediction"] for row in rows], np.float64)
         code = {name: i for i, name in enumerate(self._class_names)}
         return np.asarray(self.classes_[[code[row["prediction"]] for row in rows]])
 
+    @available_if(lambda self: not self._regresses())  # type: ignore[untyped-decorator]
     def predict_proba(self, X: Any) -> NDArray[np.float64]:
         """Returns each row's probabilities, in the order of classes_."""
-        return np.array([[row["p"][name] for name in self._class_names] for row in self._classify(X)], np.float64)
+        return np.array([[row["p"][name] for name in self._class_names] for row in self._predict_rows(X)], np.float64)
 
     def save(self, folder: str | Path) -> None:
         """Writes the job's folder, with its result, its report and its models."""
@@ -111,11 +120,18 @@ class Selector(Base):
         tags.input_tags.allow_nan = True
         return tags
 
+    def _learners(self) -> Sequence[Any]:
+        return self.learner if isinstance(self.learner, list | tuple) else [self.learner]
+
+    def _regresses(self) -> bool:
+        if self.metric is not None:
+            return isinstance(self.metric, str) and self.metric in _OF_NUMBERS
+        return any(isinstance(learner, BaseEstimator) and is_regressor(learner) for learner in self._learners())
+
     def _plan(self, choices: "_Choices", learners: Learners) -> dict[str, Any]:
         views, own = self.views or {}, self.view_learners or {}
         if unknown := own.keys() - views.keys():
             raise ValueError(f"view_learners has {unknown.pop()!r}, which is not one of views")
-        listed = self.learner if isinstance(self.learner, list | tuple) else [self.learner]
         search = dict(self.search or {})
         if "keep" in search:
             raise ValueError("search has keep, whose patterns would not match: give the parameter keep")
@@ -132,14 +148,14 @@ class Selector(Base):
                 for name, members in views.items()
             ]
             or None,
-            "learners": [learners.describe(learner) for learner in listed],
+            "learners": None if self.learner is None else [learners.describe(learner) for learner in self._learners()],
             "strategies": self.strategy,
             "metric": self.metric,
             "search": search,
             "seed": self.random_state,
         }
 
-    def _classify(self, given: Any) -> list[dict[str, Any]]:
+    def _predict_rows(self, given: Any) -> list[dict[str, Any]]:
         check_is_fitted(self)
         x, used = self._check_x(given, reset=False), np.flatnonzero(self.support_)
         with TemporaryDirectory(prefix="tandem-") as name:

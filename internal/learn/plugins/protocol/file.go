@@ -62,25 +62,34 @@ func (f File) Encode() ([]byte, error) {
 	return arrowipc.Encode(array.NewRecord(arrow.NewSchema(fields, nil), arrays, int64(f.length)), size+overhead)
 }
 
-// LabelFile copies a problem's labels and weights.
+// LabelFile copies a problem's labels, weights and targets.
 func LabelFile(p learner.Problem) File {
 	vectors := []vector{ints("label", slices.Clone(p.Labels))}
 	if p.Weights != nil {
 		vectors = append(vectors, floats("weight", slices.Clone(p.Weights)))
 	}
+	if p.Targets != nil {
+		vectors = append(vectors, floats("target", slices.Clone(p.Targets)))
+	}
 	return newFile(len(p.Labels), vectors...)
 }
 
 // ReadLabels is the inverse of LabelFile.
-func ReadLabels(path string) (labels []int32, weights []float64, err error) {
+func ReadLabels(into *learner.Problem, path string) error {
 	record, err := read(path)
 	if err != nil {
-		return nil, nil, err
+		return err
 	}
-	if record.NumCols() > 1 {
-		weights = floatsAt(record, 1)
+	into.Labels = intsAt(record, 0)
+	for i := 1; i < int(record.NumCols()); i++ {
+		switch record.ColumnName(i) {
+		case "weight":
+			into.Weights = floatsAt(record, i)
+		case "target":
+			into.Targets = floatsAt(record, i)
+		}
 	}
-	return intsAt(record, 0), weights, nil
+	return nil
 }
 
 func read(path string) (arrow.Record, error) {

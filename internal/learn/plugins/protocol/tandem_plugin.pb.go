@@ -154,6 +154,7 @@ type FitRequest struct {
 	Params string                 `protobuf:"bytes,1,opt,name=params,proto3" json:"params,omitempty"`
 	X      *Matrix                `protobuf:"bytes,2,opt,name=x,proto3" json:"x,omitempty"`
 	// The file of the rows' `label` (int32, below classes) and, unless all are 1, `weight` (float64).
+	// In regression it also has `target` (float64), and classes is 1.
 	Labels        string `protobuf:"bytes,3,opt,name=labels,proto3" json:"labels,omitempty"`
 	Classes       uint32 `protobuf:"varint,4,opt,name=classes,proto3" json:"classes,omitempty"`
 	Seed          uint64 `protobuf:"varint,5,opt,name=seed,proto3" json:"seed,omitempty"`
@@ -229,7 +230,9 @@ func (x *FitRequest) GetSeed() uint64 {
 type FitResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Training ended before it reached its tolerance.
-	StoppedEarly  bool `protobuf:"varint,1,opt,name=stopped_early,json=stoppedEarly,proto3" json:"stopped_early,omitempty"`
+	StoppedEarly bool `protobuf:"varint,1,opt,name=stopped_early,json=stoppedEarly,proto3" json:"stopped_early,omitempty"`
+	// The model was trained on `target`. A plugin that knows only classes leaves this false, and the job fails.
+	Regression    bool `protobuf:"varint,2,opt,name=regression,proto3" json:"regression,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -267,6 +270,13 @@ func (*FitResponse) Descriptor() ([]byte, []int) {
 func (x *FitResponse) GetStoppedEarly() bool {
 	if x != nil {
 		return x.StoppedEarly
+	}
+	return false
+}
+
+func (x *FitResponse) GetRegression() bool {
+	if x != nil {
+		return x.Regression
 	}
 	return false
 }
@@ -383,6 +393,7 @@ func (x *Column) GetFeatures() uint32 {
 type Prediction struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Little-endian float64, row after row, one for each class. Each row sums to 1.
+	// In regression each row has its predicted number instead.
 	Probabilities []byte `protobuf:"bytes,1,opt,name=probabilities,proto3" json:"probabilities,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -637,9 +648,12 @@ const file_tandem_plugin_proto_rawDesc = "" +
 	"\x01x\x18\x02 \x01(\v2\x18.tandem.plugin.v1.MatrixR\x01x\x12\x16\n" +
 	"\x06labels\x18\x03 \x01(\tR\x06labels\x12\x18\n" +
 	"\aclasses\x18\x04 \x01(\rR\aclasses\x12\x12\n" +
-	"\x04seed\x18\x05 \x01(\x04R\x04seed\"2\n" +
+	"\x04seed\x18\x05 \x01(\x04R\x04seed\"R\n" +
 	"\vFitResponse\x12#\n" +
-	"\rstopped_early\x18\x01 \x01(\bR\fstoppedEarly\"P\n" +
+	"\rstopped_early\x18\x01 \x01(\bR\fstoppedEarly\x12\x1e\n" +
+	"\n" +
+	"regression\x18\x02 \x01(\bR\n" +
+	"regression\"P\n" +
 	"\x06Matrix\x12\x12\n" +
 	"\x04rows\x18\x01 \x01(\rR\x04rows\x122\n" +
 	"\acolumns\x18\x02 \x03(\v2\x18.tandem.plugin.v1.ColumnR\acolumns\"8\n" +

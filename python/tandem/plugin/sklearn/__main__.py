@@ -6,12 +6,12 @@ import sys
 
 from tandem.plugin import serve_learner
 from tandem.plugin.sklearn.allowed import Allowed
-from tandem.plugin.sklearn.classifier import Classifier
+from tandem.plugin.sklearn.estimator import Estimator
 from tandem.plugin.sklearn.versions import versions
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(prog="tandem-plugin-sklearn", description="Serves scikit-learn classifiers.")
+    parser = argparse.ArgumentParser(prog="tandem-plugin-sklearn", description="Serves scikit-learn estimators.")
     parser.add_argument(
         "--allow",
         action="append",
@@ -20,7 +20,7 @@ def main() -> None:
     )
     allowed = Allowed(parser.parse_args().allow or ["sklearn"])
     with contextlib.redirect_stdout(sys.stderr):  # a module that prints on import must not spoil the handshake
-        serve_learner(versions(allowed.modules), lambda params: Classifier(params, allowed))
+        serve_learner(versions(allowed.modules), lambda params: Estimator(params, allowed), regression=True)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Fits a scikit-learn classifier so that the same problem always gives the same model."""
+"""Fits a scikit-learn classifier or regressor so that the same problem always gives the same model."""
 
 import random
 import warnings
@@ -12,8 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from scipy.special import softmax
-from sklearn.base import clone, is_classifier
-from sklearn.dummy import DummyClassifier
+from sklearn.base import clone, is_classifier, is_regressor
+from sklearn.dummy import DummyClassifier, DummyRegressor
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.pipeline import Pipeline
 from sklearn.utils import get_tags
@@ -51,6 +51,8 @@ class Fitted:
         return result
 
     def _shares(self, x: Any) -> Any:
+        if len(self.present) == 1:  # regression
+            return np.reshape(self.estimator.predict(x), (-1, 1))
         shares = self._own_shares(x)
         return _put_ahead(shares, self.estimator.predict(x)) if self.follow_predict else shares
 
@@ -66,7 +68,7 @@ class Fitted:
         return saving.dumps((self.estimator, self.present, self.sparse), self.allowed)
 
 
-class Classifier:
+class Estimator:
     """The learner of {estimator: NAME, params: {…}}."""
 
     def __init__(self, params: dict[str, Any], allowed: Allowed) -> None:
@@ -75,23 +77,29 @@ class Classifier:
         if not isinstance(self._follow_predict, bool):
             raise ValueError("follow_predict must be true or false")
         self._template = build({key: value for key, value in params.items() if key != "follow_predict"}, allowed)
-        if not is_classifier(self._template):
-            raise ValueError(f"{params['estimator']} is not a classifier")
+        if not is_classifier(self._template) and not is_regressor(self._template):
+            raise ValueError(f"{params['estimator']} is not a classifier, nor a regressor")
         self._takes_sparse = get_tags(self._template).input_tags.sparse
         self._threads = ThreadpoolController()
         self._known_to_save = False
 
     def fit(self, problem: Problem) -> Fitted:
+        regression = problem.targets is not None
+        if regression != is_regressor(self._template):
+            kind, fitting = ("a number", "regressor") if regression else ("classes", "classifier")
+            raise ValueError(f"the job predicts {kind}, and {type(self._template).__name__} is no {fitting}")
         present = np.bincount(problem.labels, minlength=problem.classes) > 0
-        labels, seed = np.cumsum(present)[problem.labels] - 1, problem.seed % 2**32
-        if present.sum() == 1 or _all_rows_equal(problem.x):  # many estimators fail when there is nothing to learn
-            priors = DummyClassifier().fit(problem.x, labels, sample_weight=problem.weights)
-            return Fitted(priors, present, True, self._allowed, self._follow_predict)
+        y = np.cumsum(present)[problem.labels] - 1 if problem.targets is None else problem.targets.copy()
+        seed = problem.seed % 2**32
+        if (y == y[0]).all() or _all_rows_equal(problem.x):  # many estimators fail when there is nothing to learn
+            constant = DummyRegressor() if regression else DummyClassifier()
+            constant.fit(problem.x, y, sample_weight=problem.weights)
+            return Fitted(constant, present, True, self._allowed, self._follow_predict)
 
         estimator, sparse = _seeded(self._template, seed), self._stays_sparse(problem.x)
         weights = {} if problem.weights is None else {_weight_param(estimator): problem.weights.copy()}
         with self._threads.limit(limits=1), _repeatable(seed) as warned:
-            estimator.fit(problem.x if sparse else problem.x.toarray(), labels, **weights)
+            estimator.fit(problem.x if sparse else problem.x.toarray(), y, **weights)
         if not self._known_to_save:  # a run should fail at its first fit, not at its last
             saving.check(estimator, self._allowed)
             self._known_to_save = True
