@@ -27,6 +27,13 @@ func TestConformance(t *testing.T) {
 	}
 }
 
+func TestRegressionConformance(t *testing.T) {
+	learnertest.RunRegression(t, standard)
+	if err := fasttest.CheckRegression(t.Context(), standard); err != nil {
+		t.Error(err)
+	}
+}
+
 func predict(t testing.TB, l Learner, p learner.Problem, x *learner.Matrix) []float64 {
 	t.Helper()
 	got, err := learnertest.Predict(t.Context(), l, p, x)
