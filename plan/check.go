@@ -6,7 +6,11 @@ import (
 	"strings"
 )
 
-const defaultLearner = "l2r-lr-dual"
+// The default learners.
+const (
+	defaultClassifier = "l2r-lr-dual"
+	defaultRegressor  = "ridge"
+)
 
 // check finds the wrong values and fills in the defaults that depend on other keys.
 func (l *loader) check() {
@@ -26,6 +30,7 @@ func (l *loader) check() {
 	l.checkLearners()
 	l.checkStrategies()
 	l.checkViewLearners()
+	l.checkMetric()
 	l.checkSearch()
 }
 
@@ -60,6 +65,10 @@ func (l *loader) checkSet(key, name, members string, patterns []string, names ma
 }
 
 func (l *loader) checkLearners() {
+	defaultLearner := defaultClassifier
+	if l.Data.Regression() {
+		defaultLearner = defaultRegressor
+	}
 	if !l.Has("learners") {
 		l.Learners = []Learner{{Type: defaultLearner}}
 	} else if len(l.Learners) == 0 {

@@ -15,9 +15,7 @@ func (l *loader) checkData() {
 	} else {
 		l.checkFiles()
 	}
-	if d.Label == "" {
-		l.fail("data.label", "data.label is missing: name the column that holds the classes")
-	}
+	l.checkOutcome()
 	if l.Has("data.labels") && d.Labels.Path == "" {
 		l.fail("data.labels.path", "data.labels needs a path, as in labels: labels.csv")
 	}
@@ -29,6 +27,33 @@ func (l *loader) checkData() {
 	}
 	l.checkReading("data.labels", &d.Labels.Reading)
 	l.checkReading("data.taxonomy", &d.Taxonomy.Reading)
+}
+
+// checkOutcome checks what is to be predicted, and refuses beside a target the keys that only classes have.
+func (l *loader) checkOutcome() {
+	switch d := l.Data; {
+	case d.Outcome() == "" && !l.broken["data.target"]:
+		l.fail("data.label", "data.label is missing: name the column that holds the classes, "+
+			"or name a number to predict in data.target")
+	case d.Label != "" && d.Regression():
+		l.fail("data.target", "data.label and data.target both say what to predict: "+
+			"keep label for classes, or target for a number")
+	case d.Regression():
+		for _, key := range []string{"data.positive", "data.taxonomy", "data.similar_labels"} {
+			if l.Has(key) {
+				l.fail(key, "%s is for classes, and data.target is a number: "+
+					"remove it, or name the column in data.label", key)
+			}
+		}
+	}
+}
+
+// outcomeNoun is what a message calls the column to predict.
+func (l *loader) outcomeNoun() string {
+	if l.Data.Regression() {
+		return "target"
+	}
+	return "label"
 }
 
 func (l *loader) checkPaths(key string, p *Paths) {

@@ -1,12 +1,14 @@
 package plan
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
 
 	"github.com/dustin/go-humanize/english"
 
 	"github.com/tandem-fs/tandem/internal/job/search"
+	"github.com/tandem-fs/tandem/internal/numeric/metric"
 )
 
 // What a strategy may do, and so which of a plan's keys it heeds.
@@ -77,6 +79,26 @@ func (l *loader) checkViewLearners() {
 	}
 }
 
+// checkMetric holds the metric against what is predicted.
+func (l *loader) checkMetric() {
+	kind, key, byDefault := metric.Classes, "data.label", metric.MRR
+	other := "name the column in data.target if it is a number to predict"
+	if l.Data.Regression() {
+		kind, key, byDefault = metric.Numbers, "data.target", metric.RMSE
+		other = "name the column in data.label if it holds classes"
+	}
+	l.Metric = cmp.Or(l.Metric, byDefault)
+	if !metric.Exists(l.Metric) || metric.Named(l.Metric).Target == kind || l.Data.Outcome() == "" {
+		return // decoding has complained of an unknown one
+	}
+	var fitting []string
+	for _, m := range metric.For(kind) {
+		fitting = append(fitting, m.Name)
+	}
+	l.fail("metric", "%s scores %s, and %s holds %s: use %s, or %s",
+		l.Metric, metric.Named(l.Metric).Target, key, kind, english.WordSeries(fitting, "or"), other)
+}
+
 func (l *loader) checkSearch() {
 	limit := func(key string, value int) {
 		if l.Has(key) && value < 1 {
@@ -93,7 +115,12 @@ func (l *loader) checkSearch() {
 	case s.MaxGroups > 0 && s.MinGroups > s.MaxGroups:
 		l.fail("search.min_groups", "search.min_groups is above search.max_groups: lower it")
 	}
-	if l.Search.MinGain < 0 || l.Search.MinGain >= 1 {
+	switch gain := l.Search.MinGain; {
+	case metric.Exists(l.Metric) && metric.Named(l.Metric).InTargetUnits:
+		if gain < 0 {
+			l.fail("search.min_gain", "search.min_gain must be at least 0: it is an amount of the target")
+		}
+	case gain < 0 || gain >= 1:
 		l.fail("search.min_gain", "search.min_gain must be at least 0 and below 1: "+
 			"it is an amount of the metric, such as 0.002")
 	}

@@ -1,19 +1,22 @@
 package plan
 
+import "cmp"
+
 // Data names the table and the columns that are not features.
 type Data struct {
 	Paths
 	Files []File `yaml:"files" doc:"One table for each view, in place of path. They are joined by id, or else by row order."`
 	Reading
 	Label             string            `yaml:"label" doc:"The column of classes."`
+	Target            string            `yaml:"target" doc:"The column of numbers to predict, in place of label."`
 	ID                string            `yaml:"id" doc:"The column that names each row. Files are joined by it, and predictions carry it."`
-	Labels            Table             `yaml:"labels" doc:"A table that gives each id its label."`
-	Unlabeled         string            `yaml:"unlabeled" oneof:"rule for unlabeled rows" doc:"Whether rows without a label are refused, as by default, or dropped."`
+	Labels            Table             `yaml:"labels" doc:"A table that gives each id its label or target."`
+	Unlabeled         string            `yaml:"unlabeled" oneof:"rule for unlabeled rows" doc:"Whether rows without a label or target are refused, as by default, or dropped."`
 	SimilarLabels     string            `yaml:"similar_labels" oneof:"rule for similar labels" doc:"Whether labels that differ only in case, spacing, quotes or a final period or .0 are merged, or kept as different classes."`
 	SimilarCategories string            `yaml:"similar_categories" oneof:"rule for similar categories" doc:"Whether categories that differ only in case, spacing or a final .0 are merged, as by default, or kept apart."`
 	Category          string            `yaml:"category" doc:"A column of categories, for cbtl."`
 	Weight            string            `yaml:"weight" doc:"A column of numbers that says how much each row counts in training."`
-	Positive          string            `yaml:"positive" doc:"The class that roc-auc ranks against the rest."`
+	Positive          string            `yaml:"positive" doc:"The class that roc-auc, f1 and average-precision set against the rest."`
 	Taxonomy          Taxonomy          `yaml:"taxonomy" doc:"A tree of the classes, by a separator or a path."`
 	Exclude           []string          `yaml:"exclude" doc:"Patterns for the columns that are not features."`
 	Types             map[string]string `yaml:"types" oneof:"column type" doc:"How to read the columns that match each pattern."`
@@ -70,6 +73,12 @@ type Taxonomy struct {
 	Table
 	MinRows int `yaml:"min_rows" doc:"Folds the types with fewer rows into their parents, and then the only children."`
 }
+
+// Regression reports whether the plan predicts a number, and not a class.
+func (d Data) Regression() bool { return d.Target != "" }
+
+// Outcome names the column to predict: Label, or else Target.
+func (d Data) Outcome() string { return cmp.Or(d.Target, d.Label) }
 
 // Sources lists the files that hold the columns: Files, or else the one that Data itself names.
 func (d Data) Sources() []File {

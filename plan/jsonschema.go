@@ -20,8 +20,10 @@ func JSONSchema(learners map[string]map[string]any) map[string]any {
 	s["required"] = []string{"data"}
 	keys := s["properties"].(object)
 	data := keys["data"].(object)
-	data["required"] = []string{"label"}
+	data["oneOf"] = []object{requiring("label"), requiring("target")}
 	data["anyOf"] = []object{requiring("path"), requiring("train"), requiring("files")}
+	minGain := keys["search"].(object)["properties"].(object)["min_gain"].(object)
+	delete(minGain, "maximum") // it may be an amount of the target
 	types := object{"enum": slices.Sorted(maps.Keys(learners))}
 	// A view's learner may be any name, but one that the plan lists must be a type.
 	listed := keys["learners"].(object)

@@ -11,8 +11,6 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v3"
-
-	"github.com/tandem-fs/tandem/internal/numeric/metric"
 )
 
 // Load reads a plan in YAML or JSON, checks all that can be checked without the data, and
@@ -52,7 +50,6 @@ func Parse(path string, text []byte) (*Plan, error) {
 	p := &Plan{
 		Name:   strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)),
 		Split:  Split{Repeats: 1},
-		Metric: metric.MRR,
 		Seed:   1,
 		file:   path,
 		lines:  map[string]int{},

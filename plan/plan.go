@@ -21,7 +21,7 @@ type Plan struct {
 	Learners   []Learner  `yaml:"learners" doc:"The learners, each of which runs with each strategy."`
 	Strategies []string   `yaml:"strategies" oneof:"strategy" doc:"The searches. The default is sffs, and dual-sffs too if there are two views."`
 	Subsets    []GroupSet `yaml:"subsets" doc:"The selections that the strategy all scores, one run each."`
-	Metric     string     `yaml:"metric" oneof:"metric" doc:"What the searches improve."`
+	Metric     string     `yaml:"metric" oneof:"metric" doc:"What the searches improve. The default is mrr, or rmse for a target."`
 	Search     Search     `yaml:"search" doc:"Limits and variants of the searches."`
 	Refit      bool       `yaml:"refit" doc:"Whether the final model trains on the validation rows too."`
 	Seed       uint64     `yaml:"seed" doc:"The seed of every random choice."`
@@ -79,13 +79,15 @@ type Learner struct {
 
 // Search varies the searches. A limit of 0 is none.
 type Search struct {
-	MaxSteps   int           `yaml:"max_steps" doc:"The most forward steps."`
-	MaxGroups  int           `yaml:"max_groups" doc:"The most groups selected, kept ones included."`
-	MinGroups  int           `yaml:"min_groups" doc:"The fewest groups that sbfs leaves."`
-	Keep       []string      `yaml:"keep" doc:"Patterns for the groups that are always selected."`
-	MinGain    float64       `yaml:"min_gain" doc:"By how much a larger selection must improve the metric."`
-	Patience   int           `yaml:"patience" doc:"How many steps in a row may fail to improve on the best selection."`
-	Floating   string        `yaml:"floating" oneof:"floating rule" doc:"How the search floats. All but figueroa, the default, visit every size."`
+	MaxSteps  int      `yaml:"max_steps" doc:"The most forward steps."`
+	MaxGroups int      `yaml:"max_groups" doc:"The most groups selected, kept ones included."`
+	MinGroups int      `yaml:"min_groups" doc:"The fewest groups that sbfs leaves."`
+	Keep      []string `yaml:"keep" doc:"Patterns for the groups that are always selected."`
+	MinGain   float64  `yaml:"min_gain" doc:"By how much a larger selection must improve the metric."`
+	Patience  int      `yaml:"patience" doc:"How many steps in a row may fail to improve on the best selection."`
+	Floating  string   `yaml:"floating" oneof:"floating rule" doc:"How the search floats. All but figueroa, the default, visit every size."`
+	// Shortlist is nil if the plan leaves it to each learner.
+	Shortlist  *int          `yaml:"shortlist" doc:"How many of a step's candidates get a full fit, once a cheap score has ranked them. 0 is all."`
 	TimeBudget time.Duration `yaml:"time_budget" doc:"A time such as 90s or 1h30m, after which the searches end with their best so far."`
 }
 

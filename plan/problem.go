@@ -76,7 +76,7 @@ func InOrder(errs ...error) error {
 // Suggest words the way out of a wrong name: the known name that it resembles,
 // or else the first few of them.
 func Suggest(wrong string, known []string) string {
-	const listed = 20
+	const listed = 30
 	if name, ok := Nearest(wrong, known); ok {
 		return fmt.Sprintf("did you mean %q?", name)
 	}

@@ -123,9 +123,9 @@ func TestEachMistakeIsReportedOnceWithItsLineAndFix(t *testing.T) {
 }
 
 func TestProblemsComeTogetherInOrder(t *testing.T) {
-	_, err := Parse("p.yaml", []byte("metric: f1\ndata: {path: t.csv}\nsed: 1\nlearners: nb"))
-	want := `p.yaml line 1: unknown metric "f1": choose from "` + strings.Join(metric.Names(), `", "`) + `"
-p.yaml line 2: data.label is missing: name the column that holds the classes
+	_, err := Parse("p.yaml", []byte("metric: loudness\ndata: {path: t.csv}\nsed: 1\nlearners: nb"))
+	want := `p.yaml line 1: unknown metric "loudness": choose from "` + strings.Join(metric.Names(), `", "`) + `"
+p.yaml line 2: data.label is missing: name the column that holds the classes, or name a number to predict in data.target
 p.yaml line 3: unknown key "sed": did you mean "seed"?`
 	if fmt.Sprint(err) != want {
 		t.Errorf("got\n%v\nwant\n%s", err, want)

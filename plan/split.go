@@ -33,12 +33,16 @@ func (l *loader) checkSplit() {
 			l.fail(f.key, "%s is %v and must be a fraction from 0 to 1: 0.2 is 20%% of the rows", f.key, *f.value)
 		}
 	}
-	if s.Column != "" && s.Column == l.Data.Label {
-		l.fail("split.column", "split.column is the label: name a column of train, validation and test, or leave it out")
+	if s.Column != "" && s.Column == l.Data.Outcome() {
+		l.fail("split.column", "split.column is the %s: name a column of train, validation and test, or leave it out",
+			l.outcomeNoun())
 	}
 	if s.By != "" && s.By == l.Data.Label {
 		l.fail("split.by", "split.by is the label, so no class could be both trained on and scored: "+
 			"remove it, as splits are stratified by label already")
+	}
+	if s.By != "" && s.By == l.Data.Target {
+		l.fail("split.by", "split.by is the target: remove it, as splits are stratified by the target already")
 	}
 	if s.By != "" && s.Independent {
 		l.fail("split.independent", "split.by says that rows belong together, and split.independent that none do: keep one")

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -32,6 +33,7 @@ type findings struct {
 	Rows     splitRows      `json:"rows"`
 	Searches int            `json:"searches"`
 	Classes  []classRows    `json:"classes"`
+	Target   *targetRange   `json:"target,omitempty"`
 	Views    []viewGroups   `json:"views"`
 	Runs     []estimate.Run `json:"runs"`
 }
@@ -47,6 +49,13 @@ type splitRows struct {
 type classRows struct {
 	Name string `json:"name"`
 	Rows int    `json:"rows"`
+}
+
+// A targetRange stands in for the classes in regression.
+type targetRange struct {
+	Name  string  `json:"name"`
+	Least float64 `json:"least"`
+	Most  float64 `json:"most"`
 }
 
 type viewGroups struct {
@@ -66,6 +75,12 @@ func describe(ctx context.Context, j preparedJob) (*findings, error) {
 		Warnings:    append([]string{}, j.spec.Warnings...),
 		Rows:        splitRows{first.TrainRows, first.ValidationRows, first.TestRows, first.Folds},
 		Searches:    len(j.spec.Trials),
+		Classes:     []classRows{},
+		Views:       j.groupsByView(),
+	}
+	if header := j.manifest.Header; header.Regression {
+		f.Target = &targetRange{header.Label, slices.Min(rows.Targets), slices.Max(rows.Targets)}
+		return f, nil
 	}
 	for _, name := range j.manifest.Header.Classes {
 		f.Classes = append(f.Classes, classRows{Name: name})
@@ -73,7 +88,6 @@ func describe(ctx context.Context, j preparedJob) (*findings, error) {
 	for _, class := range rows.Labels {
 		f.Classes[class].Rows++
 	}
-	f.Views = j.groupsByView()
 	return f, nil
 }
 
@@ -95,12 +109,20 @@ func (j preparedJob) groupsByView() (views []viewGroups) {
 	return views
 }
 
-func (f *findings) text(flags checkFlags) string {
+// outcome is the line of the summary that says what is predicted.
+func (f *findings) outcome() []string {
+	if t := f.Target; t != nil {
+		return []string{"target", fmt.Sprintf("%s, from %v to %v", t.Name, t.Least, t.Most)}
+	}
 	var classes []string
 	for _, c := range f.Classes {
 		classes = append(classes, fmt.Sprintf("%s (%s)", c.Name, commas(c.Rows)))
 	}
-	summary := [][]string{{"rows", f.Rows.text()}, {english.Plural(len(classes), "class", ""), firstFew(classes)}}
+	return []string{english.Plural(len(classes), "class", ""), firstFew(classes)}
+}
+
+func (f *findings) text(flags checkFlags) string {
+	summary := [][]string{{"rows", f.Rows.text()}, f.outcome()}
 	if f.Searches > 1 {
 		const format = "%d in each run: one for each test fold or repeat, and one over all rows"
 		summary = append(summary, []string{"searches", fmt.Sprintf(format, f.Searches)})

@@ -34,6 +34,7 @@ func newInitCommand() *cobra.Command {
 		Long: "Write a first plan for your own table, with the reason for each guess.\n\n" +
 			"Several files are one for each split if their names say so, and otherwise one for each view.",
 		Example: "  tandem init table.csv --label outcome --out plan.yaml\n" +
+			"  tandem init houses.csv --target price --out plan.yaml\n" +
 			"  tandem init dna.scale dna.scale.t > plan.yaml",
 		Args: func(cmd *cobra.Command, args []string) error {
 			return exactly(max(len(args), 1), "a table")(cmd, args)
@@ -129,10 +130,13 @@ func study(ctx context.Context, d *draft.Draft, planPath string) error {
 		return err
 	}
 	opts, hideBar := readOptions(d.Given)
-	defer hideBar()
 	t, rowsBySplit, err := files.Read(ctx, opts)
+	hideBar()
 	if err != nil {
 		return err
+	}
+	if d.TurnsToRegression(t) {
+		return study(ctx, d, planPath)
 	}
 	d.RowsBySplit = rowsBySplit
 	return d.Study(t, files.Owner)
@@ -146,7 +150,7 @@ func readOptions(given draft.Given) (opts tablefile.Options, hideBar func()) {
 	}
 	opts.Skip = func(name string) bool { return excluded[name] }
 	opts.Kind = func(name string) table.Kind {
-		if name == given.Label || name == given.ID {
+		if name == given.Label && !given.Regression || name == given.ID {
 			return table.Text
 		}
 		return table.Kind(given.Types[name])

@@ -13,9 +13,9 @@ import (
 )
 
 type initFlags struct {
-	reading                       readingFlags
-	label, id, out, similarLabels string
-	texts, numbers, exclude       []string
+	reading                               readingFlags
+	label, target, id, out, similarLabels string
+	texts, numbers, exclude               []string
 }
 
 func (f *initFlags) addTo(cmd *cobra.Command) {
@@ -23,6 +23,7 @@ func (f *initFlags) addTo(cmd *cobra.Command) {
 	flags.SortFlags = false
 	flags.StringVar(&f.label, "label", "",
 		"find the classes in `COLUMN` (default: the one called class, label or target)")
+	flags.StringVar(&f.target, "target", "", "predict the numbers in `COLUMN`, instead of classes")
 	flags.StringVar(&f.id, "id", "",
 		"find the rows' names, by which several files are joined, in `COLUMN` (default: one that looks like it)")
 	flags.StringVar(&f.similarLabels, "similar-labels", "",
@@ -43,6 +44,14 @@ func (f initFlags) given(flags *pflag.FlagSet) (draft.Given, error) {
 	}
 	given := draft.Given{Label: f.label, ID: f.id, Settings: settings, Exclude: f.exclude, Types: map[string]string{}}
 	given.SimilarLabels = f.similarLabels
+	if f.target != "" {
+		if f.label != "" || f.similarLabels != "" {
+			return given, errors.New("--target predicts a number, and --label and --similar-labels are for classes: " +
+				"keep one kind")
+		}
+		given.Label = f.target
+		given.Regression = true
+	}
 	for _, name := range f.texts {
 		given.Types[name] = "text"
 	}
@@ -74,7 +83,7 @@ func initFlag(s advice.Setting) string {
 		return "--text"
 	case "similar_labels":
 		return "--similar-labels"
-	case "label", "id", "exclude":
+	case "label", "target", "id", "exclude":
 		return s.Flag()
 	}
 	return readingFlag(s)

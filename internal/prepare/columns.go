@@ -25,6 +25,7 @@ type role struct {
 func rolesOf(p *plan.Plan) []role {
 	labelsApart := p.Data.Labels.Path != ""
 	return slices.DeleteFunc([]role{
+		{key: "data.target", column: p.Data.Target, kind: table.Number, decoded: true, optional: labelsApart},
 		{key: "data.label", column: p.Data.Label, kind: table.Text, decoded: true, optional: labelsApart},
 		{key: "data.id", column: p.Data.ID, kind: table.Text, decoded: labelsApart},
 		{key: "data.category", column: p.Data.Category, kind: table.Text, decoded: true},
@@ -86,6 +87,9 @@ func resolveKinds(p *plan.Plan, columns scope, r *report) map[string]table.Kind 
 	for _, own := range roles {
 		shared := slices.ContainsFunc(roles, func(other role) bool { return other.column == own.column && other != own })
 		switch {
+		case own.key == "data.target":
+			checkTargetRole(p, shared, r)
+			continue // the reader tells its kind, so that targetsOf can say what to do about text
 		case own.key == "data.weight" && shared:
 			r.failAt(own.key, "%q cannot be the weight and have another role: give the weights a column of their own",
 				own.column)

@@ -22,10 +22,16 @@ func describe(p *plan.Plan, in *input, chosen selection, rows labeledTable, r *r
 		return nil, err
 	}
 	data := &dataset.Dataset{
-		Header: dataset.Header{Label: p.Data.Label, ID: p.Data.ID, Features: in.extracted.recipe, Source: saved},
+		Header: dataset.Header{Label: p.Data.Outcome(), ID: p.Data.ID, Features: in.extracted.recipe, Source: saved},
 		Rows:   dataset.Rows{Judges: rows.judges},
 	}
-	if column := rows.Column(p.Data.Label); column != nil {
+	if column := rows.Column(p.Data.Target); column != nil {
+		data.Header.Regression = true
+		data.Rows.Targets = targetsOf(column, rows, r)
+		if data.Rows.Targets != nil {
+			data.Rows.Labels = make([]int32, rows.Rows)
+		}
+	} else if column := rows.Column(p.Data.Label); column != nil {
 		data.Header.Classes = column.Keys
 		data.Rows.Labels = classesOf(p, column, rows, r)
 	}

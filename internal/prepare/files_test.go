@@ -202,7 +202,7 @@ func TestAFaultyPlanIsAlsoHeldAgainstItsTable(t *testing.T) {
 	dir := t.TempDir()
 	write(t, dir, "t.csv", sample())
 	_, err := Load(t.Context(), write(t, dir, "p.yaml", `data: {path: t.csv, label: y, format: cvs, types: {id: word}}
-metric: f1
+metric: loudness
 learners: [{smoothing: 1}, nb]
 groups: [{name: g, columns: [zzz, ""]}]
 split: {by: unti}`))

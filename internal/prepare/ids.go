@@ -38,7 +38,7 @@ func readUnusedIDs(
 		return nil
 	}
 	names := slices.DeleteFunc(slices.Clone(in.files.Names), func(name string) bool {
-		return needed[name] || name == p.Data.Label || name != p.Data.ID && !units.MayBeID(name)
+		return needed[name] || name == p.Data.Outcome() || name != p.Data.ID && !units.MayBeID(name)
 	})
 	for _, name := range names[:min(len(names), mostReads)] {
 		t, _, err := in.files.Read(ctx, tablefile.Options{
@@ -65,12 +65,12 @@ func findIDs(p *plan.Plan, in *input, kinds map[string]table.Kind, chosen select
 			ids.ofRows = append(ids.ofRows, name)
 		}
 	}
-	if !guessesUnits(p) || rows.Column(p.Data.Label) == nil {
+	if !guessesUnits(p) || rows.Column(p.Data.Outcome()) == nil {
 		ids.ofUnits = rows.Column(p.Split.By)
 		return ids
 	}
-	labels := codes(byName[p.Data.Label])
-	otherRoles := []string{p.Data.Label, p.Data.Category, p.Data.Weight, p.Split.Column}
+	labels := Outcomes(byName[p.Data.Outcome()], training)
+	otherRoles := []string{p.Data.Outcome(), p.Data.Category, p.Data.Weight, p.Split.Column}
 	var best units.Candidate
 	for _, column := range rows.Columns {
 		if in.isExtracted(column.Name) || slices.Contains(otherRoles, column.Name) {

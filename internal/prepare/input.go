@@ -103,9 +103,9 @@ func checkSources(p *plan.Plan, files *source.Opened, r *report) {
 		for _, name := range sourcesOf(f) {
 			if !raw.has(name) {
 				r.failAt(key, "%s has no column %q for %s: %s", files, name, key, r.suggest(name, raw.names))
-			} else if name == p.Data.Label {
-				r.failAt(key, "%q is the label, so features made of it would give the answer away: "+
-					"name another column", name)
+			} else if name == p.Data.Outcome() {
+				r.failAt(key, "%q is the %s, so features made of it would give the answer away: "+
+					"name another column", name, outcomeNoun(p))
 			}
 		}
 		for _, file := range []struct{ key, path string }{

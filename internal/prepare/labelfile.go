@@ -3,6 +3,7 @@ package prepare
 import (
 	"cmp"
 	"context"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -50,30 +51,47 @@ func joinLabels(ctx context.Context, p *plan.Plan, rows labeledTable, r *report)
 	}
 	if len(unlabeled) > 0 && p.Data.Unlabeled != "drop" {
 		id, _ := ids.Text(unlabeled[0])
-		r.failIn(rows.Place(unlabeled[0]), "%s has no label for the id %q%s: label it, %s",
-			p.Data.Labels.Path, id, source.Likewise(len(unlabeled)-1, "other id"), orDrop)
+		r.failIn(rows.Place(unlabeled[0]), "%s has no %s for the id %q%s: label it, %s",
+			p.Data.Labels.Path, outcomeNoun(p), id, source.Likewise(len(unlabeled)-1, "other id"), orDrop)
 		return rows
 	}
 	if slices.ContainsFunc(judges, func(n int32) bool { return n != 0 }) {
 		rows.judges = judges
 	}
-	rows.Columns = append(rows.Columns, table.NewTexts(p.Data.Label, labels))
+	rows.Columns = append(rows.Columns, outcomeColumn(p, labels))
 	return rows
+}
+
+// outcomeColumn makes a column of labels, or of the targets that readLabels has written out.
+func outcomeColumn(p *plan.Plan, texts []string) *table.Column {
+	if !p.Data.Regression() {
+		return table.NewTexts(p.Data.Label, texts)
+	}
+	targets := slices.Repeat([]float64{math.NaN()}, len(texts))
+	for row, text := range texts {
+		if target, err := strconv.ParseFloat(text, 64); err == nil {
+			targets[row] = target
+		}
+	}
+	return table.NewNumbers(p.Data.Target, targets)
 }
 
 // readLabels returns data.labels by id, or nil if it cannot be read.
 func readLabels(ctx context.Context, p *plan.Plan, r *report) map[string]labelEntry {
 	given := p.Data
-	wanted := source.Texts(given.ID, itemColumn, given.Label, judgesColumn, statusColumn)
+	wanted := source.Texts(given.ID, itemColumn, given.Outcome(), judgesColumn, statusColumn)
+	if given.Regression() {
+		wanted[given.Target] = table.Number
+	}
 	t, err := source.Beside(p, "data.labels", given.Labels).Read(ctx, nil, given.ID, wanted, 1)
 	if err != nil {
 		r.add(err)
 		return nil
 	}
-	ids, labels := cmp.Or(t.Column(given.ID), t.Column(itemColumn)), t.Column(given.Label)
+	ids, labels := cmp.Or(t.Column(given.ID), t.Column(itemColumn)), t.Column(given.Outcome())
 	if ids == nil || labels == nil {
 		r.failAt("data.labels", "%s needs a column %q or %q for the ids, and %q for the labels: rename them",
-			given.Labels.Path, given.ID, itemColumn, given.Label)
+			given.Labels.Path, given.ID, itemColumn, given.Outcome())
 		return nil
 	}
 	judges, statuses := t.Column(judgesColumn), t.Column(statusColumn)
@@ -84,7 +102,7 @@ func readLabels(ctx context.Context, p *plan.Plan, r *report) map[string]labelEn
 			label = rest // as tandem labels writes one that looks like a formula
 		}
 		if other, listed := byID[id]; listed && other.label != label {
-			r.failIn(t.Place(row), "the id %q already has the label %q: keep one", id, other.label)
+			r.failIn(t.Place(row), "the id %q already has the %s %q: keep one", id, outcomeNoun(p), other.label)
 		}
 		byID[id] = labelEntry{label, parseJudges(textIn(judges, row), textIn(statuses, row))}
 	}

@@ -22,6 +22,9 @@ const orDrop = "or set data.unlabeled: drop to leave such rows out"
 // settleLabels makes missing the labels such as NA. If the plan says so, it drops the rows without
 // a label and merges the spellings of a class.
 func settleLabels(p *plan.Plan, rows labeledTable, r *report) labeledTable {
+	if p.Data.Regression() {
+		return settleTargets(p, rows, r)
+	}
 	label := rows.Column(p.Data.Label)
 	if p.Data.Types[label.Name] != string(table.Text) {
 		rows.replace(withoutMarks(label, rows, r))
@@ -108,6 +111,11 @@ func foldClass(label string) string {
 	return spelling.FoldLabel(cmp.Or(bare, label))
 }
 
+// saysClasses reports whether a plan leaves no doubt that its labels are classes.
+func saysClasses(p *plan.Plan) bool {
+	return p.Data.Types[p.Data.Label] == string(table.Text) || p.Data.Positive != "" || p.Has("data.taxonomy")
+}
+
 // classesOf returns each row's class, as an index in the keys of the label's column, or nil if they have a problem.
 func classesOf(p *plan.Plan, column *table.Column, rows labeledTable, r *report) []int32 {
 	before := len(r.problems)
@@ -122,6 +130,10 @@ func classesOf(p *plan.Plan, column *table.Column, rows labeledTable, r *report)
 	case len(classes) == 1 && unlabeled < 0:
 		r.failAt("data.label", "the label %q is %q in every row of %s: name a column with two classes or more",
 			column.Name, classes[0], rows.files)
+	case !saysClasses(p) && AreMeasurements(column):
+		r.failAt("data.label", "the label %q holds %d different numbers, such as %.20s, and so seems to be a measurement: "+
+			"name it in %v to predict the number, or set %v if these are classes",
+			column.Name, len(classes), classes[len(classes)/2], advice.Key("target"), asClass(column))
 	case len(classes) > maxClasses:
 		r.failAt("data.label", "the label %q has %d different values and the limit is %d classes: "+
 			"is it an id or a measurement? Name a column of classes, or bin it", column.Name, len(classes), maxClasses)

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/dustin/go-humanize/english"
+
 	"github.com/tandem-fs/tandem/internal/job"
 	"github.com/tandem-fs/tandem/internal/job/taxonomy"
 	"github.com/tandem-fs/tandem/internal/learn"
@@ -72,7 +74,39 @@ func resolveLearners(p *plan.Plan, r *report) learnerSet {
 		key := fmt.Sprintf("views[%d].learner", i)
 		set.ofView = append(set.ofView, resolveViewLearner(key, view.Learner, set.listed, r))
 	}
+	if p.Data.Regression() {
+		checkRegressors(p, set, r)
+	}
 	return set
+}
+
+// entries lists the first learner of each entry of the plan, if its type is known.
+func (s learnerSet) entries() (learners []planLearner) {
+	for _, l := range slices.Concat(s.listed, s.ofView) {
+		if l.exists() && !slices.ContainsFunc(learners, func(other planLearner) bool { return other.key == l.key }) {
+			learners = append(learners, l)
+		}
+	}
+	return learners
+}
+
+// typesThat names the types of learner for which a condition holds, as alternatives.
+func typesThat(holds func(job.Learner) bool) string {
+	types := slices.DeleteFunc(learn.Types(), func(typ string) bool { return !holds(job.Learner{Type: typ}) })
+	return english.WordSeries(types, "or")
+}
+
+// checkRegressors refuses the learners, and the parameter, that only classes have.
+func checkRegressors(p *plan.Plan, set learnerSet, r *report) {
+	for _, l := range set.entries() {
+		if !learn.Regresses(l.Learner) {
+			r.failAt(l.key, "%s predicts classes, and data.target is a number: "+
+				"use %s, or name the column in data.label if it holds classes", l.Type, typesThat(learn.Regresses))
+		} else if key := l.key + ".class_weight"; p.Has(key) {
+			r.failAt(key, "class_weight is for classes, and data.target is a number: "+
+				"remove it, or weight the rows by data.weight")
+		}
+	}
 }
 
 // paperLearners returns the learners that an entry of the type paper stands for.

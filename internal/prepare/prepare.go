@@ -5,7 +5,7 @@
 //	resolveNames     the columns' kinds, and the groups, views and subsets
 //	readRows         the values of the columns that those need
 //	findIDs          the columns that name rows or units, and so are no features
-//	describe         the dataset: labels, categories and weights
+//	describe         the dataset: labels or targets, categories and weights
 //	checkLearners    the learners that can take the data
 //	findUnits        the rows that stay together, by package units
 //	cutTrials        each row's part, by package split
@@ -114,8 +114,10 @@ func examine(ctx context.Context, p *plan.Plan, opts features.Options, r *report
 	if e.data.Rows.Labels == nil {
 		return e, nil
 	}
-	checkHeldOutLabels(rows, e.data, r)
-	e.positive = positiveClass(p, e.data.Header.Classes, r)
+	if !p.Data.Regression() {
+		checkHeldOutLabels(rows, e.data, r)
+		e.positive = positiveClass(p, e.data.Header.Classes, r)
+	}
 	if learnersKnown && len(e.chosen.columns) > 0 && len(e.data.Columns) == len(e.chosen.columns) {
 		e.learners = checkLearners(p, e.learners, e.chosen, e.data, rows.Place, r).withTree(tree)
 	}

@@ -33,7 +33,7 @@ func TestBadInputNamesPlaceAndFix(t *testing.T) {
 	edit := func(from, to string) string { return strings.ReplaceAll(good, from, to) }
 	ids := "y,x\n"
 	for i := range maxClasses + 1 {
-		ids += fmt.Sprintf("%d,1\n", i)
+		ids += fmt.Sprintf("r%d,1\n", i)
 	}
 	for _, c := range []struct{ csv, plan, want string }{
 		{good, learner + "data: {path: u.csv, label: y}", "p.yaml line 2: there is no file u.csv: correct data.path"},

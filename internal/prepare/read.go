@@ -46,7 +46,7 @@ func readRows(
 		ofRoles[role.column] = ofRoles[role.column] || role.decoded
 	}
 	labelsApart := p.Data.Labels.Path != ""
-	ofRoles[p.Data.Label] = !labelsApart
+	ofRoles[p.Data.Outcome()] = !labelsApart
 	needed := maps.Clone(ofRoles)
 	for _, name := range chosen.columns {
 		needed[name] = true
@@ -70,7 +70,7 @@ func readRows(
 	if labelsApart && rows.Column(p.Data.ID) != nil {
 		rows = joinLabels(ctx, p, rows, r)
 	}
-	if rows.Column(p.Data.Label) == nil {
+	if rows.Column(p.Data.Outcome()) == nil {
 		return rows
 	}
 	return settleLabels(p, rows, r)

@@ -102,7 +102,7 @@ func TestTheSchemaRefusesWhatTandemDoes(t *testing.T) {
 		"name: x", "data: {path: t.csv}", "data: {label: y}", "data: {path: t.csv, label: y, lable: z}",
 		"data: {path: t.csv, label: y, header: 0}", "data: {path: t.csv, label: y, types: {id: word}}",
 		"data: {files: [{path: t.csv, prefx: a}], label: y}",
-		data + "metric: f1", data + "strategies: [sffs, dual_sffs]", data + "strategies: sfs", data + "seed: -1",
+		data + "metric: loudness", data + "strategies: [sffs, dual_sffs]", data + "strategies: sfs", data + "seed: -1",
 		data + "split: {test: 20}", data + "search: {time_budget: soon}", data + "groups: [{name: g}]",
 		data + "features: [{text: id, families: [word]}]", data + "learners: nb", data + "learners: [nb]",
 		data + "learners: [{type: nb}]", data + "learners: [{name: x}]", data + "learners: [{type: pa, plugin: p}]",

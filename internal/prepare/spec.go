@@ -7,6 +7,7 @@ import (
 	"github.com/tandem-fs/tandem/internal/data/dataset"
 	"github.com/tandem-fs/tandem/internal/job"
 	"github.com/tandem-fs/tandem/internal/job/search"
+	"github.com/tandem-fs/tandem/internal/learn"
 	"github.com/tandem-fs/tandem/internal/numeric/metric"
 	"github.com/tandem-fs/tandem/internal/prepare/split"
 	"github.com/tandem-fs/tandem/plan"
@@ -16,11 +17,16 @@ import (
 func newSpec(p *plan.Plan, learners learnerSet, chosen selection, data *dataset.Dataset, trials []split.Trial) *job.Spec {
 	spec := &job.Spec{
 		Format: job.Format, Numerics: job.Numerics, Name: p.Name,
-		Classes: len(data.Header.Classes), Groups: chosen.groups,
-		Metric: p.Metric, Rules: rulesOf(p), Budget: p.Search.TimeBudget, Refit: p.Refit, Seed: p.Seed,
+		Classes: data.Header.Outputs(), Groups: chosen.groups,
+		Metric: p.Metric, Budget: p.Search.TimeBudget, Refit: p.Refit, Seed: p.Seed,
 		Split: job.Split{Column: p.Split.Column, By: p.Split.By, TestFolds: p.Split.TestFolds, Repeats: p.Split.Repeats},
 	}
+	if data.Header.Regression {
+		spec.TargetUnit = targetUnit(data.Rows.Targets, trials[len(trials)-1])
+	}
+	spec.Rules = rulesOf(p, spec.Scoring())
 	spec.Learners, spec.Runs = listRuns(p, strategiesOf(p), learners, chosen)
+	setShortlists(spec, p.Search.Shortlist)
 	experts := search.AnyStrategy(p.Strategies, hasExperts)
 	for _, t := range trials {
 		if experts {
@@ -29,6 +35,28 @@ func newSpec(p *plan.Plan, learners learnerSet, chosen selection, data *dataset.
 		spec.Trials = append(spec.Trials, t.Trial)
 	}
 	return spec
+}
+
+// targetUnit goes by the rows that a trial's search sees.
+func targetUnit(targets []float64, t split.Trial) float64 {
+	var seen []float64
+	for _, row := range split.OutsideTest(t.Parts) {
+		seen = append(seen, targets[row])
+	}
+	return metric.UnitOf(seen)
+}
+
+// setShortlists gives each view that is searched the shortlist of its learner. Given is the plan's, or nil.
+func setShortlists(spec *job.Spec, given *int) {
+	for _, run := range spec.Runs {
+		if !run.Method().Selects {
+			continue
+		}
+		for i := range run.Views {
+			view := &run.Views[i]
+			view.Shortlist, view.Approximate = learn.Shortlist(spec.Learners[view.Learner], given)
+		}
+	}
 }
 
 func strategiesOf(p *plan.Plan) []search.Strategy {
@@ -124,11 +152,11 @@ func (s selection) jobView(name string, learner int, groups []int) job.View {
 	return view
 }
 
-func rulesOf(p *plan.Plan) search.Rules {
+func rulesOf(p *plan.Plan, scoring metric.Metric) search.Rules {
 	s := p.Search
 	rules := search.Rules{
 		MaxSteps: s.MaxSteps, MaxGroups: s.MaxGroups, MinGroups: s.MinGroups,
-		MinGain: metric.Whole(s.MinGain), Patience: s.Patience,
+		MinGain: scoring.Gain(s.MinGain), Patience: s.Patience,
 		Strict: s.Floating == "mlxtend", Straight: s.Floating == "none",
 	}
 	rules.Pudil = s.Floating == "pudil" || rules.Strict || rules.Straight

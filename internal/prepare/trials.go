@@ -14,7 +14,7 @@ func cutTrials(
 ) []split.Trial {
 	design := split.Design{
 		Split: p.Split, Seed: p.Seed,
-		Strata: data.Rows.Labels, NumStrata: len(data.Header.Classes),
+		Strata: data.Rows.Labels, NumStrata: len(data.Header.Classes), Targets: data.Rows.Targets,
 		Units: together.all, OpenUnits: together.open, Given: rows.parts,
 	}
 	var trials []split.Trial
@@ -25,6 +25,9 @@ func cutTrials(
 		trials = append(trials, trial)
 	}
 	checkParts(p, rows, together, trials, r)
+	if data.Rows.Targets != nil && !r.failed() {
+		checkTargetsVary(p, data.Rows.Targets, trials, r)
+	}
 	if data.Rows.Weights != nil {
 		checkWeights(p, data.Rows.Weights, trials, r)
 	}

@@ -41,11 +41,13 @@ func findUnits(p *plan.Plan, ids idColumns, rows labeledTable, data *dataset.Dat
 	columns := slices.DeleteFunc(slices.Clone(data.Columns), func(c *table.Column) bool {
 		return c == u.by || slices.Contains(ids.ofRows, c.Name)
 	})
-	u.ofCopies = units.Copies(columns, data.Rows.Labels, upTo(rows.Rows))
+	copiesAmong := func(some []int) []int32 {
+		return units.Copies(columns, Outcomes(rows.Column(p.Data.Outcome()), some), some)
+	}
+	u.ofCopies = copiesAmong(upTo(rows.Rows))
 	u.all = units.Merge(u.ofColumn, u.ofCopies)
 	if rows.parts != nil {
-		open := split.OutsideTest(rows.parts)
-		u.open = units.Merge(u.ofColumn, units.Copies(columns, data.Rows.Labels, open))
+		u.open = units.Merge(u.ofColumn, copiesAmong(split.OutsideTest(rows.parts)))
 	}
 	return u
 }

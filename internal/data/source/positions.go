@@ -8,6 +8,7 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/tandem-fs/tandem/internal/data/spelling"
 	"github.com/tandem-fs/tandem/internal/data/table"
@@ -130,6 +131,7 @@ func (f newFile) checkNumbered(ctx context.Context) error {
 }
 
 // classesAt counts the distinct values at a position that are classes, and lists the others.
+// For a job without classes, which predicts a number, every number counts as one.
 func (f newFile) classesAt(ctx context.Context, position int) (classes int, others []string, err error) {
 	settings, name := f.Settings, strconv.Itoa(position)
 	settings.Rename = nil
@@ -139,7 +141,8 @@ func (f newFile) classesAt(ctx context.Context, position int) (classes int, othe
 	}
 	values := slices.DeleteFunc(t.Column(name).Keys, table.MarksMissing)
 	for i, match := range spelling.Match(f.trained.Classes, values) {
-		if match == spelling.Unknown {
+		_, notNumber := strconv.ParseFloat(strings.Replace(values[i], ",", ".", 1), 64)
+		if match == spelling.Unknown && (len(f.trained.Classes) > 0 || notNumber != nil) {
 			others = append(others, values[i])
 		}
 	}

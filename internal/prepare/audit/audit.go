@@ -24,8 +24,13 @@ type Input struct {
 	Seed   uint64
 }
 
-// Findings words what is amiss in the classes, and the groups that seem to give the label away.
-func Findings(in Input) []string { return slices.Concat(classes(in), leaks(in)) }
+// Findings words what is amiss in the classes, and the groups that seem to give the label or target away.
+func Findings(in Input) []string {
+	if in.Data.Header.Regression {
+		return targetLeaks(in)
+	}
+	return slices.Concat(classes(in), leaks(in))
+}
 
 // withExamples returns a finding with its first few examples, or nothing if it has none.
 func withExamples(finding string, examples []string) []string {

@@ -96,7 +96,7 @@ func newTwoFold(data *dataset.Dataset, parts []uint16, random numeric.Stream) tw
 // drawHalves draws about as many of some rows for each class, so that a rare one counts.
 // A unit's rows stay in one half.
 func drawHalves(data *dataset.Dataset, rows []int, random numeric.Stream) [][2][]int {
-	byClass := make([][2][]int, len(data.Header.Classes))
+	byClass := make([][2][]int, data.Header.Outputs())
 	quota := max(halfRows/len(byClass), halfClassRows)
 	halfOfUnit := map[int32]int{}
 	for _, i := range random.Permutation(len(rows)) {

@@ -89,7 +89,7 @@ func (d *Draft) splitOf(row int) string {
 func (d *Draft) findUnit(columns []*table.Column, label *table.Column, rows []int) map[*table.Column]bool {
 	var best units.Candidate
 	recurring := map[*table.Column]bool{}
-	labels := units.Of(label)
+	labels := prepare.Outcomes(label, rows)
 	for _, c := range columns {
 		found := units.Judge(c, c.Name == d.ID, labels, rows)
 		if found.Evidence == units.NoUnits || restates(c, label) {
@@ -158,6 +158,9 @@ func wholeValues(c *table.Column, most int) (values []string) {
 
 // restates reports whether in every row one of a text and the label starts with the other, as LOC:city does with LOC.
 func restates(c, label *table.Column) bool {
+	if label.Kind != table.Text {
+		return false
+	}
 	for row := range c.Rows() {
 		text, given := c.Text(row)
 		if class, _ := label.Text(row); !given || !strings.HasPrefix(text, class) && !strings.HasPrefix(class, text) {

@@ -5,6 +5,7 @@ package draft
 import (
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -26,6 +27,8 @@ type File struct {
 type Given struct {
 	// Label and ID may be empty.
 	Label, ID string
+	// Regression says that Label is a number to predict.
+	Regression bool
 	// SimilarLabels is the value of that key, or empty.
 	SimilarLabels string
 	Settings      table.Settings
@@ -47,8 +50,11 @@ type Draft struct {
 	RowsBySplit [len(source.Splits)]int
 
 	// The rest is known after Study.
-	rows       int
-	classes    []class
+	rows    int
+	classes []class
+	// whyTarget is set if a column that was taken for the label has turned out to be a measurement.
+	whyTarget  string
+	targets    []float64
 	labelRules []line
 	split      *table.Column
 	untested   bool
@@ -62,7 +68,7 @@ type Draft struct {
 }
 
 // ErrNoLabel says that the label has to be named.
-var ErrNoLabel = errors.New("name the column of classes with --label")
+var ErrNoLabel = errors.New("name the column of classes with --label, or a number to predict with --target")
 
 // New settles the label and what each file is for. Its Text is then enough to read the table.
 func New(files []File, given Given) (*Draft, error) {
@@ -97,7 +103,30 @@ func (d *Draft) findLabel(names []string) error {
 	case d.Label == "":
 		return ErrNoLabel
 	}
-	return fmt.Errorf("there is no column %q for --label: %s", d.Label, plan.Suggest(d.Label, names))
+	return fmt.Errorf("there is no column %q for --%s: %s", d.Label, d.outcomeKey(), plan.Suggest(d.Label, names))
+}
+
+// outcomeKey is the plan's key, and the flag, for the column to predict.
+func (d *Draft) outcomeKey() string {
+	if d.Regression {
+		return "target"
+	}
+	return "label"
+}
+
+// TurnsToRegression makes the label the target if it holds measurements, and reports whether it did.
+// The table must then be read again.
+func (d *Draft) TurnsToRegression(t *table.Table) bool {
+	label := t.Column(d.Label)
+	saysClasses := d.Types[d.Label] == string(table.Text) || d.SimilarLabels != ""
+	if d.Regression || saysClasses || !prepare.AreMeasurements(label) {
+		return false
+	}
+	d.Regression = true
+	d.whyTarget = fmt.Sprintf("it holds %s, so it is a number to predict; "+
+		"if they are classes, write label for target, and types: {%s: text}",
+		count(len(label.Keys), "different number"), brief(d.Label))
+	return true
 }
 
 // Candidates lists, one a line, the columns that could be the label: texts first, and from both ends inwards.
@@ -135,7 +164,11 @@ func Candidates(t *table.Table) string {
 func (d *Draft) Study(t *table.Table, owner func(column string) int) error {
 	d.rows = t.Rows
 	label := t.Column(d.Label)
-	d.countClasses(label)
+	if d.Regression {
+		d.studyTargets(label)
+	} else {
+		d.countClasses(label)
+	}
 	if d.rows >= fewestRows && 2*len(d.classes) > d.rows {
 		return fmt.Errorf("the label %q has %d different values in %d rows: "+
 			"is it an id or a measurement? Name a column of classes with --label, or bin it",
@@ -151,6 +184,17 @@ func (d *Draft) Study(t *table.Table, owner func(column string) int) error {
 		d.viewsOfPrefixes()
 	}
 	return nil
+}
+
+// studyTargets leaves it to preparing to refuse a column that holds anything but numbers.
+func (d *Draft) studyTargets(column *table.Column) {
+	if column.Kind != table.Number {
+		return
+	}
+	d.targets = slices.DeleteFunc(slices.Clone(column.Dense()), math.IsNaN)
+	if unknown := d.rows - len(d.targets); unknown > 0 {
+		d.labelRules = append(d.labelRules, line{"unlabeled: drop", "no target in " + count(unknown, "row")})
+	}
 }
 
 type class struct {

@@ -58,6 +58,8 @@ func (d *Draft) learner(m columnCounts) (name, why string) {
 	hasWords := m.bags > 0 || slices.ContainsFunc(d.features, func(f feature) bool { return f.Text != "" })
 	measures := m.numbers - m.flags - m.rare
 	switch {
+	case d.Regression:
+		return "ridge", "linear regression is quick on any table; boosted-trees and knn also find what is not linear"
 	case hasWords && measures > 0:
 		return "arow", "it takes counts of words and measurements alike, where multinomial-nb would miss the latter"
 	case hasWords && !m.negative:

@@ -52,7 +52,10 @@ func (d *Draft) writeData(p *page) {
 	p.add(0, line{text: "data:"})
 	d.writePaths(p)
 	d.writeReading(p)
-	label := line{text: "label: " + quote(d.Label)}
+	label := line{d.outcomeKey() + ": " + quote(d.Label), d.whyTarget}
+	if d.whyTarget == "" && len(d.targets) > 0 {
+		label.remark = fmt.Sprintf("numbers from %v to %v", slices.Min(d.targets), slices.Max(d.targets))
+	}
 	if d.classes != nil {
 		label.remark = count(len(d.classes), "class") + ": " + some(d.classes, mostShown, func(c class) string {
 			return fmt.Sprintf("%s (%d)", brief(c.name), c.rows)

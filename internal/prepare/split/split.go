@@ -23,6 +23,8 @@ type Design struct {
 	// Strata gives each row one of NumStrata groups, such as its class, of which every part gets its share.
 	Strata    []int32
 	NumStrata int
+	// Targets are those of a regression, and otherwise nil. Their quantiles then stand in for the strata.
+	Targets []float64
 	// Units is equal in rows that must stay together. It is nil if none must.
 	Units []int32
 	// OpenUnits stand in for Units beside given test rows. They were found without those rows,
@@ -82,6 +84,14 @@ func (d Design) Trials() iter.Seq[Trial] {
 	}
 }
 
+func (d Design) allRows() []int {
+	rows := make([]int, len(d.Strata))
+	for row := range rows {
+		rows[row] = row
+	}
+	return rows
+}
+
 // stream gives each cut of each repeat its own draws, so that no cut depends on how many another took.
 func (d Design) stream(repeat, cut int) numeric.Stream {
 	return numeric.NewStream(d.Seed, uint64(repeat)<<32|uint64(cut))
@@ -94,7 +104,7 @@ func (d Design) testCuts(random numeric.Stream) iter.Seq2[int, []uint16] {
 			yield(0, slices.Clone(d.Given))
 			return
 		}
-		foldOf := d.cut(d.Strata, d.Units, d.TestFolds, d.Test, random)
+		foldOf := d.cut(d.allRows(), d.Units, d.TestFolds, d.Test, random)
 		for fold := range max(d.TestFolds, 1) {
 			parts := make([]uint16, len(foldOf))
 			for row := range foldOf {
@@ -116,26 +126,38 @@ func (d Design) cutValidation(parts []uint16, units []int32, random numeric.Stre
 	}
 	rows := OutsideTest(parts)
 	fraction := d.Validation / (d.Train + d.Validation)
-	for i, fold := range d.cut(gather(d.Strata, rows), gather(units, rows), d.ValidationFolds, fraction, random) {
+	for i, fold := range d.cut(rows, units, d.ValidationFolds, fraction, random) {
 		if fold < max(d.ValidationFolds, 1) {
 			parts[rows[i]] = uint16(search.FirstFoldPart + fold)
 		}
 	}
 }
 
-// cut gives each row a fold. Without folds, it gives a fraction of them 0 and the rest 1.
-func (d Design) cut(strata, units []int32, folds int, fraction float64, random numeric.Stream) []int {
+// strataOf returns the stratum of each of some rows, and the number of strata. It looks at no other row.
+func (d Design) strataOf(rows []int) (strata []int32, n int) {
+	if d.Targets == nil {
+		return gather(d.Strata, rows), d.NumStrata
+	}
+	const mostStrata, fewestRows = 20, 10
+	n = min(max(len(rows)/fewestRows, 1), mostStrata)
+	return gather(Quantiles(d.Targets, rows, n), rows), n
+}
+
+// cut gives each of some rows a fold. Without folds, it gives a fraction of them 0 and the rest 1.
+func (d Design) cut(rows []int, units []int32, folds int, fraction float64, random numeric.Stream) []int {
+	strata, n := d.strataOf(rows)
+	units = gather(units, rows)
 	switch {
 	case folds == 0 && fraction == 0:
 		return slices.Repeat([]int{1}, len(strata))
 	case units == nil && folds == 0:
-		return holdOut(shuffleStrata(strata, d.NumStrata, random), fraction)
+		return holdOut(shuffleStrata(strata, n, random), fraction)
 	case units == nil:
-		return roundRobin(shuffleStrata(strata, d.NumStrata, random), folds)
+		return roundRobin(shuffleStrata(strata, n, random), folds)
 	case folds == 0:
-		return balance(strata, d.NumStrata, units, []float64{fraction, 1 - fraction}, random)
+		return balance(strata, n, units, []float64{fraction, 1 - fraction}, random)
 	}
-	return balance(strata, d.NumStrata, units, slices.Repeat([]float64{1}, folds), random)
+	return balance(strata, n, units, slices.Repeat([]float64{1}, folds), random)
 }
 
 // OutsideTest lists the rows of a partition that are not test rows.

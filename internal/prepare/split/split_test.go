@@ -57,8 +57,8 @@ func TestCutsAreStratified(t *testing.T) {
 	for range 300 {
 		s := randomDesign(r, defaultSplit, 1+r.IntN(300), 2+r.IntN(30), 0)
 		fraction, folds := r.Float64(), 2+r.IntN(9)
-		held := tabulate(s, s.cut(s.Strata, nil, 0, fraction, s.stream(0, 0)), 2)
-		dealt := tabulate(s, s.cut(s.Strata, nil, folds, 0, s.stream(0, 0)), folds)
+		held := tabulate(s, s.cut(s.allRows(), nil, 0, fraction, s.stream(0, 0)), 2)
+		dealt := tabulate(s, s.cut(s.allRows(), nil, folds, 0, s.stream(0, 0)), folds)
 		for class := range s.NumStrata + 1 {
 			n := held[0][class] + held[1][class]
 			if class < s.NumStrata && (math.Abs(held[0][class]-n*fraction) >= 1 || n > 0 && held[1][class] == 0) {

@@ -2,9 +2,33 @@ package split
 
 import (
 	"math"
+	"slices"
 
 	"github.com/tandem-fs/tandem/internal/numeric"
 )
+
+// Quantiles gives each value its bin, from 0 to below n, where the bins have about as many of some rows each.
+// Equal values share a bin.
+func Quantiles(values []float64, rows []int, n int) []int32 {
+	bins := make([]int32, len(values))
+	if len(rows) == 0 {
+		return bins
+	}
+	sorted := make([]float64, len(rows))
+	for i, row := range rows {
+		sorted[i] = values[row]
+	}
+	slices.Sort(sorted)
+	tops := make([]float64, n-1) // of every bin but the last
+	for bin := range tops {
+		tops[bin] = sorted[((bin+1)*len(sorted)-1)/n]
+	}
+	for row, value := range values {
+		bin, _ := slices.BinarySearch(tops, value)
+		bins[row] = int32(bin)
+	}
+	return bins
+}
 
 // shuffled lists the rows of each stratum that has any.
 type shuffled struct {
