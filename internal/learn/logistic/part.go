@@ -1,0 +1,129 @@
+package logistic
+
+import (
+	"github.com/tandem-fs/tandem/internal/learn/condensed"
+	"github.com/tandem-fs/tandem/internal/numeric"
+	"github.com/tandem-fs/tandem/internal/numeric/dense"
+	"github.com/tandem-fs/tandem/learner"
+)
+
+// A part is some features of some rows: first the dense ones, then the sparse ones.
+type part struct {
+	// dense holds whole columns, less their means in the training rows. That moves only the intercepts,
+	// and keeps a column that lies far from 0 from being mistaken for them.
+	dense  [][]float64
+	values []float64 // the memory of dense
+	// sparse counts the other features, which rows and columns both hold.
+	sparse        int
+	rows, columns condensed.Lines
+}
+
+func (p *part) width() int { return len(p.dense) + p.sparse }
+
+func (p *part) bytes() int64 {
+	lines := 8*(len(p.rows.Offsets)+len(p.columns.Offsets)) + 24*len(p.rows.Values)
+	return int64(8*cap(p.values) + 24*len(p.dense) + lines)
+}
+
+// A layout says where a matrix's features go in a part. Those without a value in training go nowhere.
+type layout struct {
+	// features lists the matrix's features in the part's order. places is its inverse, with −1 for the rest.
+	features, places []int32
+	// means has the mean of each dense feature.
+	means []float64
+	// counts and sums are by feature of the matrix.
+	counts []int32
+	sums   []float64
+}
+
+// A feature is dense if at least one row in so many has it.
+const denseOneIn = 4
+
+// choose lays out the features of the training rows.
+func (l *layout) choose(x *learner.Matrix) {
+	l.count(x)
+	isDense := func(count int32) bool { return int(count)*denseOneIn >= x.Rows() }
+	l.features, l.means = l.features[:0], l.means[:0]
+	for feature, count := range l.counts {
+		if isDense(count) {
+			l.features = append(l.features, int32(feature))
+			l.means = append(l.means, l.sums[feature]/float64(x.Rows()))
+		}
+	}
+	l.places = numeric.Resize(l.places, x.Features())
+	for feature, count := range l.counts {
+		l.places[feature] = -1
+		if count > 0 && !isDense(count) {
+			l.features = append(l.features, int32(feature))
+		}
+	}
+	for place, feature := range l.features {
+		l.places[feature] = int32(place)
+	}
+}
+
+func (l *layout) count(x *learner.Matrix) {
+	l.counts = numeric.Zeros(l.counts, x.Features())
+	l.sums = numeric.Zeros(l.sums, x.Features())
+	counts, sums, values := l.counts, l.sums, x.Values[:len(x.Indices)]
+	for entry, feature := range x.Indices {
+		counts[feature]++
+		sums[feature] += values[entry]
+	}
+}
+
+// arrange overwrites a part with the rows of a matrix.
+func (l *layout) arrange(p *part, x *learner.Matrix) {
+	rows, whole := x.Rows(), len(l.means)
+	p.values = numeric.Zeros(p.values, whole*rows)
+	p.sparse = len(l.features) - whole
+	p.rows = condensed.Lines{Offsets: p.rows.Offsets[:0], Indices: p.rows.Indices[:0], Values: p.rows.Values[:0]}
+	l.spread(p.values, x)
+	p.dense = p.dense[:0]
+	for j, mean := range l.means {
+		column := p.values[j*rows:][:rows]
+		shift(column, -mean)
+		p.dense = append(p.dense, column)
+	}
+	if p.sparse > 0 {
+		l.collect(&p.rows, x)
+		p.columns.Transpose(&p.rows, p.sparse)
+	}
+}
+
+// spread writes the values of the dense features, column after column.
+func (l *layout) spread(dst []float64, x *learner.Matrix) {
+	rows, places, whole := x.Rows(), l.places, uint32(len(l.means))
+	for row := range rows {
+		indices, values := x.Row(row)
+		for entry, feature := range indices {
+			if place := uint32(places[feature]); place < whole {
+				dst[int(place)*rows+row] = values[entry]
+			}
+		}
+	}
+}
+
+// collect appends the values of the sparse features, row after row.
+func (l *layout) collect(dst *condensed.Lines, x *learner.Matrix) {
+	dst.Offsets = append(dst.Offsets, 0)
+	for row := range x.Rows() {
+		indices, values := x.Row(row)
+		for entry, feature := range indices {
+			if place := l.places[feature] - int32(len(l.means)); place >= 0 {
+				dst.Indices = append(dst.Indices, place)
+				dst.Values = append(dst.Values, values[entry])
+			}
+		}
+		dst.Offsets = append(dst.Offsets, len(dst.Values))
+	}
+}
+
+// centre subtracts a vector's mean from it, and returns that mean.
+func centre(x []float64) float64 {
+	mean := dense.Total(x) / float64(len(x))
+	shift(x, -mean)
+	return mean
+}
+
+func shift(x []float64, by float64) { dense.Affine(x, 1, x, by) }
