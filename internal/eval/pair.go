@@ -94,12 +94,12 @@ func (p *pairSearch) pair(candidate int, first vote.Voter, from int, second *can
 	slices.SortStableFunc(p.shortlisted, func(x, y boundedPair) int { return cmp.Compare(y.move.Score, x.move.Score) })
 	for _, pair := range p.shortlisted {
 		move := pair.move
-		if !p.admits(move) {
+		if !p.ask.Admits(p.best, move) {
 			continue
 		}
 		p.counts.ExactSweeps++
 		move.Score, move.Alpha = p.points.Sweep(first, pair.second)
-		if p.admits(move) {
+		if p.ask.Admits(p.best, move) {
 			p.best = p.ask.Merge(p.best, move)
 		}
 	}
@@ -114,13 +114,8 @@ func (p *pairSearch) bounds(first vote.Voter, second *candidateBlock) (bounds [v
 		return bounds
 	}
 	var floor int64
-	if len(p.best) == search.Kept {
-		floor = p.best[search.Kept-1].Score
+	if len(p.best) == p.ask.Listed() {
+		floor = p.best[len(p.best)-1].Score
 	}
 	return p.screen.Bounds(first, second.panel, floor)
-}
-
-// admits reports whether a move would join the best.
-func (p *pairSearch) admits(move search.Move) bool {
-	return len(p.best) < search.Kept || p.ask.Compare(move, p.best[search.Kept-1]) < 0
 }

@@ -35,9 +35,10 @@ type voterCache struct {
 
 func newVoterCache(f *fit.Fitter, t task.Task, side int) voterCache {
 	ask := t.Ask
+	standIn := ask.Sides[side].StandIn
 	return voterCache{
 		source: margins.source(f, t, side), memory: f.Memory, version: string(ask.SideID(side)),
-		search: fmt.Sprint(f.SpecKey(), ask.Split, ask.Sides[0].Learner, ask.Sides[1].Learner, ask.Remove),
+		search: fmt.Sprint(f.SpecKey(), ask.Split, ask.Sides[0].Learner, ask.Sides[1].Learner, ask.Remove, standIn),
 	}
 }
 

@@ -30,11 +30,12 @@ type cachedBlocks struct {
 
 // A cacheSlot says which blocks replace which. Adding and removing have a slot each because a floating search
 // takes them in turn: with one slot, a try at removing would evict the blocks that the next addition wants.
+// So have a stand-in and its learner.
 type cacheSlot struct {
 	// split tells apart the inner searches of a run, such as those of its test folds.
-	split  string
-	side   int
-	remove bool
+	split           string
+	side            int
+	remove, standIn bool
 }
 
 // acquireBlocks returns a reference to the blocks for one side of a new board. They are the run's cached ones
@@ -63,7 +64,7 @@ func (s *Scheduler) updateCache(r *activeRun) {
 			if blocks == nil {
 				continue
 			}
-			slot := cacheSlot{fmt.Sprint(b.Ask().Split), side, b.Ask().Remove}
+			slot := cacheSlot{fmt.Sprint(b.Ask().Split), side, b.Ask().Remove, b.Ask().Sides[side].StandIn}
 			blocks.references++
 			cache = append(cache, cachedBlocks{blocks, slot})
 			openSplits[slot.split] = true

@@ -28,11 +28,15 @@ const (
 // A costKey tells apart the units of one run that cost differently.
 type costKey struct {
 	task.Stage
-	remove bool
+	remove, ranks bool
 }
 
 func keyOf(b *task.Board, stage task.Stage) costKey {
-	return costKey{stage, b.Ask() != nil && b.Ask().Remove}
+	ask := b.Ask()
+	if ask == nil {
+		return costKey{Stage: stage}
+	}
+	return costKey{stage, ask.Remove, ask.Shortlist > 0}
 }
 
 // A cost is the time a unit takes, with each task weighing twice the one before.

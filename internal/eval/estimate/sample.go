@@ -82,9 +82,35 @@ func (s *sampler) time(t task.Task) (task.Result, float64, error) {
 	return result, (s.Clock() - before).Seconds(), err
 }
 
-// step estimates an ask's cost in all of the run's searches.
+// step estimates the cost of an ask, and of its shortlist if it has one, in all of the run's searches.
 func (s *sampler) step(number int, ask search.Ask, budget time.Duration) (Step, error) {
-	step := Step{Number: number}
+	if ask.Shortlist > 0 {
+		budget /= 2
+	}
+	step, err := s.ask(ask, budget)
+	if err != nil {
+		return Step{}, err
+	}
+	if ask.Shortlist > 0 {
+		listed, err := s.ask(s.order.shortlist(ask), budget)
+		if err != nil {
+			return Step{}, err
+		}
+		step.Seconds += listed.Seconds
+	}
+	step.Number = number
+	searches := len(s.Spec.Trials)
+	decoding, data := s.dataCost()
+	step.Seconds *= float64(searches)
+	step.Bytes = step.Bytes*int64(searches) + data
+	if number == 1 {
+		step.Seconds += decoding
+	}
+	return step, nil
+}
+
+// ask estimates the cost of one ask, without that of the data.
+func (s *sampler) ask(ask search.Ask, budget time.Duration) (step Step, err error) {
 	share := budget / time.Duration(2*len(ask.Sides)-1) // for each side's fits, and for the pairs
 	for i, side := range ask.Sides {
 		seconds, err := s.fits(ask, i, share)
@@ -105,13 +131,6 @@ func (s *sampler) step(number int, ask search.Ask, budget time.Duration) (Step, 
 		rows := s.Spec.Trials[len(s.Spec.Trials)-1].ValidationRows
 		blocks := int64(step.Candidates) * int64(rows) * int64(s.Spec.BlockRowBytes())
 		step.Bytes += blocks + blocks/4 // a quarter more for what the sweeps make of them
-	}
-	searches := len(s.Spec.Trials)
-	decoding, data := s.dataCost()
-	step.Seconds *= float64(searches)
-	step.Bytes = step.Bytes*int64(searches) + data
-	if number == 1 {
-		step.Seconds += decoding
 	}
 	return step, nil
 }

@@ -69,7 +69,7 @@ func (r rehearsal) later(favourites []int) (number int, ask search.Ask) {
 	return number, ask
 }
 
-// tell answers an ask with a move on every side that may have one.
+// tell answers an ask with a move on every side that may have one. After a ranking it answers for the shortlist too.
 func (r rehearsal) tell(s search.Search, ask search.Ask, score int64, favourites []int) search.Search {
 	move := search.Move{Groups: [2]int{search.Nothing, search.Nothing}, Score: score}
 	for i, side := range ask.Sides {
@@ -81,7 +81,31 @@ func (r rehearsal) tell(s search.Search, ask search.Ask, score int64, favourites
 			break
 		}
 	}
-	return s.Tell(ask.ID(), search.Answer{Best: []search.Move{move}})
+	answer := search.Answer{Best: []search.Move{move}}
+	s = s.Tell(ask.ID(), answer)
+	if ask.Shortlist > 0 {
+		s = s.Tell(ask.Shortlisted(answer.Best).ID(), answer)
+	}
+	return s
+}
+
+// shortlist returns an ask as large as the one that follows a ranking may be.
+func (o groupOrder) shortlist(ranking search.Ask) search.Ask {
+	standIns := 0
+	for _, side := range ranking.Sides {
+		if side.StandIn {
+			standIns++
+		}
+	}
+	var ranked []search.Move
+	for i, side := range ranking.Sides {
+		for _, group := range o.shuffled(side.Moves)[:min(len(side.Moves), ranking.Shortlist/standIns)] {
+			move := search.Move{Groups: [2]int{search.Nothing, search.Nothing}}
+			move.Groups[i] = group
+			ranked = append(ranked, move)
+		}
+	}
+	return ranking.Shortlisted(ranked)
 }
 
 // A groupOrder gives each of a run's groups a random place. Every step is sampled in this one order,

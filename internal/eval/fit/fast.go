@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"unique"
 
 	"github.com/tandem-fs/tandem/internal/job/search"
 	"github.com/tandem-fs/tandem/internal/learn/fast"
@@ -14,7 +15,10 @@ import (
 const termsAtOnce = 16
 
 // A baseKey names a place in the cache. Each step of a search fills the same place anew.
-type baseKey struct{ source, role string }
+type baseKey struct {
+	source unique.Handle[string]
+	role   string
+}
 
 // newFastMethod returns the method of a fast learner, for selections close to the columns of a base.
 func newFastMethod(ctx context.Context, source *termSource, r request, columns []int) (method, error) {

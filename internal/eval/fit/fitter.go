@@ -36,12 +36,20 @@ type jobLearner struct {
 	index int
 	// flat is the learner without its taxonomy.
 	flat learner.Learner
+	// standsIn says that flat is the stand-in of Learner.
+	standsIn bool
 }
 
 func (f *Fitter) build(index int) (jobLearner, error) {
 	given := f.Spec.Learners[index]
 	flat, err := learn.BuildFlat(given, f.Plugins)
-	return jobLearner{given, index, flat}, err
+	return jobLearner{Learner: given, index: index, flat: flat}, err
+}
+
+// buildStandIn returns a learner's stand-in, which is a fast one.
+func (f *Fitter) buildStandIn(index int) (jobLearner, error) {
+	standIn, settings, err := learn.StandIn(f.Spec.Learners[index], f.Rows.Targets != nil)
+	return jobLearner{Learner: settings, index: index, flat: standIn, standsIn: true}, err
 }
 
 // asFast returns the learner as a fast one, if it can serve as that. Under a taxonomy it cannot: each fork

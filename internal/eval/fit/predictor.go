@@ -28,7 +28,7 @@ type fold struct {
 	method
 }
 
-// A method predicts one frame's scored rows. All methods give the same bits.
+// A method predicts one frame's scored rows. All methods give the same bits, stand-ins aside.
 type method interface {
 	// predict returns probabilities that are good until the next call.
 	predict(ctx context.Context, s selection) (predictions, error)
@@ -48,6 +48,7 @@ type predictions struct {
 type request struct {
 	split   search.Split
 	learner int
+	standIn bool
 	base    []int // groups
 	// role tells apart the bases that are in use at one time. Each replaces the last of its role in the cache.
 	role string
@@ -58,13 +59,17 @@ type request struct {
 // Side returns the predictor of the candidates on one side of an ask.
 func (f *Fitter) Side(ctx context.Context, ask search.Ask, side int) (*Predictor, error) {
 	return f.newPredictor(ctx, request{
-		split: ask.Split, learner: ask.Sides[side].Learner, base: ask.Sides[side].Base,
+		split: ask.Split, learner: ask.Sides[side].Learner, standIn: ask.Sides[side].StandIn, base: ask.Sides[side].Base,
 		role: fmt.Sprint(side, len(ask.Sides), ask.Remove, ask.ByCategory),
 	})
 }
 
 func (f *Fitter) newPredictor(ctx context.Context, r request) (*Predictor, error) {
-	l, err := f.build(r.learner)
+	build := f.build
+	if r.standIn {
+		build = f.buildStandIn
+	}
+	l, err := build(r.learner)
 	if err != nil {
 		return nil, err
 	}
@@ -76,7 +81,7 @@ func (f *Fitter) newPredictor(ctx context.Context, r request) (*Predictor, error
 		frame := f.Frame(of, l.Learner)
 		var m method
 		if own, ok := l.asFast(); ok && len(frame.trainRows) > 0 {
-			m, err = newFastMethod(ctx, newTermSource(f.Data, frame, l.Learner, own), r, p.base)
+			m, err = newFastMethod(ctx, newTermSource(f.Data, frame, l, own), r, p.base)
 			if err != nil {
 				return nil, err
 			}

@@ -3,9 +3,9 @@ package fit
 import (
 	"context"
 	"fmt"
+	"unique"
 
 	"github.com/tandem-fs/tandem/internal/data/table"
-	"github.com/tandem-fs/tandem/internal/job"
 	"github.com/tandem-fs/tandem/internal/learn/fast"
 	"github.com/tandem-fs/tandem/internal/sys/cache"
 	"github.com/tandem-fs/tandem/learner"
@@ -16,18 +16,18 @@ type termSource struct {
 	data    *Data
 	frame   *Frame
 	learner fast.Learner
-	// id identifies the learner and the frame together.
-	id      string
+	// id identifies the learner and the frame together. A handle is quicker to look up than its text.
+	id      unique.Handle[string]
 	scratch features
 }
 
 type termKey struct {
-	source string
+	source unique.Handle[string]
 	column int
 }
 
-func newTermSource(data *Data, frame *Frame, given job.Learner, l fast.Learner) *termSource {
-	id := fmt.Sprint(frame.key, given.Type, given.Plugin, given.Params)
+func newTermSource(data *Data, frame *Frame, given jobLearner, l fast.Learner) *termSource {
+	id := unique.Make(fmt.Sprint(frame.key, given.Type, given.Plugin, given.Params, given.standsIn))
 	return &termSource{data: data, frame: frame, learner: l, id: id}
 }
 
@@ -38,6 +38,10 @@ func (s *termSource) fastFrame() fast.Frame {
 // appendTerms appends the cached terms of some columns.
 func (s *termSource) appendTerms(ctx context.Context, terms []fast.Term, columns []int) ([]fast.Term, error) {
 	for _, column := range columns {
+		if term, ok := cache.Lookup[fast.Term](s.data.Memory, termKey{s.id, column}); ok {
+			terms = append(terms, term)
+			continue
+		}
 		// Threads meet the columns in the same order. Rather than queue behind one another, they work ahead.
 		for next := column + 1; next < len(s.data.Manifest.Columns) && s.busy(column); next++ {
 			if !s.busy(next) {

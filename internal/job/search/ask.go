@@ -29,6 +29,11 @@ type Ask struct {
 	OneGroup bool `json:"one_group,omitempty"`
 	// ByCategory, in an ask of one side, wants the one best move for each category's rows.
 	ByCategory bool `json:"by_category,omitempty"`
+	// Shortlist, in an ask that has a stand-in, is how many moves its answer lists, or each category's part of it.
+	Shortlist int `json:"shortlist,omitempty"`
+	// Optimistic has a row count as right if rounding could make it so. Under a metric that counts rows,
+	// a close stand-in then scores no move lower than the learner would.
+	Optimistic bool `json:"optimistic,omitempty"`
 }
 
 // A Side is one view's candidates. Candidate 0 is Base, and candidate i is Base with
@@ -37,6 +42,8 @@ type Side struct {
 	Learner int   `json:"learner"`
 	Base    []int `json:"base,omitempty"`
 	Moves   []int `json:"moves,omitempty"`
+	// StandIn has the learner's stand-in predict in its place.
+	StandIn bool `json:"stand_in,omitempty"`
 }
 
 // A Move is a scored change: a group or Nothing for each side.
@@ -49,7 +56,7 @@ type Move struct {
 	Category int `json:"category,omitempty"`
 }
 
-// An Answer lists the best moves of an ask, at most Kept, best first; or one for each category.
+// An Answer lists the best moves of an ask, best first; or those of each category in turn.
 type Answer struct {
 	Best []Move `json:"best"`
 }
@@ -115,16 +122,38 @@ func (a Ask) growth(m Move) int {
 	return changed
 }
 
-// Merge returns the best Kept of both lists. Order and repetition make no difference,
+// Listed returns how many moves the answer lists at most, or each category's part of it.
+func (a Ask) Listed() int {
+	switch {
+	case a.Shortlist > 0:
+		return a.Shortlist
+	case a.ByCategory:
+		return 1
+	}
+	return Kept
+}
+
+// Admits reports whether a move would join the best so far of its category.
+func (a Ask) Admits(best []Move, move Move) bool {
+	if len(best) < a.Listed() {
+		return true
+	}
+	last := best[len(best)-1]
+	return move.Score >= last.Score && a.Compare(move, last) < 0
+}
+
+// Merge returns the best of both lists, as an answer has them. Order and repetition make no difference,
 // so a task may run twice or answer late.
 func (a Ask) Merge(best []Move, more ...Move) []Move {
 	merged := slices.Concat(best, more)
 	slices.SortFunc(merged, a.Compare)
-	if a.ByCategory {
-		return slices.CompactFunc(merged, func(x, y Move) bool { return x.Category == y.Category })
+	kept, listed := merged[:0], a.Listed()
+	for _, move := range slices.Compact(merged) {
+		if len(kept) < listed || kept[len(kept)-listed].Category != move.Category {
+			kept = append(kept, move)
+		}
 	}
-	merged = slices.Compact(merged)
-	return merged[:min(len(merged), Kept)]
+	return kept
 }
 
 // Candidates returns how many candidates the side has, its base included.

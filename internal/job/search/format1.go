@@ -84,7 +84,7 @@ func (f Floating) describeSteps(steps []Step) []Step {
 			again.Walk.Phase = leading
 			again.Walk.Led = step.Groups
 		}
-		step.Candidates = again.ask().moveCounts()
+		step.Candidates = again.stepAsk().moveCounts()
 		again.Walk.Found.Selected = step.Apply(again.Walk.Found.Selected)
 	}
 	return steps

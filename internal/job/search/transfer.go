@@ -165,11 +165,16 @@ func askByCategory(f Floating) Ask {
 // tellMember advances a member and, if that ends its search, offers its expert what it found.
 func (t Transfer) tellMember(c cohort, m member, answer Answer) member {
 	state := &t.States[m.Expert]
-	own := slices.IndexFunc(answer.Best, func(move Move) bool { return move.Category == state.Category })
-	if own < 0 {
+	var own []Move
+	for _, move := range answer.Best {
+		if move.Category == state.Category {
+			own = append(own, move)
+		}
+	}
+	if own == nil {
 		return m
 	}
-	f := t.search(c, m).advance(Answer{answer.Best[own : own+1]})
+	f := t.search(c, m).advance(Answer{own})
 	m.Walk = f.Walk.withoutSteps()
 	if !f.Finished() {
 		m.Asking = askByCategory(f).ID()

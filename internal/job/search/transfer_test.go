@@ -23,9 +23,10 @@ func (l landscape) answerByCategory(ask Ask) Answer {
 	plain := ask
 	plain.ByCategory = false
 	for category := range mostCategories {
-		move := l.seenBy(category, ask.Split.Categories).answer(plain).Best[0]
-		move.Category = category
-		best = ask.Merge(best, move)
+		for _, move := range l.seenBy(category, ask.Split.Categories).answer(plain).Best {
+			move.Category = category
+			best = ask.Merge(best, move)
+		}
 	}
 	return Answer{best}
 }

@@ -30,6 +30,8 @@ type Walk struct {
 	Led [2]int `json:"led"`
 	// Records holds the best selection of each size, smallest first, if the rules need them.
 	Records []Record `json:"records,omitempty"`
+	// Shortlist is that of the step under way.
+	Shortlist Shortlist `json:"shortlist,omitzero"`
 }
 
 // A Record is the best selection seen of one size.
@@ -51,7 +53,8 @@ func (w Walk) findRecord(size int) (int, bool) {
 	return slices.BinarySearchFunc(w.Records, size, func(r Record, size int) int { return r.Size - size })
 }
 
-func (f Floating) ask() Ask {
+// stepAsk returns the question of the step under way, with all its moves.
+func (f Floating) stepAsk() Ask {
 	here := f.Walk.here()
 	ask := Ask{Split: f.Space.Split, Metric: f.Space.Metric}
 	ask.Remove = f.Walk.Phase != starting && (f.Walk.Phase == leading) == f.Rules.Backward
@@ -77,8 +80,8 @@ func (f Floating) ask() Ask {
 	return ask
 }
 
-// advance returns the search after the answer to its ask.
-func (f Floating) advance(answer Answer) Floating {
+// step returns the search after the best moves of the step under way.
+func (f Floating) step(answer Answer) Floating {
 	switch f.Walk.Phase {
 	case starting:
 		start := f.Walk.Found
@@ -94,10 +97,19 @@ func (f Floating) advance(answer Answer) Floating {
 	return f.settle()
 }
 
-// lead opens a round with a step, unless the step gains nothing and patience has run out.
+// takes reports whether the search would step to a selection. A step that opens a round must gain,
+// once patience has run out.
+func (f Floating) takes(next Outcome) bool {
+	if f.Walk.Phase == floating {
+		return f.floatsTo(next)
+	}
+	return f.improves(next) || f.Walk.Misses < f.Rules.Patience
+}
+
+// lead opens a round with a step, or else ends the search.
 func (f *Floating) lead(next Outcome) {
 	w, improves := &f.Walk, f.improves(next)
-	if !improves && w.Misses >= f.Rules.Patience {
+	if !f.takes(next) {
 		w.Phase = finished
 		return
 	}
@@ -110,7 +122,7 @@ func (f *Floating) lead(next Outcome) {
 
 // float takes a step against the search's direction, or else ends the round.
 func (f *Floating) float(next Outcome) {
-	if !f.floatsTo(next) {
+	if !f.takes(next) {
 		f.Walk.Phase = leading
 		return
 	}
@@ -119,7 +131,7 @@ func (f *Floating) float(next Outcome) {
 
 // after returns where the best move of an answer would lead.
 func (f Floating) after(answer Answer) Outcome {
-	here, ask := f.Walk.here(), f.ask()
+	here, ask := f.Walk.here(), f.stepAsk()
 	step := Step{
 		Move: answer.Best[0], RunnersUp: answer.Best[1:],
 		Remove: ask.Remove, Floats: f.Walk.Phase == floating, Candidates: ask.moveCounts(),
@@ -208,10 +220,10 @@ func (f *Floating) record(o Outcome) {
 
 // settle passes over phases that have nothing to ask.
 func (f Floating) settle() Floating {
-	if f.Walk.Phase == floating && (f.Rules.Straight || f.tooEarlyToFloat() || f.ask().ScoresBase()) {
+	if f.Walk.Phase == floating && (f.Rules.Straight || f.tooEarlyToFloat() || f.stepAsk().ScoresBase()) {
 		f.Walk.Phase = leading
 	}
-	if f.Walk.Phase == leading && (f.atItsLimit() || f.ask().ScoresBase()) {
+	if f.Walk.Phase == leading && (f.atItsLimit() || f.stepAsk().ScoresBase()) {
 		f.Walk.Phase = finished
 	}
 	return f
@@ -249,10 +261,15 @@ func (o Outcome) size() int {
 	return size
 }
 
-// without returns the groups that are not in the ascending list others.
+// without returns the groups of one ascending list that another lacks.
 func without(groups, others []int) []int {
-	return slices.DeleteFunc(slices.Clone(groups), func(group int) bool {
-		_, found := slices.BinarySearch(others, group)
-		return found
-	})
+	left := slices.Clone(groups)[:0]
+	for _, other := range others {
+		i, found := slices.BinarySearch(groups, other)
+		if found {
+			left = append(left, groups[:i]...)
+			groups = groups[i+1:]
+		}
+	}
+	return append(left, groups...)
 }

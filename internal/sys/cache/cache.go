@@ -48,6 +48,18 @@ func (c *Cache) Loading(key any) bool {
 	return ok && e.place == nil
 }
 
+// Lookup returns the value that Get has loaded for a key, if it is there. It never waits for one.
+func Lookup[T any](c *Cache, key any) (value T, ok bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	e := c.entries[key]
+	if e == nil || e.place == nil {
+		return value, false
+	}
+	c.recent.MoveToFront(e.place)
+	return e.value.(T), true
+}
+
 // Get returns the value of a comparable key. If need be it calls load, which returns the
 // value and its size. Errors are not kept.
 func Get[T any](c *Cache, key any, load func() (T, int64, error)) (T, error) {
