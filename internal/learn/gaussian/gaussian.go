@@ -25,7 +25,7 @@ const minVariance = 1e-100
 
 var errTooLarge = errors.New("a feature's variance overflowed: give the learner a scale other than none")
 
-// A Learner implements learner.Learner.
+// A Learner implements fast.Learner.
 type Learner struct {
 	Smoothing float64
 }
@@ -35,17 +35,25 @@ var models = sync.Pool{New: func() any { return new(model) }}
 // Fit implements learner.Learner.
 func (l Learner) Fit(_ context.Context, p learner.Problem) (learner.Model, error) {
 	m := models.Get().(*model)
-	total := m.estimate(p)
-	epsilon := max(l.Smoothing*m.maxVariance(total), minVariance)
-	if !(epsilon <= math.MaxFloat64) {
-		return nil, errTooLarge
+	if err := m.smooth(l.Smoothing, m.estimate(p)); err != nil {
+		return nil, err
 	}
-	m.offsets = numeric.Resize(m.offsets, p.Classes)
-	m.emptyScores = numeric.Zeros(m.emptyScores, p.Classes)
+	return m, nil
+}
+
+// smooth raises the variances, and makes from them what scoring needs.
+func (m *model) smooth(smoothing, total float64) error {
+	classes := len(m.classWeights)
+	epsilon := max(smoothing*m.maxVariance(total), minVariance)
+	if !(epsilon <= math.MaxFloat64) {
+		return errTooLarge
+	}
+	m.offsets = numeric.Resize(m.offsets, classes)
+	m.emptyScores = numeric.Zeros(m.emptyScores, classes)
 	for class, classWeight := range m.classWeights {
 		// Most words never occur in a class, so most variances are 0 and can share one logarithm.
 		logs, constant := 0.0, 0.0
-		for i := class; i < len(m.means); i += p.Classes {
+		for i := class; i < len(m.means); i += classes {
 			variance := m.halfPrecisions[i]
 			if variance == 0 {
 				constant++
@@ -57,11 +65,11 @@ func (l Learner) Fit(_ context.Context, p learner.Problem) (learner.Model, error
 		}
 		m.offsets[class] = numeric.Log(classWeight/total) - float64(0.5*(logs+float64(constant*numeric.Log(epsilon))))
 	}
-	return m, nil
+	return nil
 }
 
 // estimate sets the classes' weights and means, and returns the total weight. It leaves the variances
-// in halfPrecisions, where Fit converts them.
+// in halfPrecisions, where smooth converts them.
 func (m *model) estimate(p learner.Problem) (total float64) {
 	cells := p.X.Features() * p.Classes
 	m.classWeights = numeric.Zeros(m.classWeights, p.Classes)

@@ -46,8 +46,8 @@ func (m *model) Probabilities(dst []float64, x *learner.Matrix) error {
 func (m *model) sparseScore(class int, indices []int32, values []float64) float64 {
 	score := m.emptyScores[class]
 	for entry, feature := range indices {
-		i, x := int(feature)*len(m.offsets)+class, values[entry]
-		score -= float64(m.halfPrecisions[i] * x * (x - m.means[i] - m.means[i]))
+		i := int(feature)*len(m.offsets) + class
+		score -= correction(values[entry], m.means[i], m.halfPrecisions[i])
 	}
 	return score
 }

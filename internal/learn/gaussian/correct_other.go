@@ -1,0 +1,5 @@
+//go:build !amd64 || noasm
+
+package gaussian
+
+func correctAVX2(_, _ []float64, _, _ float64) { panic("no assembly") }
