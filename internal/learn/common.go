@@ -44,6 +44,9 @@ func parseClassWeight(given any) (any, bool) {
 
 // Scale returns how a resolved learner's features are scaled.
 func Scale(l job.Learner) string {
+	if kinds[l.Type].keepsMissing {
+		return encode.Raw
+	}
 	if scale, ok := l.Params[scaleParam].(string); ok {
 		return scale
 	}

@@ -68,7 +68,7 @@ var kinds = map[string]kind{
 				Trees: s.count("trees"), Depth: s.count("depth"), Rate: s.number("rate"), Bins: s.count("bins"),
 			}
 		},
-		regresses: true, shortlist: 10,
+		regresses: true, keepsMissing: true, shortlist: 10,
 	},
 
 	"l2r-lr-dual": {

@@ -28,6 +28,8 @@ type kind struct {
 	// stand-in differs from the full fit by little more than rounding.
 	shortlist    int
 	closeStandIn bool
+	// keepsMissing says that it takes NaN for a missing number, and that no scaling would change its predictions.
+	keepsMissing bool
 	// nonNegative says that it reads features as counts.
 	nonNegative bool
 	// graphKernel is set if it compares graphs, and returns its kernel.

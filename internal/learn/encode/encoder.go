@@ -17,8 +17,9 @@ import (
 type Encoding struct {
 	Name string     `json:"name"`
 	Kind table.Kind `json:"kind"`
-	// Median stands in for a missing number.
-	Median float64 `json:"median,omitempty"`
+	// Median stands in for a missing number, unless KeepsMissing leaves it NaN.
+	Median       float64 `json:"median,omitempty"`
+	KeepsMissing bool    `json:"keeps_missing,omitempty"`
 	// Keys are the strings that have a feature each, sorted.
 	Keys []string `json:"keys,omitempty"`
 	Scaling
@@ -31,14 +32,16 @@ type Encoder struct {
 	// featureOf gives the feature of each of the column's keys, or −1.
 	featureOf []int32
 	// median is put off because it takes a sort and most columns miss nothing.
-	median  func() float64
-	scaling Scaling
+	median       func() float64
+	keepsMissing bool
+	scaling      Scaling
 }
 
 // Fit learns a column's encoding from some of its rows.
 func Fit(column *table.Column, rows []int32, scale string) *Encoder {
 	e := fitUnscaled(column, rows)
-	if scale == None || column.Kind == table.Text {
+	e.keepsMissing = scale == Raw && column.Kind == table.Number
+	if scale == None || scale == Raw || column.Kind == table.Text {
 		return e
 	}
 	var x learner.Matrix
@@ -88,7 +91,7 @@ func median(numbers []float64, rows []int32) float64 {
 
 // Encoding returns what the encoder has learned.
 func (e *Encoder) Encoding() Encoding {
-	encoding := Encoding{Name: e.column.Name, Kind: e.column.Kind, Scaling: e.scaling}
+	encoding := Encoding{Name: e.column.Name, Kind: e.column.Kind, KeepsMissing: e.keepsMissing, Scaling: e.scaling}
 	if e.median != nil {
 		encoding.Median = e.median()
 	}
@@ -103,7 +106,8 @@ func (e *Encoder) Encoding() Encoding {
 // Encoder returns an encoder for another table's column of the same kind. Unseen keys set no feature.
 func (e Encoding) Encoder(column *table.Column) *Encoder {
 	if e.Kind == table.Number {
-		return &Encoder{column: column, features: 1, median: func() float64 { return e.Median }, scaling: e.Scaling}
+		median := func() float64 { return e.Median }
+		return &Encoder{column: column, features: 1, median: median, keepsMissing: e.KeepsMissing, scaling: e.Scaling}
 	}
 	encoder := &Encoder{column: column, features: int32(len(e.Keys)), scaling: e.Scaling}
 	encoder.featureOf = make([]int32, len(column.Keys))
@@ -139,7 +143,7 @@ func (e *Encoder) Numbers(dst []float64, rows []int32) {
 	numbers := e.column.Dense()
 	for i, row := range rows {
 		x := numbers[row]
-		if math.IsNaN(x) {
+		if math.IsNaN(x) && !e.keepsMissing {
 			x = e.median()
 		}
 		dst[i] = e.scaling.apply(x, 0) + 0 // a zero has no sign in a matrix
@@ -152,7 +156,7 @@ func (e *Encoder) encodeNumbers(dst *learner.Matrix, rows []int32) {
 	entries := int32(0)
 	for i, row := range rows {
 		x := numbers[row]
-		if math.IsNaN(x) {
+		if math.IsNaN(x) && !e.keepsMissing {
 			x = e.median()
 		}
 		x = e.scaling.apply(x, 0)

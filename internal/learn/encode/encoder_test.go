@@ -49,6 +49,22 @@ func TestScalingIsFittedOnTheGivenRowsAndSaved(t *testing.T) {
 	}
 }
 
+func TestRawKeepsMissingNumbersAlsoWhenSaved(t *testing.T) {
+	column, rows := table.NewNumbers("x", []float64{4, math.NaN(), 0}), []int32{0, 1, 2}
+	fitted := Fit(column, rows, Raw)
+	for _, encoder := range []*Encoder{fitted, fitted.Encoding().Encoder(column)} {
+		var x learner.Matrix
+		encoder.Encode(&x, rows)
+		numbers := make([]float64, len(rows))
+		encoder.Numbers(numbers, rows)
+		for _, got := range [][]float64{dense(&x), numbers} {
+			if got[0] != 4 || !math.IsNaN(got[1]) || got[2] != 0 {
+				t.Errorf("got %v, want [4 NaN 0]", got)
+			}
+		}
+	}
+}
+
 func TestJoinSetsMatricesSideBySide(t *testing.T) {
 	var joined learner.Matrix
 	for seed := range uint64(50) {

@@ -16,6 +16,9 @@ const (
 	MaxAbs   = "maxabs"
 )
 
+// Raw is None for a learner that takes missing numbers, which stay NaN. No plan names it.
+const Raw = "raw"
+
 // A Scaling turns feature f's value x into (x − Shift) / Divisors[f]. Its zero value changes nothing.
 // Only a number column is ever shifted, so that bags stay sparse.
 type Scaling struct {
