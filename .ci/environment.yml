@@ -11,6 +11,7 @@ dependencies:
   - kubernetes-client=1.34
   - kubernetes-helm=4.2
   - kubernetes-server=1.34
+  - lightgbm=4.7
   - minio-server=2025.01.20
   - mlxtend=0.24
   - mypy=1.20
