@@ -113,25 +113,38 @@ func (s *scorer) measureReach() {
 	}
 }
 
-// settle follows a query's list with exact distances, until no later row can get in.
+// settle predicts a query by its list if that suffices, and otherwise leaves it to a full scan.
+func (s *scorer) settle(query int) {
+	s.nearest.reset(s.voter.k, math.Inf(1))
+	if s.followExactly(query) {
+		s.vote(query, s.nearest.rows)
+	} else {
+		s.unsettled = append(s.unsettled, request{query, s.nearest.limit})
+	}
+}
+
+// followExactly offers a list's rows at their exact distances, and reports whether no other row can get in.
 //
 // Rounding is monotonic, so one more square anywhere in a sum never lowers it. If nothing is removed, a row's
 // distance under the base is thus a bound without any error, and even a mass of ties ends at the k-th row.
-func (s *scorer) settle(query int) {
-	n := &s.nearest
-	n.reset(s.voter.k, math.Inf(1))
-	first := s.start(query)
-	last := first + (s.length-1)*lanes
+func (s *scorer) followExactly(query int) (settled bool) {
+	n, first := &s.nearest, s.start(query)
 	removes, reach := s.removed.train.features > 0, s.reach[query]
-	if removes && !s.listsAll() && s.distances[last]-reach <= s.distances[first] {
-		s.unsettled = append(s.unsettled, request{query, n.limit}) // the list is all but sure to run out
-		return
+	// No row off the list is nearer than this. After a trial that is shorter the more each row costs,
+	// the list is given up if the k-th row is still farther.
+	floor := s.distances[first+(s.length-1)*lanes] - reach
+	cost := 1 + len(s.added.scored.sparseRow(query).Values) + len(s.removed.scored.sparseRow(query).Values)
+	trial := max(n.k, s.length/cost/2)
+	if removes && floor <= s.distances[first] {
+		trial = n.k
 	}
-	for i := first; i <= last; i += lanes {
-		row, old := s.rows[i], s.distances[i]
+	for place := range s.length {
+		row, old := s.rows[first+place*lanes], s.distances[first+place*lanes]
 		if !removes && !n.admits(old, row) || old-reach-s.tolerance.of(old+reach) > n.limit {
-			s.vote(query, n.rows)
-			return
+			return true
+		}
+		if place == trial && n.limit > floor {
+			return false
 		}
 		gained, lost := s.added.distance(query, int(row)), 0.0
 		if removes {
@@ -143,9 +156,5 @@ func (s *scorer) settle(query int) {
 			n.offer(s.candidate.distance(query, int(row)), row)
 		}
 	}
-	if s.listsAll() {
-		s.vote(query, n.rows)
-	} else {
-		s.unsettled = append(s.unsettled, request{query, n.limit})
-	}
+	return s.listsAll()
 }
