@@ -8,17 +8,22 @@ import (
 	"github.com/tandem-fs/tandem/internal/learn/fast"
 )
 
-// Every benchmark is one fold of five of 2,000 rows.
+// newFold is one fold of five of 2,000 rows.
 func newFold(recipes ...recipe) *table { return newTable(1, 1600, 400, recipes...) }
 
 func numbers(columns int) []recipe { return slices.Repeat([]recipe{normal(0, 1)}, columns) }
 
 // BenchmarkForward takes 12 steps over 500 columns, with their terms and bases.
 func BenchmarkForward(b *testing.B) {
-	data := newFold(numbers(500)...)
+	for _, rows := range []int{2000, 20_000} {
+		b.Run(fmt.Sprint(rows), func(b *testing.B) { forward(b, newTable(1, rows*4/5, rows/5, numbers(500)...)) })
+	}
+}
+
+func forward(b *testing.B, data *table) {
 	candidates := 0
 	for b.Loop() {
-		terms := data.terms(upTo(500)...)
+		terms := data.terms(upTo(len(data.columns))...)
 		for step := range 12 {
 			scorer := data.base(b, standard, upTo(step)...).NewScorer()
 			for column := step; column < len(terms); column++ {
