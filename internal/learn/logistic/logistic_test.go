@@ -3,6 +3,7 @@ package logistic
 import (
 	"context"
 	"errors"
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -12,6 +13,7 @@ import (
 	"github.com/tandem-fs/tandem/internal/learn/fast/fasttest"
 	"github.com/tandem-fs/tandem/internal/learn/learnertest"
 	"github.com/tandem-fs/tandem/internal/learn/linear"
+	"github.com/tandem-fs/tandem/internal/numeric/dense"
 	"github.com/tandem-fs/tandem/learner"
 )
 
@@ -56,17 +58,39 @@ func steepestSlope(t *testing.T, m *linear.Model, p learner.Problem, c float64) 
 	return steepest
 }
 
+func (l Learner) mustConverge(t *testing.T, p learner.Problem, name string) {
+	t.Helper()
+	m, err := l.Fit(t.Context(), p)
+	if err != nil {
+		t.Fatal(err)
+	}
+	slope := steepestSlope(t, m.(*linear.Model), p, l.C)
+	if !(slope < 1e-6*largest(p.X.Values)) || !learner.Converged(m) {
+		t.Errorf("%s, %d classes: a slope of %g, converged %t", name, p.Classes, slope, learner.Converged(m))
+	}
+}
+
 func TestFitReachesTheOptimum(t *testing.T) {
 	for _, e := range examples() {
 		p, _ := e.problem(e.all())
-		m, err := e.Fit(t.Context(), p)
-		if err != nil {
-			t.Fatal(err)
+		e.mustConverge(t, p, e.name)
+	}
+}
+
+func TestConvergesOnColumnsAndWeightsOfAnySize(t *testing.T) {
+	for seed := range uint64(300) {
+		table := newTable(seed, []int{7, 40, 100}[seed%3], 0, 2+int(seed%4))
+		random := table.random
+		table.addNumbers(2+random.IntN(6), []float64{0, 5, 50}[random.IntN(3)])
+		table.addAwkward()
+		for _, column := range table.columns {
+			dense.Affine(column[0], math.Pow10(random.IntN(9)-3), column[0], 0)
 		}
-		slope := steepestSlope(t, m.(*linear.Model), p, e.C)
-		if !(slope < 1e-6*largest(p.X.Values)) || !learner.Converged(m) {
-			t.Errorf("%s, %d classes: a slope of %g, converged %t", e.name, p.Classes, slope, learner.Converged(m))
+		p, _ := table.problem(table.all())
+		for range p.Labels {
+			p.Weights = append(p.Weights, math.Exp(2*random.NormFloat64()))
 		}
+		Learner{C: math.Pow10(random.IntN(9) - 4)}.mustConverge(t, p, fmt.Sprint("seed ", seed))
 	}
 }
 

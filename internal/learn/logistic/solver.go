@@ -45,6 +45,8 @@ const (
 	rowWork = 24
 	// A Hessian that costs at most so many steps is factored before the first.
 	cheapFactor = 8
+	// rounding is a gain, for each unit of the rows' weight, that the rounding of a probability near 1 can hide.
+	rounding = 1e-14
 )
 
 // stepWork returns the multiplications of one step, apart from solving with the factor.
@@ -139,7 +141,7 @@ func (s *solver) minimise(ctx context.Context, until limits) (converged bool, er
 			return true, nil
 		}
 		if !s.search(slope, length) {
-			return false, nil
+			return decrement <= rounding*s.loss.total, nil
 		}
 	}
 	return false, nil

@@ -112,8 +112,9 @@ func TestShortlistHoldsTheBest(t *testing.T) {
 			}
 			for metric, name := range []string{"log loss", "accuracy", "MRR"} {
 				order := upTo(len(rough))
-				slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(rough[b][metric], rough[a][metric]) })
-				best := slices.MaxFunc(exact, func(a, b [3]float64) int { return cmp.Compare(a[metric], b[metric]) })
+				compare := func(a, b [3]float64) int { return cmp.Compare(a[metric], b[metric]) }
+				slices.SortStableFunc(order, func(a, b int) int { return compare(rough[b], rough[a]) })
+				best := slices.MaxFunc(exact, compare)
 				if !slices.ContainsFunc(order[:8], func(i int) bool { return exact[i][metric] == best[metric] }) {
 					t.Errorf("%d classes, from %v: the best by %s is not among the first 8", classes, base, name)
 				}
