@@ -170,7 +170,10 @@ var designs = []struct {
 
 func TestEveryDesignClaimsASignalAndNotNoise(t *testing.T) {
 	const signalSeeds = 30
-	metrics := metric.Names()
+	var metrics []string
+	for _, m := range metric.For(metric.Classes) {
+		metrics = append(metrics, m.Name)
+	}
 	for _, design := range designs {
 		t.Run(design.name, func(t *testing.T) {
 			t.Parallel()

@@ -249,7 +249,8 @@ func TestOverflowNamesLearnerAndGroups(t *testing.T) {
 
 func TestStepScoresAreTheValidationFigures(t *testing.T) {
 	rows := randomRows(rand.New(rand.NewPCG(3, 5)), 4)
-	for _, name := range metric.Names() {
+	for _, m := range metric.For(metric.Classes) {
+		name := m.Name
 		r := newDriver(t, writeJob(t, rows, twoViews+"search: {max_steps: 2}\nmetric: "+name)).result()
 		for _, run := range r.Runs {
 			if last := run.Steps[len(run.Steps)-1]; last.Score != run.Validation.Of(name) {

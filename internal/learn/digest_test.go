@@ -20,7 +20,11 @@ var update = goflag.Bool("update", false, "record the learners' present results"
 func digest(t *testing.T, typ string) string {
 	l, hash := mustBuild(t, typ, nil), sha256.New()
 	large := learnertest.Case{Name: "many rows", Problem: learnertest.Weighted(learnertest.Random(1, 700, 10, 7))}
-	for _, c := range append(learnertest.Cases(), large) {
+	cases := append(learnertest.Cases(), large)
+	if kinds[typ].regresses {
+		cases = append(cases, learnertest.RegressionCases()...)
+	}
+	for _, c := range cases {
 		m, err := l.Fit(t.Context(), c.Problem)
 		if err != nil {
 			t.Fatalf("%s on %s: %v", typ, c.Name, err)

@@ -40,7 +40,7 @@ func TestAgreesWithSciPy(t *testing.T) {
 	agree("Pearson's r", *Pearson(x, y), want.Pearson, 1e-9)
 	ofA, ofB := estimates(s, a), estimates(s, b)
 	for i, got := range s.Intervals(ofA) {
-		name := metric.Names()[i]
+		name := pinned[i]
 		if name == metric.MRR || name == metric.Accuracy || name == metric.LogLoss {
 			agree("the paired p of "+name, Paired(ofA[i], ofB[i]), want.Paired[name], 1e-6)
 		}

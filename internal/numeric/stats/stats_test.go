@@ -43,7 +43,7 @@ func sampleOf(rows, units int) *Sample {
 }
 
 func estimates(s *Sample, predictions *metric.Predictions) (all []Estimate) {
-	for _, name := range metric.Names() {
+	for _, name := range pinned {
 		m := metric.Named(name)
 		all = append(all, Estimate{name, m.Of(predictions), s.Influence(m, predictions)})
 	}
@@ -62,7 +62,7 @@ func TestARowHeldOutAgainAddsNothing(t *testing.T) {
 		want := a.Intervals(estimates(a, once))
 		for i, got := range b.Intervals(estimates(b, thrice)) {
 			if !near(got.Low, want[i].Low, 1e-7) || !near(got.High, want[i].High, 1e-7) || got.Low >= got.High {
-				t.Errorf("%s of %d rows: got %v, want %v", metric.Names()[i], rows, got, want[i])
+				t.Errorf("%s of %d rows: got %v, want %v", pinned[i], rows, got, want[i])
 			}
 		}
 	}
@@ -126,11 +126,11 @@ func TestCorrelationsAtTheirLimits(t *testing.T) {
 	}
 }
 
-// The digest is of the first six metrics. A change of it changes every result.json: raise job.Numerics with it.
+// A change of this digest changes every result.json: raise job.Numerics with it.
 func TestTheBitsAreTheSameEverywhere(t *testing.T) {
 	s := sampleOf(1200, 1100)
 	a, b := estimates(s, randomPredictions(1, 1200, 4, 20)), estimates(s, randomPredictions(2, 1200, 4, 20))
-	text := fmt.Append(nil, s.Intervals(a[:6]), Paired(a[0], b[0]), Paired(a[5], b[5]),
+	text := fmt.Append(nil, s.Intervals(a), Paired(a[0], b[0]), Paired(a[5], b[5]),
 		*Pearson(a[0].Influence, b[0].Influence), Overlap(0, 7, 0.3))
 	if got := fmt.Sprintf("%.8x", sha256.Sum256(text)); got != "2be2d83f4bc7a060" {
 		t.Errorf("got %s, of %s", got, text)
@@ -144,7 +144,7 @@ func BenchmarkIntervals(b *testing.B) {
 		var values [6]float64
 		b.Run(name+"figures", func(b *testing.B) {
 			for b.Loop() {
-				for i, name := range metric.Names() {
+				for i, name := range pinned {
 					values[i] = metric.Named(name).Of(predictions)
 				}
 			}
@@ -156,4 +156,9 @@ func BenchmarkIntervals(b *testing.B) {
 			}
 		})
 	}
+}
+
+// pinned has each kind of metric. They are named, so that a new one changes none of these tests.
+var pinned = []string{
+	metric.MRR, metric.Accuracy, metric.BalancedAccuracy, metric.MacroF1, metric.LogLoss, metric.ROCAUC,
 }

@@ -6,7 +6,12 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
+
+	"github.com/tandem-fs/tandem/internal/job"
+	"github.com/tandem-fs/tandem/internal/learn"
+	"github.com/tandem-fs/tandem/internal/numeric/metric"
 )
 
 // settings are keys of a plan. The runs that they make are recorded, so add a job rather than change one.
@@ -35,8 +40,24 @@ func jobs(c catalogue) map[string]settings {
 			"learners": "hdag-svm", "strategies": "all",
 		},
 	}
-	for _, metric := range c.metrics {
-		all[metric] = settings{"metric": metric}
+	numbers := settings{"path": "table.csv", "target": "amount", "category": "topic"}
+	regressors := slices.DeleteFunc(slices.Clone(c.learners), func(typ string) bool {
+		return !learn.Regresses(job.Learner{Type: typ})
+	})
+	for _, name := range c.metrics {
+		all[name] = settings{"metric": name}
+		if metric.Named(name).Target == metric.Numbers {
+			all[name] = settings{"metric": name, "data": numbers, "learners": []string{"ridge", "knn"}}
+		}
+	}
+	if all["rmse"] != nil { // the first release has none of these
+		all["rmse"]["learners"] = regressors
+		all["shortlist"] = settings{"search": settings{"shortlist": 1}, "learners": []string{"pa1", "boosted-trees"}}
+		all["leave-one-out"] = settings{
+			"data": numbers, "learners": "ridge", "split": settings{"leave_one_out": true}, "strategies": "sffs",
+		}
+		all["time"] = settings{"split": settings{"time": "day", "validation_folds": 2}}
+		all["validation-repeats"] = settings{"split": settings{"validation_folds": 2, "validation_repeats": 2}}
 	}
 	// MRR is the default, and log loss shows the smallest change of a probability.
 	all["mrr"]["learners"] = c.learners
@@ -65,7 +86,7 @@ func writeTable(t *testing.T, dir string) {
 	t.Helper()
 	random := rand.NewPCG(1, 2) // its bits are specified, whereas those of rand.Rand's methods may change
 	below := func(n int) int { return int(random.Uint64() % uint64(n)) }
-	table := []byte("class,topic,unit,weight,note,a0,a1,a2,b0,b1,b2\n")
+	table := []byte("class,topic,unit,weight,note,a0,a1,a2,b0,b1,b2,amount,day\n")
 	for row := range 120 {
 		class := []int{0, 1, 2, 0, 1}[row%5]
 		hint := func() int {
@@ -81,7 +102,7 @@ func writeTable(t *testing.T, dir string) {
 			table = fmt.Appendf(table, ",%d.%02d,%s,%c", hint(), below(100),
 				[]string{"0", "1", "4", ""}[hint()+below(2)], "xyz"[hint()])
 		}
-		table = append(table, '\n')
+		table = fmt.Appendf(table, ",%d.%d,%d\n", class, row*7%10, row/3)
 	}
 	must(t, os.WriteFile(filepath.Join(dir, "table.csv"), table, 0o600))
 }
