@@ -1,0 +1,154 @@
+package scatter
+
+import (
+	"math"
+
+	"github.com/tandem-fs/tandem/internal/numeric"
+	"github.com/tandem-fs/tandem/internal/numeric/dense"
+)
+
+// vectorsAtOnce dense vectors are added in one pass, so that the processor can fetch ahead in each.
+const vectorsAtOnce = 16
+
+// A Set is the matrix Z of some features. It serves one thread.
+type Set struct {
+	*Rows
+	Features []*Feature
+
+	terms   []numeric.Scaled
+	vectors [][]float64
+	dots    []float64
+	// spread is all zeros between calls.
+	spread []float64
+}
+
+// Combine sets dst to Z·b. A shorter b stands for the first features.
+func (s *Set) Combine(dst, b []float64) {
+	if anySparse := s.sum(dst, b, func(f *Feature) *vector { return &f.train }); anySparse {
+		s.Center(dst)
+	}
+}
+
+// sum sets dst to a weighted sum of one vector of each feature.
+func (s *Set) sum(dst, weights []float64, of func(*Feature) *vector) (anySparse bool) {
+	clear(dst)
+	s.terms = append(s.terms[:0], numeric.Scaled{X: dst, Weight: 1})
+	for j, weight := range weights {
+		switch v := of(s.Features[j]); {
+		case weight == 0:
+		case v.sparse:
+			v.addTo(dst, weight)
+			anySparse = true
+		default:
+			s.terms = append(s.terms, numeric.Scaled{X: v.values, Weight: weight})
+		}
+		if len(s.terms) > vectorsAtOnce {
+			numeric.Sum(dst, s.terms)
+			s.terms = s.terms[:1]
+		}
+	}
+	numeric.Sum(dst, s.terms)
+	return anySparse
+}
+
+// Project sets dst to Zᵀ·u for a centred u. A shorter dst stands for the first features.
+func (s *Set) Project(dst, u []float64) {
+	features := s.Features[:len(dst)]
+	s.vectors = s.vectors[:0]
+	for _, f := range features {
+		if !f.train.sparse {
+			s.vectors = append(s.vectors, f.train.values)
+		}
+	}
+	s.dots = numeric.Resize(s.dots, len(s.vectors))
+	dense.Dots(s.dots, u, s.vectors)
+	dots := s.dots
+	for j, f := range features {
+		if f.train.sparse {
+			dst[j] = f.train.dot(u)
+		} else {
+			dst[j], dots = dots[0], dots[1:]
+		}
+	}
+}
+
+// gramRow writes a row of ZᵀZ up to and with its diagonal. Its length says which.
+func (s *Set) gramRow(dst []float64) {
+	last := len(dst) - 1
+	f := s.Features[last]
+	dst[last] = f.Squares
+	switch {
+	case f.Squares == 0:
+		clear(dst)
+	case f.train.sparse:
+		s.sparseProducts(dst[:last], f)
+	default:
+		s.Project(dst[:last], f.train.values)
+	}
+}
+
+func (s *Set) sparseProducts(dst []float64, f *Feature) {
+	if s.spread == nil {
+		s.spread = make([]float64, s.Count)
+	}
+	f.train.addTo(s.spread, 1)
+	for j, other := range s.Features[:len(dst)] {
+		switch {
+		case other.Squares == 0:
+			dst[j] = 0
+		case other.train.sparse:
+			dst[j] = other.train.dot(s.spread) - s.between(f.Means, other.Means)
+		default:
+			dst[j] = f.train.dot(other.train.values)
+		}
+	}
+	for _, row := range f.train.rows {
+		s.spread[row] = 0
+	}
+}
+
+// scales returns what each feature is multiplied by before a solve. Only a pseudo-inverse depends on that,
+// and scikit-learn takes it of features of equal variance.
+func (s *Set) scales(penalty float64) []float64 {
+	scales := make([]float64, len(s.Features))
+	for j, f := range s.Features {
+		if penalty > 0 {
+			scales[j] = 1
+		} else if f.Squares > 0 {
+			scales[j] = 1 / math.Sqrt(f.Squares)
+		}
+	}
+	return scales
+}
+
+// isFinite reports whether no feature's squares have overflowed.
+func (s *Set) isFinite() bool {
+	sum := 0.0
+	for _, f := range s.Features {
+		sum += f.Squares
+	}
+	return sum <= math.MaxFloat64
+}
+
+// canFactor reports whether a matrix of some size is worth factorising. A large one is only if it takes
+// little more memory than the features do.
+func (s *Set) canFactor(size int) bool {
+	const always, never = 512, 2048
+	if size <= always || size > never {
+		return size <= always
+	}
+	values := 0
+	for _, f := range s.Features {
+		values += len(f.train.values)
+	}
+	return size*size <= 4*values
+}
+
+// Reweighed returns the same features under other weights. Their Means lose their origin.
+func (s *Set) Reweighed(weights []float64) *Set {
+	other := &Set{Rows: NewRows(s.Count, s.groups, len(s.Totals), weights)}
+	for _, f := range s.Features {
+		other.Features = append(other.Features, other.feature(s.unweighed(f)))
+	}
+	return other
+}
