@@ -6,48 +6,75 @@ import (
 	"github.com/tandem-fs/tandem/internal/eval/fit"
 	"github.com/tandem-fs/tandem/internal/job/search"
 	"github.com/tandem-fs/tandem/internal/job/task"
-	"github.com/tandem-fs/tandem/internal/numeric/metric"
 )
 
-// sweepProbabilities is sweepMargins for a metric that reads probabilities. No bound holds for those,
-// so every pair is swept.
+// sweepProbabilities is sweepMargins for a metric that reads probabilities, or predicted numbers.
 func sweepProbabilities(ctx context.Context, f *fit.Fitter, t task.Task) (task.Result, error) {
-	ask := *t.Ask
-	scoring := f.Spec.MetricNamed(ask.Metric)
-	grid := task.NewGrid(ask)
-	_, truth := f.Scored(ask.Split)
-	sources := [2]*candidateSource[float64]{probabilities.source(f, t, 0), probabilities.source(f, t, 1)}
-	scratch := &metric.Predictions{Classes: f.Classes()}
+	m := f.Spec.MetricNamed(t.Ask.Metric)
+	_, truth := f.Scored(t.Ask.Split)
+	switch {
+	case readsClasses(m):
+		return sweepCells(ctx, f, t, newVoteSweeper(m, truth, f.Classes()))
+	case m.OfSquares != nil:
+		return sweepCells(ctx, f, t, newSquaresSweeper(m, truth))
+	}
+	return sweepCells(ctx, f, t, newBlendSweeper(m, truth, f.Classes()))
+}
 
+func sweepCells[T any](ctx context.Context, f *fit.Fitter, t task.Task, s sweeper[T]) (task.Result, error) {
+	ask := *t.Ask
+	grid := task.NewGrid(ask)
+	sources := [2]*candidateSource[float64]{probabilities.source(f, t, 0), probabilities.source(f, t, 1)}
+	var (
+		spans      [2]task.Range
+		candidates [2][]T
+	)
 	result := task.Result{Best: t.Best}
 	for i := t.Range.From; i < t.Range.To; i++ {
-		cell := grid.Cell(i)
-		var posteriors [2][]metric.Posterior
-		for side, source := range sources {
-			candidates, err := source.load(ctx, cell[side])
+		for side, span := range grid.Cell(i) {
+			if span == spans[side] {
+				continue
+			}
+			loaded, err := sources[side].load(ctx, span)
 			if err != nil {
 				return task.Result{}, err
 			}
-			for _, values := range candidates {
-				posteriors[side] = append(posteriors[side], metric.NewPosterior(values, truth.Labels, f.Classes()))
+			spans[side] = span
+			candidates[side] = nil
+			for _, values := range loaded {
+				candidates[side] = append(candidates[side], s.prepare(values))
 			}
 		}
-		for a := cell[0].From; a < cell[0].To; a++ {
-			for b := cell[1].From; b < cell[1].To; b++ {
-				if err := ctx.Err(); err != nil {
-					return task.Result{}, err
-				}
-				if !ask.Allows(a, b) {
-					continue
-				}
-				first, second := posteriors[0][a-cell[0].From], posteriors[1][b-cell[1].From]
-				move := search.Move{Groups: [2]int{ask.Sides[0].Moved(a), ask.Sides[1].Moved(b)}}
-				move.Score, move.Alpha = scoring.Sweep(scratch, truth, first, second)
-				result.Best = ask.Merge(result.Best, move)
-				result.Counts.Pairs++
-				result.Counts.ExactSweeps++
-			}
+		if err := sweepPairs(ctx, &result, ask, s, spans, candidates); err != nil {
+			return task.Result{}, err
 		}
 	}
 	return result, nil
+}
+
+// sweepPairs adds the pairs of one cell to a result.
+func sweepPairs[T any](
+	ctx context.Context, result *task.Result, ask search.Ask, s sweeper[T], spans [2]task.Range, candidates [2][]T,
+) error {
+	for i, first := range candidates[0] {
+		for j, second := range candidates[1] {
+			if err := ctx.Err(); err != nil {
+				return err
+			}
+			a, b := spans[0].From+i, spans[1].From+j
+			if !ask.Allows(a, b) {
+				continue
+			}
+			result.Counts.Pairs++
+			move := search.Move{Groups: [2]int{ask.Sides[0].Moved(a), ask.Sides[1].Moved(b)}}
+			move.Score = s.bound(first, second)
+			if !ask.Admits(result.Best, move) {
+				continue
+			}
+			result.Counts.ExactSweeps++
+			move.Score, move.Alpha = s.sweep(first, second)
+			result.Best = ask.Merge(result.Best, move)
+		}
+	}
+	return nil
 }

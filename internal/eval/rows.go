@@ -101,16 +101,13 @@ func pointsOfRows(points vote.Points, margins []float32, rivals int, rows []int3
 
 // byProbabilities serves any metric.
 func (s *rowScorer) byProbabilities() scoreFunc {
-	whole, part := &metric.Predictions{Classes: s.classes}, &metric.Predictions{Classes: s.classes}
-	whole.AddConstant(s.Truth, make([]float64, s.classes))
-	// Only a figure of all rows' classes may read which class each row was given.
-	decides := s.metric.Overall != nil && s.metric.Target == metric.Classes
+	whole, part := undecided(s.Truth, s.classes), &metric.Predictions{Classes: s.classes}
 	var scratch []float64
 	return func(ctx context.Context, scores []int64, candidate int) error {
 		if err := s.Probabilities(ctx, whole.Probabilities, s.side.Groups(candidate)); err != nil {
 			return err
 		}
-		if decides {
+		if readsClasses(s.metric) {
 			scratch = append(scratch[:0], whole.Probabilities...)
 			s.decide(whole, scratch)
 		}

@@ -12,3 +12,6 @@ func sumAVX2(dst []float64, terms []Scaled)
 
 //go:noescape
 func softmaxAVX2(planes, offsets []float64, rows, stride int) (finite bool)
+
+//go:noescape
+func logsAVX2(x []float64, least float64, constants *[8]float64)

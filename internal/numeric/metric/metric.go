@@ -56,6 +56,9 @@ func (m Metric) Points(p *Predictions) int64 {
 	if m.Overall != nil {
 		return m.earned(m.Overall(p, m.Positive)) * int64(len(p.Rows))
 	}
+	if m.ByBatch != nil {
+		return m.batchPoints(p)
+	}
 	var points int64
 	for row := range p.Rows {
 		points += m.rowPoints(p, row)

@@ -41,7 +41,7 @@ var definitions = []*Definition{
 	},
 	{
 		Name: LogLoss, Title: "log loss", Target: Classes, High: math.Inf(1),
-		Ceiling: logLossCeiling, ByRow: logLoss,
+		Ceiling: logLossCeiling, ByRow: logLoss, ByBatch: logLosses,
 	},
 	{
 		Name: ROCAUC, Title: "ROC AUC", Target: Classes, High: 1,
@@ -69,7 +69,7 @@ var definitions = []*Definition{
 	},
 	{
 		Name: MAE, Title: "MAE", Target: Numbers, High: math.Inf(1), InTargetUnits: true,
-		Ceiling: errorCeiling, ByRow: absoluteError,
+		Ceiling: errorCeiling, ByRow: absoluteError, ByBatch: absoluteErrors,
 	},
 	{
 		Name: R2, Title: "R²", Target: Numbers, Low: -errorCeiling, High: 1,
@@ -110,6 +110,8 @@ type Definition struct {
 	// Overall gives the value of all rows together. Positive is Metric.Positive.
 	Overall func(p *Predictions, positive *int) float64
 
+	// ByBatch gives ByRow of a loss for as many rows as dst holds, from one on. It is an optional shortcut.
+	ByBatch func(dst []float64, p *Predictions, from int)
 	// LeaveOut gives Overall without each block of rows in turn, for the intervals. It is an optional
 	// shortcut, which must agree with scoring the other rows again.
 	LeaveOut func(p *Predictions, positive *int, blocks Blocks) []float64
