@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/tandem-fs/tandem/internal/data/table"
+	"github.com/tandem-fs/tandem/internal/numeric"
 	"github.com/tandem-fs/tandem/learner"
 )
 
@@ -44,14 +45,33 @@ func Fit(column *table.Column, rows []int32, scale string) *Encoder {
 	if scale == None || scale == Raw || column.Kind == table.Text {
 		return e
 	}
+	if column.Kind == table.Number {
+		buffer := buffers.Get().(*[]float64)
+		defer buffers.Put(buffer)
+		*buffer = numeric.Resize(*buffer, len(rows))
+		e.Numbers(*buffer, rows)
+		e.scaling = scaleNumbers(scale, withoutZeros(*buffer), len(rows))
+		return e
+	}
 	var x learner.Matrix
 	e.Encode(&x, rows)
-	if column.Kind == table.Number {
-		e.scaling = scaleNumbers(scale, x.Values, len(rows))
-	} else {
-		e.scaling = scaleBag(&x)
-	}
+	e.scaling = scaleBag(&x)
 	return e
+}
+
+// buffers holds memory for a column's numbers. A wide table has every column scaled once for each fold.
+var buffers = sync.Pool{New: func() any { return new([]float64) }}
+
+// withoutZeros moves the values that are not 0 to the front, and returns them.
+func withoutZeros(values []float64) []float64 {
+	kept := 0
+	for _, x := range values {
+		values[kept] = x
+		if math.Float64bits(x)<<1 != 0 { // as integers, so that it compiles without a branch
+			kept++
+		}
+	}
+	return values[:kept]
 }
 
 func fitUnscaled(column *table.Column, rows []int32) *Encoder {
@@ -146,8 +166,9 @@ func (e *Encoder) Numbers(dst []float64, rows []int32) {
 		if math.IsNaN(x) && !e.keepsMissing {
 			x = e.median()
 		}
-		dst[i] = e.scaling.apply(x, 0) + 0 // a zero has no sign in a matrix
+		dst[i] = x
 	}
+	e.scaling.applyToNumbers(dst[:len(rows)])
 }
 
 func (e *Encoder) encodeNumbers(dst *learner.Matrix, rows []int32) {

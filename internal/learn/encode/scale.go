@@ -28,12 +28,12 @@ type Scaling struct {
 	Clip bool `json:"clip,omitempty"`
 }
 
-// scaleNumbers fits the scaling of a number column, given its values that are not 0.
+// scaleNumbers fits the scaling of a number column, given its values that are not 0. It overwrites them.
 func scaleNumbers(scale string, values []float64, rows int) Scaling {
 	if len(values) == 0 {
 		return Scaling{}
 	}
-	low, high := slices.Min(values), slices.Max(values)
+	low, high := extremes(values)
 	size := max(-low, high)
 	if len(values) < rows {
 		low, high = min(low, 0), max(high, 0)
@@ -52,16 +52,31 @@ func scaleNumbers(scale string, values []float64, rows int) Scaling {
 	return Scaling{Shift: mean, Divisors: []float64{cmp.Or(deviation, size)}}
 }
 
+// extremes is slices.Min and slices.Max in one pass, which is quicker for not minding NaN and the sign of 0.
+func extremes(values []float64) (low, high float64) {
+	low, high = values[0], values[0]
+	for _, x := range values {
+		if x < low {
+			low = x
+		}
+		if x > high {
+			high = x
+		}
+	}
+	return low, high
+}
+
 // moments returns the mean and standard deviation of values padded with zeros to a number
 // of rows. Dividing by their largest size first keeps the squares from overflowing.
 func moments(values []float64, rows int, size float64) (mean, deviation float64) {
-	for _, x := range values {
-		mean += x / size
+	for i := range values {
+		values[i] /= size
+		mean += values[i]
 	}
 	mean /= float64(rows)
 	squares := float64(float64(rows-len(values)) * float64(mean*mean))
 	for _, x := range values {
-		d := x/size - mean
+		d := x - mean
 		squares += float64(d * d)
 	}
 	return mean * size, math.Sqrt(squares/float64(rows)) * size
@@ -91,4 +106,18 @@ func (s *Scaling) apply(x float64, feature int32) float64 {
 		return min(max(x, 0), 1)
 	}
 	return x
+}
+
+// applyToNumbers scales a number column's values in place. A zero loses its sign, as it does in a matrix.
+func (s *Scaling) applyToNumbers(values []float64) {
+	if s.Divisors == nil || s.Clip {
+		for i, x := range values {
+			values[i] = s.apply(x, 0) + 0
+		}
+		return
+	}
+	shift, divisor := s.Shift, s.Divisors[0]
+	for i, x := range values {
+		values[i] = (x-shift)/divisor + 0
+	}
 }
