@@ -65,7 +65,7 @@ func (f *Fitter) Predict(ctx context.Context, split search.Split, learner int, g
 	return f.predict(ctx, request{split: split, learner: learner}, groups)
 }
 
-// PredictWide is Predict for more columns than the cache need hold, if the learner IsAdditive.
+// PredictWide is Predict for more columns than the cache need hold.
 func (f *Fitter) PredictWide(ctx context.Context, split search.Split, learner int, groups []int) ([]float64, error) {
 	return f.predict(ctx, request{split: split, learner: learner, wide: true}, groups)
 }
@@ -93,7 +93,7 @@ func (f *Fitter) Train(ctx context.Context, of search.Frame, index int, groups [
 	if err != nil {
 		return model.View{}, nil, err
 	}
-	t := f.newTrainer(l, of, nil)
+	t := f.newTrainer(l, of, f.Frame(of, l.Learner), nil)
 	columns := f.ColumnsOf(groups)
 	probabilities := make([]float64, len(t.frame.Scored)*f.Classes())
 	trained, err := t.fit(ctx, probabilities, columns)

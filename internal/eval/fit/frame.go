@@ -25,6 +25,8 @@ type Frame struct {
 	Problem learner.Problem
 	// Scored lists the rows to predict, and Labels their classes.
 	Scored, Labels []int32
+	// LeaveOneOut is that of the search.Frame. Rows that do not train may be scored too.
+	LeaveOneOut bool
 
 	key frameKey
 	// encodingKey identifies the features of the rows, which do not depend on their weights.
@@ -40,7 +42,7 @@ func (d *Data) Frame(of search.Frame, l job.Learner) *Frame {
 	key := frameKey(fmt.Sprint(encodingKey, d.Spec.Seed, balance, named))
 	f, _ := cache.Get(d.Memory, key, func() (*Frame, int64, error) {
 		f := &Frame{
-			key: key, encodingKey: encodingKey, scale: learn.Scale(l),
+			LeaveOneOut: of.LeaveOneOut, key: key, encodingKey: encodingKey, scale: learn.Scale(l),
 			encodeRows: d.pick(of.Encode), trainRows: d.pick(of.Train), Scored: d.pick(of.Score),
 		}
 		if d.Rows.Weights != nil {

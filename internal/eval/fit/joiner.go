@@ -124,3 +124,31 @@ func matrixBytes(m *learner.Matrix) int64 {
 	const sliceHeader = 24
 	return int64((4+sliceHeader*len(m.Layers))*cap(m.Offsets) + 4*cap(m.Indices) + 8*cap(m.Values))
 }
+
+// A matrixSource sets some columns side by side, as a frame sees them. They are good until the next call.
+type matrixSource interface {
+	features(ctx context.Context, columns []int) (*features, error)
+}
+
+// A wideJoiner is the matrixSource of a model of very many columns. It caches none of them,
+// and the frames of a split take turns with one matrix.
+type wideJoiner struct {
+	data   *Data
+	frame  *Frame
+	joined *features
+}
+
+func (j wideJoiner) features(ctx context.Context, columns []int) (*features, error) {
+	encoders := make([]*encode.Encoder, len(columns))
+	for i, index := range columns {
+		column, err := j.data.Column(ctx, index)
+		if err != nil {
+			return nil, err
+		}
+		encoders[i] = j.frame.encoder(column)
+	}
+	if err := encode.JoinEncoded(&j.joined.train, j.frame.trainRows, encoders); err != nil {
+		return nil, err
+	}
+	return j.joined, encode.JoinEncoded(&j.joined.scored, j.frame.Scored, encoders)
+}

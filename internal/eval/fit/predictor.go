@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/tandem-fs/tandem/internal/job/search"
+	"github.com/tandem-fs/tandem/internal/learn/fast"
 	"github.com/tandem-fs/tandem/internal/numeric/metric"
 	"github.com/tandem-fs/tandem/internal/numeric/vote"
 )
@@ -20,6 +21,8 @@ type Predictor struct {
 	learner int
 	base    []int // columns
 	folds   []fold
+	// wide is the matrix of a wide request.
+	wide features
 }
 
 // A fold is one frame, and the way to its predictions.
@@ -79,20 +82,40 @@ func (f *Fitter) newPredictor(ctx context.Context, r request) (*Predictor, error
 			return nil, err
 		}
 		frame := f.Frame(of, l.Learner)
-		var m method
-		if own, ok := l.asFast(); ok && len(frame.trainRows) > 0 {
-			m, err = newFastMethod(ctx, newTermSource(f.Data, frame, l, own), r, p.base)
-			if err != nil {
-				return nil, err
-			}
-		} else {
-			m = f.newTrainer(l, of, p.base)
+		m, err := p.newMethod(ctx, l, r, of, frame)
+		if err != nil {
+			return nil, err
 		}
 		p.folds = append(p.folds, fold{frame, m})
 		p.Scored = append(p.Scored, frame.Scored...)
 		p.AddFold(frame.Labels, f.targetsOf(frame.Scored), foldNumber(of))
 	}
 	return p, nil
+}
+
+func (p *Predictor) newMethod(
+	ctx context.Context, l jobLearner, r request, of search.Frame, frame *Frame,
+) (method, error) {
+	if frame.LeaveOneOut && len(frame.trainRows) < len(frame.Scored) {
+		allFrame, leftOutFrame := frame.twoFrames()
+		all, err := p.newMethod(ctx, l, r, of, allFrame)
+		if err != nil || len(frame.trainRows) == 0 {
+			return all, err
+		}
+		leftOut, err := p.newMethod(ctx, l, r, of, leftOutFrame)
+		return &partlyLeftOut{frame: frame, all: all, leftOut: leftOut}, err
+	}
+	own, isFast := l.asFast()
+	_, additive := own.(fast.Additive)
+	// A learner's terms would all be held at once, unless they add up.
+	if isFast && len(frame.trainRows) > 0 && (additive || !r.wide) {
+		return newFastMethod(ctx, newTermSource(p.fitter.Data, frame, l, own), r, p.base)
+	}
+	t := p.fitter.newTrainer(l, of, frame, p.base)
+	if r.wide {
+		t.matrix = wideJoiner{p.fitter.Data, frame, &p.wide}
+	}
+	return t, nil
 }
 
 // MarginCount returns the number of values that Margins writes.
@@ -119,19 +142,21 @@ func (p *Predictor) ProbabilityCount() int { return len(p.Scored) * p.fitter.Cla
 func (p *Predictor) Probabilities(ctx context.Context, dst []float64, groups []int) error {
 	classes := p.fitter.Classes()
 	return p.eachFold(ctx, groups, func(labels []int32, got predictions) {
-		if got.planes {
-			transpose(dst, got.values, len(labels), classes)
-		} else {
-			copy(dst, got.values)
-		}
+		got.copyTo(dst, classes)
 		dst = dst[len(labels)*classes:]
 	})
 }
 
-func transpose(dst, planes []float64, rows, classes int) {
+// copyTo writes the values row after row.
+func (p predictions) copyTo(dst []float64, classes int) {
+	if !p.planes || classes == 1 {
+		copy(dst, p.values)
+		return
+	}
+	rows := len(p.values) / classes
 	for class := range classes {
-		for row, p := range planes[class*rows:][:rows] {
-			dst[row*classes+class] = p
+		for row, value := range p.values[class*rows:][:rows] {
+			dst[row*classes+class] = value
 		}
 	}
 }

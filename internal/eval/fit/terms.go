@@ -32,7 +32,7 @@ func newTermSource(data *Data, frame *Frame, given jobLearner, l fast.Learner) *
 }
 
 func (s *termSource) fastFrame() fast.Frame {
-	return fast.Frame{Train: s.frame.Problem, Scored: len(s.frame.Scored)}
+	return fast.Frame{Train: s.frame.Problem, Scored: len(s.frame.Scored), LeaveOneOut: s.frame.LeaveOneOut}
 }
 
 // appendTerms appends the cached terms of some columns.

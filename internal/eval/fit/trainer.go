@@ -18,14 +18,13 @@ type trainer struct {
 	fitter  *Fitter
 	frame   *Frame
 	learner jobLearner
-	matrix  *joiner
+	matrix  matrixSource
 	// grams are the matrices of this learner and frame that Part tasks have stored.
 	grams   task.Grams
 	scratch []float64
 }
 
-func (f *Fitter) newTrainer(l jobLearner, of search.Frame, base []int) *trainer {
-	frame := f.Frame(of, l.Learner)
+func (f *Fitter) newTrainer(l jobLearner, of search.Frame, frame *Frame, base []int) *trainer {
 	return &trainer{
 		fitter: f, frame: frame, learner: l, grams: f.gramsOf(l.index, of),
 		matrix: &joiner{data: f.Data, frame: frame, base: base},
@@ -33,6 +32,10 @@ func (f *Fitter) newTrainer(l jobLearner, of search.Frame, base []int) *trainer 
 }
 
 func (t *trainer) predict(ctx context.Context, s selection) (predictions, error) {
+	if t.frame.LeaveOneOut {
+		values, err := t.leaveOneOut(ctx, s.columns)
+		return predictions{values: values}, err
+	}
 	t.scratch = numeric.Resize(t.scratch, len(t.frame.Scored)*t.fitter.Classes())
 	trained, err := t.fit(ctx, t.scratch, s.columns)
 	learner.Recycle(trained)
