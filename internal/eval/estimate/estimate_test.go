@@ -76,6 +76,19 @@ func TestStepsCostWhatTheirTasksDo(t *testing.T) {
 	}
 }
 
+func TestAShortlistCostsItsRankingAndItsFits(t *testing.T) {
+	j := pricedJob(t, search.SFFS, 1, 1)
+	j.Spec.Runs[0].Views[0].Shortlist = 4
+	runs, err := j.Runs(t.Context(), time.Hour)
+	if err != nil || len(runs[0].Steps) != 2 {
+		t.Fatalf("got %+v and %v", runs, err)
+	}
+	first, later := runs[0].Steps[0], runs[0].Steps[1]
+	if first.Candidates != 40 || math.Abs(first.Seconds-(40+4)) > 1e-6 || later.Number != 10 || later.Candidates != 31 {
+		t.Errorf("got the steps %+v", runs[0].Steps)
+	}
+}
+
 func TestTheLaterStepIsOneThatTheSearchCanReach(t *testing.T) {
 	for _, c := range []struct {
 		strategy string

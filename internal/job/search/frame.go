@@ -36,4 +36,6 @@ type Frame struct {
 	Encode Rows `json:"encode"`
 	Train  Rows `json:"train"`
 	Score  Rows `json:"score"`
+	// LeaveOneOut says that Train and Score are the same rows, and that each is predicted by all the others.
+	LeaveOneOut bool `json:"leave_one_out,omitempty"`
 }

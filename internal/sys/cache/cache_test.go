@@ -8,6 +8,19 @@ import (
 	"testing"
 )
 
+func TestLookupFindsOnlyWhatIsLoaded(t *testing.T) {
+	c := New(10)
+	_, _ = Get(c, "key", func() (int, int64, error) {
+		if _, ok := Lookup[int](c, "key"); ok {
+			t.Error("a value is found while it loads")
+		}
+		return 7, 1, nil
+	})
+	if got, ok := Lookup[int](c, "key"); got != 7 || !ok {
+		t.Errorf("got %d and %t", got, ok)
+	}
+}
+
 func TestForgetsTheLeastRecentlyUsedAndOldVersions(t *testing.T) {
 	c := New(30)
 	var loaded []string
