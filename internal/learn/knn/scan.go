@@ -65,11 +65,8 @@ type scanner struct {
 func (s *scanner) scan(
 	in *space, x index, k int, requests []request, stopped func() error, found func(query int, n *nearest),
 ) error {
-	rows, size := in.train.rows, batchQueries
-	if len(in.train.dense) <= chunkFeatures {
-		size = 1 // the one chunk stays in the cache anyway, and more sums would crowd it out
-	}
-	for batch := range slices.Chunk(requests, size) {
+	rows := in.train.rows
+	for batch := range slices.Chunk(requests, batchQueries) {
 		if err := stopped(); err != nil {
 			return err
 		}
