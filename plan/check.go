@@ -66,7 +66,7 @@ func (l *loader) checkSet(key, name, members string, patterns []string, names ma
 
 func (l *loader) checkLearners() {
 	defaultLearner := defaultClassifier
-	if l.Data.Regression() {
+	if l.Data.Regression() || l.Split.LeaveOneOut {
 		defaultLearner = defaultRegressor
 	}
 	if !l.Has("learners") {

@@ -137,7 +137,7 @@ func (l *loader) checkSplitFiles() {
 		l.fail("data.validation", "there is a validation file and no test file: "+
 			"name one, or add split: {test: 0} to go without test figures")
 	}
-	if first.Validation != "" && l.Split.ValidationFolds == 0 {
+	if first.Validation != "" && !l.Split.CrossValidates() {
 		settled = append(settled, "split.train", "split.validation", "split.repeats")
 	}
 	for _, key := range settled {

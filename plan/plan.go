@@ -36,16 +36,23 @@ type Plan struct {
 // Train, Validation and Test share out the rows that files, Column and TestFolds leave open.
 // They add up to 1, and a part that is cut some other way has 0.
 type Split struct {
-	Column          string  `yaml:"column" doc:"A column that holds train, validation or test."`
-	Train           float64 `yaml:"train" doc:"The fraction of rows to train on. It defaults to what the others leave."`
-	Validation      float64 `yaml:"validation" doc:"The fraction of rows that steer the search."`
-	Test            float64 `yaml:"test" doc:"The fraction of rows that are scored once the search has ended."`
-	ValidationFolds int     `yaml:"validation_folds" doc:"Scores each candidate by cross-validation with this many folds."`
-	TestFolds       int     `yaml:"test_folds" doc:"Runs the whole search once for each of this many folds, with that fold as its test rows."`
-	Repeats         int     `yaml:"repeats" doc:"How many times to cut and search, each with a new shuffle."`
-	By              string  `yaml:"by" doc:"A column, such as a patient, whose equal values keep rows in one part."`
-	Independent     bool    `yaml:"independent" doc:"Says that no rows belong together, even if they are equal or share an id."`
+	Column            string  `yaml:"column" doc:"A column that holds train, validation or test."`
+	Train             float64 `yaml:"train" doc:"The fraction of rows to train on. It defaults to what the others leave."`
+	Validation        float64 `yaml:"validation" doc:"The fraction of rows that steer the search."`
+	Test              float64 `yaml:"test" doc:"The fraction of rows that are scored once the search has ended."`
+	ValidationFolds   int     `yaml:"validation_folds" doc:"Scores each candidate by cross-validation with this many folds."`
+	ValidationRepeats int     `yaml:"validation_repeats" doc:"Shuffles the validation folds this many times, and scores each candidate on all of them."`
+	LeaveOneOut       bool    `yaml:"leave_one_out" doc:"Scores each candidate on every row by a model of all the others, which ridge does in one fit."`
+	TestFolds         int     `yaml:"test_folds" doc:"Runs the whole search once for each of this many folds, with that fold as its test rows."`
+	Repeats           int     `yaml:"repeats" doc:"How many times to cut and search, each with a new shuffle."`
+	By                string  `yaml:"by" doc:"A column, such as a patient, whose equal values keep rows in one part."`
+	Time              string  `yaml:"time" doc:"A column of dates or numbers. Every model then trains on earlier rows than it is scored on."`
+	TimeLayout        string  `yaml:"time_layout" doc:"How the dates of time are written, such as DD/MM/YYYY, if that is in doubt."`
+	Independent       bool    `yaml:"independent" doc:"Says that no rows belong together, even if they are equal or share an id."`
 }
+
+// CrossValidates reports whether the search is scored on rows that it also trains on, and not on a fixed part.
+func (s Split) CrossValidates() bool { return s.ValidationFolds > 0 || s.LeaveOneOut }
 
 // A Group is a name for the columns that match any of some patterns.
 type Group struct {

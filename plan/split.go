@@ -3,6 +3,8 @@ package plan
 import (
 	"math"
 	"strings"
+
+	"github.com/tandem-fs/tandem/internal/job/search"
 )
 
 const (
@@ -22,6 +24,9 @@ func (l *loader) checkSplit() {
 	l.checkCount("split.test_folds", s.TestFolds, 2, maxFolds)
 	l.checkCount("split.repeats", s.Repeats, 1, maxTrials)
 	l.checkSplitFiles()
+	l.checkValidationRepeats()
+	l.checkLeaveOneOut()
+	l.checkTime()
 	l.exclusive("split.validation", "split.validation_folds")
 	l.exclusive("split.test", "split.test_folds")
 	l.exclusive("split.column", "split.test_folds")
@@ -55,8 +60,68 @@ func (l *loader) checkSplit() {
 		l.fail("split.repeats", "test_folds × repeats is %d searches and the limit is %d: lower one of them",
 			trials, maxTrials)
 	}
+	if cuts := max(s.TestFolds, 1) * s.Repeats * s.ValidationRepeats; s.ValidationRepeats > 1 && cuts > maxTrials {
+		l.fail("split.validation_repeats", "test_folds × repeats × validation_repeats is %d and the limit is %d: "+
+			"lower one of them", cuts, maxTrials)
+	}
 	if s.Repeats > 1 && l.Has("split.test") && s.Test == 0 {
 		l.fail("split.repeats", "repeats serve only the test figures, and test is 0: remove one of the two")
+	}
+}
+
+func (l *loader) checkValidationRepeats() {
+	const key = "split.validation_repeats"
+	s := l.Split
+	l.checkCount(key, s.ValidationRepeats, 1, maxFolds)
+	switch folds := s.ValidationFolds * s.ValidationRepeats; {
+	case s.ValidationRepeats < 2 || s.ValidationRepeats > maxFolds:
+	case !l.Has("split.validation_folds"):
+		l.fail(key, "%s shuffles the validation folds, and there are none: add validation_folds: 5, or remove it", key)
+	case folds > maxFolds:
+		l.fail(key, "validation_folds × validation_repeats is %d and the limit is %d: lower one of them",
+			folds, maxFolds)
+	}
+}
+
+func (l *loader) checkLeaveOneOut() {
+	const key = "split.leave_one_out"
+	if !l.Split.LeaveOneOut {
+		return
+	}
+	l.exclusive("split.validation", key)
+	l.exclusive("split.validation_folds", key)
+	if l.Split.By != "" {
+		l.fail(key, "%s would predict a row by the others of its unit, which split.by forbids: "+
+			"use validation_folds instead", key)
+	}
+	if search.AnyStrategy(l.Strategies, hasExperts) {
+		l.fail(key, "%s scores the rows that it trains on, and %s trains on some categories alone: "+
+			"use validation_folds instead", key, strategiesThat(hasExperts))
+	}
+}
+
+// checkTime refuses what would have a model train on later rows than it is scored on.
+func (l *loader) checkTime() {
+	s := l.Split
+	if s.Time == "" {
+		if l.Has("split.time_layout") {
+			l.fail("split.time_layout", "split.time_layout describes the dates of split.time: name that column too")
+		}
+		return
+	}
+	if s.Time == l.Data.Outcome() {
+		l.fail("split.time", "split.time is the %s: name a column that says when each row arose", l.outcomeNoun())
+	}
+	const shuffles = "%s shuffles the rows, and split.time keeps them in order: remove it, and use %s for more parts"
+	if s.Repeats > 1 {
+		l.fail("split.repeats", shuffles, "split.repeats", "test_folds")
+	}
+	if s.ValidationRepeats > 1 {
+		l.fail("split.validation_repeats", shuffles, "split.validation_repeats", "validation_folds")
+	}
+	if s.LeaveOneOut {
+		l.fail("split.leave_one_out", "split.leave_one_out would predict a row by later ones, "+
+			"which split.time forbids: use validation_folds instead")
 	}
 }
 
@@ -83,7 +148,7 @@ func (l *loader) fractions() []fraction {
 	s := &l.Split
 	return []fraction{
 		{"split.train", &s.Train, true},
-		{"split.validation", &s.Validation, s.ValidationFolds == 0},
+		{"split.validation", &s.Validation, !s.CrossValidates()},
 		{"split.test", &s.Test, s.TestFolds == 0 && s.Column == "" && !l.Data.SplitByFile()},
 	}
 }

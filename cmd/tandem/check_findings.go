@@ -11,6 +11,7 @@ import (
 	"github.com/dustin/go-humanize/english"
 
 	"github.com/tandem-fs/tandem/internal/eval/estimate"
+	"github.com/tandem-fs/tandem/internal/job"
 )
 
 const checkFormat = 1
@@ -40,10 +41,13 @@ type findings struct {
 
 // splitRows are those of a run's first search.
 type splitRows struct {
-	Train      int `json:"train"`
-	Validation int `json:"validation"`
-	Test       int `json:"test"`
-	Folds      int `json:"validation_folds"`
+	Train       int    `json:"train"`
+	Validation  int    `json:"validation"`
+	Test        int    `json:"test"`
+	Folds       int    `json:"validation_folds"`
+	Repeats     int    `json:"validation_repeats,omitempty"`
+	LeaveOneOut bool   `json:"leave_one_out,omitempty"`
+	Time        string `json:"time,omitempty"`
 }
 
 type classRows struct {
@@ -68,12 +72,11 @@ func describe(ctx context.Context, j preparedJob) (*findings, error) {
 	if err != nil {
 		return nil, err
 	}
-	first := j.spec.Trials[0]
 	f := &findings{
 		problemList: problemList{checkFormat, []string{}},
 		Name:        j.spec.Name,
 		Warnings:    append([]string{}, j.spec.Warnings...),
-		Rows:        splitRows{first.TrainRows, first.ValidationRows, first.TestRows, first.Folds},
+		Rows:        firstSplit(j.spec),
 		Searches:    len(j.spec.Trials),
 		Classes:     []classRows{},
 		Views:       j.groupsByView(),
@@ -89,6 +92,13 @@ func describe(ctx context.Context, j preparedJob) (*findings, error) {
 		f.Classes[class].Rows++
 	}
 	return f, nil
+}
+
+func firstSplit(spec *job.Spec) splitRows {
+	s := spec.Split
+	r := splitRows{Folds: spec.Trials[0].Folds, Repeats: s.ValidationRepeats, LeaveOneOut: s.LeaveOneOut, Time: s.Time}
+	r.Train, r.Validation, r.Test = spec.Sizes(0)
+	return r
 }
 
 func (j preparedJob) groupsByView() (views []viewGroups) {
@@ -140,10 +150,26 @@ func (f *findings) text(flags checkFlags) string {
 }
 
 func (r splitRows) text() string {
-	if r.Folds > 1 {
-		return fmt.Sprintf("%s in %d validation folds, %s test", commas(r.Train+r.Validation), r.Folds, commas(r.Test))
+	var parts []string
+	if r.Train > 0 {
+		parts = append(parts, commas(r.Train)+" train")
 	}
-	return fmt.Sprintf("%s train, %s validation, %s test", commas(r.Train), commas(r.Validation), commas(r.Test))
+	validation := commas(r.Validation)
+	switch {
+	case r.LeaveOneOut:
+		validation += " left out one at a time"
+	case r.Repeats > 1:
+		validation += fmt.Sprintf(" in %d validation folds shuffled %d times", r.Folds, r.Repeats)
+	case r.Folds > 1:
+		validation += fmt.Sprintf(" in %d validation folds", r.Folds)
+	default:
+		validation += " validation"
+	}
+	parts = append(parts, validation, commas(r.Test)+" test")
+	if r.Time != "" {
+		parts = append(parts, "in order of "+r.Time)
+	}
+	return strings.Join(parts, ", ")
 }
 
 func (f *findings) costs(flags checkFlags) (costs, notes [][]string) {

@@ -51,6 +51,9 @@ func (s *Spec) check() error {
 			return fmt.Errorf("a split needs validation rows in 1 to %d folds", maxFolds)
 		}
 	}
+	if repeats := s.Split.ValidationRepeats; repeats < 0 || repeats > maxFolds/s.Trials[0].Folds {
+		return fmt.Errorf("a split may have %d folds in all its repeats", maxFolds)
+	}
 	for _, l := range s.Learners {
 		if err := l.Tree.Check(s.Classes); err != nil {
 			return err

@@ -39,11 +39,12 @@ type Spec struct {
 	Groups   []Group   `json:"groups"`
 	Learners []Learner `json:"learners"`
 	Runs     []Run     `json:"runs"`
-	// Trials has one entry per partition of the data. The last yields the saved model.
+	// Trials has one entry for each of the data's first partitions. The last yields the saved model.
+	// Under Split.ValidationRepeats the partitions go on with the further shuffles, trial by trial.
 	Trials []Trial `json:"trials"`
 	Split  Split   `json:"split,omitzero"`
 	Metric string  `json:"metric"`
-	// Positive is the class that roc-auc ranks against the rest, or nil for the mean over all classes.
+	// Positive is metric.Metric.Positive.
 	Positive *int `json:"positive,omitempty"`
 	search.Rules
 	Refit bool   `json:"refit,omitempty"`
@@ -100,7 +101,7 @@ type View struct {
 	search.View
 }
 
-// A Split is what the plan said of the trials, for a report to repeat.
+// A Split is what the plan said of the trials.
 type Split struct {
 	// Column gave the rows their parts, and By named the rows that stay together.
 	Column string `json:"column,omitempty"`
@@ -108,18 +109,43 @@ type Split struct {
 	// TestFolds is 0 without cross-validation.
 	TestFolds int `json:"test_folds,omitempty"`
 	Repeats   int `json:"repeats,omitempty"`
+	// Time is the column by which the parts follow each other, or empty.
+	Time string `json:"time,omitempty"`
+	// ValidationRepeats counts the shuffles of the validation folds, if there are several.
+	ValidationRepeats int  `json:"validation_repeats,omitempty"`
+	LeaveOneOut       bool `json:"leave_one_out,omitempty"`
+}
+
+// ValidationKind returns how the searches are scored, given the number of validation folds.
+func (s Split) ValidationKind(folds int) search.SplitKind {
+	switch {
+	case s.LeaveOneOut:
+		return search.LeaveOneOut
+	case s.ValidationRepeats > 1:
+		return search.Repeated
+	case s.Time != "" && folds > 1:
+		return search.Forward
+	}
+	return search.Validation
 }
 
 // A Trial counts the rows in each part of one partition.
 type Trial struct {
 	// Folds is the number of validation folds: 1 for a hold-out split.
-	Folds          int `json:"folds"`
-	TrainRows      int `json:"train_rows"`
+	Folds     int `json:"folds"`
+	TrainRows int `json:"train_rows"`
+	// ValidationRows, like CategoryRows, counts a row each time that it is scored: once in each shuffle.
 	ValidationRows int `json:"validation_rows"`
 	TestRows       int `json:"test_rows"`
 	// For CbTL: the categories that have training rows, and the validation rows of every category.
 	Sources      []int `json:"sources,omitempty"`
 	CategoryRows []int `json:"category_rows,omitempty"`
+}
+
+// Sizes counts the different rows in each part of a trial.
+func (s *Spec) Sizes(trial int) (train, validation, test int) {
+	t := s.Trials[trial]
+	return t.TrainRows, t.ValidationRows / max(s.Split.ValidationRepeats, 1), t.TestRows
 }
 
 // Digest identifies the plan and the data together. It counts the numerics as 1,
@@ -184,7 +210,14 @@ func ParseSpec(text []byte) (*Spec, error) {
 
 // Validation returns the split that a trial's search is scored on.
 func (s *Spec) Validation(trial int) search.Split {
-	return search.Split{Kind: search.Validation, Partition: trial, Folds: s.Trials[trial].Folds}
+	folds := s.Trials[trial].Folds
+	split := search.Split{Kind: s.Split.ValidationKind(folds), Partition: trial, Folds: folds}
+	if split.Kind == search.Repeated {
+		further := s.Split.ValidationRepeats - 1
+		split.Reshuffled.From = len(s.Trials) + trial*further
+		split.Reshuffled.To = split.Reshuffled.From + further
+	}
+	return split
 }
 
 // ValidationFrames returns one frame per validation fold of a trial.
@@ -194,7 +227,7 @@ func (s *Spec) ValidationFrames(trial int) []search.Frame { return s.Validation(
 // fold has been training data, so all of them train, with or without refit.
 func (s *Spec) Test(trial int) search.Split {
 	split := search.Split{Kind: search.Refit, Partition: trial, Folds: s.Trials[trial].Folds}
-	if !s.Refit && split.Folds == 1 {
+	if !s.Refit && split.Folds == 1 && !s.Split.LeaveOneOut {
 		split.Kind = search.Test
 	}
 	return split

@@ -14,7 +14,8 @@ import (
 // A role is a key of the plan that names a column which is never a feature.
 type role struct {
 	key, column string
-	kind        table.Kind
+	// kind is empty if the reader tells it from the values.
+	kind table.Kind
 	// decoded says that preparing needs the column's values.
 	decoded bool
 	// optional says that the table may lack the column, as another file supplies it.
@@ -25,12 +26,13 @@ type role struct {
 func rolesOf(p *plan.Plan) []role {
 	labelsApart := p.Data.Labels.Path != ""
 	return slices.DeleteFunc([]role{
-		{key: "data.target", column: p.Data.Target, kind: table.Number, decoded: true, optional: labelsApart},
+		{key: "data.target", column: p.Data.Target, decoded: true, optional: labelsApart},
 		{key: "data.label", column: p.Data.Label, kind: table.Text, decoded: true, optional: labelsApart},
 		{key: "data.id", column: p.Data.ID, kind: table.Text, decoded: labelsApart},
 		{key: "data.category", column: p.Data.Category, kind: table.Text, decoded: true},
 		{key: "data.weight", column: p.Data.Weight, kind: table.Number, decoded: true},
 		{key: "split.column", column: p.Split.Column, kind: table.Text, decoded: true},
+		{key: "split.time", column: p.Split.Time, decoded: true},
 		{key: "split.by", column: p.Split.By, kind: table.Text, decoded: true},
 	}, func(r role) bool { return r.column == "" })
 }
@@ -89,7 +91,8 @@ func resolveKinds(p *plan.Plan, columns scope, r *report) map[string]table.Kind 
 		switch {
 		case own.key == "data.target":
 			checkTargetRole(p, shared, r)
-			continue // the reader tells its kind, so that targetsOf can say what to do about text
+		case own.key == "split.time" && timeLayout(p) != "":
+			kinds[own.column] = table.Text
 		case own.key == "data.weight" && shared:
 			r.failAt(own.key, "%q cannot be the weight and have another role: give the weights a column of their own",
 				own.column)
@@ -99,7 +102,9 @@ func resolveKinds(p *plan.Plan, columns scope, r *report) map[string]table.Kind 
 			r.failAt("data.types."+own.column, "%q is the plan's %v, which is always read as text: remove its type",
 				own.column, own.setting())
 		}
-		kinds[own.column] = own.kind
+		if own.kind != "" {
+			kinds[own.column] = own.kind
+		}
 	}
 	return kinds
 }

@@ -23,7 +23,7 @@ func checkTornUnits(p *plan.Plan, rows labeledTable, r *report) {
 		return
 	}
 	parts := slices.Clone(rows.parts)
-	if p.Split.ValidationFolds > 0 { // they are cut afresh
+	if p.Split.CrossValidates() { // they are cut afresh
 		for _, row := range rows.in(search.FirstFoldPart) {
 			parts[row] = search.TrainPart
 		}

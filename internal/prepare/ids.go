@@ -25,8 +25,11 @@ type idColumns struct {
 	asked map[string]bool
 }
 
-// guessesUnits reports whether a plan leaves open which rows belong together.
-func guessesUnits(p *plan.Plan) bool { return p.Split.By == "" && !p.Split.Independent }
+// guessesUnits reports whether a plan leaves open which rows belong together. A split by time does not:
+// what recurs in its later rows will recur in new rows too.
+func guessesUnits(p *plan.Plan) bool {
+	return p.Split.By == "" && !p.Split.Independent && p.Split.Time == ""
+}
 
 // readUnusedIDs reads the columns that no run needs, but that may show which rows belong together.
 // Nothing in an unused column is an error, so one that cannot be read as text from every file is passed over.

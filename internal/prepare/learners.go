@@ -77,10 +77,13 @@ func resolveLearners(p *plan.Plan, r *report) learnerSet {
 	if p.Data.Regression() {
 		checkRegressors(p, set, r)
 	}
+	if p.Split.LeaveOneOut {
+		checkLeaveOneOutLearners(p, set, r)
+	}
 	return set
 }
 
-// entries lists the first learner of each entry of the plan, if its type is known.
+// entries lists the first learner of each entry of the plan, which speaks for the others.
 func (s learnerSet) entries() (learners []planLearner) {
 	for _, l := range slices.Concat(s.listed, s.ofView) {
 		if l.exists() && !slices.ContainsFunc(learners, func(other planLearner) bool { return other.key == l.key }) {

@@ -65,6 +65,9 @@ func resolve(ctx context.Context, p *plan.Plan, opts features.Options) (*resolve
 	for _, trial := range trials {
 		e.data.Rows.Partitions = append(e.data.Rows.Partitions, trial.Parts)
 	}
+	for _, trial := range trials {
+		e.data.Rows.Partitions = append(e.data.Rows.Partitions, trial.Reshuffled...)
+	}
 	spec := newSpec(p, e.learners, e.chosen, e.data, trials)
 	spec.Positive = e.positive
 	spec.Split.By = e.together.byName()
@@ -99,6 +102,10 @@ func examine(ctx context.Context, p *plan.Plan, opts features.Options, r *report
 	}
 	if rows.Column(p.Split.Column) != nil {
 		rows.parts = givenParts(p, rows, r)
+	}
+	if rows.Column(p.Split.Time) != nil {
+		rows.times = timesOf(p, rows, r)
+		checkGivenOrder(p, rows, r)
 	}
 	rows = mergeCategories(p, in, rows, r)
 	ids := findIDs(p, in, kinds, chosen, rows)

@@ -20,6 +20,8 @@ type labeledTable struct {
 	files string
 	// parts is each row's part, if files or a column settle it.
 	parts []uint16
+	// times are split.Design.Times.
+	times []int32
 	// judges are those of data.labels, if it counts them.
 	judges []int32
 }

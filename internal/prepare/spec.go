@@ -19,7 +19,13 @@ func newSpec(p *plan.Plan, learners learnerSet, chosen selection, data *dataset.
 		Format: job.Format, Numerics: job.Numerics, Name: p.Name,
 		Classes: data.Header.Outputs(), Groups: chosen.groups,
 		Metric: p.Metric, Budget: p.Search.TimeBudget, Refit: p.Refit, Seed: p.Seed,
-		Split: job.Split{Column: p.Split.Column, By: p.Split.By, TestFolds: p.Split.TestFolds, Repeats: p.Split.Repeats},
+		Split: job.Split{
+			Column: p.Split.Column, By: p.Split.By, TestFolds: p.Split.TestFolds, Repeats: p.Split.Repeats,
+			Time: p.Split.Time, LeaveOneOut: p.Split.LeaveOneOut,
+		},
+	}
+	if p.Split.ValidationRepeats > 1 {
+		spec.Split.ValidationRepeats = p.Split.ValidationRepeats
 	}
 	if data.Header.Regression {
 		spec.TargetUnit = targetUnit(data.Rows.Targets, trials[len(trials)-1])

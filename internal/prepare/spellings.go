@@ -69,7 +69,8 @@ func mergeCategories(p *plan.Plan, in *input, rows labeledTable, r *report) labe
 	}
 	var examples []string
 	for i, column := range rows.Columns {
-		settled := column.Name == p.Data.Outcome() || column.Name == p.Split.Column
+		settled := column.Name == p.Data.Outcome() || column.Name == p.Split.Column ||
+			column.Name == p.Split.Time
 		if column.Kind != table.Text || settled || in.isExtracted(column.Name) {
 			continue
 		}

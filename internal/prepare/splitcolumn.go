@@ -72,7 +72,7 @@ func checkGivenParts(p *plan.Plan, parts []uint16, r *report) {
 	case tested && p.Has("split.test"):
 		r.failAt("split.test", "split.test is 0, but the split column %q marks test rows: remove split.test", name)
 	}
-	if p.Split.ValidationFolds > 0 || !slices.Contains(parts, search.FirstFoldPart) {
+	if p.Split.CrossValidates() || !slices.Contains(parts, search.FirstFoldPart) {
 		return
 	}
 	for _, key := range []string{"split.train", "split.validation"} {

@@ -8,6 +8,9 @@ import (
 	"github.com/tandem-fs/tandem/plan"
 )
 
+// mostScoredRows keeps the points of a search within 63 bits.
+const mostScoredRows = 100_000_000
+
 // cutTrials partitions the rows as the plan says. It returns nil if ctx ends.
 func cutTrials(
 	ctx context.Context, p *plan.Plan, rows labeledTable, data *dataset.Dataset, together rowUnits, r *report,
@@ -15,7 +18,7 @@ func cutTrials(
 	design := split.Design{
 		Split: p.Split, Seed: p.Seed,
 		Strata: data.Rows.Labels, NumStrata: len(data.Header.Classes), Targets: data.Rows.Targets,
-		Units: together.all, OpenUnits: together.open, Given: rows.parts,
+		Units: together.all, OpenUnits: together.open, Given: rows.parts, Times: rows.times,
 	}
 	var trials []split.Trial
 	for trial := range design.Trials() {
@@ -25,6 +28,16 @@ func cutTrials(
 		trials = append(trials, trial)
 	}
 	checkParts(p, rows, together, trials, r)
+	if p.Split.LeaveOneOut && !r.failed() {
+		checkLeaveOneOutRows(p, rows, data, together, trials, r)
+	}
+	if rows.times != nil && together.by != nil {
+		warnOfUnusedRows(p, trials[len(trials)-1], r)
+	}
+	if rows := trials[len(trials)-1].ValidationRows; p.Split.ValidationRepeats > 1 && rows > mostScoredRows {
+		r.failAt("split.validation_repeats", "the repeats score %d rows and the limit is %d: lower validation_repeats",
+			rows, mostScoredRows)
+	}
 	if data.Rows.Targets != nil && !r.failed() {
 		checkTargetsVary(p, data.Rows.Targets, trials, r)
 	}
@@ -45,7 +58,7 @@ func checkParts(p *plan.Plan, rows labeledTable, together rowUnits, trials []spl
 			continue
 		}
 		r.failAt(empty.key, "the %s of %s leave %s empty: add rows, or %s",
-			count(rows.Rows, "row"), rows.files, empty.name, empty.fix+together.limit(p))
+			count(rows.Rows, "row"), rows.files, empty.name, empty.fix+together.limit(p)+timeLimit(p, rows))
 		return
 	}
 }
@@ -63,6 +76,8 @@ func findEmptyPart(p *plan.Plan, trials []split.Trial, i int) (emptyPart, bool) 
 		return emptyPart{"split.test", "the test split", "raise split.test"}, true
 	case t.Folds > 1 && t.HasEmptyFold():
 		return emptyPart{"split.validation_folds", "a validation fold", "lower split.validation_folds"}, true
+	case p.Split.LeaveOneOut && t.ValidationRows < 2:
+		return emptyPart{"split.leave_one_out", "the training split", "test on fewer"}, true
 	case t.ValidationRows == 0:
 		return emptyPart{"split.validation", "the validation split", "raise split.validation"}, true
 	case !t.AlwaysTrainsOn(func(int) bool { return true }):

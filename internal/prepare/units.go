@@ -37,6 +37,10 @@ func findUnits(p *plan.Plan, ids idColumns, rows labeledTable, data *dataset.Dat
 	if u.by != nil {
 		u.ofColumn = units.Of(u.by)
 	}
+	if p.Split.Time != "" { // copies recur in new rows as they do in later ones
+		u.all = u.ofColumn
+		return u
+	}
 	// A copy may have been given an id of its own.
 	columns := slices.DeleteFunc(slices.Clone(data.Columns), func(c *table.Column) bool {
 		return c == u.by || slices.Contains(ids.ofRows, c.Name)

@@ -53,5 +53,6 @@ type Rows struct {
 	// Judges counts those that each label needed. It is Drawn if they never agreed, 0 if unknown, and nil if all are.
 	Judges []int32
 	// Partitions gives, for each trial, each row's part: search.TrainPart and so on.
+	// Any further shuffles of the validation folds follow, as job.Spec.Trials says.
 	Partitions [][]uint16
 }

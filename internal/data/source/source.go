@@ -50,7 +50,7 @@ type File struct {
 // Of returns the source of a plan's table.
 func Of(p *plan.Plan) Source {
 	d := p.Data
-	shared := []string{d.ID, d.Outcome(), d.Category, d.Weight, p.Split.Column, p.Split.By}
+	shared := []string{d.ID, d.Outcome(), d.Category, d.Weight, p.Split.Column, p.Split.By, p.Split.Time}
 	s := Source{plan: p, Shared: slices.DeleteFunc(shared, func(name string) bool { return name == "" })}
 	for i, f := range d.Sources() {
 		key := "data"

@@ -56,7 +56,7 @@ type predictFunc func(ctx context.Context, split search.Split, learner int, grou
 
 // vote has each view, and after it each expert, classify a split's scored rows.
 func (e ensemble) vote(ctx context.Context, data *fit.Data, split search.Split, predict predictFunc) (votes, error) {
-	v := votes{alpha: e.found.Alpha, tiesByName: split.Kind != search.Validation}
+	v := votes{alpha: e.found.Alpha, tiesByName: !split.Validates()}
 	v.rows, v.truth = data.Scored(split)
 	classes := data.Classes()
 	for side, view := range e.run.Views {

@@ -28,7 +28,8 @@ func unseen(data *fit.Data, e evaluation) (places []int32) {
 	for _, t := range e.trials {
 		seen := map[int32]bool{}
 		for row, unit := range units {
-			if unit >= 0 && data.Rows.Partitions[t.trial][row] != search.TestPart {
+			part := data.Rows.Partitions[t.trial][row]
+			if unit >= 0 && part != search.TestPart && part != search.UnusedPart {
 				seen[unit] = true
 			}
 		}

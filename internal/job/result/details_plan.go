@@ -37,9 +37,10 @@ func newPlan(spec *job.Spec) Plan {
 	for _, run := range spec.Runs {
 		p.addRun(run)
 	}
-	for _, trial := range spec.Trials {
+	for i, trial := range spec.Trials {
 		p.Split.ValidationFolds = trial.Folds
-		p.Split.Sizes = append(p.Split.Sizes, SplitSize{trial.TrainRows, trial.ValidationRows, trial.TestRows})
+		train, validation, test := spec.Sizes(i)
+		p.Split.Sizes = append(p.Split.Sizes, SplitSize{train, validation, test})
 	}
 	return p
 }

@@ -103,8 +103,8 @@ func overlap(spec *job.Spec) float64 {
 	if spec.Split.Column != "" { // its test rows never train
 		return 0
 	}
-	t := spec.Trials[0]
-	testShare := float64(t.TestRows) / float64(t.TrainRows+t.ValidationRows+t.TestRows)
+	train, validation, test := spec.Sizes(0)
+	testShare := float64(test) / float64(train+validation+test)
 	return stats.Overlap(spec.Split.TestFolds, spec.Split.Repeats, testShare)
 }
 

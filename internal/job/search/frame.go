@@ -1,6 +1,9 @@
 package search
 
-import "slices"
+import (
+	"math"
+	"slices"
+)
 
 // A partition of the prepared data gives every row one of these parts.
 const (
@@ -8,9 +11,11 @@ const (
 	TestPart  = 1
 	// FirstFoldPart + v is validation fold v. A plain hold-out split has one fold.
 	FirstFoldPart = 2
+	// UnusedPart is in no frame. In a split by time it has, for one, the rows that come after the test rows.
+	UnusedPart = math.MaxUint16
 )
 
-// A Span is the parts from From up to, and without, To.
+// A Span is the parts, or the partitions, from From up to, and without, To.
 type Span struct {
 	From int `json:"from"`
 	To   int `json:"to"`

@@ -9,6 +9,8 @@ type Split struct {
 	Folds int `json:"folds"`
 	// Categories, unless empty, narrows the training rows to those of these categories. It ascends.
 	Categories []int `json:"categories,omitempty"`
+	// Reshuffled are the further partitions of a Repeated split. They differ from Partition in their folds alone.
+	Reshuffled Span `json:"reshuffled,omitzero"`
 }
 
 // A SplitKind is one way to make frames of a partition's parts.
@@ -18,41 +20,73 @@ type SplitKind string
 const (
 	// Validation scores each validation fold by a model of all the other parts, the test rows aside.
 	Validation SplitKind = "validation"
+	// Repeated is Validation on several shuffles of the folds. It scores each row once in each.
+	Repeated SplitKind = "repeated"
+	// Forward scores each validation fold by a model of the training part and the folds before it.
+	Forward SplitKind = "forward"
+	// LeaveOneOut scores each validation row by a model of all the others, in one frame.
+	LeaveOneOut SplitKind = "leave-one-out"
 	// Test scores the test rows by a model of the training part alone.
 	Test SplitKind = "test"
-	// Refit scores them by a model of all the other rows.
+	// Refit scores them by a model of the training part and all the folds.
 	Refit SplitKind = "refit"
 )
 
-// A cut is the parts that train in one frame, and those that are scored.
-type cut struct{ train, score []Span }
+// Validates reports whether the split scores validation rows, and not test rows.
+func (s Split) Validates() bool { return s.Kind != Test && s.Kind != Refit }
+
+// A cut is the parts of a partition that train in one frame, and those that are scored.
+type cut struct {
+	partition    int
+	train, score []Span
+}
 
 // splitKinds is the only place that says which rows train.
-var splitKinds = map[SplitKind]func(folds Span) []cut{
-	Validation: func(folds Span) (cuts []cut) {
-		for part := folds.From; part < folds.To; part++ {
-			others := []Span{only(TrainPart), {folds.From, part}, {part + 1, folds.To}}
-			cuts = append(cuts, cut{others, []Span{only(part)}})
+var splitKinds = map[SplitKind]func(s Split, folds Span) []cut{
+	Validation: func(s Split, folds Span) []cut { return crossValidation(s.Partition, folds) },
+	Repeated: func(s Split, folds Span) []cut {
+		cuts := crossValidation(s.Partition, folds)
+		for partition := s.Reshuffled.From; partition < s.Reshuffled.To; partition++ {
+			cuts = append(cuts, crossValidation(partition, folds)...)
 		}
 		return cuts
 	},
-	Test: func(Span) []cut {
-		return []cut{{[]Span{only(TrainPart)}, []Span{only(TestPart)}}}
+	Forward: func(s Split, folds Span) (cuts []cut) {
+		for part := folds.From; part < folds.To; part++ {
+			cuts = append(cuts, cut{s.Partition, []Span{only(TrainPart), {folds.From, part}}, []Span{only(part)}})
+		}
+		return cuts
 	},
-	Refit: func(folds Span) []cut {
-		return []cut{{[]Span{only(TrainPart), folds}, []Span{only(TestPart)}}}
+	LeaveOneOut: func(s Split, folds Span) []cut {
+		return []cut{{s.Partition, []Span{folds}, []Span{folds}}}
 	},
+	Test: func(s Split, _ Span) []cut {
+		return []cut{{s.Partition, []Span{only(TrainPart)}, []Span{only(TestPart)}}}
+	},
+	Refit: func(s Split, folds Span) []cut {
+		return []cut{{s.Partition, []Span{only(TrainPart), folds}, []Span{only(TestPart)}}}
+	},
+}
+
+func crossValidation(partition int, folds Span) (cuts []cut) {
+	for part := folds.From; part < folds.To; part++ {
+		others := []Span{only(TrainPart), {folds.From, part}, {part + 1, folds.To}}
+		cuts = append(cuts, cut{partition, others, []Span{only(part)}})
+	}
+	return cuts
 }
 
 // Frames lists the split's frames. The encoding always sees all the training rows, whatever their category.
 func (s Split) Frames() []Frame {
 	var frames []Frame
-	for _, c := range splitKinds[s.Kind](Span{FirstFoldPart, FirstFoldPart + s.Folds}) {
+	for _, c := range splitKinds[s.Kind](s, Span{FirstFoldPart, FirstFoldPart + s.Folds}) {
 		train := withoutEmpty(c.train)
 		frames = append(frames, Frame{
-			Encode: Rows{Partition: s.Partition, Parts: train},
-			Train:  Rows{Partition: s.Partition, Parts: train, Categories: s.Categories},
-			Score:  Rows{Partition: s.Partition, Parts: c.score},
+			Encode: Rows{Partition: c.partition, Parts: train},
+			Train:  Rows{Partition: c.partition, Parts: train, Categories: s.Categories},
+			Score:  Rows{Partition: c.partition, Parts: c.score},
+
+			LeaveOneOut: s.Kind == LeaveOneOut,
 		})
 	}
 	return frames

@@ -17,9 +17,11 @@ func partsOf(r Rows) (parts []int) {
 func TestEachKindOfSplitHasItsFrames(t *testing.T) {
 	type frame struct{ train, score []int }
 	for kind, want := range map[SplitKind][]frame{
-		Validation: {{[]int{0, 3, 4}, []int{2}}, {[]int{0, 2, 4}, []int{3}}, {[]int{0, 2, 3}, []int{4}}},
-		Test:       {{[]int{0}, []int{1}}},
-		Refit:      {{[]int{0, 2, 3, 4}, []int{1}}},
+		Validation:  {{[]int{0, 3, 4}, []int{2}}, {[]int{0, 2, 4}, []int{3}}, {[]int{0, 2, 3}, []int{4}}},
+		Forward:     {{[]int{0}, []int{2}}, {[]int{0, 2}, []int{3}}, {[]int{0, 2, 3}, []int{4}}},
+		LeaveOneOut: {{[]int{2, 3, 4}, []int{2, 3, 4}}},
+		Test:        {{[]int{0}, []int{1}}},
+		Refit:       {{[]int{0, 2, 3, 4}, []int{1}}},
 	} {
 		frames := Split{Kind: kind, Folds: 3}.TrainingOn([]int{7}).Frames()
 		if !slices.EqualFunc(frames, want, func(f Frame, w frame) bool {
@@ -34,7 +36,11 @@ func TestEachKindOfSplitHasItsFrames(t *testing.T) {
 func TestNoKindOfSplitTrainsOnTestRowsOrOnThoseItScores(t *testing.T) {
 	for kind := range splitKinds {
 		for _, f := range (Split{Kind: kind, Folds: 4}).Frames() {
-			for _, part := range append(partsOf(f.Score), TestPart) {
+			barred := []int{TestPart, UnusedPart}
+			if !f.LeaveOneOut {
+				barred = append(barred, partsOf(f.Score)...)
+			}
+			for _, part := range barred {
 				if f.Train.HasPart(part) || f.Encode.HasPart(part) {
 					t.Errorf("%s trains on part %d", kind, part)
 				}
@@ -44,7 +50,8 @@ func TestNoKindOfSplitTrainsOnTestRowsOrOnThoseItScores(t *testing.T) {
 }
 
 func TestTheIDOfFormat1SpellsOutEveryFold(t *testing.T) {
-	ask := Ask{Split: Split{Validation, 1, 2, []int{0, 2}}, Sides: []Side{{Moves: []int{3}}}, Metric: "mrr", ByCategory: true}
+	split := Split{Kind: Validation, Partition: 1, Folds: 2, Categories: []int{0, 2}}
+	ask := Ask{Split: split, Sides: []Side{{Moves: []int{3}}}, Metric: "mrr", ByCategory: true}
 	want := digest([]byte(`{"frames":[` +
 		`{"encode":{"partition":1,"parts":[0,3]},"train":{"partition":1,"parts":[0,3],"categories":[0,2]},` +
 		`"score":{"partition":1,"parts":[2]}},` +

@@ -17,12 +17,14 @@ type Frames struct {
 	omitting [][]int
 }
 
-// ValidationFrames indexes the frames that a search is scored on.
-func ValidationFrames(folds int) *Frames {
+// ValidationFrames indexes the frames of a hold-out split or a plain cross-validation.
+func ValidationFrames(folds int) *Frames { return framesOf(search.Validation, folds) }
+
+func framesOf(kind search.SplitKind, folds int) *Frames {
 	parts := search.FirstFoldPart + folds
 	f := &Frames{
 		folds:    folds,
-		list:     search.Split{Kind: search.Validation, Folds: folds}.Frames(),
+		list:     search.Split{Kind: kind, Folds: folds}.Frames(),
 		scoring:  slices.Repeat([]int{-1}, parts),
 		omitting: make([][]int, parts),
 	}
@@ -53,10 +55,12 @@ func outside(spans []search.Span, n int) []int {
 }
 
 // Scores reports whether some frame scores a part.
-func (f *Frames) Scores(part uint16) bool { return f.scoring[part] >= 0 }
+func (f *Frames) Scores(part uint16) bool { return part != search.UnusedPart && f.scoring[part] >= 0 }
 
 // Trains reports whether some frame trains on a part.
-func (f *Frames) Trains(part uint16) bool { return len(f.omitting[part]) < len(f.list) }
+func (f *Frames) Trains(part uint16) bool {
+	return part != search.UnusedPart && len(f.omitting[part]) < len(f.list)
+}
 
 // Informs reports whether the rows of a part help to make the model that scores another part.
 // For the test part those are all that the search sees, since it chose that model's columns.
@@ -70,14 +74,24 @@ func (f *Frames) Informs(part, scored uint16) bool {
 // AlwaysTrained reports, for each of n sets of rows, whether every frame trains on a row of it.
 // SetOf gives a row's set, or a negative number for none.
 func (t Trial) AlwaysTrained(n int, setOf func(row int) int) []bool {
+	always := t.Frames.alwaysTrained(t.Parts, n, setOf)
+	for _, parts := range t.Reshuffled {
+		for set, trained := range t.Frames.alwaysTrained(parts, n, setOf) {
+			always[set] = always[set] && trained
+		}
+	}
+	return always
+}
+
+func (f *Frames) alwaysTrained(parts []uint16, n int, setOf func(row int) int) []bool {
 	seen := make([]bool, n)
 	lacking := make([][]int, n) // the frames that train on none of a set's rows so far
-	for row, part := range t.Parts {
+	for row, part := range parts {
 		set := setOf(row)
-		if set < 0 || !t.Frames.Trains(part) {
+		if set < 0 || !f.Trains(part) {
 			continue
 		}
-		omitting := t.Frames.omitting[part]
+		omitting := f.omitting[part]
 		if !seen[set] {
 			seen[set] = true
 			lacking[set] = slices.Clone(omitting)
@@ -109,13 +123,15 @@ func (t Trial) AlwaysTrainsOn(holds func(row int) bool) bool {
 func (t Trial) HasEmptyFold() bool {
 	filled := make([]bool, search.FirstFoldPart+t.Folds)
 	for _, part := range t.Parts {
-		filled[part] = true
+		if part != search.UnusedPart {
+			filled[part] = true
+		}
 	}
 	return slices.Contains(filled[search.FirstFoldPart:], false)
 }
 
 // CountCategories returns what a strategy with experts must know of n categories: those that have
-// training rows, and the validation rows of each. A negative category is none.
+// training rows, and how often a row of each is scored. A negative category is none.
 func (t Trial) CountCategories(categories []int32, n int) (sources, validationRows []int) {
 	trained := make([]bool, n)
 	validationRows = make([]int, n)
@@ -124,7 +140,7 @@ func (t Trial) CountCategories(categories []int32, n int) (sources, validationRo
 			continue
 		}
 		if t.Frames.Scores(t.Parts[row]) {
-			validationRows[category]++
+			validationRows[category] += 1 + len(t.Reshuffled)
 		}
 		if t.Frames.Trains(t.Parts[row]) {
 			trained[category] = true

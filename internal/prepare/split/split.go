@@ -32,6 +32,8 @@ type Design struct {
 	OpenUnits []int32
 	// Given is each row's part, if files or a column settle it, and otherwise nil.
 	Given []uint16
+	// Times, under a split by time, has a number for each row that is greater in a later one.
+	Times []int32
 }
 
 // A Trial is one partition of the rows.
@@ -39,6 +41,8 @@ type Trial struct {
 	job.Trial
 	// Parts gives each row search.TrainPart, search.TestPart or a validation fold.
 	Parts []uint16
+	// Reshuffled has Parts again for each further shuffle of the validation folds.
+	Reshuffled [][]uint16
 	// Frames are those of its validation. The trials of a job share them.
 	Frames *Frames
 }
@@ -52,6 +56,7 @@ func NewTrial(parts []uint16, frames *Frames) Trial {
 			counts.TrainRows++
 		case search.TestPart:
 			counts.TestRows++
+		case search.UnusedPart:
 		default:
 			counts.ValidationRows++
 		}
@@ -63,25 +68,46 @@ func NewTrial(parts []uint16, frames *Frames) Trial {
 // in which no row is a test row, for the saved model. A part is empty if the rows are too few.
 func (d Design) Trials() iter.Seq[Trial] {
 	return func(yield func(Trial) bool) {
-		frames := ValidationFrames(max(d.ValidationFolds, 1))
+		frames := d.frames()
 		units := d.Units
 		if d.Given != nil {
 			units = d.OpenUnits
 		}
 		for repeat := range d.Repeats {
 			for fold, parts := range d.testCuts(d.stream(repeat, 0)) {
-				d.cutValidation(parts, units, d.stream(repeat, 1+fold))
-				if !yield(NewTrial(parts, frames)) {
+				if !yield(d.complete(parts, units, frames, repeat, 1+fold)) {
 					return
 				}
 			}
 		}
 		if d.Repeats > 1 || d.TestFolds > 1 {
-			parts := make([]uint16, len(d.Strata))
-			d.cutValidation(parts, d.Units, d.stream(d.Repeats, 0))
-			yield(NewTrial(parts, frames))
+			yield(d.complete(make([]uint16, len(d.Strata)), d.Units, frames, d.Repeats, 0))
 		}
 	}
+}
+
+// frames indexes those of the validation. Each shuffle of the folds has the same.
+func (d Design) frames() *Frames {
+	folds := max(d.ValidationFolds, 1)
+	return framesOf(job.Split{Time: d.Time, LeaveOneOut: d.LeaveOneOut}.ValidationKind(folds), folds)
+}
+
+// complete makes a trial of a partition whose test rows are marked. Repeat and cut name its stream.
+func (d Design) complete(parts []uint16, units []int32, frames *Frames, repeat, cut int) Trial {
+	var reshuffled [][]uint16
+	for shuffle := 1; shuffle < d.ValidationRepeats; shuffle++ {
+		again := slices.Clone(parts)
+		d.cutValidation(again, units, d.stream(repeat, shuffle<<16|cut))
+		reshuffled = append(reshuffled, again)
+	}
+	d.cutValidation(parts, units, d.stream(repeat, cut))
+	if d.Times != nil && d.Units != nil {
+		keepEarliestParts(parts, d.Units)
+	}
+	t := NewTrial(parts, frames)
+	t.Reshuffled = reshuffled
+	t.ValidationRows *= 1 + len(reshuffled)
+	return t
 }
 
 func (d Design) allRows() []int {
@@ -104,6 +130,10 @@ func (d Design) testCuts(random numeric.Stream) iter.Seq2[int, []uint16] {
 			yield(0, slices.Clone(d.Given))
 			return
 		}
+		if d.Times != nil {
+			d.testCutsByTime(yield)
+			return
+		}
 		foldOf := d.cut(d.allRows(), d.Units, d.TestFolds, d.Test, random)
 		for fold := range max(d.TestFolds, 1) {
 			parts := make([]uint16, len(foldOf))
@@ -121,11 +151,21 @@ func (d Design) testCuts(random numeric.Stream) iter.Seq2[int, []uint16] {
 
 // cutValidation completes a partition in place. It never looks at a test row, or at where those lie.
 func (d Design) cutValidation(parts []uint16, units []int32, random numeric.Stream) {
-	if d.ValidationFolds == 0 && slices.Contains(parts, search.FirstFoldPart) {
+	if !d.CrossValidates() && slices.Contains(parts, search.FirstFoldPart) {
 		return // the validation rows were given
 	}
 	rows := OutsideTest(parts)
+	if d.LeaveOneOut {
+		for _, row := range rows {
+			parts[row] = search.FirstFoldPart
+		}
+		return
+	}
 	fraction := d.Validation / (d.Train + d.Validation)
+	if d.Times != nil {
+		d.cutValidationByTime(parts, rows, fraction)
+		return
+	}
 	for i, fold := range d.cut(rows, units, d.ValidationFolds, fraction, random) {
 		if fold < max(d.ValidationFolds, 1) {
 			parts[rows[i]] = uint16(search.FirstFoldPart + fold)
@@ -160,11 +200,11 @@ func (d Design) cut(rows []int, units []int32, folds int, fraction float64, rand
 	return balance(strata, n, units, slices.Repeat([]float64{1}, folds), random)
 }
 
-// OutsideTest lists the rows of a partition that are not test rows.
+// OutsideTest lists the rows of a partition that a search sees: those that are neither test rows nor unused.
 func OutsideTest(parts []uint16) []int {
 	rows := make([]int, 0, len(parts))
 	for row, part := range parts {
-		if part != search.TestPart {
+		if part != search.TestPart && part != search.UnusedPart {
 			rows = append(rows, row)
 		}
 	}

@@ -81,6 +81,15 @@ func newDateParser(layout string) (dateParser, error) {
 	return dateParser{layouts: []string{translated}, given: layout}, nil
 }
 
+// DateReader returns a function that reads dates as an entry with this layout does. The layout may be empty.
+func DateReader(layout string) (func(text string) (date time.Time, ok bool), error) {
+	parser, err := newDateParser(layout)
+	return func(text string) (time.Time, bool) {
+		m, err := parser.read(text)
+		return m.Time, err == nil
+	}, err
+}
+
 func (p dateParser) read(text string) (timestamp, error) {
 	if m, ok := p.match(text); ok {
 		return m, nil
