@@ -14,6 +14,9 @@ import (
 // A fold's own would be worse than a blind guess, since what it holds out makes those very classes rarer.
 func baseline(data *fit.Data, e evaluation) result.Predictions {
 	last := e.last()
+	if data.Spec.Split.Time != "" {
+		return baselineByTime(data, e)
+	}
 	frequencies := func(split search.Split, pooled bool) []float64 {
 		if pooled {
 			split.Kind = search.Refit
@@ -31,4 +34,22 @@ func baseline(data *fit.Data, e evaluation) result.Predictions {
 		both.Test.AddConstant(test.truth, priors)
 	}
 	return both
+}
+
+// baselineByTime gives each frame the frequencies of its own training rows, since pooled ones would know the future.
+func baselineByTime(data *fit.Data, e evaluation) result.Predictions {
+	guess := func(splits ...search.Split) *metric.Predictions {
+		p := &metric.Predictions{Classes: data.Classes(), TiesByName: true}
+		for _, split := range splits {
+			for _, frame := range split.Frames() {
+				p.AddConstant(data.TruthOf(frame), data.Frame(frame, job.Learner{}).Problem.Priors())
+			}
+		}
+		return p
+	}
+	var tests []search.Split
+	for _, t := range e.trials {
+		tests = append(tests, data.Spec.Test(t.trial))
+	}
+	return result.Predictions{Validation: guess(data.Spec.Validation(e.last().trial)), Test: guess(tests...)}
 }

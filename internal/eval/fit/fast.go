@@ -6,7 +6,6 @@ import (
 	"slices"
 	"unique"
 
-	"github.com/tandem-fs/tandem/internal/job/search"
 	"github.com/tandem-fs/tandem/internal/learn/fast"
 	"github.com/tandem-fs/tandem/internal/sys/cache"
 )
@@ -41,7 +40,7 @@ func newFastMethod(ctx context.Context, source *termSource, r request, columns [
 	if additive, ok := source.learner.(fast.Additive); ok && r.wide {
 		// The search has left the validation frames' terms in the cache. Others would only crowd it.
 		term := source.uncached
-		if r.split.Kind == search.Validation {
+		if r.split.Validates() {
 			term = source.cached
 		}
 		return summing{learner: additive, term: term, scorer: base.NewScorer()}, nil

@@ -67,6 +67,13 @@ func (d *Data) Scored(split search.Split) (rows []int32, truth metric.Truth) {
 	return rows, truth
 }
 
+// TruthOf returns what is known of the rows that one frame scores.
+func (d *Data) TruthOf(frame search.Frame) (truth metric.Truth) {
+	rows := d.pick(frame.Score)
+	truth.AddFold(d.labelsOf(rows), d.targetsOf(rows), foldNumber(frame))
+	return truth
+}
+
 // foldNumber tells apart the scored rows of a job's frames. A part fits 16 bits, and none that is scored is 0.
 func foldNumber(f search.Frame) int32 {
 	return int32(f.Score.Partition)<<16 | int32(f.Score.Parts[0].From)
