@@ -34,7 +34,9 @@ func (l Learner) LeaveOneOut(ctx context.Context, p learner.Problem) ([]float64,
 }
 
 // StandIn implements fast.Screened.
-func (l Learner) StandIn() fast.Learner { return scatter.StandIn{Method: method{l.Penalty}} }
+func (l Learner) StandIn() fast.Learner {
+	return standIn{scatter.StandIn{Method: method{l.Penalty}}, l.Penalty}
+}
 
 // method implements scatter.Method.
 type method struct{ penalty float64 }

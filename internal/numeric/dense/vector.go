@@ -127,6 +127,18 @@ func Divide(dst, x, y []float64) {
 	}
 }
 
+// Gather sets each dst[i] to x[places[i]] + b.
+func Gather(dst, x []float64, places []int32, b float64) {
+	dst = dst[:len(places)]
+	for len(places) >= 4 && len(dst) >= 4 {
+		dst[0], dst[1], dst[2], dst[3] = x[places[0]]+b, x[places[1]]+b, x[places[2]]+b, x[places[3]]+b
+		dst, places = dst[4:], places[4:]
+	}
+	for i, place := range places {
+		dst[i] = x[place] + b
+	}
+}
+
 // vectorized returns how many of the first elements an assembly kernel takes.
 func vectorized(x []float64) int {
 	if numeric.AVX2 {
