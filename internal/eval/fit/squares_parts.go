@@ -59,7 +59,7 @@ func (d *Data) newPartedRows(split search.Split, l job.Learner) *partedRows {
 		frame := d.Frame(of, l)
 		clips := frame.scale == encode.MinMax
 		if clips || frame.Problem.Targets == nil || frame.Problem.Weights != nil || len(frame.trainRows) == 0 ||
-			of.Train.HasPart(of.Score.Parts[0].From) || of.Train.Categories != nil {
+			of.LeaveOneOut || of.Train.Categories != nil {
 			return &partedRows{}
 		}
 		p.frames = append(p.frames, partedFrame{frame, p.place(d, places, of.Train), p.place(d, places, of.Score)})

@@ -76,6 +76,9 @@ type Feature struct {
 
 	// train is weighed, and centred unless it is sparse. scored is as it was given.
 	train, scored vector
+	// Only the features of terms have an id, and only those of dense columns a memo.
+	id   featureID
+	memo *memo
 }
 
 // features returns the features of a matrix of training rows.

@@ -17,6 +17,7 @@ type Set struct {
 
 	terms   []numeric.Scaled
 	vectors [][]float64
+	places  []int
 	dots    []float64
 	// spread is all zeros between calls.
 	spread []float64
@@ -82,6 +83,8 @@ func (s *Set) gramRow(dst []float64) {
 		clear(dst)
 	case f.train.sparse:
 		s.sparseProducts(dst[:last], f)
+	case f.memo != nil && last <= memoSize:
+		s.recall(dst[:last], f)
 	default:
 		s.Project(dst[:last], f.train.values)
 	}

@@ -33,6 +33,9 @@ func (t *term) Bytes() (size int64) {
 	const overhead = 200
 	for _, f := range t.features {
 		size += overhead + int64(8*len(f.Means)) + f.train.bytes() + f.scored.bytes()
+		if f.memo != nil {
+			size += 16 * memoSize
+		}
 	}
 	return size
 }
@@ -47,13 +50,15 @@ func (l StandIn) Column(frame fast.Frame, column fast.Column) fast.Term {
 		scored = []vector{{values: make([]float64, frame.Scored)}}
 		column.Dense(train.values, scored[0].values)
 		features = []*Feature{rows.feature(train)}
+		features[0].memo = new(memo)
 	} else {
 		trainX, scoredX := column.Sparse()
 		features = rows.features(trainX)
 		scored = transpose(scoredX)
 	}
-	if !frame.LeaveOneOut {
-		for i, f := range features {
+	for i, f := range features {
+		f.id = featureID(column.Index())<<32 | featureID(i)
+		if !frame.LeaveOneOut {
 			f.scored = scored[i]
 		}
 	}

@@ -202,9 +202,9 @@ func TestMemoryGrowsWithTheValues(t *testing.T) {
 	}
 }
 
-// BenchmarkEvaluation times one candidate beside ten columns, in five folds of 2,000 rows.
+// BenchmarkEvaluation times a candidate in twelve forward steps, in five folds of 2,000 rows.
 func BenchmarkEvaluation(b *testing.B) {
-	const folds, selected, candidates = 5, 10, 100
+	const folds, steps, columns = 5, 12, 100
 	for name, c := range map[string]struct {
 		learner fast.Screened
 		classes int
@@ -213,24 +213,27 @@ func BenchmarkEvaluation(b *testing.B) {
 		"lda": {lda.Learner{}, 2}, "lda with shrinkage": {lda.Learner{Shrinkage: 0.1}, 2},
 	} {
 		b.Run(name, func(b *testing.B) {
-			data := shape{rows: 1600, features: selected + candidates, classes: c.classes, filled: 1}.table()
+			data := shape{rows: 1600, features: steps + columns, classes: c.classes, filled: 1}.table()
 			data.Scored = data.Train[:400]
 			l, frame := c.learner.StandIn(), frameOf(data)
 			var terms [folds][]fast.Term
-			var scorers [folds]fast.Scorer
-			for fold := range folds {
-				for i := range selected + candidates {
-					terms[fold] = append(terms[fold], l.Column(frame, column{data.narrowed([]int{i}), i}))
+			for i := range steps + columns {
+				own := column{data.narrowed([]int{i}), i}
+				for fold := range terms {
+					terms[fold] = append(terms[fold], l.Column(frame, own))
 				}
-				base, err := l.Base(b.Context(), frame, terms[fold][:selected])
-				if err != nil {
-					b.Fatal(err)
-				}
-				scorers[fold] = base.NewScorer()
 			}
+			var scorers [folds]fast.Scorer
 			for i := 0; b.Loop(); i++ {
-				for fold, scorer := range scorers {
-					if _, err := scorer.Score(terms[fold][selected+i%candidates:][:1], nil); err != nil {
+				for fold, own := range terms {
+					if i%columns == 0 {
+						base, err := l.Base(b.Context(), frame, own[:i/columns%steps])
+						if err != nil {
+							b.Fatal(err)
+						}
+						scorers[fold] = base.NewScorer()
+					}
+					if _, err := scorers[fold].Score(own[steps+i%columns:][:1], nil); err != nil {
 						b.Fatal(err)
 					}
 				}

@@ -47,6 +47,14 @@ func TestTotal(t *testing.T) {
 	}
 }
 
+func TestGather(t *testing.T) {
+	got := make([]float64, 6)
+	Gather(got, []float64{10, 20, 30}, []int32{2, 0, 0, 1, 2, 1}, 1)
+	if want := []float64{31, 11, 11, 21, 31, 21}; !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
 func TestElementwiseKernelsStayInBounds(t *testing.T) {
 	kernels := map[string]struct {
 		run  func(dst, x, y []float64)
