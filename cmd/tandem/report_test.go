@@ -120,7 +120,8 @@ func TestASearchThatVisitsEverySizeShowsNoPatience(t *testing.T) {
 		wantIn(t, details, `"patience":null`)
 		wantIn(t, page, "patience: none")
 
-		// The first release wrote the number.
+		// The first release wrote the number, and kept no checksums in state.
+		must(t, os.RemoveAll(filepath.Join(out, "state")))
 		for stored, shown := range map[string]string{endless: "none", "0": "0", "3": "3"} {
 			writeFile(t, out, "details.json", strings.Replace(details, `"patience":null`, `"patience":`+stored, 1))
 			tandem(t, "report", out).expect(t, 0)

@@ -127,7 +127,7 @@ func TestResumeFinishesAJobThatWasKilledAtAnyMomentOrSaysWhyNot(t *testing.T) {
 		if got := tandem(t, "resume", out); got.code == 0 {
 			resumed++
 		} else {
-			got.expect(t, 2, "repeat", "tandem run")
+			got.expect(t, 2, "tandem run") // which it is to repeat, or whose folder it has not even made
 			tandem(t, "run", plan, "--out", out).expect(t, 0)
 		}
 		drafts, err := filepath.Glob(filepath.Join(out, "state", "*draft*"))

@@ -167,3 +167,14 @@ func TestALostObjectThatOnlyABaselineNeedsFailsTheTask(t *testing.T) {
 		t.Errorf("it selects %v and finishes with the error %v", selected, err)
 	}
 }
+
+func TestAFewTestUnitsAreNotCalledChance(t *testing.T) {
+	rows := balancedRows(rand.New(rand.NewPCG(6, 0)), 160, 9)
+	for i, fields := range rows {
+		fields["site"] = fmt.Sprint("s", i/8)
+	}
+	r := newDriver(t, writeJob(t, rows, "split: {by: site}\nlearners: gaussian-nb")).result()
+	if got := strings.Join(r.Conclusion(), " "); r.Runs[0].Test.Of(metric.Accuracy) != 1 || !strings.Contains(got, "only 4 units") {
+		t.Errorf("it concludes: %s", got)
+	}
+}

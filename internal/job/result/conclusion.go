@@ -41,6 +41,9 @@ func (r *Result) withoutCopies(best Run) []string {
 	return append([]string{flattered, score}, r.verdicts(best, "On those other rows")...)
 }
 
+// tooFewUnits all fall on one side by chance once in 32 times, and a run shares the level with its model of all groups.
+const tooFewUnits = 6
+
 func (r *Result) verdicts(run Run, where string) (lines []string) {
 	subject := where + ", " + run.Name
 	say := func(predicate string) {
@@ -48,6 +51,10 @@ func (r *Result) verdicts(run Run, where string) (lines []string) {
 		subject = "It"
 	}
 	unskilled := run.OverChance != nil && !run.OverChance.Significant()
+	if unskilled && run.Test.Units <= tooFewUnits {
+		return []string{fmt.Sprintf("The test rows are only %d units, too few for any test to be significant: "+
+			"set split.test_folds, which tests every unit.", run.Test.Units)}
+	}
 	if unskilled {
 		say("is not significantly better than chance")
 	}
