@@ -44,7 +44,7 @@ type Split struct {
 	TestFolds       int     `yaml:"test_folds" doc:"Runs the whole search once for each of this many folds, with that fold as its test rows."`
 	Repeats         int     `yaml:"repeats" doc:"How many times to cut and search, each with a new shuffle."`
 	By              string  `yaml:"by" doc:"A column, such as a patient, whose equal values keep rows in one part."`
-	Independent     bool    `yaml:"independent" doc:"Says that no rows belong together, even if they are equal or share an id."`
+	Independent     bool    `yaml:"independent" doc:"Says that no rows belong together but those that by joins, even if they are equal or share an id."`
 }
 
 // A Group is a name for the columns that match any of some patterns.

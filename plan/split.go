@@ -40,9 +40,6 @@ func (l *loader) checkSplit() {
 		l.fail("split.by", "split.by is the label, so no class could be both trained on and scored: "+
 			"remove it, as splits are stratified by label already")
 	}
-	if s.By != "" && s.Independent {
-		l.fail("split.independent", "split.by says that rows belong together, and split.independent that none do: keep one")
-	}
 	if len(l.problems) > before || l.brokenWithin["split"] {
 		return
 	}

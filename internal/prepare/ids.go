@@ -3,6 +3,7 @@ package prepare
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/tandem-fs/tandem/internal/data/advice"
@@ -29,63 +30,111 @@ type idColumns struct {
 func guessesUnits(p *plan.Plan) bool { return p.Split.By == "" && !p.Split.Independent }
 
 // readUnusedIDs reads the columns that no run needs, but that may show which rows belong together.
-// Nothing in an unused column is an error, so one that cannot be read as text from every file is passed over.
+// Nothing in an unused column is an error, so one that cannot be read from every file is passed over.
 func readUnusedIDs(
-	ctx context.Context, p *plan.Plan, in *input, needed map[string]bool, rows int, opts features.Options,
+	ctx context.Context, p *plan.Plan, in *input, needed map[string]bool, rows *table.Table, opts features.Options,
 ) (columns []*table.Column) {
-	const mostReads = 5
+	const mostReads, mostExcluded = 5, 20
 	if !guessesUnits(p) {
 		return nil
 	}
 	names := slices.DeleteFunc(slices.Clone(in.files.Names), func(name string) bool {
 		return needed[name] || name == p.Data.Label || name != p.Data.ID && !units.MayBeID(name)
 	})
-	for _, name := range names[:min(len(names), mostReads)] {
-		t, _, err := in.files.Read(ctx, tablefile.Options{
-			Kind:     func(string) table.Kind { return table.Text },
-			Skip:     func(other string) bool { return other != name },
+	read := func(files *source.Opened, kind table.Kind, names ...string) {
+		t, _, err := files.Read(ctx, tablefile.Options{
+			Kind:     func(string) table.Kind { return kind },
+			Skip:     func(name string) bool { return !slices.Contains(names, name) },
 			Verbatim: p.Data.ID,
 			Threads:  opts.Threads,
 		})
-		if err == nil && t.Rows == rows && t.Column(name) != nil {
-			columns = append(columns, t.Column(name))
+		if err == nil && t.Rows == rows.Rows {
+			columns = append(columns, t.Columns...)
+		}
+	}
+	for _, name := range names[:min(len(names), mostReads)] {
+		read(in.files, table.Text, name)
+	}
+	excluded := slices.DeleteFunc(slices.Clone(in.files.Names), func(name string) bool {
+		return needed[name] || name == p.Data.Label || !slices.Contains(p.Data.Exclude, name) || slices.Contains(names, name)
+	})
+	if len(excluded) > 0 {
+		read(in.files, "", excluded[:min(len(excluded), mostExcluded)]...)
+	}
+	if !rows.Sparse && !rows.Keyed { // such files have no index, and are slow to open
+		if files := openWithIndex(ctx, *p, in); files != nil {
+			read(files, "", units.RowIndex)
 		}
 	}
 	return columns
 }
 
+// openWithIndex opens the table again with a name for the index that the reader skips. It is nil if there is none.
+func openWithIndex(ctx context.Context, p plan.Plan, in *input) *source.Opened {
+	renamed := map[int]string{1: units.RowIndex}
+	maps.Copy(renamed, p.Data.Rename)
+	p.Data.Rename = renamed
+	files, err := source.Of(&p).Open(ctx, in.files.Names)
+	if err != nil || len(files.Names) == len(in.files.Names) {
+		return nil
+	}
+	return files
+}
+
 // findIDs judges the table's own columns. Beside a given split it goes by the training rows, since
 // the rows of each file may be numbered afresh.
-func findIDs(p *plan.Plan, in *input, kinds map[string]table.Kind, chosen selection, rows labeledTable) idColumns {
+func findIDs(
+	p *plan.Plan, in *input, kinds map[string]table.Kind, chosen selection, rows labeledTable, r *report,
+) idColumns {
 	ids := idColumns{asked: askedFor(p, in, kinds)}
 	training := rows.in(search.TrainPart)
 	byName := rows.ByName()
 	for _, name := range chosen.columns {
-		if c := byName[name]; c != nil && !in.isExtracted(name) && units.NamesRows(c, training) {
-			ids.ofRows = append(ids.ofRows, name)
-		}
-	}
-	if !guessesUnits(p) || rows.Column(p.Data.Label) == nil {
-		ids.ofUnits = rows.Column(p.Split.By)
-		return ids
-	}
-	labels := codes(byName[p.Data.Label])
-	otherRoles := []string{p.Data.Label, p.Data.Category, p.Data.Weight, p.Split.Column}
-	var best units.Candidate
-	for _, column := range rows.Columns {
-		if in.isExtracted(column.Name) || slices.Contains(otherRoles, column.Name) {
+		c := byName[name]
+		if c == nil || in.isExtracted(name) {
 			continue
 		}
-		found := units.Judge(column, column.Name == p.Data.ID, labels, training)
-		if found.Evidence == units.NoUnits && rows.parts != nil && units.NamesSubjects(column.Name) {
-			found = units.Judge(column, true, labels, upTo(rows.Rows))
+		if found := units.JudgeRows(c, training); found > units.Doubtful {
+			ids.ofRows = append(ids.ofRows, name)
+		} else if found == units.Doubtful && !ids.asked[name] {
+			r.failAt("data", "%q has another whole number in nearly every row, and may be an id or a measurement: "+
+				"leave it out by %v, or to use it give it a type in %v", name, advice.Key("exclude"), advice.Key("types"))
 		}
-		if found.Beats(best) && (found.Evidence == units.ByName || !ids.asked[column.Name]) {
+	}
+	ids.ofUnits = rows.Column(p.Split.By)
+	if guessesUnits(p) && rows.Column(p.Data.Label) != nil {
+		ids.ofUnits = guessUnits(p, in, chosen.columns, ids.asked, rows, r)
+	}
+	return ids
+}
+
+// guessUnits returns the column that holds units, or nil. It refuses to guess where that would cost a feature.
+func guessUnits(
+	p *plan.Plan, in *input, features []string, asked map[string]bool, rows labeledTable, r *report,
+) *table.Column {
+	otherRoles := []string{p.Data.Label, p.Data.Category, p.Data.Weight, p.Split.Column}
+	columns := slices.DeleteFunc(slices.Clone(rows.Columns), func(c *table.Column) bool {
+		return in.isExtracted(c.Name) || slices.Contains(otherRoles, c.Name)
+	})
+	candidates := units.Candidates(columns, p.Data.ID, rows.in(search.TrainPart))
+	for _, c := range columns {
+		if rows.parts != nil && units.NamesSubjects(c.Name) { // a subject may recur only across the parts
+			candidates = append(candidates, units.CalledUnits(c, upTo(rows.Rows)))
+		}
+	}
+	var best units.Candidate
+	for _, found := range candidates {
+		if found.Beats(best) && (found.Evidence == units.ByName || !asked[found.Column.Name]) {
 			best = found
 		}
 	}
-	ids.ofUnits = best.Column
-	return ids
+	if best.Evidence == units.Doubtful && slices.Contains(features, best.Column.Name) {
+		r.failAt("data", "rows with the same %q may belong together, as a patient's do, or only share a trait: "+
+			"name it in split.by, or if it is an ordinary feature give it a type in %v or %s",
+			best.Column.Name, advice.Key("types"), orIndependent)
+		return nil
+	}
+	return best.Column
 }
 
 // askedFor marks the columns that the plan gives a type, or picks by a pattern other than "*".

@@ -101,7 +101,7 @@ func examine(ctx context.Context, p *plan.Plan, opts features.Options, r *report
 		rows.parts = givenParts(p, rows, r)
 	}
 	rows = mergeCategories(p, in, rows, r)
-	ids := findIDs(p, in, kinds, chosen, rows)
+	ids := findIDs(p, in, kinds, chosen, rows, r)
 	e.rows = rows
 	e.chosen = ids.leaveOut(p, in, chosen, r)
 	e.data, err = describe(p, in, e.chosen, rows, r)

@@ -65,7 +65,7 @@ func readRows(
 			rows.Path, queryColumn, advice.Key("exclude"))
 	}
 	if !r.failed() {
-		rows.Columns = append(rows.Columns, readUnusedIDs(ctx, p, in, needed, rows.Rows, opts)...)
+		rows.Columns = append(rows.Columns, readUnusedIDs(ctx, p, in, needed, rows.Table, opts)...)
 	}
 	if labelsApart && rows.Column(p.Data.ID) != nil {
 		rows = joinLabels(ctx, p, rows, r)

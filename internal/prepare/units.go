@@ -31,11 +31,13 @@ type rowUnits struct {
 
 func findUnits(p *plan.Plan, ids idColumns, rows labeledTable, data *dataset.Dataset) rowUnits {
 	u := rowUnits{by: ids.ofUnits}
-	if p.Split.Independent {
-		return u
-	}
 	if u.by != nil {
 		u.ofColumn = units.Of(u.by)
+	}
+	if p.Split.Independent {
+		u.all = u.ofColumn
+		u.open = u.ofColumn
+		return u
 	}
 	// A copy may have been given an id of its own.
 	columns := slices.DeleteFunc(slices.Clone(data.Columns), func(c *table.Column) bool {
@@ -77,8 +79,12 @@ func (u rowUnits) limit(p *plan.Plan) string {
 // notes tell of the units that the plan did not ask for.
 func (u rowUnits) notes(p *plan.Plan, first split.Trial) (notes []string) {
 	if u.by != nil && p.Split.By == "" {
+		fix := "name it in split.by"
+		if u.by.Name == units.RowIndex {
+			fix = "name it by data.rename: {1: id} and in split.by"
+		}
 		notes = append(notes, fmt.Sprintf("rows with the same %q seem to belong together, %s: "+
-			"name it in split.by, or if it is a mere category %s", u.by.Name, outcome(u.ofColumn, first), orIndependent))
+			"%s, or if it is a mere category %s", u.by.Name, outcome(u.ofColumn, first), fix, orIndependent))
 	}
 	if copies := len(u.ofCopies) - units.Count(u.ofCopies); copies > 0 && copies*rowsPerCopy >= len(u.ofCopies) {
 		row := slices.IndexFunc(u.ofCopies, func(unit int32) bool { return unit != units.None })

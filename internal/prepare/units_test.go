@@ -125,3 +125,64 @@ func TestRowNumbersAreAFeatureOnlyOnRequest(t *testing.T) {
 		}
 	}
 }
+
+// repeated is a table of 40 people with five near copies each. Its first column has some name, and numbers them in steps.
+func repeated(name string, step int) string {
+	random := rand.New(rand.NewPCG(3, 4))
+	text := name + ",y,a,b,c,d,e\n"
+	for person := range 40 {
+		levels := random.Perm(100)[:5]
+		for range 5 {
+			text += fmt.Sprint(step*person, ",", person%2)
+			for _, level := range levels {
+				text += fmt.Sprint(",", float64(level)+random.Float64())
+			}
+			text += "\n"
+		}
+	}
+	return text
+}
+
+func TestUnitsAreFoundUnderAnyName(t *testing.T) {
+	for _, c := range []struct {
+		name, rest string
+		step       int
+	}{{"Fall", "", 1}, {"Fall", ", exclude: Fall", 7}, {"", "", 7}} {
+		_, data := mustResolve(t, planOver(t, repeated(c.name, c.step), "data: {path: t.csv, label: y"+c.rest+"}"))
+		if units.Count(data.Rows.Units) != 40 || len(data.Columns) != 5 {
+			t.Errorf("%+v: %d units and %d columns", c, units.Count(data.Rows.Units), len(data.Columns))
+		}
+	}
+}
+
+func TestADoubtfulIDIsRefusedUntilThePlanSettlesIt(t *testing.T) {
+	const text = "data: {path: t.csv, label: y"
+	shuffled := "X,y,a\n"
+	for row := range 50 {
+		shuffled += fmt.Sprintf("%d,%d,%d.5\n", row*7%50*1000, row%2, row)
+	}
+	for _, c := range []struct{ csv, advice, one, other string }{
+		{repeated("n", 7), "split.by", "}\nsplit: {by: n}", ", types: {n: number}}"},
+		{shuffled, "data.exclude", ", exclude: X}", ", types: {X: number}}"},
+	} {
+		if got := refusal(t, planOver(t, c.csv, text+"}")); !strings.Contains(got, c.advice) ||
+			!strings.Contains(got, "data.types") {
+			t.Errorf("got %s", got)
+		}
+		_, without := mustResolve(t, planOver(t, c.csv, text+c.one))
+		_, with := mustResolve(t, planOver(t, c.csv, text+c.other))
+		if len(with.Columns) != len(without.Columns)+1 {
+			t.Errorf("%s: got %d and %d columns", c.advice, len(without.Columns), len(with.Columns))
+		}
+	}
+}
+
+func TestIndependentRowsAreJoinedBySplitByAlone(t *testing.T) {
+	csv := visits("who", true)
+	csv += strings.TrimSuffix(strings.Split(csv, "\n")[1], "0") + "2\n"
+	const text = "data: {path: t.csv, label: y, exclude: [n, part]}\nsplit: {by: who, independent: true}"
+	_, data := mustResolve(t, planOver(t, csv, text))
+	if of := data.Rows.Units; units.Count(of) != 40 || of[200] != of[10] {
+		t.Errorf("got %v", of)
+	}
+}

@@ -84,15 +84,15 @@ func (d *Draft) splitOf(row int) string {
 	return "train"
 }
 
-// findUnit looks for the column to split by, and marks all that could be it. If a given split tears
-// its units, split.by would be refused. The plan then leaves it open, and no claim rests on the torn ones.
+// findUnit looks for the column to split by, and marks all that could be it. One that the user gave a type
+// is wanted as a feature. If a given split tears the units, split.by would be refused. The plan then leaves
+// it open, and no claim rests on the torn ones.
 func (d *Draft) findUnit(columns []*table.Column, label *table.Column, rows []int) map[*table.Column]bool {
 	var best units.Candidate
 	recurring := map[*table.Column]bool{}
-	labels := units.Of(label)
-	for _, c := range columns {
-		found := units.Judge(c, c.Name == d.ID, labels, rows)
-		if found.Evidence == units.NoUnits || restates(c, label) {
+	for _, found := range units.Candidates(columns, d.ID, rows) {
+		c := found.Column
+		if found.Evidence == units.Doubtful || d.Types[c.Name] != "" || restates(c, label) {
 			continue
 		}
 		recurring[c] = true

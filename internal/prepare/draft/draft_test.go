@@ -292,3 +292,27 @@ func TestDraftingIsLinearInTheColumns(t *testing.T) {
 		t.Errorf("500 columns take %v allocations and 2,000 take %v", small, large)
 	}
 }
+
+func TestFewUnitsAreEachTestedInTurn(t *testing.T) {
+	for patients, want := range map[int][2]int{5: {5, 4}, 20: {5, 5}, 50: {0, 5}} {
+		ids := numbers("patient_id", func(row int) float64 { return float64(row % patients) })
+		s := drafted(t, label(), measures("x")[0], ids).Split
+		if got := [2]int{s.TestFolds, s.ValidationFolds}; got != want || s.By != ids.Name {
+			t.Errorf("%d patients: got %+v", patients, s)
+		}
+	}
+}
+
+func TestAColumnWithAGivenTypeIsNoUnit(t *testing.T) {
+	rows := tableOf(label(), measures("x")[0], numbers("subject", func(row int) float64 { return float64(row / 4) }))
+	d, err := New([]File{{"t.csv", rows.Names}}, Given{Label: "y", Types: map[string]string{"subject": "number"}})
+	if err == nil {
+		err = d.Study(rows, func(string) int { return 0 })
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	if p := parse(t, d); p.Split.By != "" || p.Data.Exclude != nil {
+		t.Errorf("got\n%s", d.Text())
+	}
+}

@@ -130,12 +130,20 @@ func (d *Draft) writeReading(p *page) {
 }
 
 func (d *Draft) writeSplit(p *page) {
-	const fewRows = 1000
+	const fewRows, fewUnits, folds = 1000, 30, 5
 	var lines []line
 	switch {
 	case d.split != nil:
 		lines = append(lines, line{"column: " + quote(d.split.Name), "it says which rows are for training"})
 	case d.splitByFile():
+	case d.unit != "" && d.units < fewUnits:
+		outsideTest := d.units * (folds - 1) / folds
+		lines = append(lines,
+			line{fmt.Sprint("validation_folds: ", min(folds, outsideTest)),
+				"among so few units, a single cut would steer the search by chance"},
+			line{fmt.Sprint("test_folds: ", folds), fmt.Sprintf(
+				"a fifth of %s is too few for any result to be significant, so each is tested in turn",
+				count(d.units, "unit"))})
 	case d.rows >= fewestRows && d.rows < fewRows:
 		lines = append(lines, line{"validation_folds: 5",
 			"among so few rows, a single cut would steer the search by chance"})

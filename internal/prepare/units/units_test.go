@@ -150,44 +150,49 @@ func TestIDsOfRowsAreToldFromMeasurements(t *testing.T) {
 	random := rand.New(rand.NewPCG(7, 8))
 	order := random.Perm(madeRows)
 	large := func(int) int { return random.IntN(1e9) }
-	for c, want := range map[*table.Column]bool{
-		numbers("gaps", func(row int) int { return row*row + 2 }):        true,
-		numbers("shuffled", func(row int) int { return 3 * order[row] }): true,
-		numbers("caseID", large):                                     true,
-		texts("ticket", "t%d", large):                                true,
-		numbers("income", large):                                     false,
-		numbers("paid", large):                                       false,
-		numbers("sorted age", func(row int) int { return row / 5 }):  false,
-		texts("town", "t%d", func(row int) int { return row % 300 }): false,
+	scattered := func(row int) int { return 100*row + row%7 }
+	blank := numbers("X", scattered)
+	blank.Numbers[50] = math.NaN()
+	for i, c := range []struct {
+		column *table.Column
+		want   Evidence
+	}{
+		{numbers("shuffled", func(row int) int { return 3 * order[row] }), ByValues},
+		{numbers("one repeat", func(row int) int { return 3 * max(order[row], 1) }), ByValues},
+		{numbers("falling", func(row int) int { return 30 * (madeRows - row) }), ByValues},
+		{numbers("X", func(row int) int { return scattered(madeRows - row) }), ByValues},
+		{numbers("X", func(row int) int { return scattered(max(row, 1)) }), ByValues},
+		{blank, ByValues},
+		{numbers("X", func(row int) int { return scattered(order[row]) }), Doubtful},
+		{numbers("caseID", large), ByName},
+		{texts("ticket", "t%d", large), ByValues},
+		{numbers("sorted income", scattered), NoIDs},
+		{numbers("income", large), NoIDs},
+		{numbers("paid", large), NoIDs},
+		{numbers("PT", large), NoIDs},
+		{numbers("sorted age", func(row int) int { return row / 5 }), NoIDs},
+		{texts("town", "t%d", func(row int) int { return row % 300 }), NoIDs},
 	} {
-		if got := NamesRows(c, all(madeRows)); got != want {
-			t.Errorf("%s: got %v", c.Name, got)
+		if got := JudgeRows(c.column, all(madeRows)); got != c.want {
+			t.Errorf("%d, %s: got %v, want %v", i, c.column.Name, got, c.want)
 		}
 	}
 }
 
-func TestUnitsAreToldFromCategories(t *testing.T) {
-	labels := byRow(madeRows, func(row int) int32 { return int32(row / 10 % 2) })
-	sharing := func(row int) int { return row / 10 } // 40 values, each of one class
-	mixed := func(values int) func(int) int { return func(row int) int { return row % values } }
-	for c, want := range map[*table.Column]Evidence{
-		texts("patient_id", "P%d", mixed(7)):                                ByName,
-		numbers("SubjectID", mixed(41)):                                     ByName,
-		numbers("mouse", mixed(9)):                                          ByName,
-		numbers("id", sharing):                                              ByName,
-		numbers("order_id", mixed(101)):                                     ByValues,
-		texts("sample", "S-%d", sharing):                                    ByValues,
-		numbers("site_id", mixed(7)):                                        NoUnits,
-		numbers("product_type_id", mixed(41)):                               NoUnits,
-		texts("ward", "W%d", mixed(41)):                                     NoUnits,
-		texts("weight", "%d.5 kg", sharing):                                 NoUnits,
-		numbers("age", sharing):                                             NoUnits,
-		numbers("patient", mixed(2)):                                        NoUnits,
-		texts("subject", "art%c", func(row int) int { return 'a' + row%8 }): NoUnits,
-		numbers("user_id", mixed(madeRows)):                                 NoUnits,
-	} {
-		if got := Judge(c, false, labels, all(madeRows)).Evidence; got != want {
-			t.Errorf("%s: got %v, want %v", c.Name, got, want)
+func TestADerivedColumnMakesNoCopiesOfCoincidences(t *testing.T) {
+	random := rand.New(rand.NewPCG(9, 10))
+	for _, c := range []struct{ rows, values, times int }{{400, 30, 1}, {150, 70, 1}, {100, 100, 3}} {
+		rows := byRow(c.rows, func(int) []int {
+			weight, height := 50+random.IntN(c.values), 150+random.IntN(c.values)
+			return []int{weight, height, 1e8 * weight / height / height}
+		})
+		rows = slices.Repeat(rows, c.times)
+		columns := columnsOf(rows)
+		if len(equalRows(columns, all(len(rows)), len(rows))) == 0 {
+			t.Fatalf("%+v: no rows are equal", c)
+		}
+		if found := Copies(columns, make([]int32, len(rows)), all(len(rows))); (found != nil) != (c.times > 1) {
+			t.Errorf("%+v: got %d copies", c, len(found)-Count(found))
 		}
 	}
 }

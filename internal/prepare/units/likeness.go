@@ -1,0 +1,121 @@
+package units
+
+import (
+	"math"
+	"slices"
+
+	"github.com/tandem-fs/tandem/internal/data/table"
+	"github.com/tandem-fs/tandem/internal/numeric"
+)
+
+// The sample that is compared has a bounded size, whatever the table's.
+const (
+	mostProbes = 32
+	mostPairs  = 400
+	mostRanked = 256
+)
+
+// A probe is a column in which rows are compared.
+type probe struct {
+	column *table.Column
+	// sorted is a sample of its values. Numbers are compared by their rank in it, so that outliers weigh little.
+	sorted []float64
+}
+
+// probesAmong picks evenly among the columns that vary in some rows, and are no ids of them.
+func probesAmong(columns []*table.Column, rows []int) (probes []probe) {
+	for _, c := range evenly(columns, 4*mostProbes) {
+		if c.Kind == table.Bag {
+			continue
+		}
+		var values []float64
+		for _, row := range evenly(rows, mostRanked) {
+			if x := valueOf(c, row); !math.IsNaN(x) {
+				values = append(values, x)
+			}
+		}
+		slices.Sort(values)
+		if len(values) > 0 && values[0] < values[len(values)-1] && !NamesRows(c, rows) {
+			probes = append(probes, probe{c, values})
+		}
+	}
+	return evenly(probes, mostProbes)
+}
+
+// evenly picks at most so many items, at even steps.
+func evenly[T any](items []T, most int) []T {
+	picked := make([]T, min(len(items), most))
+	for i := range picked {
+		picked[i] = items[i*len(items)/len(picked)]
+	}
+	return picked
+}
+
+// distance is 0 between rows with equal values, and otherwise positive.
+func (p probe) distance(a, b int) int {
+	x, y := valueOf(p.column, a), valueOf(p.column, b)
+	switch {
+	case x == y || math.IsNaN(x) && math.IsNaN(y):
+		return 0
+	case p.column.Kind == table.Text || math.IsNaN(x) || math.IsNaN(y):
+		return len(p.sorted) / 2
+	}
+	low, _ := slices.BinarySearch(p.sorted, min(x, y))
+	high, _ := slices.BinarySearch(p.sorted, max(x, y))
+	return max(high-low, 1)
+}
+
+// A likeness says how far apart the rows that share a value are in the other columns. It is 0 if they are equal,
+// and 1 if they are as far apart as rows with neighboring values. Those are the yardstick, and not rows at large,
+// since a measurement that goes with the other columns makes them just as alike, and an id does not.
+type likeness struct {
+	// inHalf and inMost hold for half of the columns and for three in four, with a margin for chance.
+	inHalf, inMost float64
+	columns        int
+}
+
+// likenessOf takes the rows of each value of c, in the order of the values.
+func likenessOf(c *table.Column, sets [][]int, probes []probe) likeness {
+	const fewestPairs, fewestColumns = 20, 3
+	unknown := likeness{inHalf: 1, inMost: 1}
+	probes = slices.DeleteFunc(slices.Clone(probes), func(p probe) bool { return p.column == c })
+	type place struct{ set, at int }
+	var places []place
+	for set, rows := range sets {
+		for at := range len(rows) - 1 {
+			places = append(places, place{set, at})
+		}
+	}
+	random := numeric.NewStream(0, 0)
+	within, between := make([]int, len(probes)), make([]int, len(probes))
+	pairs := 0
+	for _, from := range evenly(places, mostPairs) {
+		row, later := sets[from.set][from.at], sets[from.set][from.at+1:]
+		next := sets[min(from.set+1, len(sets)-1)]
+		if from.set == len(sets)-1 {
+			next = sets[from.set-1]
+		}
+		fellow := later[random.Below(len(later))]
+		neighbor := next[random.Below(len(next))]
+		if !slices.ContainsFunc(probes, func(p probe) bool { return p.distance(row, fellow) > 0 }) {
+			continue // a copy shares every value, so it speaks for no column
+		}
+		pairs++
+		for i, p := range probes {
+			within[i] += p.distance(row, fellow)
+			between[i] += p.distance(row, neighbor)
+		}
+	}
+	var ratios []float64
+	for i := range probes {
+		if between[i] > 0 {
+			ratios = append(ratios, float64(within[i])/float64(between[i]))
+		}
+	}
+	if pairs < fewestPairs || len(ratios) < fewestColumns {
+		return unknown
+	}
+	slices.Sort(ratios)
+	margin := 1 + 3/math.Sqrt(float64(pairs))
+	return likeness{margin * ratios[len(ratios)/2], margin * ratios[(3*len(ratios)-1)/4], len(ratios)}
+}
