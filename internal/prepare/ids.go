@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 
 	"github.com/tandem-fs/tandem/internal/data/advice"
 	"github.com/tandem-fs/tandem/internal/data/source"
@@ -98,7 +99,7 @@ func findIDs(
 			ids.ofRows = append(ids.ofRows, name)
 		} else if found == units.Doubtful && !ids.asked[name] {
 			r.failAt("data", "%q has another whole number in nearly every row, and may be an id or a measurement: "+
-				"leave it out by %v, or to use it give it a type in %v", name, advice.Key("exclude"), advice.Key("types"))
+				"leave it out by %v, or to use it set %v", name, advice.Key("exclude"), asFeature(c))
 		}
 	}
 	ids.ofUnits = rows.Column(p.Split.By)
@@ -130,11 +131,16 @@ func guessUnits(
 	}
 	if best.Evidence == units.Doubtful && slices.Contains(features, best.Column.Name) {
 		r.failAt("data", "rows with the same %q may belong together, as a patient's do, or only share a trait: "+
-			"name it in split.by, or if it is an ordinary feature give it a type in %v or %s",
-			best.Column.Name, advice.Key("types"), orIndependent)
+			"name it in split.by or %v, or if it is an ordinary feature set %v",
+			best.Column.Name, advice.Key("exclude"), asFeature(best.Column))
 		return nil
 	}
 	return best.Column
+}
+
+// asFeature is the setting that asks for a column as a feature.
+func asFeature(c *table.Column) advice.Setting {
+	return advice.Set("types", advice.Entry{Key: strconv.Quote(c.Name), Value: c.Kind})
 }
 
 // askedFor marks the columns that the plan gives a type, or picks by a pattern other than "*".

@@ -41,7 +41,8 @@ func Copies(columns []*table.Column, labels []int32, rows []int) []int32 {
 	distinct := slices.DeleteFunc(slices.Clone(rows), func(row int) bool {
 		return setOf[row] != nil && setOf[row][0] != row
 	})
-	if len(distinct) < fewestDistinct || fewerColumnsExplain(columns, distinct, len(rows)-len(distinct), len(labels)) {
+	repeats := len(rows) - len(distinct)
+	if len(distinct) < fewestDistinct || fewerColumnsExplain(columns, distinct, repeats, len(labels)) {
 		return nil
 	}
 	chance := chancesToRecur(columns, distinct, len(labels))

@@ -3,6 +3,7 @@ package units
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/tandem-fs/tandem/internal/data/table"
@@ -40,6 +41,7 @@ func TestUnitsAreToldFromFeatures(t *testing.T) {
 			return float64(person(row)) + unrelated[i].Numbers[row]/30
 		}))
 	})
+	exact := table.NewNumbers("exact", byRow(madeRows, func(row int) float64 { return float64(row) / 10 }))
 	for i, c := range []struct {
 		column *table.Column
 		others []*table.Column
@@ -65,6 +67,7 @@ func TestUnitsAreToldFromFeatures(t *testing.T) {
 		{numbers(RowIndex, mixed(100)), unrelated, NoIDs},
 		{texts("diagnosis", "J%d", person), unrelated, NoIDs},
 		{numbers("age", person), following, NoIDs},
+		{numbers("rounded", person), slices.Repeat([]*table.Column{exact}, 6), NoIDs},
 		{numbers("age", person), measured(8, 0), NoIDs}, // these rows are copies
 		{numbers("site_id", mixed(7)), unrelated, NoIDs},
 		{numbers("product_type_id", mixed(41)), unrelated, NoIDs},

@@ -87,7 +87,7 @@ func likenessOf(c *table.Column, sets [][]int, probes []probe) likeness {
 		}
 	}
 	random := numeric.NewStream(0, 0)
-	within, between := make([]int, len(probes)), make([]int, len(probes))
+	sums := make([]struct{ fellows, neighbors, strangers int }, len(probes))
 	pairs := 0
 	for _, from := range evenly(places, mostPairs) {
 		row, later := sets[from.set][from.at], sets[from.set][from.at+1:]
@@ -97,19 +97,23 @@ func likenessOf(c *table.Column, sets [][]int, probes []probe) likeness {
 		}
 		fellow := later[random.Below(len(later))]
 		neighbor := next[random.Below(len(next))]
+		stranger := sets[random.Below(len(sets))][0]
 		if !slices.ContainsFunc(probes, func(p probe) bool { return p.distance(row, fellow) > 0 }) {
 			continue // a copy shares every value, so it speaks for no column
 		}
 		pairs++
 		for i, p := range probes {
-			within[i] += p.distance(row, fellow)
-			between[i] += p.distance(row, neighbor)
+			sums[i].fellows += p.distance(row, fellow)
+			sums[i].neighbors += p.distance(row, neighbor)
+			sums[i].strangers += p.distance(row, stranger)
 		}
 	}
 	var ratios []float64
-	for i := range probes {
-		if between[i] > 0 {
-			ratios = append(ratios, float64(within[i])/float64(between[i]))
+	for _, sum := range sums {
+		if 3*sum.neighbors < sum.strangers { // the column follows c, as a measurement does its rounded self
+			ratios = append(ratios, 1)
+		} else if sum.neighbors > 0 {
+			ratios = append(ratios, float64(sum.fellows)/float64(sum.neighbors))
 		}
 	}
 	if pairs < fewestPairs || len(ratios) < fewestColumns {
