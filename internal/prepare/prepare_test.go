@@ -256,7 +256,7 @@ func TestAJobWarnsOfALeakAndOfCopies(t *testing.T) {
 	csv := "y,part,leak,u,v,w\n"
 	for row := range 200 {
 		original := row % 190
-		csv += fmt.Sprintf("%d,%s,%d,%d.5,%d,%d\n", original%2, []string{"train", "train", "validation", "test"}[row/50], original%2, original, original/2, original%19)
+		csv += fmt.Sprintf("%d,%s,%d,%d.5,%d,%d\n", original%2, []string{"train", "train", "validation", "test"}[row/50], original%2, original*original*original%1013, original/2, original%19)
 	}
 	spec, _ := mustResolve(t, planOver(t, csv, "data: {path: t.csv, label: y}\nlearners: multinomial-nb\nsplit: {column: part}"))
 	if w := spec.Warnings; len(w) != 2 || !strings.HasSuffix(w[1], `made from it: "leak"`) ||

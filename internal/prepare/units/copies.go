@@ -2,7 +2,6 @@ package units
 
 import (
 	"cmp"
-	"math"
 	"slices"
 
 	"github.com/tandem-fs/tandem/internal/data/table"
@@ -74,42 +73,6 @@ func Copies(columns []*table.Column, labels []int32, rows []int) []int32 {
 		}
 	}
 	return units
-}
-
-// fewerColumnsExplain reports whether chance explains so many repeats once derived columns are set aside.
-// A column that follows from others, as a body mass index does from weight and height, makes no repeat less likely.
-// It also tells no rows apart that the others do not, and that is how it is found.
-func fewerColumnsExplain(columns []*table.Column, distinct []int, repeats, size int) bool {
-	const mostColumns = 12 // among more, too many are needless by luck
-	if len(columns) > mostColumns {
-		return false
-	}
-	agreement := map[*table.Column]float64{}
-	for _, c := range columns {
-		agreement[c] = equalPairs(equalRows([]*table.Column{c}, distinct, size)) / pairsAmong(len(distinct))
-	}
-	needed := slices.Clone(columns)
-	slices.SortStableFunc(needed, func(a, b *table.Column) int { return cmp.Compare(agreement[a], agreement[b]) })
-	for _, c := range slices.Clone(needed) {
-		others := slices.DeleteFunc(slices.Clone(needed), func(other *table.Column) bool { return other == c })
-		if len(equalRows(others, distinct, size)) == 0 {
-			needed = others
-		}
-	}
-	expected := pairsAmong(len(distinct))
-	for _, c := range needed {
-		expected *= agreement[c]
-	}
-	return len(needed) < len(columns) && expected >= 0.5 && float64(repeats) <= 2*(expected+math.Sqrt(expected))
-}
-
-func pairsAmong(rows int) float64 { return float64(rows) * float64(rows-1) / 2 }
-
-func equalPairs(sets [][]int) (pairs float64) {
-	for _, set := range sets {
-		pairs += pairsAmong(len(set))
-	}
-	return pairs
 }
 
 // beyondChance asks more of a few repeats than of many, and discounts the first almost wholly: luck often gives one.

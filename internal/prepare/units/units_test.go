@@ -187,12 +187,23 @@ func TestADerivedColumnMakesNoCopiesOfCoincidences(t *testing.T) {
 			return []int{weight, height, 1e8 * weight / height / height}
 		})
 		rows = slices.Repeat(rows, c.times)
-		columns := columnsOf(rows)
+		columns := byRow(3, func(i int) *table.Column {
+			return table.NewNumbers("", byRow(len(rows), func(row int) float64 { return float64(rows[row][i]) }))
+		})
 		if len(equalRows(columns, all(len(rows)), len(rows))) == 0 {
 			t.Fatalf("%+v: no rows are equal", c)
 		}
 		if found := Copies(columns, make([]int32, len(rows)), all(len(rows))); (found != nil) != (c.times > 1) {
 			t.Errorf("%+v: got %d copies", c, len(found)-Count(found))
 		}
+	}
+}
+
+func TestCopiesAreFoundInAPanel(t *testing.T) {
+	random := rand.New(rand.NewPCG(13, 14))
+	rows := byRow(200, func(row int) []int { return []int{row / 10, row % 10, random.IntN(1e6)} })
+	rows = append(rows, rows[:40]...)
+	if found := Copies(columnsOf(rows), make([]int32, 240), all(240)); Count(found) != 200 {
+		t.Errorf("got %d units", Count(found))
 	}
 }
