@@ -38,7 +38,8 @@ func (f *readingFlags) addTo(cmd *cobra.Command) {
 	flags.StringVar(&f.header, "header", "", "find the columns' names on this `LINE`, or nowhere if it is \"none\"")
 	flags.IntVar(&s.Subheader, "subheader", 0, "leave out `N` rows below the header")
 	flags.IntVar(&s.Footer, "footer", 0, "leave out `N` rows at the end")
-	flags.StringArrayVar(&s.Missing, "missing", nil, "read this `WORD` too as a missing value; repeat it for more")
+	flags.StringArrayVar(&s.Missing, "missing", nil,
+		"read this `WORD` too as a missing value, or in one column if given as COLUMN=WORD; repeat it for more")
 	flags.StringArrayVar(&f.renames, "rename", nil,
 		"name a column by its position from 1, as `N=NAME`; repeat it for more")
 }
@@ -88,10 +89,24 @@ func (f readingFlags) source(
 	if err := json.Unmarshal(saved.Source, &src); saved.Source != nil && err != nil {
 		return src, fmt.Errorf("the model's source is damaged: %w", err)
 	}
+	src.Files = withPrefixedWords(src.Files, given.Missing)
 	return src.Settle(ctx, paths, source.Given{Settings: given, Without: without}, source.Trained{
 		Kinds: kinds, Names: saved.Names, Label: saved.Label, Classes: saved.Classes,
 		Outliers: saved.Outliers, FirstRelease: !saved.HasProfiles(),
 	})
+}
+
+// withPrefixedWords hands a word such as lab.age=-1 to the file whose prefix it has, under that file's own name.
+func withPrefixedWords(files []source.File, missing []string) []source.File {
+	files = slices.Clone(files)
+	for i, f := range files {
+		for _, word := range missing {
+			if own, found := strings.CutPrefix(word, f.Prefix); found && f.Prefix != "" && strings.Contains(own, "=") {
+				files[i].Missing = append(files[i].Missing, own)
+			}
+		}
+	}
+	return files
 }
 
 // readingFlagNames are the settings for which readingFlags has a flag.

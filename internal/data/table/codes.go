@@ -107,11 +107,21 @@ func keepLowest(lowest []float64, x float64) []float64 {
 	return lowest[:min(len(lowest), endSize)]
 }
 
+// shareFraction reports whether the highest values all end as a code does, as prices do beside 99.99.
+func (e *ends) shareFraction(code float64) bool {
+	_, fraction := math.Modf(code)
+	return fraction != 0 && !slices.ContainsFunc(e.negatedHighest, func(negated float64) bool {
+		_, other := math.Modf(-negated)
+		return math.Abs(other-fraction) > 1e-3
+	})
+}
+
 // isFarFrom reports whether so many repeats of a code lie too far out to be the tail of these values.
 func (e *ends) isFarFrom(code float64, repeats int) bool {
 	const (
 		// Honest counts reach 9 or 99 now and then, so a short code has to come more often.
 		fewestLong, fewestShort = 2, 5
+		fewestInHeap            = 10
 		leastOdds               = 1000
 	)
 	low, high := e.lowest[0], -e.negatedHighest[0]
@@ -122,11 +132,16 @@ func (e *ends) isFarFrom(code float64, repeats int) bool {
 	if gap <= 0 || repeats < fewestLong || 0 < code && code < 100 && repeats < fewestShort {
 		return false
 	}
-	onlyNegative := code < 0 && low >= 0
-	if onlyNegative && code <= -77 {
-		return true
+	if e.shareFraction(code) {
+		return false
 	}
 	spread := end[len(end)-1] - end[0]
+	onlyNegative := code < 0 && low >= 0
+	if onlyNegative && code <= -77 {
+		// Among a few scattered numbers of its own size, such as the longitudes of some cities, −77 is one more.
+		scattered := code >= -88 && gap < spread && high < 4*-code
+		return !scattered
+	}
 	step := spread / float64(len(end)-1)
 	far := gap >= 2*(high-low)
 	switch {
@@ -134,6 +149,8 @@ func (e *ends) isFarFrom(code float64, repeats int) bool {
 		far = low >= 0 && step == 1 && spread == high-low && gap >= 4
 	case onlyNegative:
 		far = far || len(end) == endSize && gap >= 2*step
+	case code == 99 || code == 999 || code == 9999: // nearer will do, for a heap beyond values that end abruptly
+		far = far || len(end) == endSize && repeats >= fewestInHeap && gap >= (high-low)/2 && gap >= 5*spread
 	}
 	// Even in a tail as heavy as 1/x, the odds against each value clearing the gap are about 1 + gap/spread.
 	// So a cap, which has values close below it, is no code.

@@ -26,6 +26,8 @@ func TestCodesForMissingValuesAreFound(t *testing.T) {
 	for name, c := range map[string]struct{ values, want []float64 }{
 		"below":          {draw(200, pressure, -999, -999, math.NaN()), []float64{-999}},
 		"above":          {draw(200, pressure, times(3, 999)...), []float64{999}},
+		"a near heap":    {draw(170, func() float64 { return float64(100 + random.IntN(350)) }, times(30, 999)...), []float64{999}},
+		"after ages":     {draw(170, func() float64 { return float64(18 + random.IntN(48)) }, times(30, 99)...), []float64{99}},
 		"both":           {draw(200, pressure, -99, -99, 9999, 9999), []float64{-99, 9999}},
 		"most rows":      {draw(20, pressure, times(200, 9999)...), []float64{9999}},
 		"minus one":      {draw(200, age, times(6, -1)...), []float64{-1}},
@@ -51,7 +53,8 @@ func TestCodesForMissingValuesAreFound(t *testing.T) {
 }
 
 func TestHonestNumbersAreNoCodes(t *testing.T) {
-	random := rand.New(rand.NewPCG(2, 2))
+	source := rand.NewPCG(2, 2)
+	random := rand.New(source)
 	pareto := func() float64 { return math.Floor(1 / (1 - random.Float64())) }
 	for name, value := range map[string]func() float64{
 		"mostly zeros":       func() float64 { return max(0, math.Floor(4*random.ExpFloat64()-10)) },
@@ -63,10 +66,14 @@ func TestHonestNumbersAreNoCodes(t *testing.T) {
 		"from minus one":     func() float64 { return float64(random.IntN(12) - 1) },
 		"changes":            func() float64 { return math.Round(3 + 2*random.NormFloat64()) },
 		"digits":             func() float64 { return float64(random.IntN(10)) },
+		"prices":             func() float64 { return []float64{4.99, 9.99, 12.99, 19.99, 99.99}[random.IntN(5)] },
+		"round prices":       func() float64 { return []float64{19, 29, 39, 49, 59, 99}[random.IntN(6)] },
+		"longitudes":         func() float64 { return []float64{-77, 4.9, 10.7, 24.9, 116.4, 151.2}[random.IntN(6)] },
 		"a flag":             func() float64 { return float64(999 * random.IntN(2)) },
 		"a loss of all":      func() float64 { return max(-1, random.NormFloat64()) },
 		"scaled with a hole": func() float64 { return []float64{-1, 0.5, 0.6, 0.7, 1}[random.IntN(5)] },
 	} {
+		source.Seed(2, 2) // the cases come in any order
 		for _, rows := range []int{50, 200, 2000} {
 			for range 100 {
 				if codes, low, high := NewNumbers("x", draw(rows, value)).MissingCodes(); codes != nil {

@@ -20,6 +20,6 @@ type Settings struct {
 	Footer int `json:"footer,omitempty"`
 	// Rename names columns by their position, counted from 1.
 	Rename map[int]string `json:"rename,omitempty"`
-	// Missing lists further words that stand for a missing value.
+	// Missing lists further words that stand for a missing value. One such as smoker=9 holds for that column.
 	Missing []string `json:"missing,omitempty"`
 }

@@ -109,7 +109,7 @@ func isFraction(x float64) bool { return math.Abs(x-math.Trunc(x)) > 0 }
 // checkQuoted refuses a column of strings that are mostly numbers, unless they are whole and
 // so may well be codes.
 func (r *reading) checkQuoted(c *table.Column) error {
-	n := r.stringNotation(false)
+	n := r.stringNotation(c.Name, false)
 	fraction := slices.IndexFunc(c.Keys, func(key string) bool {
 		return strings.ContainsAny(key, ".,") && couldBeNumber.MatchString(key)
 	})

@@ -126,7 +126,7 @@ func (f *arffFile) addValue(line int, a *arffAttribute, words *arffWords) error 
 	}
 	a.line = line
 	row, text := f.Rows-1, value.text
-	if !value.quoted && string(text) == "?" || slices.Contains(f.opts.Missing, string(text)) {
+	if !value.quoted && string(text) == "?" || slices.Contains(f.missingIn(a.name), string(text)) {
 		text = nil
 	}
 	switch {

@@ -94,7 +94,7 @@ func (c *csvColumn) addNumbers(f *csvFile, b *csvBatch) (done bool) {
 }
 
 func (c *csvColumn) notation(f *csvFile) notation {
-	n := f.notation(cmp.Or(f.mark, '.'), c.declared)
+	n := f.notation(c.name, cmp.Or(f.mark, '.'), c.declared)
 	n.clocks = c.want == table.Number
 	return n
 }

@@ -75,14 +75,15 @@ func (m *marksSeen) add(more marksSeen) {
 // marks looks through a column's cells in a batch. One that is largely words shows nothing.
 func (c *csvColumn) marks(f *csvFile, b *csvBatch) (seen marksSeen) {
 	numbers, words := 0, 0
+	withPoint := f.notation(c.name, '.', c.declared)
 	for row := range b.lines {
 		cell := b.cells[row*len(f.header)+c.index].in(b.text)
 		if _, whole := parseShortDecimal(cell, 0); whole || len(cell) == 0 {
 			numbers++
 			continue
 		}
-		_, point := f.notation('.', c.declared).parse(cell)
-		_, comma := f.notation(',', c.declared).parse(cell)
+		_, point := withPoint.parse(cell)
+		_, comma := withPoint.withOtherMark().parse(cell)
 		first := &seen.either
 		switch {
 		case !point && !comma:

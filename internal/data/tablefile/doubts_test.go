@@ -57,15 +57,31 @@ func TestACodeForMissingIsRefusedInEveryFormat(t *testing.T) {
 	for _, path := range paths {
 		opts := only("1", "")
 		opts.Header = 1
-		expectError(t, path, opts, "-999 looks like a code", "64 to 81", `data.missing: ["-999"]`, `{"1": number}`)
-		opts.Missing = []string{"-999"}
-		expect(t, path, opts, "1 number: 70||64|81|")
+		expectError(t, path, opts, "-999 looks like a code", "64 to 81", `data.missing: ["1=-999"]`, `{"1": number}`)
+		for _, word := range []string{"-999", "1=-999"} {
+			opts.Missing = []string{word}
+			expect(t, path, opts, "1 number: 70||64|81|")
+		}
+		opts.Missing = []string{"2=-999"}
+		expectError(t, path, opts, "-999 looks like a code")
 
 		opts = only("1", table.Number)
 		opts.Header = 1
 		expect(t, path, opts, "1 number: 70|-999|64|81|-999")
 		opts.Inferred = func(string) bool { return true }
 		expectError(t, path, opts, "-999 looks like a code")
+	}
+}
+
+func TestAWordForMissingMayBeHeldToOneColumn(t *testing.T) {
+	path := save(t, "a.csv", "Smoker,score,a=b,x,X\n9,9,<=5,9,9\nrefused,3,9,1,1\n2,4,k=v,2,2\n")
+	for column, want := range map[string]string{
+		"Smoker": "Smoker number: ||2", "score": "score number: 9|3|4", "a=b": "a=b number: |9|",
+		"x": "x number: |1|2", "X": "X number: 9|1|2",
+	} {
+		opts := only(column, "")
+		opts.Missing = []string{"smoker=9", "smoker=refused", "a=b=<=5", "k=v", "x=9"}
+		expect(t, path, opts, want)
 	}
 }
 

@@ -50,6 +50,15 @@ func asMissing(values ...string) advice.Setting {
 	return advice.Set("missing", list)
 }
 
+// asMissingIn is asMissing for one column, since a code such as 9 may be a true value in another.
+func asMissingIn(column string, values []string) advice.Setting {
+	list := make(advice.List, len(values))
+	for i, value := range values {
+		list[i] = strconv.Quote(column + "=" + value)
+	}
+	return advice.Set("missing", list)
+}
+
 // asKind is the setting that gives a column a kind.
 func asKind(column string, kind table.Kind) advice.Setting {
 	return advice.Set("types", advice.Entry{Key: strconv.Quote(column), Value: kind})

@@ -31,7 +31,7 @@ func (r *reading) finish(b *table.Builder, want table.Kind) (*table.Column, erro
 			return nil, err
 		}
 	}
-	dropValues(c, r.opts.Missing)
+	dropValues(c, r.missingIn(c.Name))
 	if row := table.FirstInfinite(c.Numbers); row >= 0 {
 		return nil, r.cellError(row, c.Name, "the number is infinite; %w", fixInfinite)
 	}
@@ -53,7 +53,7 @@ var fixInfinite = advice.Errorf("give a finite number, or set %v, or add the col
 // convert gives c another kind. Strings can become numbers, and a column without values anything.
 func (r *reading) convert(c *table.Column, want table.Kind) (*table.Column, error) {
 	if c.Kind == table.Text && want == table.Number {
-		n := r.stringNotation(r.isDeclaredNumber(c.Name, want))
+		n := r.stringNotation(c.Name, r.isDeclaredNumber(c.Name, want))
 		n.clocks = true
 		return r.toNumbers(c, n)
 	}
@@ -126,10 +126,11 @@ func (r *reading) finishSparse(f field, s *table.Sparse) (*table.Column, error) 
 		}
 		return r.finish(b, table.Text)
 	}
-	zeroIsMissing := slices.Contains(numbersAmong(r.opts.Missing), 0)
+	missing := r.missingIn(f.name)
+	zeroIsMissing := slices.Contains(numbersAmong(missing), 0)
 	savesMemory := r.Rows*len(r.Names) > smallCells && denseShare*len(c.Sparse.At) < r.Rows
 	if savesMemory && f.want != table.Bag && !zeroIsMissing {
-		dropNumbers(c.Sparse.Values, r.opts.Missing)
+		dropNumbers(c.Sparse.Values, missing)
 		switch {
 		case c.Check() != nil: // a number is infinite, and finish says where
 		case r.isDeclaredNumber(f.name, f.want):

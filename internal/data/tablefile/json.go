@@ -278,7 +278,7 @@ func (c *jsonColumn) done(r *reading) (*table.Column, error) {
 	if !c.bare {
 		return r.finishStrings(column)
 	}
-	n := r.stringNotation(false)
+	n := r.stringNotation(c.Name, false)
 	if slices.ContainsFunc(column.Keys, func(key string) bool { return !n.reads(key) }) {
 		return column, r.checkWords(column, n)
 	}

@@ -6,11 +6,34 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tandem-fs/tandem/internal/data/spelling"
 	"github.com/tandem-fs/tandem/internal/data/table"
 )
 
 // lookAlikes match the values among which a mark may be a value too: NA is Namibia.
 var lookAlikes = map[string]*regexp.Regexp{"NA": regexp.MustCompile(`^[A-Z]{2}$`), "?": regexp.MustCompile(`^\pP$`)}
+
+// missingIn returns the user's words for a missing value in a column. A word such as smoker=9 holds for one column.
+func (r *reading) missingIn(column string) []string {
+	if !slices.ContainsFunc(r.opts.Missing, func(word string) bool { return strings.Contains(word, "=") }) {
+		return r.opts.Missing
+	}
+	words := slices.Clone(r.opts.Missing)
+	for _, word := range r.opts.Missing {
+		for at, letter := range word { // a name and a value may both hold the sign
+			if letter == '=' && r.refersTo(word[:at], column) {
+				words = append(words, word[at+1:])
+			}
+		}
+	}
+	return words
+}
+
+// refersTo reports whether a name is a column's. As when files are matched, case and spacing count only
+// if they tell two columns apart.
+func (r *reading) refersTo(name, column string) bool {
+	return name == column || !r.declared[name] && spelling.Fold(name) == spelling.Fold(column)
+}
 
 // dropMarks makes missing values of the table.MissingMarks in a column of a format that has no null.
 func (r *reading) dropMarks(c *table.Column) error {
@@ -44,8 +67,8 @@ func (r *reading) checkCodes(c *table.Column) error {
 	}
 	return r.cellError(slices.Index(c.Dense(), codes[0]), c.Name,
 		"%s looks like a code for a missing value, as the other numbers go from %s to %s; "+
-			"set %v, which holds for every column, or %v if it is a true value",
-		words[0], spell(low), spell(high), asMissing(words...), asKind(c.Name, table.Number))
+			"set %v, or %v if it is a true value",
+		words[0], spell(low), spell(high), asMissingIn(c.Name, words), asKind(c.Name, table.Number))
 }
 
 func dropNumbers(values []float64, words []string) {

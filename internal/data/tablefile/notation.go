@@ -25,16 +25,16 @@ type notation struct {
 	clocks bool
 }
 
-func (r *reading) notation(mark byte, declared bool) notation {
-	return notation{mark: mark, missing: r.opts.Missing, declared: declared}
+func (r *reading) notation(column string, mark byte, declared bool) notation {
+	return notation{mark: mark, missing: r.missingIn(column), declared: declared}
 }
 
 // stringNotation is that of the strings in a file whose own numbers have a decimal point.
-func (r *reading) stringNotation(declared bool) notation {
+func (r *reading) stringNotation(column string, declared bool) notation {
 	if r.opts.Decimal == "," {
-		return r.notation(',', declared)
+		return r.notation(column, ',', declared)
 	}
-	return r.notation('.', declared)
+	return r.notation(column, '.', declared)
 }
 
 // parseString reads a string of such a file as a number. There 1,234 needs Settings.Decimal.
@@ -51,7 +51,7 @@ func (r *reading) parseNumber(cell []byte) (float64, bool) {
 	if number, ok := parseCell(cell); ok {
 		return number, true
 	}
-	return math.NaN(), r.notation('.', false).isMissing(cell)
+	return math.NaN(), notation{missing: r.opts.Missing}.isMissing(cell)
 }
 
 func (n notation) isMissing(cell []byte) bool {

@@ -158,7 +158,8 @@ func (u *unitCheck) check(r *reading, column string, numbers []float64) error {
 		return r.cellError(u.other.row, column,
 			"%s has another unit than %s; give the whole column one unit, or set %v",
 			quote(u.other.value), quote(u.first.value), asKind(column, table.Text))
-	case u.count > 0 && !strings.ContainsFunc(u.first.unit, isUnitSign) && u.count < countMeasured(numbers, r.opts.Missing):
+	case u.count > 0 && !strings.ContainsFunc(u.first.unit, isUnitSign) &&
+		u.count < countMeasured(numbers, r.missingIn(column)):
 		return r.cellError(u.first.row, column,
 			"%s is not a number like the others; write them all with one unit or all with none, or set %v",
 			quote(u.first.value), asMissing(u.first.value))

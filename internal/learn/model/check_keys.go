@@ -3,6 +3,7 @@ package model
 import (
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 	"strings"
 
@@ -57,30 +58,51 @@ func (c Column) checkCategories(column *table.Column) error {
 		return err
 	}
 	unseen, usual := share(t.unseen, t.entries), c.usualUnseen()
-	if usual >= 0.5 || !exceeds(unseen, t.entries, usual) {
+	if usual >= 0.5 {
 		return nil
 	}
 	const fix = "write them as in training, or set --encoding if the letters are wrong, " +
 		"or --missing if they mean no value"
-	if unseen > (1+usual)/2 {
+	lost := c.lostCategories(t)
+	if unseen > (1+usual)/2 && exceeds(unseen, t.entries, usual) || lost == nil && c.breaksClosedSet(t) {
 		return fmt.Errorf("%d of %d values, such as %s, never occurred in training, which had %s: %s",
 			t.unseen, t.entries, examples(t.unseenKeys), examples(c.Keys), fix)
 	}
-	if lost := c.lostCategories(t); lost != nil {
+	if lost != nil {
 		return fmt.Errorf("%d of %d values, such as %s, never occurred in training, and no row has %s, "+
 			"which was common there: %s", t.unseen, t.entries, examples(t.unseenKeys), examples(lost), fix)
 	}
 	return nil
 }
 
-// lostCategories lists those that were common in training and are now absent, as they are if they were renamed.
+// breaksClosedSet reports whether training had nothing but common categories, and yet a third of the new rows,
+// or all of a few, have other ones.
+func (c Column) breaksClosedSet(t tally) bool {
+	p := c.Profile
+	if p == nil || len(p.Common) < len(c.Keys) {
+		return false
+	}
+	trained := p.Rows - p.Missing
+	if t.unseen == t.entries {
+		return chanceOfExtremes(t.unseen, t.entries, trained) < improbable
+	}
+	return 3*t.unseen >= t.entries && exceeds(share(t.unseen, t.entries), t.entries, share(1, trained))
+}
+
+// lostCategories lists those that were common in training and have given way to unseen ones, as if they were renamed.
 func (c Column) lostCategories(t tally) (lost []string) {
-	if c.Profile == nil {
+	const leastUnseen, unlikely = 6, 1e-3
+	p := c.Profile
+	if p == nil {
 		return nil
 	}
-	for _, key := range slices.Sorted(maps.Keys(c.Profile.Common)) {
-		others := 1 - share(c.Profile.Common[key], c.Profile.Rows-c.Profile.Missing)
-		if t.counts[key] == 0 && exceeds(1, t.entries, others) {
+	trained, unseen := p.Rows-p.Missing, share(t.unseen, t.entries)
+	if t.unseen < leastUnseen || !exceedsAtRandom(unseen, t.entries, p.Unique+share(1, trained)) {
+		return nil
+	}
+	for _, key := range slices.Sorted(maps.Keys(p.Common)) {
+		was := share(p.Common[key], trained)
+		if t.counts[key] == 0 && 3*unseen >= was && math.Pow(1-was, float64(t.entries)) < unlikely {
 			lost = append(lost, key)
 		}
 	}

@@ -46,15 +46,15 @@ func (c Column) checkNumbers(column *table.Column, found *Profile, rows NewRows)
 				found.Zeros, found.Rows)
 		}
 	}
-	if row := c.findMissingCode(numbers); row >= 0 {
-		return fmt.Errorf("%v, as in %s, is far from all other values: set --missing=%[1]v if it means no value",
-			numbers[row], rows.Place(row))
+	if row := c.findMissingCode(column, numbers); row >= 0 {
+		return fmt.Errorf("%v, as in %s, is far from all other values: set --missing %q if it means no value",
+			numbers[row], rows.Place(row), c.Name+"="+string(table.AppendFloat(nil, numbers[row], 64)))
 	}
 	if c.isFarOff(numbers, found) {
-		return fmt.Errorf("its numbers are about %.4g in size, and in training they were about %.4g: give them "+
-			"in the same unit, or set --decimal if the file has another decimal mark", found.Sizes.Median, trained.Median)
+		return fmt.Errorf("its numbers are about %.4g in size, and in training they were about %.4g: "+
+			"give them in the same unit%s", found.Sizes.Median, trained.Median, c.decimalAdvice(numbers))
 	}
-	return nil
+	return c.checkRange(numbers, found, rows)
 }
 
 // isFarOff reports whether the median size has moved by a large factor, and further than heavy tails would explain.
@@ -68,22 +68,15 @@ func (c Column) isFarOff(numbers []float64, found *Profile) bool {
 		beyond := share(countBeyond(numbers, low, high), n)
 		return beyond > 0.5 && exceeds(beyond, n, 1/float64(c.trainedSizes()+1))
 	}
-	// Where all sizes were within a factor of ten, even one row that is ten times beyond them is no chance.
-	const narrow, enoughRows = 10, 30
-	wasNarrow := c.trainedSizes() >= enoughRows && c.Profile != nil && c.Profile.Zeros == 0 && was.Max <= narrow*was.Min
 	// The numbers must have left the outermost hundredth behind, or the outermost tenth if some also pass
 	// the extreme and none stays at the far end.
 	switch {
 	case now.Median >= farOff*was.Median:
 		allMoved := now.Max > was.Max && now.Min > was.P10
-		return mostlyBeyond(0, was.P99) ||
-			allMoved && mostlyBeyond(0, was.P90) ||
-			wasNarrow && now.Median > narrow*was.Max
+		return mostlyBeyond(0, was.P99) || allMoved && mostlyBeyond(0, was.P90)
 	case now.Median <= was.Median/farOff:
 		allMoved := now.Min < was.Min && now.Max < was.P90
-		return mostlyBeyond(was.P1, math.Inf(1)) ||
-			allMoved && mostlyBeyond(was.P10, math.Inf(1)) ||
-			wasNarrow && now.Median < was.Min/narrow
+		return mostlyBeyond(was.P1, math.Inf(1)) || allMoved && mostlyBeyond(was.P10, math.Inf(1))
 	}
 	return false
 }
@@ -107,11 +100,17 @@ func countBeyond(numbers []float64, low, high float64) (count int) {
 }
 
 // findMissingCode returns the first row with a number such as −999 that is like no other, old or new, or else −1.
-func (c Column) findMissingCode(numbers []float64) int {
+func (c Column) findMissingCode(column *table.Column, numbers []float64) int {
 	if c.Profile == nil || c.trainedSizes() == 0 {
 		return -1
 	}
-	const leastCode = 77 // smaller ones, such as −1, turn up as true values too often
+	codes, _, _ := column.MissingCodes() // those that training would have refused
+	for _, code := range codes {
+		if code < 0 && !c.Profile.Negative || math.Abs(code) > fences[0].above*c.Profile.Sizes.Max {
+			return slices.Index(numbers, code)
+		}
+	}
+	const leastCode = 77 // smaller ones, such as a lone −1, turn up as true values too often
 	isCode := func(x float64) bool {
 		return math.Abs(x) >= leastCode && table.IsMissingCode(x, 0, c.Profile.Sizes.Max)
 	}

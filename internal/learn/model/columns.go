@@ -5,8 +5,10 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/tandem-fs/tandem/internal/data/table"
+	"github.com/tandem-fs/tandem/plan"
 )
 
 // Kinds returns the columns that the model reads, as the kinds that they were in training.
@@ -53,8 +55,8 @@ func (s *Saved) Select(t *table.Table) (columns []*table.Column, err error) {
 	if len(s.Experts) > 0 && (s.Category != s.ID || columns == nil) {
 		category := t.Column(s.Category)
 		if category == nil {
-			return nil, fmt.Errorf("%s has no column %q, which sends each row to its expert: "+
-				"add it, with empty cells where the category is unknown", t.Path, s.Category)
+			return nil, fmt.Errorf("%s has no column %q, which sends each row to its expert: %s",
+				t.Path, s.Category, s.adviseOnAbsent(t, []string{s.Category}))
 		}
 		columns = append(columns, category)
 	}
@@ -64,16 +66,52 @@ func (s *Saved) Select(t *table.Table) (columns []*table.Column, err error) {
 		if column := byName[encoding.Name]; column != nil {
 			columns = append(columns, column)
 		} else {
-			absent = append(absent, strconv.Quote(encoding.Name))
+			absent = append(absent, encoding.Name)
 		}
 	}
-	const listed = 10
-	if len(absent) > listed {
-		absent = append(absent[:listed], fmt.Sprintf("or %d more", len(absent)-listed))
-	}
 	if absent != nil {
-		return nil, fmt.Errorf("%s has no column %s, which the model selected: "+
-			"add it, with empty cells where the value is unknown", t.Path, strings.Join(absent, ", "))
+		return nil, fmt.Errorf("%s has no column %s, which the model selected: %s",
+			t.Path, listNames(absent), s.adviseOnAbsent(t, absent))
 	}
 	return columns, nil
+}
+
+func listNames(names []string) string {
+	const listed = 10
+	var quoted []string
+	for _, name := range names[:min(len(names), listed)] {
+		quoted = append(quoted, strconv.Quote(name))
+	}
+	if len(names) > listed {
+		quoted = append(quoted, fmt.Sprintf("or %d more", len(names)-listed))
+	}
+	return strings.Join(quoted, ", ")
+}
+
+func digits(name string) string {
+	return strings.Join(strings.FieldsFunc(name, func(r rune) bool { return !unicode.IsDigit(r) }), "")
+}
+
+// adviseOnAbsent says how to supply columns that a table lacks. Most often it has them, under other names or none.
+func (s *Saved) adviseOnAbsent(t *table.Table, absent []string) string {
+	known := s.Kinds()
+	for _, name := range s.Names {
+		known[name] = table.Text
+	}
+	unknown := slices.DeleteFunc(slices.Clone(t.Names), func(name string) bool { return known[name] != "" })
+	const searched = 10 // bounds the time for a wide table
+	for _, name := range absent[:min(len(absent), searched)] {
+		// A name with other digits, as s2 has beside s1, is more likely a column of its own.
+		alike := slices.DeleteFunc(slices.Clone(unknown), func(other string) bool { return digits(other) != digits(name) })
+		if near, found := plan.Nearest(name, alike); found {
+			return fmt.Sprintf("if its column %q is %q, correct the header, or set --rename %q, "+
+				"where N is that column's position", near, name, "N="+name)
+		}
+	}
+	if len(unknown) == len(t.Names) {
+		return fmt.Sprintf("it has none of the job's names. If its first line is data, set --header none. "+
+			"Name each column by its position N, as in --rename %q", "N="+absent[0])
+	}
+	return fmt.Sprintf("export it again with that column, or if it has another name there, set --rename %q, "+
+		"where N is its position", "N="+absent[0])
 }

@@ -64,6 +64,10 @@ func (s *Saved) Conform(rows NewRows) (*table.Table, error) {
 			shifted[name] = true // a raw column is named once, however much was made from it
 		}
 	}
+	if problems == nil && len(rows.Shifted) == 0 && s.lacksAllValues(columns, rows.Origins) {
+		return nil, fmt.Errorf("%s has no value in any column that the model selected: export it again with its values. "+
+			`If they are truly unknown, set --allow-shift "*"`, rows.Path)
+	}
 	const listed = 10
 	if len(problems) > listed {
 		problems = append(problems[:listed], fmt.Errorf(`likewise %d more columns: --allow-shift "*" accepts them all`,
@@ -75,6 +79,22 @@ func (s *Saved) Conform(rows NewRows) (*table.Table, error) {
 		conformed.Columns[i] = columns[column.Name]
 	}
 	return &conformed, errors.Join(problems...)
+}
+
+// lacksAllValues reports whether there is nothing to predict from, though two or more columns were always filled.
+// That is no chance even in one row.
+func (s *Saved) lacksAllValues(columns map[string]*table.Column, origins map[string]Origin) bool {
+	alwaysFilled := 0
+	for _, trained := range s.selected() {
+		if columns[trained.Name].HasValues() {
+			return false
+		}
+		_, extracted := origins[trained.Name]
+		if p := trained.Profile; p != nil && p.Missing == 0 && !extracted && trained.Kind != table.Bag {
+			alwaysFilled++
+		}
+	}
+	return alwaysFilled >= 2
 }
 
 // held lists what new rows are held to: the selected columns, the category, and the texts that features are made of.
@@ -145,7 +165,9 @@ func (c Column) checkMissing(found *Profile) error {
 	}
 	usual := share(c.Profile.Missing, c.Profile.Rows)
 	halved := usual < 0.5 && missing > (1+usual)/2
-	if (halved || missing == 1) && exceeds(missing, found.Rows, usual) {
+	emptied := usual == 0 && missing == 1 && c.Kind != table.Bag &&
+		chanceOfExtremes(found.Rows, found.Rows, c.Profile.Rows) < improbable
+	if emptied || (halved || missing == 1) && exceeds(missing, found.Rows, usual) {
 		return fmt.Errorf("it is empty in %d of %d rows, and was in %.0f%% of the training rows: %s",
 			found.Missing, found.Rows, 100*usual, fix)
 	}

@@ -76,6 +76,24 @@ func uniform(high float64) draw {
 	return numbers(func(r *rand.Rand, _ int) float64 { return high * r.Float64() })
 }
 
+// between draws whole numbers from low to high.
+func between(low, high int) draw {
+	return numbers(func(r *rand.Rand, _ int) float64 { return float64(low + r.IntN(high-low+1)) })
+}
+
+// partly draws two rows in five from another column.
+func partly(most, some draw) draw {
+	return func(r *rand.Rand, rows int) *table.Column {
+		column, other := most(r, rows), some(r, rows)
+		for row := range rows {
+			if row%5 < 2 {
+				column.Numbers[row] = other.Numbers[row]
+			}
+		}
+		return column
+	}
+}
+
 func trainedOn(column *table.Column) *Saved {
 	rows := numeric.Sequence(nil, column.Rows())
 	trained := Column{encode.Fit(column, rows, encode.Standard).Encoding(), NewProfile(column, rows)}
@@ -102,9 +120,13 @@ func TestHonestRowsAreNeverRefused(t *testing.T) {
 		"sparse":         {mostly(0, 30)},
 		"mostly missing": {mostly(math.NaN(), 10)},
 		"a trend": {
-			numbers(func(_ *rand.Rand, row int) float64 { return float64(100 + row) }),
-			numbers(func(_ *rand.Rand, row int) float64 { return float64(600 + row) }),
+			numbers(func(r *rand.Rand, _ int) float64 { return float64(1 + r.IntN(700)) }),
+			numbers(func(r *rand.Rand, _ int) float64 { return float64(700 + r.IntN(200)) }),
 		},
+		"later years":      {between(2018, 2020), between(2021, 2026)},
+		"earlier years":    {between(70, 82), between(64, 70)},
+		"a frost":          {between(1, 30), between(-1, 10)},
+		"one end":          {between(20, 80), between(78, 85)},
 		"categories":       {cities},
 		"one category":     {cities, oneOf("Oslo")},
 		"a new category":   {cities, oneOf(strings.Fields(strings.Repeat("Köln Oslo Rome ", 3) + "Bern")...)},
@@ -141,12 +163,27 @@ func TestUnlikeRowsAreRefusedUnlessTheShiftIsAllowed(t *testing.T) {
 		"hundredths":             {uniform(100), uniform(1), 40, "same unit"},
 		"hundredths of a spread": {normal(0, 10), normal(0, 0.1), 40, "same unit"},
 		"hundredths in one row":  {normal(95, 2), normal(0.95, 0.02), 1, "same unit"},
-		"a decimal mark":         {normal(1.2, 0.1), normal(1200, 100), 1, "--decimal"},
-		"heavy tails, scaled":    {logNormal(1, 2), logNormal(1000, 2), 100, "--decimal"},
+		"a decimal mark":         {normal(1.2, 0.1), between(1150, 1250), 1, "--decimal"},
+		"heavy tails, scaled":    {logNormal(1, 2), logNormal(1000, 2), 100, "same unit"},
+		"months for years":       {between(20, 80), between(240, 960), 5, "far outside"},
+		"years with a century":   {between(70, 82), between(1970, 1982), 1, "70 to 82"},
+		"tenths":                 {normal(100, 15), normal(10, 1.5), 3, "far outside"},
+		"kilograms for pounds":   {between(1700, 5000), between(770, 2270), 80, "far outside"},
+		"pounds for kilograms":   {normal(75, 12), normal(165, 26), 50, "far outside"},
+		"not logged":             {normal(4.6, 0.5), logNormal(100, 0.5), 3, "far outside"},
+		"another column":         {between(20, 80), logNormal(55, 1), 200, "far outside"},
+		"some rows in grams":     {logNormal(55, 1), partly(logNormal(55, 1), logNormal(55000, 1)), 50, "far outside"},
+		"five rows in grams":     {logNormal(55, 1), logNormal(55000, 1), 5, "same unit"},
+		"signs turned":           {between(0, 50), between(-50, -10), 5, "far outside"},
+		"a short code":           {between(20, 80), partly(between(20, 80), between(-1, -1)), 50, `--missing "x=-1"`},
+		"three empty rows":       {normal(0, 1), mostly(math.NaN(), 1e9), 3, "empty in 3 of 3"},
+		"three unseen rows":      {oneOf("Male", "Female"), oneOf("M", "F"), 3, "never occurred"},
+		"half abbreviated":       {oneOf("east", "west"), oneOf("east", "west", "E", "W"), 200, "never occurred"},
+		"a fifth renamed":        {oneOf("a", "a", "a", "b", "c"), oneOf("a", "a", "a", "b", "z"), 80, `no row has "c"`},
 		"empty numbers":          {normal(0, 1), mostly(math.NaN(), 1e9), 10, "empty in 10 of 10"},
 		"mostly empty numbers":   {normal(0, 1), mostly(math.NaN(), 5), 100, "it is empty in"},
 		"zeros for blanks":       {normal(5, 1), mostly(0, 1e9), 10, "it is 0"},
-		"a code for missing":     {normal(100, 10), withCode, 3, "--missing=-999"},
+		"a code for missing":     {normal(100, 10), withCode, 3, `--missing "x=-999"`},
 		"empty categories":       {oneOf("a", "b"), oneOf("", " ", "NA"), 10, "empty in 10 of 10"},
 		"other categories":       {oneOf("m", "f"), oneOf("male", "female"), 10, "never occurred"},
 		"one category renamed":   {oneOf("a", "b", "c"), oneOf("a", "b", "z"), 200, `no row has "c"`},
@@ -166,6 +203,66 @@ func TestUnlikeRowsAreRefusedUnlessTheShiftIsAllowed(t *testing.T) {
 				t.Errorf("%s, with the shift allowed: %v", name, err)
 			}
 		}
+	}
+}
+
+func TestDecimalIsOfferedOnlyWhereItMayHelp(t *testing.T) {
+	thousandths := numbers(func(r *rand.Rand, _ int) float64 { return float64(2000+r.IntN(2000)) / 1000 })
+	for name, c := range map[string]struct {
+		trained, found draw
+		offered        bool
+	}{
+		"2,345 as a fraction": {between(2000, 4000), thousandths, true},
+		"2.345 as thousands":  {thousandths, between(2000, 4000), true},
+		"a percentage":        {uniform(1), uniform(100), false},
+		"more digits":         {normal(3, 0.3), normal(3000, 300), false},
+	} {
+		r := rand.New(rand.NewPCG(1, 4))
+		_, err := trainedOn(c.trained(r, 300)).Conform(newRows(c.found(r, 50)))
+		if err == nil || strings.Contains(err.Error(), "--decimal") != c.offered {
+			t.Errorf("%s: got %v", name, err)
+		}
+	}
+}
+
+// twoColumns is a model of "mean size" and s1.
+func twoColumns() *Saved {
+	saved := trainedOn(table.NewNumbers("mean size", []float64{1, 2, 3}))
+	other := trainedOn(table.NewNumbers("s1", []float64{1, 2, 3}))
+	saved.Views = append(saved.Views, other.Views...)
+	return saved
+}
+
+func rowOf(value float64, names ...string) NewRows {
+	t := &table.Table{Path: "new.csv", Rows: 1, Names: names}
+	for _, name := range names {
+		t.Columns = append(t.Columns, table.NewNumbers(name, []float64{value}))
+	}
+	return NewRows{Table: t}
+}
+
+func TestAnAbsentColumnIsLookedForUnderAnotherName(t *testing.T) {
+	for names, want := range map[string]string{
+		"s1|mean_size": `if its column "mean_size" is "mean size", correct the header, or set --rename "N=mean size"`,
+		"1.5|2.5":      "--header none",
+		"s1|colour":    "export it again with that column",
+		"mean size|s2": "export it again with that column", // s2 is more likely a column of its own
+	} {
+		_, err := twoColumns().Conform(rowOf(2, strings.Split(names, "|")...))
+		if !strings.Contains(fmt.Sprint(err), want) {
+			t.Errorf("%s: got %v, want %s", names, err, want)
+		}
+	}
+}
+
+func TestAFileWithoutAnyValueIsRefused(t *testing.T) {
+	rows := rowOf(math.NaN(), "mean size", "s1")
+	if _, err := twoColumns().Conform(rows); !strings.Contains(fmt.Sprint(err), "no value in any column") {
+		t.Errorf("got %v", err)
+	}
+	rows.Columns[0].Numbers[0] = 2
+	if _, err := twoColumns().Conform(rows); err != nil {
+		t.Errorf("one missing value is refused: %v", err)
 	}
 }
 

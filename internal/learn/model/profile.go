@@ -104,15 +104,32 @@ func share(part, whole int) float64 { return float64(part) / float64(max(whole, 
 // exceeds reports whether so many of n rows are too many to be chance, where a share is usual. Rows come in
 // batches that are alike, so a tenth of the rest is allowed on top. With that, it takes six rows at the least.
 func exceeds(observed float64, n int, usual float64) bool {
+	return exceedsAtRandom(observed, n, usual+(1-usual)/10)
+}
+
+// exceedsAtRandom is exceeds for rows that are drawn one by one.
+func exceedsAtRandom(observed float64, n int, usual float64) bool {
 	const oneInAMillion = 13.8 // its negative logarithm
-	allowed := usual + (1-usual)/10
-	if observed <= allowed {
+	if observed <= usual {
 		return false
 	}
 	// By Chernoff's bound, the chance is at most exp(−n × the divergence of the two shares).
-	divergence := observed * math.Log(observed/allowed)
+	divergence := observed * math.Log(observed/usual)
 	if observed < 1 {
-		divergence += (1 - observed) * math.Log((1-observed)/(1-allowed))
+		divergence += (1 - observed) * math.Log((1-observed)/(1-usual))
 	}
 	return float64(n)*divergence > oneInAMillion
+}
+
+// improbable is the chance below which a few rows are taken for a fault.
+const improbable = 1e-5
+
+// chanceOfExtremes is the chance that the k most extreme of some new and training rows are all new ones, if both come
+// from one population of any shape. It also bounds the chance that k new rows show what no training row did.
+func chanceOfExtremes(k, newRows, trainingRows int) float64 {
+	chance := 1.0
+	for i := range k {
+		chance *= share(newRows-i, newRows+trainingRows-i)
+	}
+	return chance
 }
