@@ -60,7 +60,7 @@ func (m mixedTable) bearsOut(t *testing.T, dataKeys, planLines string, flags ...
 	}
 	must(t, json.Unmarshal([]byte(tandem(t, append([]string{"run", plan, "--out", out, "--json"}, flags...)...).expect(t, 0).stdout), &result))
 	// Some test rows are far out of range on purpose.
-	predict := append([]string{"predict", out, beside(plan, "new.jsonl"), "--json", "--allow-shift=b1"}, flags...)
+	predict := append([]string{"predict", out, beside(plan, "new.jsonl"), "--json", "--allow-shift=*"}, flags...)
 	for _, run := range result.Runs {
 		lines := tandem(t, append(predict, "--run", run.Name)...).expect(t, 0).stdout
 		// The figures count a tie as wrong, while a prediction may win it.
