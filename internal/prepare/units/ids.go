@@ -81,7 +81,8 @@ func judgeRowNumbers(c *table.Column, rows []int) Evidence {
 	n := float64(len(seen))
 	missedPairs := n*n/(2*(most-least)) - 3*float64(repeats)
 	name := words(c.Name)
-	serial := serialName.MatchString(name) || looseNumber.MatchString(name)
+	fromR := c.Name == "X" || c.Name == "X.1" // as it calls a column without a name
+	serial := fromR || serialName.MatchString(name) || looseNumber.MatchString(name)
 	switch {
 	case idName.MatchString(name), subjectID.MatchString(name), subjectName.MatchString(name):
 		return ByName

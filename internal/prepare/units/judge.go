@@ -44,7 +44,8 @@ func Candidates(columns []*table.Column, id string, rows []int) (found []Candida
 	for i, c := range columns {
 		isID := id != "" && c.Name == id
 		outer := min(i, len(columns)-1-i) < outermost
-		if !isID && !(canHoldUnits(c, rows) && (outer || MayBeID(c.Name))) {
+		eligible := isID || canHoldUnits(c, rows) && (outer || MayBeID(c.Name))
+		if !eligible {
 			continue
 		}
 		if candidate := judge(c, isID, rows, probes); candidate.Evidence != NoIDs {

@@ -31,8 +31,8 @@ var (
 	bareSubject = regexp.MustCompile(`^` + subjectWord + `$`)
 	// A categoryName, such as product_type_id, numbers kinds of thing.
 	categoryName = regexp.MustCompile(`(^| )(type|kind|category|class|status|level|state|country|region|source) id$`)
-	// A serialName is often that of row numbers. R calls a column without a name X.
-	serialName = regexp.MustCompile(`^(x|x 1|n|no|nr|num|number|obs|seq|serial|(case|record|sample|serial) ?` +
+	// A serialName is often that of row numbers.
+	serialName = regexp.MustCompile(`^(no|nr|num|number|obs|seq|serial|(case|record|sample|serial) ?` +
 		numberWord + `?)$`)
 )
 
