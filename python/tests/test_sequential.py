@@ -7,7 +7,7 @@ import pytest
 from mlxtend.feature_selection import SequentialFeatureSelector as Peer
 from scipy import sparse
 from sklearn.base import clone
-from sklearn.datasets import make_classification
+from sklearn.datasets import load_wine, make_classification
 from sklearn.feature_selection import SelectKBest, chi2
 from sklearn.linear_model import LinearRegression, LogisticRegression
 from sklearn.model_selection import GridSearchCV, GroupKFold, ShuffleSplit, TimeSeriesSplit
@@ -181,3 +181,19 @@ def test_a_missing_program_is_explained(monkeypatch):
     monkeypatch.setenv("TANDEM", "absent/tandem")
     with pytest.raises(TandemError, match="put tandem on PATH"):
         SequentialFeatureSelector(GaussianNB()).fit(X, Y)
+
+
+@pytest.mark.parametrize("oddity", ["copied rows", "row numbers", "a code"])
+def test_x_and_the_folds_are_taken_as_given(oddity):
+    x, y = load_wine(return_X_y=True)
+    x = x[:, 2:7].copy()
+    if oddity == "copied rows":
+        rows = np.random.default_rng(0).integers(0, len(y), 300)
+        x, y = x[rows], y[rows]
+    elif oddity == "row numbers":
+        x[:, 0] = np.arange(len(y))
+    else:
+        x[::6, 0] = -999
+    ours, theirs = (kind(GaussianNB(), k_features=2).fit(x, y) for kind in (SequentialFeatureSelector, Peer))
+    assert ours.k_feature_idx_ == theirs.k_feature_idx_
+    assert ours.k_score_ == pytest.approx(theirs.k_score_)

@@ -36,14 +36,17 @@ class Data:
         """Writes the table, and returns the keys of a plan that describe it."""
         rows, parts, split = self.folds.layout()
         x, roles = self.x, {_LABEL: np.array(self.labels.names)[self.labels.codes]}
-        data = {"label": _LABEL, "similar_labels": "keep"}  # to scikit-learn, "a" and "A" are two classes
+        data: dict[str, Any] = {"label": _LABEL, "similar_labels": "keep"}  # to scikit-learn, "a" and "A" are two
+        # A column of numbers is taken as given, and not searched for row numbers or codes of missing values.
+        if numbers := tables.numbers_among(x, self.columns.plain):
+            data["types"] = dict.fromkeys(numbers, "number")
         if self.weights is not None:
             roles[_WEIGHT], data["weight"] = self.weights, _WEIGHT
         if rows is not None:
             x = x.iloc[rows] if tables.is_frame(x) else x[rows]
             roles = {name: values[rows] for name, values in roles.items()}
         data["path"] = tables.write(folder, x, self.columns.plain, roles | {PART: parts}).name
-        return {"data": data, "split": split, "refit": not self.folds.overlap}
+        return {"data": data, "split": split | {"independent": True}, "refit": not self.folds.overlap}
 
 
 class Base(ClassifierMixin, SelectorMixin, BaseEstimator):  # type: ignore[misc]

@@ -18,6 +18,13 @@ def is_frame(x: Any) -> bool:
     return hasattr(x, "iloc") and x.ndim == 2
 
 
+def numbers_among(x: Any, names: Sequence[str]) -> list[str]:
+    """Returns the names of the columns that hold numbers."""
+    if not is_frame(x):
+        return list(names)
+    return [name for name, dtype in zip(names, x.dtypes, strict=True) if dtype.kind in "biuf"]
+
+
 def write(folder: Path, x: Any, names: Sequence[str], roles: Roles) -> Path:
     if sparse.issparse(x):
         return _write_arff(folder / "X.arff", x, names, roles)
