@@ -74,8 +74,8 @@ func TestNoiseLooksLikeChance(t *testing.T) {
 	}{
 		{"{}", 500, 1, 1.2},
 		{"{by: unit}", 150, 4, 1.2},
-		{"{test_folds: 3}", 200, 1, math.Sqrt2},
-		{"{repeats: 4}", 200, 1, math.Sqrt2},
+		{"{test_folds: 3}", 200, 1, 1.2 * math.Sqrt2},
+		{"{repeats: 4}", 200, 1, 1.2 * math.Sqrt2},
 	} {
 		t.Run(c.split, func(t *testing.T) {
 			t.Parallel()
@@ -107,7 +107,7 @@ func TestNoiseLooksLikeChance(t *testing.T) {
 				t.Errorf("the interval covers chance in %g%%", percent)
 			}
 			// A count near 100% cannot tell a wide interval from a very wide one, so the width is held to the
-			// spread of the figure itself. Pooled trials allow for up to twice its variance.
+			// spread of the figure itself. So many seeds give that to 5%, and pooled trials allow for twice its variance.
 			ratio := width / (2 * 1.96 * math.Sqrt(squares-test*test))
 			t.Logf("the interval is %.2f times as wide as that spread needs", ratio)
 			if ratio > c.widest {
