@@ -48,7 +48,7 @@ type Split struct {
 	By                string  `yaml:"by" doc:"A column, such as a patient, whose equal values keep rows in one part."`
 	Time              string  `yaml:"time" doc:"A column of dates or numbers. Every model then trains on earlier rows than it is scored on."`
 	TimeLayout        string  `yaml:"time_layout" doc:"How the dates of time are written, such as DD/MM/YYYY, if that is in doubt."`
-	Independent       bool    `yaml:"independent" doc:"Says that no rows belong together, even if they are equal or share an id."`
+	Independent       bool    `yaml:"independent" doc:"Says that no rows belong together but those that by joins, even if they are equal or share an id."`
 }
 
 // CrossValidates reports whether the search is scored on rows that it also trains on, and not on a fixed part.

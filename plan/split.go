@@ -49,9 +49,6 @@ func (l *loader) checkSplit() {
 	if s.By != "" && s.By == l.Data.Target {
 		l.fail("split.by", "split.by is the target: remove it, as splits are stratified by the target already")
 	}
-	if s.By != "" && s.Independent {
-		l.fail("split.independent", "split.by says that rows belong together, and split.independent that none do: keep one")
-	}
 	if len(l.problems) > before || l.brokenWithin["split"] {
 		return
 	}
