@@ -16,7 +16,7 @@ const maxSquaresBase = 256
 
 // A SquaresRanker gives the squared errors of a side's candidates without predicting a row. It serves one thread.
 //
-// It reads number columns in place, and needs only their products with the base's columns in each part of the rows.
+// It reads number columns unencoded, and needs only their products with the base's columns in each part of the rows.
 // All frames share those, and they are kept from step to step, so a candidate costs one pass over its column.
 type SquaresRanker struct {
 	fitter     *Fitter

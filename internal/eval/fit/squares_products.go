@@ -26,7 +26,7 @@ func (p *partedRows) baseVectors(columns []numberColumn) *baseVectors {
 		b.encodings = append(b.encodings, column.numberEncoding)
 		for vector := range column.vectors() {
 			b.ids = append(b.ids, 2*column.index+vector)
-			b.values = append(b.values, p.gather(nil, column, vector))
+			b.values = append(b.values, p.gather(new([]float64), column, vector))
 		}
 	}
 	return b
@@ -44,7 +44,7 @@ type knownProducts struct {
 type knownKey partsKey
 
 // roomStep is how many more products a row of knownProducts gets room for, when a base outgrows it.
-const roomStep = 12
+const roomStep = 16
 
 // A multiplier gives a column's products with a base in each frame. It serves one thread.
 type multiplier struct {
@@ -129,9 +129,9 @@ func (m *multiplier) compute(c numberColumn, squares bool) {
 		return
 	}
 	for vector := range c.vectors() {
-		m.gathered = m.parts.gather(m.gathered, c, vector)
+		values := m.parts.gather(&m.gathered, c, vector)
 		for part := range m.parts.count() {
-			own, sums := m.parts.part(m.gathered, part), m.sums[(vector*m.parts.count()+part)*m.width:]
+			own, sums := m.parts.part(values, part), m.sums[(vector*m.parts.count()+part)*m.width:]
 			m.others = m.others[:0]
 			for _, i := range m.wanted {
 				m.others = append(m.others, m.parts.part(m.base.values[i], part))

@@ -106,7 +106,7 @@ func TestSquaresAreThoseOfAFitWhateverCameBefore(t *testing.T) {
 		fiveFolds + "learners: [{type: ridge, scale: none}]",
 		"learners: [{type: ridge, scale: maxabs}]",
 	} {
-		data := regressionData(t, 150, awkwardCells, keys)
+		data := regressionData(t, 650, awkwardCells, keys)
 		uncached := *data
 		uncached.Memory = cache.New(0)
 		for _, base := range [][]int{nil, {3}, {1, 3}, {0, 1, 2, 3}, {0, 2, 4}, {0, 1, 2, 3, 4, 5, 6}} {
