@@ -105,6 +105,7 @@ func TestSquaresAreThoseOfAFitWhateverCameBefore(t *testing.T) {
 		fiveFolds + "learners: [{type: ridge, penalty: 20}]",
 		fiveFolds + "learners: [{type: ridge, scale: none}]",
 		"learners: [{type: ridge, scale: maxabs}]",
+		"split: {validation_folds: 3, validation_repeats: 2, test: 0.2}\nlearners: [ridge]",
 	} {
 		data := regressionData(t, 650, awkwardCells, keys)
 		uncached := *data
@@ -138,6 +139,7 @@ func TestSquaresAreThoseOfAFitWhateverCameBefore(t *testing.T) {
 func TestSquaresDeclineWhatTheyWouldGetWrong(t *testing.T) {
 	for _, keys := range []string{
 		fiveFolds + "learners: [{type: ridge, scale: minmax}]",
+		"split: {leave_one_out: true, test: 0.2}\nlearners: [ridge]",
 	} {
 		if rankerOf(t, regressionData(t, 50, awkwardCells, keys), nil) != nil {
 			t.Errorf("%s has a ranker", keys)
