@@ -105,8 +105,9 @@ func TestSquaresAreThoseOfAFitWhateverCameBefore(t *testing.T) {
 		fiveFolds + "learners: [{type: ridge, penalty: 20}]",
 		fiveFolds + "learners: [{type: ridge, scale: none}]",
 		"learners: [{type: ridge, scale: maxabs}]",
+		"split: {validation_folds: 3, validation_repeats: 2, test: 0.2}\nlearners: [ridge]",
 	} {
-		data := regressionData(t, 150, awkwardCells, keys)
+		data := regressionData(t, 650, awkwardCells, keys)
 		uncached := *data
 		uncached.Memory = cache.New(0)
 		for _, base := range [][]int{nil, {3}, {1, 3}, {0, 1, 2, 3}, {0, 2, 4}, {0, 1, 2, 3, 4, 5, 6}} {
@@ -138,6 +139,7 @@ func TestSquaresAreThoseOfAFitWhateverCameBefore(t *testing.T) {
 func TestSquaresDeclineWhatTheyWouldGetWrong(t *testing.T) {
 	for _, keys := range []string{
 		fiveFolds + "learners: [{type: ridge, scale: minmax}]",
+		"split: {leave_one_out: true, test: 0.2}\nlearners: [ridge]",
 	} {
 		if rankerOf(t, regressionData(t, 50, awkwardCells, keys), nil) != nil {
 			t.Errorf("%s has a ranker", keys)
