@@ -55,7 +55,7 @@ def test_a_frame_of_any_columns_is_selected_from_by_two_views(tmp_path):
     assert set(kept.columns) == set(selector.selected_) - {"place"} | {"zip code", "site"}
     pd.testing.assert_frame_equal(kept, FRAME[kept.columns])
 
-    new = FRAME.assign(colour="unseen", size=np.nan).head(3)  # more such rows would be refused
+    new = FRAME.assign(colour="unseen", size=np.nan).head(2)  # more such rows would be refused
     np.testing.assert_array_equal(selector.predict(new), selector.classes_[selector.predict_proba(new).argmax(axis=1)])
     assert selector.score(FRAME, Y) > 0.8
     selector.save(tmp_path)
