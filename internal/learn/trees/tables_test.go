@@ -10,7 +10,7 @@ import (
 	"github.com/tandem-fs/tandem/learner"
 )
 
-// A table has training rows, and then as many scored rows as it has not labelled in Problem.
+// A table's rows are the training rows, which Problem describes, and then the scored rows.
 type table struct {
 	learner.Problem
 	rows [][]float64

@@ -32,7 +32,8 @@ func TestScoreGivesTheBitsOfFit(t *testing.T) {
 }
 
 func TestScoreGivesTheBitsOfFitWithMissingValues(t *testing.T) {
-	for i, l := range []Learner{short, {Trees: 20, Depth: 12, Bins: 255, Rate: 1}, {Trees: 20, Depth: 1, Bins: 1, Rate: 1}} {
+	largest, smallest := Learner{Trees: 20, Depth: 12, Bins: 255, Rate: 1}, Learner{Trees: 20, Depth: 1, Bins: 1, Rate: 1}
+	for i, l := range []Learner{short, largest, smallest} {
 		for classes := 1; classes <= 3; classes++ {
 			table := design{2001, 203, 9, classes, mixed, curved}.draw(uint64(i))
 			for row := len(table.Labels); row < len(table.rows); row += 7 {
@@ -109,7 +110,8 @@ func TestFitHeedsItsContext(t *testing.T) {
 	b := newBooster(newObjective(p), 0)
 	b.reset(features)
 	_, binning := binMatrices(ctx, defaults.Bins, p.X, nil)
-	if boosting := b.boost(ctx, defaults); !errors.Is(binning, context.Canceled) || !errors.Is(boosting, context.Canceled) {
+	boosting := b.boost(ctx, defaults)
+	if !errors.Is(binning, context.Canceled) || !errors.Is(boosting, context.Canceled) {
 		t.Errorf("binning returned %v and boosting %v", binning, boosting)
 	}
 }
