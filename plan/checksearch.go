@@ -13,7 +13,6 @@ import (
 
 // What a strategy may do, and so which of a plan's keys it heeds.
 func goesBackward(s search.Strategy) bool  { return s.Backward }
-func hasExperts(s search.Strategy) bool    { return s.Experts }
 func scoresSubsets(s search.Strategy) bool { return !s.Selects }
 
 // strategiesThat names the strategies for which a condition holds, as alternatives.

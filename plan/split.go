@@ -3,8 +3,6 @@ package plan
 import (
 	"math"
 	"strings"
-
-	"github.com/tandem-fs/tandem/internal/job/search"
 )
 
 const (
@@ -90,10 +88,6 @@ func (l *loader) checkLeaveOneOut() {
 	if l.Split.By != "" {
 		l.fail(key, "%s would predict a row by the others of its unit, which split.by forbids: "+
 			"use validation_folds instead", key)
-	}
-	if search.AnyStrategy(l.Strategies, hasExperts) {
-		l.fail(key, "%s scores the rows that it trains on, and %s trains on some categories alone: "+
-			"use validation_folds instead", key, strategiesThat(hasExperts))
 	}
 }
 

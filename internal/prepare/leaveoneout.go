@@ -2,9 +2,7 @@ package prepare
 
 import (
 	"fmt"
-	"slices"
 
-	"github.com/tandem-fs/tandem/internal/data/dataset"
 	"github.com/tandem-fs/tandem/internal/learn"
 	"github.com/tandem-fs/tandem/internal/prepare/split"
 	"github.com/tandem-fs/tandem/internal/prepare/units"
@@ -26,21 +24,12 @@ func checkLeaveOneOutLearners(p *plan.Plan, set learnerSet, r *report) {
 	}
 }
 
-// checkLeaveOneOutRows refuses the rows that cannot be left out one at a time: those of a unit, which would
-// be predicted by each other, and those without a weight, which are in no fit to be left out of.
-func checkLeaveOneOutRows(
-	p *plan.Plan, rows labeledTable, data *dataset.Dataset, together rowUnits, trials []split.Trial, r *report,
-) {
-	open := split.OutsideTest(trials[len(trials)-1].Parts) // the last trial sees every row that another does
-	if weights := data.Rows.Weights; weights != nil {
-		if i := slices.IndexFunc(open, func(row int) bool { return weights[row] == 0 }); i >= 0 {
-			r.failIn(rows.Place(open[i]), "the weight %q is 0, so the row is in no fit to be left out of: "+
-				"remove such rows, %s", p.Data.Weight, orFolds)
-		}
-	}
+// checkLeaveOneOutUnits refuses the rows of a unit, which would be predicted by each other.
+func checkLeaveOneOutUnits(rows labeledTable, together rowUnits, trials []split.Trial, r *report) {
 	if together.all == nil {
 		return
 	}
+	open := split.OutsideTest(trials[len(trials)-1].Parts) // the last trial sees every row that another does
 	first := map[int32]int{}
 	for _, row := range open {
 		unit := together.all[row]
@@ -50,7 +39,7 @@ func checkLeaveOneOutRows(
 			continue
 		}
 		relation := "seems to be a copy of"
-		if together.by != nil && together.ofColumn[row] == together.ofColumn[other] {
+		if of := together.ofColumn; of != nil && of[row] != units.None && of[row] == of[other] {
 			relation = fmt.Sprintf("has the same %q as", together.by.Name)
 		}
 		r.failIn(rows.Place(row), "this row %s row %d, and each would be predicted by the other: "+

@@ -203,13 +203,4 @@ func TestSplitProblems(t *testing.T) {
 			t.Errorf("%s\ngot  %s\nwant one problem with %s", c.plan, got, c.want)
 		}
 	}
-	for keys, want := range map[string]string{
-		"weight: x}":                         `the weight "x" is 0, so the row is in no fit`,
-		"category: store}\nstrategies: cbtl": "cbtl trains on some categories alone",
-	} {
-		got := problemsOf(t, oneOut+"data: {path: t.csv, target: y, "+keys, map[string]string{"t.csv": daily()})
-		if !strings.Contains(got, want) {
-			t.Errorf("%s\ngot  %s\nwant %s", keys, got, want)
-		}
-	}
 }

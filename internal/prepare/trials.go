@@ -29,7 +29,7 @@ func cutTrials(
 	}
 	checkParts(p, rows, together, trials, r)
 	if p.Split.LeaveOneOut && !r.failed() {
-		checkLeaveOneOutRows(p, rows, data, together, trials, r)
+		checkLeaveOneOutUnits(rows, together, trials, r)
 	}
 	if rows.times != nil && together.by != nil {
 		warnOfUnusedRows(p, trials[len(trials)-1], r)
