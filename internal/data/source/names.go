@@ -1,7 +1,6 @@
 package source
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/tandem-fs/tandem/internal/data/spelling"
@@ -9,17 +8,20 @@ import (
 
 // respelled gives each name the expected spelling, unless that would make two of them one.
 func respelled(names, expected []string) []string {
-	spellings, exact, alike := map[string]string{}, setOf(expected), map[string]int{}
+	spellings, exact := map[string]string{}, setOf(expected)
 	for _, name := range slices.Backward(expected) {
 		spellings[spelling.Fold(name)] = name
 	}
-	for _, name := range names {
-		alike[spelling.Fold(name)]++
+	places := map[string][]int{} // of the names that fold as an expected one does
+	for i, name := range names {
+		if folded := spelling.Fold(name); spellings[folded] != "" {
+			places[folded] = append(places[folded], i)
+		}
 	}
 	names = slices.Clone(names)
-	for i, name := range names {
-		if folded := spelling.Fold(name); !exact[name] && alike[folded] == 1 {
-			names[i] = cmp.Or(spellings[folded], name)
+	for folded, alike := range places {
+		if len(alike) == 1 && !exact[names[alike[0]]] {
+			names[alike[0]] = spellings[folded]
 		}
 	}
 	return names

@@ -29,6 +29,14 @@ func (m *majority) add(class int32) {
 	}
 }
 
+// addAll adds all the rows of a class at once.
+func (m *majority) addAll(class, rows int32) {
+	m.rows += rows
+	if rows > m.most {
+		m.class, m.most = class, rows
+	}
+}
+
 const missingValue = -math.MaxFloat64
 
 // valueOf returns a number, or the code of a text. A missing one is a value like any other, far from the rest.
@@ -41,6 +49,19 @@ func valueOf(column *table.Column, row int) float64 {
 		return float64(column.Codes[at])
 	}
 	return missingValue
+}
+
+// appendValues appends the valueOf some rows.
+func appendValues(dst []float64, column *table.Column, rows []int) []float64 {
+	numbers := column.Numbers
+	for _, row := range rows {
+		if numbers != nil && !math.IsNaN(numbers[row]) {
+			dst = append(dst, numbers[row])
+		} else {
+			dst = append(dst, valueOf(column, row))
+		}
+	}
+	return dst
 }
 
 // fitNearest gives a row the commonest class of the rows with its text, or with the number nearest to its own.

@@ -125,12 +125,53 @@ func drawHalves(data *dataset.Dataset, rows []int, random numeric.Stream) [][2][
 // givesLabelAway tries the values of each of a group's columns, and then the marks of all of them together.
 func (cv twoFold) givesLabelAway(columns []*table.Column, markers *markerLearner) bool {
 	for _, column := range columns {
-		if column.Kind != table.Bag && cv.nearlyPerfect(func(s sample) classifier { return fitNearest(column, s) }) {
+		if column.Kind == table.Bag || cv.failsScreenOfNumbers(column) {
+			continue
+		}
+		if cv.nearlyPerfect(func(s sample) classifier { return fitNearest(column, s) }) {
 			return true
 		}
 	}
 	manyMarks := len(columns) > 1 || len(columns) == 1 && columns[0].Kind == table.Bag
 	return manyMarks && cv.nearlyPerfect(func(s sample) classifier { return markers.fit(columns, s) })
+}
+
+// failsScreenOfNumbers is a shortcut for wide tables, and is true only of a column that the screen of nearlyPerfect
+// would rule out under fitNearest. It sorts nothing: a row is wrong if a value of another class is nearer
+// than any of its own.
+func (cv twoFold) failsScreenOfNumbers(column *table.Column) bool {
+	if column.Kind != table.Number {
+		return false
+	}
+	var space [2 * screenRows]float64
+	var starts [screenClasses + 1]int // of each class in train
+	train := space[:0:screenRows]
+	for class, rows := range cv.screens[0] {
+		train = appendValues(train, column, rows)
+		starts[class+1] = len(train)
+	}
+	wrong, allowed := 0, cv.screens[1].guessErrors()/2
+	for class, rows := range cv.screens[1] {
+		from, to := starts[class], starts[class+1]
+		for _, x := range appendValues(space[screenRows:screenRows], column, rows) {
+			if min(gap(train[:from], x), gap(train[to:], x)) < gap(train[from:to], x) {
+				wrong++
+			}
+			if wrong > allowed {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// gap returns the distance from x to the nearest of some values. Sizes order as their bits do, which need no branch.
+func gap(values []float64, x float64) uint64 {
+	least := uint64(math.MaxUint64)
+	for _, value := range values {
+		least = min(least, math.Float64bits(math.Abs(x-value)))
+	}
+	return least
 }
 
 // nearlyPerfect reports whether a learner is almost never wrong on rows that it has not seen.

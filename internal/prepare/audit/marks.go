@@ -31,10 +31,14 @@ type markFinder struct {
 	rows, sizes []int
 	// fewestEntries are needed in a sparse column to cover enough of any class.
 	fewestEntries int
+	// ends has the place in rows at which each class ends.
+	ends []int
+	// cells are the values that one column has in rows.
+	cells []float64
 }
 
-func newMarkFinder(data *dataset.Dataset, cv twoFold) markFinder {
-	f := markFinder{classes: data.Header.Classes, labels: data.Rows.Labels, sizes: make([]int, len(data.Header.Classes))}
+func newMarkFinder(data *dataset.Dataset, cv twoFold) *markFinder {
+	f := &markFinder{classes: data.Header.Classes, labels: data.Rows.Labels, sizes: make([]int, len(data.Header.Classes))}
 	f.fewestEntries = len(f.labels)
 	for i := range cv.halves[0] {
 		seen := map[int32]bool{}
@@ -48,6 +52,7 @@ func newMarkFinder(data *dataset.Dataset, cv twoFold) markFinder {
 			f.rows = append(f.rows, row)
 			f.sizes[f.labels[row]]++
 		}
+		f.ends = append(f.ends, len(f.rows))
 	}
 	for _, size := range f.sizes {
 		f.fewestEntries = min(f.fewestEntries, max(size/4, 5))
@@ -55,23 +60,39 @@ func newMarkFinder(data *dataset.Dataset, cv twoFold) markFinder {
 	return f
 }
 
+// classCells yields each class that has rows, and its cells.
+func (f *markFinder) classCells(yield func(class int32, cells []float64) bool) {
+	start := 0
+	for _, end := range f.ends {
+		if end > start && !yield(f.labels[f.rows[start]], f.cells[start:end]) {
+			return
+		}
+		start = end
+	}
+}
+
 // find words a column's mark, or returns "".
-func (f markFinder) find(column *table.Column) string {
+func (f *markFinder) find(column *table.Column) string {
 	if column.Sparse != nil && len(column.Sparse.At) < f.fewestEntries {
 		return ""
 	}
+	f.cells = appendValues(f.cells[:0], column, f.rows)
 	var filled, empty, zero, notZero majority
-	for _, row := range f.rows {
-		x := valueOf(column, row)
-		if x == missingValue {
-			empty.add(f.labels[row])
-			continue
+	for class, cells := range f.classCells {
+		var empties, zeros int32
+		for _, x := range cells {
+			switch x {
+			case missingValue:
+				empties++
+			case 0:
+				zeros++
+			}
 		}
-		filled.add(f.labels[row])
-		if column.Kind == table.Number && x == 0 {
-			zero.add(f.labels[row])
-		} else if column.Kind == table.Number {
-			notZero.add(f.labels[row])
+		empty.addAll(class, empties)
+		filled.addAll(class, int32(len(cells))-empties)
+		if column.Kind == table.Number {
+			zero.addAll(class, zeros)
+			notZero.addAll(class, int32(len(cells))-empties-zeros)
 		}
 	}
 	for _, state := range []struct {
@@ -93,16 +114,25 @@ func (f markFinder) find(column *table.Column) string {
 }
 
 // markedByValues finds a class that one value marks, or that is almost covered by several.
-func (f markFinder) markedByValues(column *table.Column) (class int32, found bool) {
+func (f *markFinder) markedByValues(column *table.Column) (class int32, found bool) {
 	const fewestRows = 8 // of a value that counts among several
 	if column.Kind == table.Bag {
 		return 0, false
 	}
 	values := f.valuesToFollow(column)
 	byValue := make([]majority, len(values))
-	for _, row := range f.rows {
-		if at, followed := slices.BinarySearch(values, valueOf(column, row)); followed {
-			byValue[at].add(f.labels[row])
+	var filter valueFilter
+	for _, x := range values {
+		filter.add(x)
+	}
+	for class, cells := range f.classCells {
+		for _, x := range cells {
+			if !filter.mayHave(x) {
+				continue
+			}
+			if at, followed := slices.BinarySearch(values, x); followed {
+				byValue[at].add(class)
+			}
 		}
 	}
 	together := map[int32]majority{}
@@ -124,24 +154,37 @@ func (f markFinder) markedByValues(column *table.Column) (class int32, found boo
 
 // valuesToFollow lists, ascending, all of a text's values, or the first few numbers of each class.
 // The rows are shuffled, so a number that covers half of a class is among those.
-func (f markFinder) valuesToFollow(column *table.Column) (values []float64) {
-	start := 0 // of the class's values
-	for i, row := range f.rows {
-		if i > 0 && f.labels[row] != f.labels[f.rows[i-1]] {
-			start = len(values)
-		}
+func (f *markFinder) valuesToFollow(column *table.Column) (values []float64) {
+	for _, cells := range f.classCells {
 		if column.Kind == table.Text {
-			values = append(values, valueOf(column, row))
-		} else if len(values)-start < mostNumbers && !slices.Contains(values[start:], valueOf(column, row)) {
-			values = append(values, valueOf(column, row))
+			values = append(values, cells...)
+			continue
+		}
+		start := len(values)
+		for i := 0; i < len(cells) && len(values)-start < mostNumbers; i++ {
+			if !slices.Contains(values[start:], cells[i]) {
+				values = append(values, cells[i])
+			}
 		}
 	}
 	slices.Sort(values)
 	return slices.Compact(values)
 }
 
+// A valueFilter rules out most of the values that were not added, far quicker than a search.
+type valueFilter [1024]bool
+
+func (v *valueFilter) add(x float64)          { v[bucketOf(x)] = true }
+func (v *valueFilter) mayHave(x float64) bool { return v[bucketOf(x)] }
+
+// bucketOf hashes a number to ten bits. It drops the sign, since 0 equals −0.
+func bucketOf(x float64) uint64 {
+	const goldenRatio = 0x9e3779b97f4a7c15
+	return math.Float64bits(x) << 1 * goldenRatio >> 54
+}
+
 // marks reports whether some rows are of one class, cover a share of it, and are too many to do so by luck.
-func (f markFinder) marks(m majority, cover float64) bool {
+func (f *markFinder) marks(m majority, cover float64) bool {
 	size := float64(f.sizes[m.class])
 	if m.rows == 0 || !m.pure() || float64(m.most) < math.Ceil(cover*size) {
 		return false
