@@ -15,3 +15,6 @@ func softmaxAVX2(planes, offsets []float64, rows, stride int) (finite bool)
 
 //go:noescape
 func logsAVX2(x []float64, least float64, constants *[8]float64)
+
+//go:noescape
+func softmaxOfTwoAVX2(planes, offsets []float64, rows, stride int) (finite bool)

@@ -50,7 +50,11 @@ func Softmax(planes, offsets []float64) (finite bool) {
 	finite = true
 	if AVX2 && rows >= 8 {
 		done = rows &^ 7
-		finite = softmaxAVX2(planes, offsets, done, rows)
+		if len(offsets) == 2 {
+			finite = softmaxOfTwoAVX2(planes, offsets, done, rows)
+		} else {
+			finite = softmaxAVX2(planes, offsets, done, rows)
+		}
 	}
 	return softmaxFrom(done, planes, offsets) && finite
 }

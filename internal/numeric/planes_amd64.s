@@ -121,6 +121,26 @@ done:
 	VFMADD213PD Y12, Y4, Y8; \
 	VFMADD213PD Y12, Y5, Y9
 
+// EXPONENTIALS finishes two REDUCEs. It leaves the results in Y8 and Y9, and ones in Y12.
+#define EXPONENTIALS \
+	VMOVUPD      taylor11<>(SB), Y8; \
+	VMOVUPD      Y8, Y9; \
+	HORNER(taylor10); \
+	HORNER(taylor9); \
+	HORNER(taylor8); \
+	HORNER(taylor7); \
+	HORNER(taylor6); \
+	HORNER(taylor5); \
+	HORNER(taylor4); \
+	HORNER(taylor3); \
+	HORNER(taylor2); \
+	HORNER(one); \
+	HORNER(one); \
+	VMULPD       Y6, Y8, Y8; \
+	VMULPD       Y7, Y9, Y9; \
+	VMULPD       unscale<>(SB), Y8, Y8; \
+	VMULPD       unscale<>(SB), Y9, Y9
+
 // func softmaxAVX2(planes, offsets []float64, rows, stride int) (finite bool)
 // rows is a positive multiple of 8. Each turn takes eight rows through every class.
 TEXT ·softmaxAVX2(SB), NOSPLIT, $0-65
@@ -164,23 +184,7 @@ exp:
 	VSUBPD       Y1, Y5, Y5
 	REDUCE(Y4, Y6, Y8, Y10)
 	REDUCE(Y5, Y7, Y9, Y11)
-	VMOVUPD      taylor11<>(SB), Y8
-	VMOVUPD      Y8, Y9
-	HORNER(taylor10)
-	HORNER(taylor9)
-	HORNER(taylor8)
-	HORNER(taylor7)
-	HORNER(taylor6)
-	HORNER(taylor5)
-	HORNER(taylor4)
-	HORNER(taylor3)
-	HORNER(taylor2)
-	HORNER(one)
-	HORNER(one)
-	VMULPD       Y6, Y8, Y8
-	VMULPD       Y7, Y9, Y9
-	VMULPD       unscale<>(SB), Y8, Y8
-	VMULPD       unscale<>(SB), Y9, Y9
+	EXPONENTIALS
 	VMOVUPD      Y8, (R8)
 	VMOVUPD      Y9, 32(R8)
 	VADDPD       Y8, Y2, Y2
@@ -206,6 +210,61 @@ scale:
 	DECQ    AX
 	JNZ     scale
 
+	ADDQ $64, DI
+	SUBQ $8, CX
+	JNZ  rows
+
+	VCMPPD    $3, Y14, Y14, Y14
+	VMOVMSKPD Y14, AX
+	TESTL     AX, AX
+	SETEQ     finite+64(FP)
+	VZEROUPPER
+	RET
+
+// GAP leaves in x the lower of four rows' two scores less the higher, and in first a mask of the rows whose
+// first score is the higher. Top is 0, or NaN if the higher is infinite.
+#define GAP(offset, x, first, top) \
+	VBROADCASTSD (SI), Y8; \
+	VBROADCASTSD 8(SI), Y9; \
+	VADDPD       offset(DI), Y8, Y8; \
+	VADDPD       offset(DI)(BX*1), Y9, Y9; \
+	VCMPPD       $1, Y8, Y9, first; \
+	VBLENDVPD    first, Y8, Y9, top; \
+	VBLENDVPD    first, Y9, Y8, x; \
+	VSUBPD       top, x, x; \
+	VSUBPD       top, top, top
+
+// SHARE writes four rows' probabilities, given the exponential of their gap. Y12 holds ones.
+#define SHARE(offset, e, first, top) \
+	VADDPD    Y12, top, top; \
+	VADDPD    e, top, top; \
+	VADDPD    top, Y14, Y14; \
+	VDIVPD    top, Y12, top; \
+	VMULPD    top, e, e; \
+	VBLENDVPD first, top, e, Y4; \
+	VBLENDVPD first, e, top, Y5; \
+	VMOVUPD   Y4, offset(DI); \
+	VMOVUPD   Y5, offset(DI)(BX*1)
+
+// func softmaxOfTwoAVX2(planes, offsets []float64, rows, stride int) (finite bool)
+// It is softmaxAVX2 for two classes, of whose exponentials one is always 1.
+TEXT ·softmaxOfTwoAVX2(SB), NOSPLIT, $0-65
+	MOVQ    planes_base+0(FP), DI
+	MOVQ    offsets_base+24(FP), SI
+	MOVQ    rows+48(FP), CX
+	MOVQ    stride+56(FP), BX
+	SHLQ    $3, BX
+	VMOVUPD underflow<>(SB), Y15
+	VXORPD  Y14, Y14, Y14         // the sum of all sums: NaN if any is
+
+rows:
+	GAP(0, Y4, Y0, Y2)
+	GAP(32, Y5, Y1, Y3)
+	REDUCE(Y4, Y6, Y8, Y10)
+	REDUCE(Y5, Y7, Y9, Y11)
+	EXPONENTIALS
+	SHARE(0, Y8, Y0, Y2)
+	SHARE(32, Y9, Y1, Y3)
 	ADDQ $64, DI
 	SUBQ $8, CX
 	JNZ  rows

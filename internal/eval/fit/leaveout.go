@@ -8,7 +8,6 @@ import (
 
 	"github.com/tandem-fs/tandem/internal/learn/fast"
 	"github.com/tandem-fs/tandem/internal/numeric"
-	"github.com/tandem-fs/tandem/learner"
 )
 
 // leaveOneOut predicts each training row by all the others.
@@ -19,9 +18,6 @@ func (t *trainer) leaveOneOut(ctx context.Context, columns []int) ([]float64, er
 	}
 	problem := t.frame.Problem
 	problem.X = &x.train
-	if problem.X.Features() == 0 {
-		return priorsOfOthers(problem), nil
-	}
 	l, ok := t.learner.flat.(fast.LeavesOneOut)
 	if !ok || t.learner.Tree != nil {
 		return nil, errors.New("the learner cannot leave one row out: use validation folds")
@@ -34,31 +30,6 @@ func (t *trainer) leaveOneOut(ctx context.Context, columns []int) ([]float64, er
 		return nil, fast.ErrNotFinite
 	}
 	return values, nil
-}
-
-// priorsOfOthers returns for each row the priors of all the other rows.
-func priorsOfOthers(p learner.Problem) []float64 {
-	priors, total := p.Priors(), 0.0
-	for row := range p.Labels {
-		total += p.Weight(row)
-	}
-	values := slices.Repeat(priors, len(p.Labels))
-	for row, label := range p.Labels {
-		others := total - p.Weight(row)
-		if others <= 0 {
-			continue
-		}
-		for class, prior := range priors {
-			var own float64
-			if p.Targets != nil {
-				own = p.Targets[row]
-			} else if class == int(label) {
-				own = 1
-			}
-			values[row*p.Classes+class] += (prior - own) * p.Weight(row) / others
-		}
-	}
-	return values
 }
 
 // partlyLeftOut is the method of a leave-one-out frame in which some rows do not train, since they weigh nothing or

@@ -92,7 +92,7 @@ type Additive interface {
 // A LeavesOneOut learner can predict each row of a problem by all the others, at about the cost of one fit.
 type LeavesOneOut interface {
 	learner.Learner
-	// LeaveOneOut returns those predictions, row after row.
+	// LeaveOneOut returns those predictions, row after row. The problem may have no feature.
 	LeaveOneOut(ctx context.Context, problem learner.Problem) ([]float64, error)
 }
 
