@@ -13,7 +13,7 @@ import (
 // Its twin gives one row at a time no weight, which keeps that row out of training and changes nothing else.
 func TestLeavingOneOutEqualsAFitForEachRow(t *testing.T) {
 	for _, data := range []string{ofClasses, ofNumbers} {
-		plan := "learners: [ridge]\nstrategies: [sffs]\nsplit: {validation_folds: leave-one-out, test: 0}"
+		plan := "learners: [ridge]\nstrategies: [sffs]\nsplit: {leave_one_out: true, test: 0}"
 		d := newDriver(t, writeJob(t, tiedRows(1)[:30], data+tiedViews+plan))
 		predict := func(split search.Split, groups []int, standIn bool, unweighted int) []float64 {
 			data, err := fit.Open(t.Context(), d.spec, d.blobs, cache.New(1<<30))

@@ -60,7 +60,7 @@ func TestSumAddsInOrder(t *testing.T) {
 func TestSoftmaxMatchesItsTwinAndTheFormula(t *testing.T) {
 	r := rand.New(rand.NewPCG(3, 3))
 	for range 300 {
-		rows, classes, spread := 1+r.IntN(40), 2+r.IntN(99)>>r.IntN(5), []float64{0, 1, 30, 400}[r.IntN(4)]
+		rows, classes, spread := 1+r.IntN(40), 2+r.IntN(99)>>r.IntN(10), []float64{0, 1, 30, 400}[r.IntN(4)]
 		scores, offsets := make([]float64, rows*classes), make([]float64, classes)
 		for i := range scores {
 			scores[i] = spread * r.NormFloat64()
@@ -84,11 +84,13 @@ func TestSoftmaxMatchesItsTwinAndTheFormula(t *testing.T) {
 
 func TestSoftmaxReportsScoresThatOverflowed(t *testing.T) {
 	for _, bad := range []float64{math.NaN(), math.Inf(1)} {
-		for i := range 3 * 19 {
-			scores := make([]float64, 3*19)
-			scores[i] = bad
-			if Softmax(scores, make([]float64, 3)) {
-				t.Errorf("%v at %d went unnoticed", bad, i)
+		for _, classes := range []int{2, 3} {
+			for i := range classes * 19 {
+				scores := make([]float64, classes*19)
+				scores[i] = bad
+				if Softmax(scores, make([]float64, classes)) {
+					t.Errorf("%v at %d went unnoticed", bad, i)
+				}
 			}
 		}
 	}

@@ -68,7 +68,7 @@ func TestOnlyRenewedLeasesLast(t *testing.T) {
 	h.submit("j", jobtest.Spec(1, search.SFFS))
 	alive, dead := h.lease("w"), h.lease("w")
 	h.pass(pastLease, alive)
-	if again := h.leaseAll("w"); len(again) != 1 || again[0].Task.Range != dead.Task.Range {
+	if again := h.leaseAll("w"); len(again) != 1 || again[0].Ticket.Range != dead.Ticket.Range {
 		t.Errorf("leased again: %+v", again)
 	}
 }
@@ -79,7 +79,7 @@ func TestALeavingWorkerKeepsOnlyTheLeasesThatItKnows(t *testing.T) {
 	held, unheard := h.lease("w"), h.lease("w")
 	h.leaseAll("other")
 	h.Deregister(Worker{ID: "w"}, []task.Ticket{held.Ticket}, h.now)
-	if again := h.leaseAll("other"); len(again) != 1 || again[0].Task.Range != unheard.Task.Range {
+	if again := h.leaseAll("other"); len(again) != 1 || again[0].Ticket.Range != unheard.Ticket.Range {
 		t.Errorf("leased again: %+v", again)
 	}
 	if workers, _ := h.Workers(); len(workers) > 0 {
@@ -141,7 +141,7 @@ func TestATaskThatKillsWorkersFailsItsRunByName(t *testing.T) {
 	for range task.MaxAttempts + 2 {
 		h.work(func(l task.Lease) bool {
 			deadly := l.Task.Kind == task.Fit && len(l.Task.Ask.Sides) == 1 &&
-				(task.Set{l.Task.Range}).Covers(task.Range{From: 8, To: 9})
+				(task.Set{l.Ticket.Range}).Covers(task.Range{From: 8, To: 9})
 			if deadly {
 				deaths++
 			}

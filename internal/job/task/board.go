@@ -117,6 +117,9 @@ func (b *Board) Task(p Piece) Task {
 	if p.Kind != Part && b.strips != nil {
 		t.Strips = b.strips.blocks
 	}
+	if p.Kind == Fit && len(t.Ask.Sides) == 1 && !t.Ask.ScoresBase() {
+		return t.narrowed()
+	}
 	if p.Kind != Pair {
 		return t
 	}
@@ -126,6 +129,17 @@ func (b *Board) Task(p Piece) Task {
 			t.Blocks[side] = m.covering(candidates)
 		}
 	}
+	return t
+}
+
+// narrowed returns the Fit task of an ask of one side without the moves of other tasks. A worker would
+// otherwise read all of a wide table's moves for each of its tasks.
+func (t Task) narrowed() Task {
+	side := t.Ask.Sides[0]
+	side.Moves = side.Moves[t.Range.From-1 : t.Range.To-1]
+	t.Ask = new(*t.Ask)
+	t.Ask.Sides = []search.Side{side}
+	t.Range = Candidates(*t.Ask)
 	return t
 }
 

@@ -11,6 +11,17 @@ import (
 	"github.com/tandem-fs/tandem/internal/testkit/jobtest"
 )
 
+func TestAFitTaskCarriesOnlyItsOwnMoves(t *testing.T) {
+	ask := search.Ask{Sides: []search.Side{{Base: []int{1}, Moves: []int{0, 2, 3, 5, 8}}}}
+	board := task.NewBoard(ask, [2]*task.Margins{}, task.Checkpoint{})
+	for _, want := range [][]int{{0, 2}, {3, 5}, {8}} {
+		got := board.Task(board.Take(task.Stage{Kind: task.Fit}, 2, 0))
+		if !slices.Equal(got.Ask.Sides[0].Moves, want) || got.Range != (task.Range{From: 1, To: 1 + len(want)}) {
+			t.Errorf("got the range %v of %+v, want the moves %v", got.Range, got.Ask, want)
+		}
+	}
+}
+
 func TestSetAgreesWithAListOfFlags(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	var set task.Set
