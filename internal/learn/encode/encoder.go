@@ -173,14 +173,9 @@ func (e *Encoder) Numbers(dst []float64, rows []int32) {
 
 func (e *Encoder) encodeNumbers(dst *learner.Matrix, rows []int32) {
 	values := slices.Grow(dst.Values[:0], len(rows))[:len(rows)]
-	numbers := e.column.Dense()
+	e.Numbers(values, rows)
 	entries := int32(0)
-	for i, row := range rows {
-		x := numbers[row]
-		if math.IsNaN(x) && !e.keepsMissing {
-			x = e.median()
-		}
-		x = e.scaling.apply(x, 0)
+	for i, x := range values {
 		values[entries] = x
 		if math.Float64bits(x)<<1 != 0 { // as integers, so that it compiles without a branch
 			entries++

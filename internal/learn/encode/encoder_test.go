@@ -1,8 +1,10 @@
 package encode
 
 import (
+	"errors"
 	"math"
 	"math/rand/v2"
+	"reflect"
 	"slices"
 	"testing"
 
@@ -90,5 +92,30 @@ func TestJoinSetsMatricesSideBySide(t *testing.T) {
 		if err := Join(&joined, rows, parts); err != nil || !slices.Equal(joined.Columns, bounds) || !slices.Equal(dense(&joined), slices.Concat(want...)) {
 			t.Fatalf("seed %d: got %+v, %v, want %v", seed, joined, err, want)
 		}
+	}
+}
+
+func TestJoiningEncodersEqualsJoiningTheirMatrices(t *testing.T) {
+	bags := table.NewBags("b", []map[string]float64{{"a": 2}, {"a": -4, "b": 1}, {}, {"c": 1}})
+	columns := []*table.Column{
+		table.NewNumbers("full", []float64{1, 2, 3, 5}), bags, table.NewNumbers("gaps", []float64{0, 7, 0, math.NaN()}),
+	}
+	rows := []int32{0, 1, 3}
+	var (
+		encoders  []*Encoder
+		parts     []*learner.Matrix
+		got, want learner.Matrix
+	)
+	for i, column := range columns {
+		encoders = append(encoders, Fit(column, rows, None))
+		parts = append(parts, new(learner.Matrix))
+		encoders[i].Encode(parts[i], rows)
+	}
+	if err := errors.Join(JoinEncoded(&got, rows, encoders), Join(&want, len(rows), parts)); err != nil {
+		t.Fatal(err)
+	}
+	cells := []float64{1, 2, 0, 0, 0, 2, -4, 1, 0, 7, 5, 0, 0, 1, 3.5}
+	if !reflect.DeepEqual(got, want) || !slices.Equal(dense(&got), cells) {
+		t.Errorf("got %+v, want %+v", got, want)
 	}
 }

@@ -62,6 +62,13 @@ func join(dst *learner.Matrix, rows, parts int, partAt func(int) *learner.Matrix
 
 func copyRows(indices []int32, values []float64, next []int32, part *learner.Matrix, shift int32) {
 	fromIndices, fromValues := part.Indices, part.Values[:len(part.Indices)]
+	if part.Features() == 1 && len(fromValues) == len(next) { // a dense column, which needs no loop over a row
+		for row, to := range next {
+			indices[to], values[to] = shift, fromValues[row]
+			next[row] = to + 1
+		}
+		return
+	}
 	entry := int32(0)
 	for row, end := range part.Offsets[1:][:len(next)] {
 		to := next[row]
