@@ -60,7 +60,8 @@ func readUnusedIDs(
 		read(in.files, table.Text, name)
 	}
 	excluded := slices.DeleteFunc(slices.Clone(in.files.Names), func(name string) bool {
-		return needed[name] || name == p.Data.Outcome() || !slices.Contains(p.Data.Exclude, name) || slices.Contains(names, name)
+		return needed[name] || name == p.Data.Outcome() || !slices.Contains(p.Data.Exclude, name) ||
+			slices.Contains(names, name)
 	})
 	if len(excluded) > 0 {
 		read(in.files, "", excluded[:min(len(excluded), mostExcluded)]...)
@@ -78,7 +79,7 @@ func openWithIndex(ctx context.Context, p plan.Plan, in *input) *source.Opened {
 	renamed := map[int]string{1: units.RowIndex}
 	maps.Copy(renamed, p.Data.Rename)
 	p.Data.Rename = renamed
-	files, err := source.Of(&p).Open(ctx, in.files.Names)
+	files, err := source.Of(&p).Open(ctx, in.files.Shared)
 	if err != nil || len(files.Names) == len(in.files.Names) {
 		return nil
 	}

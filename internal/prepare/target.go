@@ -130,9 +130,9 @@ func checkTargetsVary(p *plan.Plan, targets []float64, trials []split.Trial, r *
 	}
 }
 
-// Outcomes gives each row a code that is equal where outcomes are alike: its class, or the quarter
+// outcomes gives each row a code that is equal where outcomes are alike: its class, or the quarter
 // that its target is in. The bounds of the quarters are those of some rows.
-func Outcomes(column *table.Column, among []int) []int32 {
+func outcomes(column *table.Column, among []int) []int32 {
 	const quarters = 4
 	if column.Kind == table.Number {
 		return split.Quantiles(column.Dense(), among, quarters)

@@ -44,7 +44,7 @@ func findUnits(p *plan.Plan, ids idColumns, rows labeledTable, data *dataset.Dat
 		return c == u.by || slices.Contains(ids.ofRows, c.Name)
 	})
 	copiesAmong := func(some []int) []int32 {
-		return units.Copies(columns, Outcomes(rows.Column(p.Data.Outcome()), some), some)
+		return units.Copies(columns, outcomes(rows.Column(p.Data.Outcome()), some), some)
 	}
 	u.ofCopies = copiesAmong(upTo(rows.Rows))
 	u.all = units.Merge(u.ofColumn, u.ofCopies)
