@@ -31,3 +31,30 @@ func TestTheBaselineOfASplitByTimeKnowsNoLaterRow(t *testing.T) {
 		}
 	}
 }
+
+// Series that each wander slowly by themselves seem related to anyone who takes their days for independent.
+func TestSlowNoiseOverTimeIsSeldomAClaim(t *testing.T) {
+	const seeds = 40
+	claimed := 0
+	for seed := range uint64(seeds) {
+		r := rand.New(rand.NewPCG(seed, 2))
+		var rows []row
+		var levels [4]float64
+		for day := range 1000 {
+			for i := range levels {
+				levels[i] = 0.9*levels[i] + r.NormFloat64()
+			}
+			rows = append(rows, row{"day": day, "y": levels[0], "a": levels[1], "b": levels[2], "c": levels[3]})
+		}
+		found := newDriver(t, writeJob(t, rows, "data: {path: rows.jsonl, target: y}\nsplit: {time: day}")).result()
+		if units := found.Runs[0].Test.Units; units != 14 {
+			t.Fatalf("200 test days count as %d units", units)
+		}
+		if claims(found) {
+			claimed++
+		}
+	}
+	if claimed > seeds/10 {
+		t.Errorf("%d of %d jobs make a claim", claimed, seeds)
+	}
+}

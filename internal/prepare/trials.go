@@ -20,6 +20,7 @@ func cutTrials(
 		Strata: data.Rows.Labels, NumStrata: len(data.Header.Classes), Targets: data.Rows.Targets,
 		Units: together.all, OpenUnits: together.open, Given: rows.parts, Times: rows.times,
 	}
+	data.Rows.Times = rows.times
 	var trials []split.Trial
 	for trial := range design.Trials() {
 		if ctx.Err() != nil {

@@ -50,6 +50,8 @@ type Rows struct {
 	// Units is equal in rows that belong together, as those of a patient or copies do, and −1 in a row
 	// that stands alone. It is nil if all do.
 	Units []int32
+	// Times ranks the rows by split.time, and is nil without it.
+	Times []int32
 	// Judges counts those that each label needed. It is Drawn if they never agreed, 0 if unknown, and nil if all are.
 	Judges []int32
 	// Partitions gives, for each trial, each row's part: search.TrainPart and so on.

@@ -27,6 +27,9 @@ func (r *Rows) encode() ([]byte, error) {
 	if r.Units != nil {
 		out.add("unit", vector(arrow.PrimitiveTypes.Int32, r.Units), 4*len(r.Units))
 	}
+	if r.Times != nil {
+		out.add("time", vector(arrow.PrimitiveTypes.Int32, r.Times), 4*len(r.Times))
+	}
 	if r.Judges != nil {
 		out.add("judges", vector(arrow.PrimitiveTypes.Int32, r.Judges), 4*len(r.Judges))
 	}
@@ -58,6 +61,8 @@ func (m *Manifest) decodeRows(data []byte) (*Rows, error) {
 				rows.Weights, err = vectorOf[float64](arrow.PrimitiveTypes.Float64, a, m.Rows)
 			case "unit":
 				rows.Units, err = vectorOf[int32](arrow.PrimitiveTypes.Int32, a, m.Rows)
+			case "time":
+				rows.Times, err = vectorOf[int32](arrow.PrimitiveTypes.Int32, a, m.Rows)
 			case "judges":
 				rows.Judges, err = vectorOf[int32](arrow.PrimitiveTypes.Int32, a, m.Rows)
 			default:

@@ -1,6 +1,9 @@
 package finish
 
 import (
+	"math"
+	"slices"
+
 	"github.com/tandem-fs/tandem/internal/eval/fit"
 	"github.com/tandem-fs/tandem/internal/job/search"
 )
@@ -8,6 +11,9 @@ import (
 // unitsOf numbers the votes' rows so that those of one unit, and no others, are equal.
 func unitsOf(data *fit.Data, all []votes) []int32 {
 	units := rowsOf(all)
+	if data.Rows.Units == nil && data.Rows.Times != nil {
+		return periodsOf(data.Rows.Times, units)
+	}
 	if data.Rows.Units == nil {
 		return units
 	}
@@ -18,6 +24,23 @@ func unitsOf(data *fit.Data, all []votes) []int32 {
 		}
 	}
 	return units
+}
+
+// periodsOf cuts the times of some rows into consecutive periods, and returns each row's. A model errs alike on
+// neighbouring days, so those are no independent draws. Of n times it makes √n periods, as batch means do.
+func periodsOf(times, rows []int32) []int32 {
+	const fewest = 10 // fewer could show next to nothing
+	own := make([]int32, len(rows))
+	for i, row := range rows {
+		own[i] = times[row]
+	}
+	distinct := slices.Compact(slices.Sorted(slices.Values(own)))
+	periods := max(int(math.Sqrt(float64(len(distinct)))), fewest)
+	for i, time := range own {
+		place, _ := slices.BinarySearch(distinct, time)
+		own[i] = int32(place * periods / len(distinct))
+	}
+	return own
 }
 
 // unseen lists, by their place among the pooled test rows, those whose unit lies wholly in its trial's test part.

@@ -100,7 +100,7 @@ func (e Evidence) estimates(spec *job.Spec) Estimates {
 
 // overlap allows for searches that share training rows, and so do not err independently.
 func overlap(spec *job.Spec) float64 {
-	if spec.Split.Column != "" { // its test rows never train
+	if spec.Split.Column != "" || spec.Split.Time != "" { // no two rows both train for each other
 		return 0
 	}
 	train, validation, test := spec.Sizes(0)

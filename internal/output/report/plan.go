@@ -99,6 +99,9 @@ func (jr *jobReport) split() string {
 	}
 	add(split.Column != "", "column: %s", split.Column)
 	add(split.By != "", "by: %s", split.By)
+	add(split.Time != "", "time: %s", split.Time)
+	add(split.LeaveOneOut, "leave_one_out: %t", true)
+	add(split.ValidationRepeats > 1, "validation_repeats: %d", split.ValidationRepeats)
 	add(split.ValidationFolds > 1, "validation_folds: %d", split.ValidationFolds)
 	add(split.TestFolds > 1, "test_folds: %d", split.TestFolds)
 	add(split.Repeats > 1, "repeats: %d", split.Repeats)
