@@ -96,11 +96,8 @@ func (p *partedRows) encode(column *table.Column) *numberEncoding {
 
 // deviation returns the standard deviation in the training rows, or 0 if the parts' moments hold too little of it.
 func (f partedFrame) deviation(sums, squares []float64) float64 {
-	var sum, square float64
-	for _, part := range f.trainParts {
-		sum += sums[part]
-		square += squares[part]
-	}
+	mask := f.trainParts
+	sum, square := dense.Dot(mask.weights, sums[mask.first:]), dense.Dot(mask.weights, squares[mask.first:])
 	rows := float64(len(f.trainRows))
 	centred := square - sum*sum/rows
 	if !(centred > 1e-3*square) {

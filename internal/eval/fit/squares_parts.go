@@ -40,7 +40,25 @@ type partsKey string
 // A partedFrame is a frame, and the parts that train and that are scored.
 type partedFrame struct {
 	*Frame
-	trainParts, scoredParts []int
+	trainParts, scoredParts partMask
+}
+
+// A partMask picks some parts. Its weights are those of the parts from the first on: 1 if picked, and otherwise 0.
+type partMask struct {
+	first   int
+	weights []float64
+}
+
+func maskOf(parts []int) partMask {
+	if len(parts) == 0 {
+		return partMask{}
+	}
+	mask := partMask{first: slices.Min(parts)}
+	mask.weights = make([]float64, slices.Max(parts)+1-mask.first)
+	for _, part := range parts {
+		mask.weights[part-mask.first] = 1
+	}
+	return mask
 }
 
 func (d *Data) partedRows(split search.Split, l job.Learner) *partedRows {
@@ -86,8 +104,9 @@ func (d *Data) newPartedRows(split search.Split, l job.Learner) *partedRows {
 	return p
 }
 
-// place returns the places of some rows' parts, and appends those that have none yet.
-func (p *partedRows) place(d *Data, places map[[2]int]int, rows search.Rows) (own []int) {
+// place returns the mask of some rows' parts, and appends those that have no place yet.
+func (p *partedRows) place(d *Data, places map[[2]int]int, rows search.Rows) partMask {
+	var own []int
 	for _, span := range rows.Parts {
 		for part := span.From; part < span.To; part++ {
 			id := [2]int{rows.Partition, part}
@@ -107,7 +126,7 @@ func (p *partedRows) place(d *Data, places map[[2]int]int, rows search.Rows) (ow
 			}
 		}
 	}
-	return own
+	return maskOf(own)
 }
 
 func (p *partedRows) count() int { return len(p.bounds) - 1 }

@@ -6,7 +6,6 @@ import (
 	"sync"
 
 	"github.com/tandem-fs/tandem/internal/learn/fast"
-	"github.com/tandem-fs/tandem/internal/numeric"
 	"github.com/tandem-fs/tandem/internal/numeric/dense"
 	"github.com/tandem-fs/tandem/internal/sys/cache"
 )
@@ -60,16 +59,16 @@ type multiplier struct {
 	// from gives each of the base's vectors its place among fromIDs, or −1. wanted lists those that have none.
 	fromIDs, from, wanted []int
 
-	gathered, dots, train, scored []float64
-	others                        [][]float64
-	terms                         []numeric.Scaled
+	gathered, dots, train, scored, missing []float64
+	others                                 [][]float64
 }
 
 func (d *Data) newMultiplier(parts *partedRows, base *baseVectors) *multiplier {
 	length := len(base.ids) + 1
-	m := &multiplier{parts: parts, base: base, width: (length + 3) &^ 3, room: (length/roomStep + 1) * roomStep}
+	m := &multiplier{parts: parts, base: base, width: dense.Padded(length), room: (length/roomStep + 1) * roomStep}
 	m.sums = make([]float64, 2*parts.count()*m.width)
 	m.train, m.scored, m.dots = make([]float64, m.width), make([]float64, m.width), make([]float64, length)
+	m.missing = make([]float64, m.width)
 	columns := len(d.Manifest.Columns)
 	if size := int64(columns) * int64(64+8*m.room*parts.count()); size <= d.Memory.Budget()/4 {
 		m.known, _ = cache.GetVersion(d.Memory, knownKey(parts.key), fmt.Sprint(m.room),
@@ -157,26 +156,18 @@ func (m *multiplier) products(c numberColumn, frame int) fast.Products {
 }
 
 // total adds up some parts' sums, with the missing values of both the column and the base filled in.
-func (m *multiplier) total(dst []float64, c numberColumn, frame int, parts []int) []float64 {
+func (m *multiplier) total(dst []float64, c numberColumn, frame int, parts partMask) []float64 {
 	last := len(m.base.ids)
-	m.terms = m.terms[:0]
-	square := 0.0
-	for vector := range c.vectors() {
-		weight := 1.0
-		if vector == 1 {
-			weight = c.fills[frame]
-		}
-		for _, part := range parts {
-			sums := m.sums[(vector*m.parts.count()+part)*m.width:]
-			m.terms = append(m.terms, numeric.Scaled{X: sums, Weight: weight})
-			square += float64(weight * weight * sums[last]) // in each row, one of the two vectors is 0
-		}
+	dense.Combine(dst, m.sums[parts.first*m.width:], parts.weights)
+	if c.fills != nil {
+		dense.Combine(m.missing, m.sums[(m.parts.count()+parts.first)*m.width:], parts.weights)
+		m.missing[last] *= c.fills[frame] // the square takes the fill twice, and has no cross term
+		dense.AddScaled(dst, c.fills[frame], m.missing)
 	}
-	numeric.Sum(dst, m.terms)
 	if last > len(m.base.encodings) {
 		m.base.fill(dst, frame)
 	}
-	return append(dst[:len(m.base.encodings)], square)
+	return append(dst[:len(m.base.encodings)], dst[last])
 }
 
 // fill turns products with the base's vectors into products with its features in a frame.

@@ -15,7 +15,7 @@ import (
 	"github.com/tandem-fs/tandem/learner"
 )
 
-// Learner implements fast.Screened.
+// Learner implements fast.Learner and fast.Screened.
 type Learner struct {
 	// Shrinkage, from 0 to 1, moves Σ towards the identity times the features' mean variance.
 	Shrinkage float64
@@ -28,6 +28,16 @@ func (l Learner) Fit(ctx context.Context, p learner.Problem) (learner.Model, err
 
 // Load implements learner.Learner.
 func (Learner) Load(data []byte) (learner.Model, error) { return scatter.Load(data) }
+
+// Column implements fast.Learner.
+func (l Learner) Column(frame fast.Frame, column fast.Column) fast.Term {
+	return scatter.Column(method(l), frame, column)
+}
+
+// Base implements fast.Learner.
+func (l Learner) Base(_ context.Context, frame fast.Frame, terms []fast.Term) (fast.Base, error) {
+	return scatter.ExactBase(method(l), frame, terms), nil
+}
 
 // StandIn implements fast.Screened.
 func (l Learner) StandIn() fast.Learner { return scatter.StandIn{Method: method(l)} }

@@ -10,10 +10,12 @@ import (
 const (
 	// The least inverse temperature keeps the ranking of a model that is no better than chance.
 	minInverseTemperature, maxInverseTemperature = 0.01, 1e6
+	// A larger guess might make every probability 0 or 1, where Newton's method is lost.
+	maxGuess = 30
 
 	calibrationSteps = 60
-	// Newton's method squares its error, so a step this small leaves about 1e-12.
-	calibrationTolerance = 1e-6
+	// Newton's method squares its error, so a step this small leaves about 1e-8.
+	calibrationTolerance = 1e-4
 )
 
 // A calibrator finds the temperature at which a softmax of some rows' scores has the least log loss.
@@ -60,14 +62,14 @@ func (c *calibrator) setRows(labels []int32, weights, classWeights []float64) {
 	}
 }
 
-// inverseTemperature returns what to multiply the scores by. They lie in planes.
+// inverseTemperature returns what to multiply the scores by. They lie in planes. The search starts from a guess.
 //
 // The loss is convex. Newton's method finds where the expected score meets the labels' score,
 // and bisection takes over from a step that leaves the bracket.
-func (c *calibrator) inverseTemperature(scores []float64) float64 {
+func (c *calibrator) inverseTemperature(scores []float64, guess float64) float64 {
 	target := dense.Dot(c.targets, scores)
 	low, high := 0.0, float64(maxInverseTemperature)
-	current := float64(len(c.mask)) // about right for a weak model of even classes
+	current := min(max(guess, minInverseTemperature), maxGuess)
 	for range calibrationSteps {
 		mean, variance := c.moments(scores, current)
 		if mean == target {

@@ -14,7 +14,7 @@ import (
 	"github.com/tandem-fs/tandem/learner"
 )
 
-// Learner implements fast.Screened and fast.LeavesOneOut.
+// Learner implements fast.Learner, fast.Screened and fast.LeavesOneOut.
 type Learner struct {
 	// Penalty is λ, above 0.
 	Penalty float64
@@ -31,6 +31,16 @@ func (Learner) Load(data []byte) (learner.Model, error) { return scatter.Load(da
 // LeaveOneOut implements fast.LeavesOneOut. The one temperature is fitted on all the rows' predictions.
 func (l Learner) LeaveOneOut(ctx context.Context, p learner.Problem) ([]float64, error) {
 	return scatter.LeaveOneOut(ctx, method{l.Penalty}, p)
+}
+
+// Column implements fast.Learner.
+func (l Learner) Column(frame fast.Frame, column fast.Column) fast.Term {
+	return scatter.Column(method{l.Penalty}, frame, column)
+}
+
+// Base implements fast.Learner.
+func (l Learner) Base(_ context.Context, frame fast.Frame, terms []fast.Term) (fast.Base, error) {
+	return scatter.ExactBase(method{l.Penalty}, frame, terms), nil
 }
 
 // StandIn implements fast.Screened.

@@ -6,7 +6,6 @@ import (
 
 	"github.com/tandem-fs/tandem/internal/learn/fast"
 	"github.com/tandem-fs/tandem/internal/learn/scatter"
-	"github.com/tandem-fs/tandem/internal/numeric"
 	"github.com/tandem-fs/tandem/internal/numeric/dense"
 )
 
@@ -27,11 +26,13 @@ type standIn struct {
 //	qᵀq = xᵀx + lᵀ(L⁻¹VL⁻ᵀl − 2·L⁻¹v)
 type squaresBase struct {
 	penalty, errors float64
-	// ofTrain has a vector for each entry of t: that column of L⁻¹, and then that entry of w and of g.
-	ofTrain [][]float64
-	// ofScored has the columns of L⁻¹VL⁻ᵀ, one for each entry of l. Then it has a vector for each entry of v:
+	// size counts the columns of U, and width is the length of a row of the two matrices.
+	size, width int
+	// ofTrain has a row for each entry of t: that column of L⁻¹, and then that entry of w and of g.
+	ofTrain []float64
+	// ofScored has the columns of L⁻¹VL⁻ᵀ, one for each entry of l. Then it has a row for each entry of v:
 	// that column of −2·L⁻¹, and then that entry of w.
-	ofScored [][]float64
+	ofScored []float64
 }
 
 // pivotFloor returns the least pivot that keeps about ten digits, and is far from underflow.
@@ -63,58 +64,43 @@ func (l standIn) SquaresBase(vectors []fast.Products) (fast.SquaresBase, bool) {
 	errors -= dense.Dot(w, g)
 	factor.Solve(g)
 
-	width := (size + 2 + 3) &^ 3 // whole vector registers
-	b := &squaresBase{l.penalty, errors, dense.Vectors(size, width), dense.Vectors(2*size, width)}
-	for i, column := range b.ofTrain {
+	width := dense.Padded(size + 2)
+	ofTrain, ofScored := dense.Vectors(size, width), dense.Vectors(2*size, width)
+	for i, column := range ofTrain {
 		column[i] = 1
 		factor.Forward(column[:size])
-		dense.Affine(b.ofScored[size+i], -2, column, 0)
-		column[size], column[size+1], b.ofScored[size+i][size] = w[i], g[i], w[i]
+		dense.Affine(ofScored[size+i], -2, column, 0)
+		column[size], column[size+1], ofScored[size+i][size] = w[i], g[i], w[i]
 
 		clear(fitted)
 		fitted[i] = 1
 		factor.Backward(fitted)
-		dense.Dots(b.ofScored[i], fitted, scored)
-		factor.Forward(b.ofScored[i][:size])
+		dense.Dots(ofScored[i], fitted, scored)
+		factor.Forward(ofScored[i][:size])
 	}
+	b := &squaresBase{l.penalty, errors, size, width, slices.Concat(ofTrain...), slices.Concat(ofScored...)}
 	return b, math.Abs(errors) <= math.MaxFloat64
 }
 
 func (b *squaresBase) Errors() float64 { return max(b.errors, 0) }
 
-func (b *squaresBase) Bytes() int64 { return int64(3 * 8 * len(b.ofTrain) * len(b.ofTrain[0])) }
+func (b *squaresBase) Bytes() int64 { return int64(8 * (len(b.ofTrain) + len(b.ofScored))) }
 
 func (b *squaresBase) NewScorer() fast.SquaresScorer {
-	sums := dense.Vectors(2, len(b.ofTrain[0]))
-	return &squaresScorer{b, termsOf(b.ofTrain), termsOf(b.ofScored), sums[0], sums[1]}
-}
-
-func termsOf(vectors [][]float64) []numeric.Scaled {
-	terms := make([]numeric.Scaled, len(vectors))
-	for i, x := range vectors {
-		terms[i].X = x
-	}
-	return terms
+	return &squaresScorer{b, make([]float64, 2*b.width), make([]float64, b.width)}
 }
 
 type squaresScorer struct {
-	base              *squaresBase
-	ofTrain, ofScored []numeric.Scaled
-	// train and scored are the sums of those terms.
+	base *squaresBase
+	// train and scored are weighted sums of the rows of the base's matrices. train has room for v after l.
 	train, scored []float64
 }
 
 func (s *squaresScorer) Errors(x fast.Products) (float64, bool) {
-	size := len(s.ofTrain)
-	for i, product := range x.Train[1:][:size] {
-		s.ofTrain[i].Weight = product
-	}
-	numeric.Sum(s.train, s.ofTrain)
+	size := s.base.size
+	dense.Combine(s.train[:s.base.width], s.base.ofTrain, x.Train[1:][:size])
 	l, tw, tg := s.train[:size], s.train[size], s.train[size+1]
-	for i, product := range x.Scored[1:][:size] {
-		s.ofScored[i].Weight, s.ofScored[size+i].Weight = l[i], product
-	}
-	numeric.Sum(s.scored, s.ofScored)
+	dense.Combine(s.scored, s.base.ofScored, append(l, x.Scored[1:][:size]...))
 
 	squares := x.Train[size+1]
 	pivot := squares + float64(s.base.penalty*x.Divisor*x.Divisor) - dense.Dot(l, l)

@@ -39,7 +39,8 @@ type trainer struct {
 	model      scatter.Model
 	calibrator calibrator
 	// planes holds predictions of held-out rows.
-	planes, slack []float64
+	planes, slack    []float64
+	meanSquaredError float64
 }
 
 func newTrainer(p learner.Problem, rows *scatter.Rows, penalty float64) *trainer {
@@ -97,7 +98,7 @@ func (t *trainer) classify(ctx context.Context, s *scatter.Set, solver scatter.S
 		if err := t.regressLeavingOut(ctx, s, factored); err != nil {
 			return 0, err
 		}
-		return t.calibrator.inverseTemperature(t.planes), nil
+		return t.inverseTemperature(), nil
 	}
 	if err := t.regress(ctx, s, solver, false); err != nil {
 		return 0, err
@@ -147,16 +148,25 @@ func (t *trainer) regressLeavingOut(ctx context.Context, s *scatter.Set, solver 
 	}
 	for _, o := range t.outputs {
 		dense.Divide(t.plane(o), t.plane(o), t.slack)
-		t.errorsToPredictions(s, o)
 	}
+	t.errorsToPredictions(s)
 	return nil
 }
 
-// errorsToPredictions turns the weighed errors in an output's plane into predictions.
-func (t *trainer) errorsToPredictions(s *scatter.Set, o output) {
-	plane := t.plane(o)
-	s.Unweigh(plane)
-	numeric.Sum(plane, []numeric.Scaled{{X: o.values, Weight: 1}, {X: plane, Weight: -1}})
+// errorsToPredictions turns the weighed errors in the planes into predictions.
+func (t *trainer) errorsToPredictions(s *scatter.Set) {
+	t.meanSquaredError = 0
+	for _, o := range t.outputs {
+		plane := t.plane(o)
+		t.meanSquaredError += dense.Dot(plane, plane) / s.Total / float64(len(t.outputs))
+		s.Unweigh(plane)
+		numeric.Sum(plane, []numeric.Scaled{{X: o.values, Weight: 1}, {X: plane, Weight: -1}})
+	}
+}
+
+// inverseTemperature calibrates the planes. Its guess is right for two even classes that are normally distributed.
+func (t *trainer) inverseTemperature() float64 {
+	return t.calibrator.inverseTemperature(t.planes, 2/t.meanSquaredError)
 }
 
 // calibrateOnHoldOut returns the inverse temperature of a second model, on rows that it has not seen.
@@ -181,18 +191,16 @@ func (t *trainer) calibrateOnHoldOut(ctx context.Context, s *scatter.Set) (float
 	if err := second.regress(ctx, rest, solver, true); err != nil {
 		return 0, err
 	}
-	for _, o := range second.outputs {
-		second.errorsToPredictions(rest, o)
-	}
+	second.errorsToPredictions(rest)
 	second.calibrator.setRows(p.Labels, heldOut, t.classWeights)
-	return second.calibrator.inverseTemperature(second.planes), nil
+	return second.inverseTemperature(), nil
 }
 
 func (t *trainer) LeaveOneOut(ctx context.Context, s *scatter.Set, solver scatter.Factored) ([]float64, error) {
 	if err := t.regressLeavingOut(ctx, s, solver); err != nil || t.model.Regression {
 		return t.planes, err
 	}
-	dense.Affine(t.planes, t.calibrator.inverseTemperature(t.planes), t.planes, 0)
+	dense.Affine(t.planes, t.inverseTemperature(), t.planes, 0)
 	if !numeric.Softmax(t.planes, t.calibrator.mask) {
 		return nil, fast.ErrNotFinite
 	}

@@ -7,65 +7,9 @@ import (
 	"github.com/tandem-fs/tandem/learner"
 )
 
-const (
-	// sparseBelow is the share of the rows below which a feature keeps only its non-zeros.
-	sparseBelow = 0.25
-	// A feature is constant within the groups if no more than this share of its squares is left by centring.
-	// A sparse one is centred by a difference of squares, which keeps half as many digits.
-	denseRounding, sparseRounding = 1e-20, 1e-12
-)
-
-// A vector has a value for every row, or else for the rows that it lists.
-type vector struct {
-	sparse bool
-	rows   []int32
-	values []float64
-}
-
-// dot returns the product of a sparse vector and a dense one.
-func (v *vector) dot(x []float64) (sum float64) {
-	for i, row := range v.rows {
-		sum += float64(v.values[i] * x[row])
-	}
-	return sum
-}
-
-// addTo adds a multiple of a sparse vector to a dense one.
-func (v *vector) addTo(dst []float64, factor float64) {
-	for i, row := range v.rows {
-		dst[row] += float64(factor * v.values[i])
-	}
-}
-
-func (v *vector) bytes() int64 { return int64(4*len(v.rows) + 8*len(v.values)) }
-
-// transpose returns a matrix's features.
-func transpose(x *learner.Matrix) []vector {
-	counts := make([]int, x.Features())
-	for _, feature := range x.Indices {
-		counts[feature]++
-	}
-	vectors := make([]vector, len(counts))
-	for feature, count := range counts {
-		if float64(count) < sparseBelow*float64(x.Rows()) {
-			vectors[feature] = vector{true, make([]int32, 0, count), make([]float64, 0, count)}
-		} else {
-			vectors[feature].values = make([]float64, x.Rows())
-		}
-	}
-	for row := range x.Rows() {
-		indices, values := x.Row(row)
-		for i, feature := range indices {
-			if v := &vectors[feature]; v.sparse {
-				v.rows = append(v.rows, int32(row))
-				v.values = append(v.values, values[i])
-			} else {
-				v.values[row] = values[i]
-			}
-		}
-	}
-	return vectors
-}
+// A feature is constant within the groups if no more than this share of its squares is left by centring.
+// A sparse one is centred by a difference of squares, which keeps half as many digits.
+const denseRounding, sparseRounding = 1e-20, 1e-12
 
 // A Feature is one column of Z. It never changes.
 type Feature struct {

@@ -5,49 +5,30 @@ import (
 	"slices"
 
 	"github.com/tandem-fs/tandem/internal/learn/fast"
-	"github.com/tandem-fs/tandem/internal/numeric"
 )
 
 // A scorer implements fast.Scorer.
 type scorer struct {
+	// The predictor's set has the base's features and then the added ones. kept has those that are not removed.
+	predictor
 	base    *base
-	trainer Trainer
-	// set has the base's features and then the added ones. kept has those that are not removed.
-	set     Set
 	kept    []*Feature
 	removed []int
 	// bordered extends the base's factor. anew factorises from nothing.
 	bordered, anew primal
-
-	planes []float64
 }
 
 func (s *scorer) Score(add, remove []fast.Term) ([]float64, error) {
 	ctx := context.Background()
 	s.move(add, remove)
-	frame := s.base.frame
-	if len(s.kept) == 0 && !frame.LeaveOneOut {
+	if len(s.kept) == 0 && !s.frame.LeaveOneOut {
 		return s.priors(), nil
 	}
 	solver, err := s.solver(ctx)
 	if err != nil {
 		return nil, err
 	}
-	if frame.LeaveOneOut {
-		return s.trainer.(LeavesOneOut).LeaveOneOut(ctx, &s.set, solver.(Factored))
-	}
-	model, err := s.trainer.Train(ctx, &s.set, solver)
-	if err != nil {
-		return nil, err
-	}
-	s.planes = numeric.Resize(s.planes, frame.Scored*frame.Train.Classes)
-	for class, weights := range model.Weights {
-		s.set.sum(s.planes[class*frame.Scored:][:frame.Scored], weights, func(f *Feature) *vector { return &f.scored })
-	}
-	if !model.finish(s.planes) {
-		return nil, fast.ErrNotFinite
-	}
-	return s.planes, nil
+	return s.predict(ctx, solver)
 }
 
 // move lists a candidate's features.
@@ -70,16 +51,6 @@ func (s *scorer) move(add, remove []fast.Term) {
 	s.kept = append(s.kept, s.set.Features[next:]...)
 }
 
-func (s *scorer) priors() []float64 {
-	s.planes = s.planes[:0]
-	for _, prior := range s.base.frame.Train.Priors() {
-		for range s.base.frame.Scored {
-			s.planes = append(s.planes, prior)
-		}
-	}
-	return s.planes
-}
-
 // solver returns the solver of the kept features that shares most with the base, and leaves its features in the set.
 func (s *scorer) solver(ctx context.Context) (Solver, error) {
 	penalty := s.base.method.Penalty(s.kept)
@@ -88,10 +59,7 @@ func (s *scorer) solver(ctx context.Context) (Solver, error) {
 	suitsPrimal := size <= s.set.Count || size-known <= s.set.Count && penalty > 0 && penalty == s.bordered.penalty
 	if s.base.solver == nil || !suitsPrimal || !s.set.canFactor(size) {
 		s.set.Features = append(s.set.Features[:0], s.kept...)
-		if s.base.frame.LeaveOneOut {
-			return factorize(ctx, &s.set, penalty)
-		}
-		return NewSolver(ctx, &s.set, penalty)
+		return s.newSolver(ctx, penalty)
 	}
 
 	p := &s.bordered

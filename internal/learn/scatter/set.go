@@ -30,7 +30,7 @@ func (s *Set) Combine(dst, b []float64) {
 	}
 }
 
-// sum sets dst to a weighted sum of one vector of each feature.
+// sum sets dst to a weighted sum of one vector of each feature, added in order as Model.Probabilities adds them.
 func (s *Set) sum(dst, weights []float64, of func(*Feature) *vector) (anySparse bool) {
 	clear(dst)
 	s.terms = append(s.terms[:0], numeric.Scaled{X: dst, Weight: 1})
@@ -38,18 +38,26 @@ func (s *Set) sum(dst, weights []float64, of func(*Feature) *vector) (anySparse 
 		switch v := of(s.Features[j]); {
 		case weight == 0:
 		case v.sparse:
+			s.flush(dst)
 			v.addTo(dst, weight)
 			anySparse = true
 		default:
 			s.terms = append(s.terms, numeric.Scaled{X: v.values, Weight: weight})
 		}
 		if len(s.terms) > vectorsAtOnce {
-			numeric.Sum(dst, s.terms)
-			s.terms = s.terms[:1]
+			s.flush(dst)
 		}
 	}
-	numeric.Sum(dst, s.terms)
+	s.flush(dst)
 	return anySparse
+}
+
+// flush adds the terms that wait to dst, which is the first of them.
+func (s *Set) flush(dst []float64) {
+	if len(s.terms) > 1 {
+		numeric.Sum(dst, s.terms)
+		s.terms = s.terms[:1]
+	}
 }
 
 // Project sets dst to Zᵀ·u for a centred u. A shorter dst stands for the first features.

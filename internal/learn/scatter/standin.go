@@ -21,48 +21,9 @@ func (l StandIn) Fit(ctx context.Context, p learner.Problem) (learner.Model, err
 // Load implements learner.Learner.
 func (StandIn) Load(data []byte) (learner.Model, error) { return Load(data) }
 
-// A term is a column's features.
-type term struct {
-	column   int
-	features []*Feature
-}
-
-func (t *term) Column() int { return t.column }
-
-func (t *term) Bytes() (size int64) {
-	const overhead = 200
-	for _, f := range t.features {
-		size += overhead + int64(8*len(f.Means)) + f.train.bytes() + f.scored.bytes()
-		if f.memo != nil {
-			size += 16 * memoSize
-		}
-	}
-	return size
-}
-
 // Column implements fast.Learner.
 func (l StandIn) Column(frame fast.Frame, column fast.Column) fast.Term {
-	rows := l.Method.Rows(frame.Train)
-	var features []*Feature
-	var scored []vector
-	if column.IsDense() {
-		train := vector{values: make([]float64, rows.Count)}
-		scored = []vector{{values: make([]float64, frame.Scored)}}
-		column.Dense(train.values, scored[0].values)
-		features = []*Feature{rows.feature(train)}
-		features[0].memo = new(memo)
-	} else {
-		trainX, scoredX := column.Sparse()
-		features = rows.features(trainX)
-		scored = transpose(scoredX)
-	}
-	for i, f := range features {
-		f.id = featureID(column.Index())<<32 | featureID(i)
-		if !frame.LeaveOneOut {
-			f.scored = scored[i]
-		}
-	}
-	return &term{column.Index(), features}
+	return Column(l.Method, frame, column)
 }
 
 // A base is the features of some columns and, if they are few enough, their factor.
@@ -108,7 +69,7 @@ func (b *base) Bytes() int64 {
 }
 
 func (b *base) NewScorer() fast.Scorer {
-	s := &scorer{base: b, trainer: b.method.NewTrainer(b.frame.Train, b.rows), set: Set{Rows: b.rows}}
+	s := &scorer{base: b, predictor: newPredictor(b.method, b.frame, b.rows)}
 	s.bordered.Set = &s.set
 	if b.solver != nil {
 		s.bordered.penalty = b.solver.penalty

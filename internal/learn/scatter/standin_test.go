@@ -21,7 +21,7 @@ type column struct {
 
 func (c column) Index() int { return c.index }
 func (c column) IsDense() bool {
-	return len(c.Train[0]) == 1 && !slices.Contains(slices.Concat(c.Train...), 0)
+	return len(c.Train[0]) == 1
 }
 
 func (c column) Sparse() (train, scored *learner.Matrix) {
@@ -69,7 +69,16 @@ func frameOf(t table) fast.Frame {
 }
 
 // checkMoves holds every single move from a few bases, and a swap, to what exact gives for the same features.
-func checkMoves(t *testing.T, l fast.Learner, data table, frame fast.Frame, exact func(table) []float64) {
+// The learner must give its very bits, and the stand-in must be close.
+func checkMoves(t *testing.T, l fast.Screened, data table, frame fast.Frame, exact func(table) []float64) {
+	t.Helper()
+	checkMovesWithin(t, 0, l.(fast.Learner), data, frame, exact)
+	checkMovesWithin(t, 1e-8, l.StandIn(), data, frame, exact)
+}
+
+func checkMovesWithin(
+	t *testing.T, tolerance float64, l fast.Learner, data table, frame fast.Frame, exact func(table) []float64,
+) {
 	t.Helper()
 	columns := columnsOf(len(data.Train[0]))
 	var terms []fast.Term
@@ -92,7 +101,10 @@ func checkMoves(t *testing.T, l fast.Learner, data table, frame fast.Frame, exac
 				t.Fatal(err)
 			}
 			want := exact(data.narrowed(slices.Concat(pick(columns, wanted)...)))
-			expectClose(t, fmt.Sprintf("columns %b from %b", wanted, inBase), byRow(planes, data.classes), want, 1e-8)
+			if wanted == 0 && !frame.LeaveOneOut {
+				want = slices.Repeat(frame.Train.Priors(), frame.Scored)
+			}
+			expectClose(t, fmt.Sprintf("columns %b from %b", wanted, inBase), byRow(planes, data.classes), want, tolerance)
 		}
 	}
 }
@@ -113,7 +125,7 @@ func byRow(planes []float64, classes int) (values []float64) {
 	return values
 }
 
-func TestStandInsAgreeWithFit(t *testing.T) {
+func TestScorersAgreeWithFit(t *testing.T) {
 	for _, c := range []struct {
 		learner fast.Screened
 		classes int
@@ -124,7 +136,7 @@ func TestStandInsAgreeWithFit(t *testing.T) {
 		for _, s := range shapes(c.classes) {
 			t.Run(fmt.Sprintf("%#v, %d classes, %s", c.learner, c.classes, s.name), func(t *testing.T) {
 				data := s.table()
-				checkMoves(t, c.learner.StandIn(), data, frameOf(data), func(own table) []float64 {
+				checkMoves(t, c.learner, data, frameOf(data), func(own table) []float64 {
 					return own.predict(t, c.learner)
 				})
 			})
@@ -141,14 +153,14 @@ func leaveOneOut(t *testing.T, l ridge.Learner, data table) []float64 {
 	return got
 }
 
-func TestStandInLeavesOneOut(t *testing.T) {
+func TestScorersLeaveOneOut(t *testing.T) {
 	l := ridge.Learner{Penalty: 2}
 	for _, s := range slices.Concat(shapes(1), shapes(3)) {
 		data := s.table()
 		data.Scored = data.Train
 		frame := frameOf(data)
 		frame.LeaveOneOut = true
-		checkMoves(t, l.StandIn(), data, frame, func(own table) []float64 { return leaveOneOut(t, l, own) })
+		checkMoves(t, l, data, frame, func(own table) []float64 { return leaveOneOut(t, l, own) })
 	}
 }
 

@@ -47,6 +47,23 @@ func TestTotal(t *testing.T) {
 	}
 }
 
+func TestCombineRoundsAsAPlainSumDoes(t *testing.T) {
+	random := rand.New(rand.NewPCG(7, 8))
+	for width := range 50 {
+		dst, all := guarded(random, width)
+		weights, _ := guarded(random, width%7)
+		rows, _ := guarded(random, width*len(weights))
+		want := make([]float64, width)
+		for i, value := range rows {
+			want[i%width] += float64(weights[i/width] * value)
+		}
+		Combine(dst, rows, weights)
+		if got := slices.DeleteFunc(all, math.IsNaN); !slices.Equal(got, want) {
+			t.Errorf("rows of %d values: got %v, want %v", width, got, want)
+		}
+	}
+}
+
 func TestGather(t *testing.T) {
 	got := make([]float64, 6)
 	Gather(got, []float64{10, 20, 30}, []int32{2, 0, 0, 1, 2, 1}, 1)

@@ -19,3 +19,6 @@ func multiplyAVX2(dst, x, y *float64, n int)
 
 //go:noescape
 func divideAVX2(dst, x, y *float64, n int)
+
+//go:noescape
+func combineAVX2(dst, rows, weights *float64, width, count int)

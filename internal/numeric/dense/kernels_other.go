@@ -8,3 +8,4 @@ func addScaledAVX2(_, _ *float64, _ int, _ float64)     { panic("no assembly") }
 func affineAVX2(_, _ *float64, _ int, _, _ float64)     { panic("no assembly") }
 func multiplyAVX2(_, _, _ *float64, _ int)              { panic("no assembly") }
 func divideAVX2(_, _, _ *float64, _ int)                { panic("no assembly") }
+func combineAVX2(_, _, _ *float64, _, _ int)            { panic("no assembly") }

@@ -1,5 +1,5 @@
 // Package dense is linear algebra on dense vectors that rounds alike on every processor.
-// A weighted sum of vectors is numeric.Sum.
+// A weighted sum of long vectors is numeric.Sum.
 package dense
 
 import "github.com/tandem-fs/tandem/internal/numeric"
@@ -124,6 +124,23 @@ func Divide(dst, x, y []float64) {
 	}
 	for i := done; i < len(dst); i++ {
 		dst[i] = x[i] / y[i]
+	}
+}
+
+// Padded returns the least length from n up at which Combine is quick.
+func Padded(n int) int { return (n + lanes - 1) &^ (lanes - 1) }
+
+// Combine sets dst to a weighted sum of the first rows of a matrix, which lie one after another and are as long as dst.
+// It has the bits of numeric.Sum, and is quicker for short rows.
+func Combine(dst, rows, weights []float64) {
+	rows = rows[:len(dst)*len(weights)]
+	if numeric.AVX2 && len(rows) > 0 && len(dst)%lanes == 0 {
+		combineAVX2(&dst[0], &rows[0], &weights[0], len(dst), len(weights))
+		return
+	}
+	clear(dst)
+	for i, weight := range weights {
+		AddScaled(dst, weight, rows[i*len(dst):])
 	}
 }
 

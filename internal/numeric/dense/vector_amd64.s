@@ -146,3 +146,61 @@ loop:
 	VDIVPD  (DX)(AX*8), Y0, Y0
 	NEXT
 	RET
+
+#define ADD_SCALED(offset, sum) \
+	VMULPD offset(R8), Y8, Y9; \
+	VADDPD Y9, sum, sum
+
+// func combineAVX2(dst, rows, weights *float64, width, count int)
+// width is a positive multiple of 8, and count is positive.
+TEXT ·combineAVX2(SB), NOSPLIT, $0-40
+	MOVQ dst+0(FP), DI
+	MOVQ rows+8(FP), SI
+	MOVQ weights+16(FP), DX
+	MOVQ width+24(FP), CX
+	MOVQ count+32(FP), R10
+	MOVQ CX, BX
+
+block:
+	VXORPD Y0, Y0, Y0
+	VXORPD Y1, Y1, Y1
+	VXORPD Y2, Y2, Y2
+	VXORPD Y3, Y3, Y3
+	MOVQ   SI, R8
+	XORQ   AX, AX
+	CMPQ   CX, $8
+	JEQ    narrow
+
+wide:
+	VBROADCASTSD (DX)(AX*8), Y8
+	ADD_SCALED(0, Y0)
+	ADD_SCALED(32, Y1)
+	ADD_SCALED(64, Y2)
+	ADD_SCALED(96, Y3)
+	LEAQ         (R8)(BX*8), R8
+	INCQ         AX
+	CMPQ         AX, R10
+	JLT          wide
+	VMOVUPD      Y0, (DI)
+	VMOVUPD      Y1, 32(DI)
+	VMOVUPD      Y2, 64(DI)
+	VMOVUPD      Y3, 96(DI)
+	ADDQ         $128, DI
+	ADDQ         $128, SI
+	SUBQ         $16, CX
+	JNZ          block
+	VZEROUPPER
+	RET
+
+narrow:
+	VBROADCASTSD (DX)(AX*8), Y8
+	ADD_SCALED(0, Y0)
+	ADD_SCALED(32, Y1)
+	LEAQ         (R8)(BX*8), R8
+	INCQ         AX
+	CMPQ         AX, R10
+	JLT          narrow
+	VMOVUPD      Y0, (DI)
+	VMOVUPD      Y1, 32(DI)
+	VZEROUPPER
+	RET

@@ -1,0 +1,94 @@
+package scatter
+
+import "github.com/tandem-fs/tandem/learner"
+
+// A vector has a value for every row, or else for the rows that it lists.
+type vector struct {
+	sparse bool
+	rows   []int32
+	values []float64
+}
+
+// isSparse reports whether so few of some values are not 0 that it pays to list them.
+func isSparse(nonZeros, all int) bool { return 4*nonZeros < all }
+
+// newVector returns a value for every row in the form that transpose gives them. It may keep the slice.
+func newVector(values []float64) vector {
+	nonZeros := 0
+	for _, value := range values {
+		if value != 0 {
+			nonZeros++
+		}
+	}
+	if !isSparse(nonZeros, len(values)) {
+		return vector{values: values}
+	}
+	v := vector{true, make([]int32, 0, nonZeros), make([]float64, 0, nonZeros)}
+	for row, value := range values {
+		if value != 0 {
+			v.set(row, value)
+		}
+	}
+	return v
+}
+
+// set gives a value to a row after all those that have one.
+func (v *vector) set(row int, value float64) {
+	if v.sparse {
+		v.rows = append(v.rows, int32(row))
+		v.values = append(v.values, value)
+	} else {
+		v.values[row] = value
+	}
+}
+
+// dot returns the product of a sparse vector and a dense one.
+func (v *vector) dot(x []float64) (sum float64) {
+	values := v.values[:len(v.rows)]
+	for i, row := range v.rows {
+		sum += float64(values[i] * x[row])
+	}
+	return sum
+}
+
+// addTo adds a multiple of a sparse vector to a dense one.
+func (v *vector) addTo(dst []float64, factor float64) {
+	values := v.values[:len(v.rows)]
+	for i, row := range v.rows {
+		dst[row] += float64(factor * values[i])
+	}
+}
+
+func (v *vector) bytes() int64 { return int64(4*len(v.rows) + 8*len(v.values)) }
+
+// transpose returns a matrix's features.
+func transpose(x *learner.Matrix) []vector {
+	counts := make([]int32, x.Features())
+	for _, feature := range x.Indices {
+		counts[feature]++
+	}
+	vectors := make([]vector, len(counts))
+	for feature, count := range counts {
+		if isSparse(int(count), x.Rows()) {
+			vectors[feature] = vector{true, make([]int32, 0, count), make([]float64, 0, count)}
+		} else {
+			vectors[feature].values = make([]float64, x.Rows())
+		}
+	}
+	// A dense matrix is read in strips of features, so that the places being written stay in the cache.
+	strip := 256
+	if isSparse(len(x.Values), x.Rows()*len(vectors)) {
+		strip = len(vectors)
+	}
+	next := append([]int32(nil), x.Offsets[:x.Rows()]...)
+	for from := 0; from < len(vectors); from += strip {
+		for row, entry := range next {
+			indices, values := x.Indices[:x.Offsets[row+1]], x.Values
+			for ; int(entry) < len(indices) && int(indices[entry]) < from+strip; entry++ {
+				vectors[indices[entry]].set(row, values[entry])
+			}
+			next[row] = entry
+		}
+	}
+	return vectors
+}
