@@ -140,3 +140,29 @@ func TestAPluginBorrowsAStandIn(t *testing.T) {
 		}
 	}
 }
+
+// A few rows of coin flips give many a row two equal probabilities, which rounding alone tells apart.
+func TestRoundingOfTiesDoesNotChangeAStep(t *testing.T) {
+	for _, seed := range []uint64{56, 76, 82, 135, 136} { // on these a list that never grew would miss the best
+		r := rand.New(rand.NewPCG(seed, 8))
+		rows := make([]row, 24)
+		for i := range rows {
+			rows[i] = row{"label": fmt.Sprint("c", i%2)}
+			for column := range 20 {
+				rows[i][fmt.Sprintf("x%02d", column)] = r.IntN(2)
+			}
+		}
+		plan := fmt.Sprintf("learners: [lda, ridge, logistic]\nstrategies: [sffs]\nmetric: %s\n"+
+			"split: {validation_folds: 3, test: 0}\nsearch: {max_steps: 4, patience: 2}",
+			[]string{"accuracy", "macro-f1"}[seed%2])
+		d := newDriver(t, writeJob(t, rows, plan))
+		d.setShortlist(0)
+		want := d.outcomes()
+		d.setShortlist(2)
+		for run, got := range d.outcomes() {
+			if !reflect.DeepEqual(got, want[run]) {
+				t.Errorf("seed %d, %s:\n got %+v\nwant %+v", seed, d.spec.Runs[run].Name, got, want[run])
+			}
+		}
+	}
+}
