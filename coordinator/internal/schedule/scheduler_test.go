@@ -233,6 +233,12 @@ func TestAnyScheduleGivesThePlainResult(t *testing.T) {
 	for seed := range uint64(12) {
 		random, h := rand.New(rand.NewPCG(seed, 0)), newHarness(t, 4)
 		spec := jobtest.Spec(3+random.IntN(35), search.SFFS, search.DualSFFS, search.DualSFFS, search.All)
+		if seed%3 == 2 { // the second view keeps all its candidates
+			for _, run := range spec.Runs {
+				run.Views[0].Shortlist = 2
+				run.Views[0].Approximate = seed%2 == 0
+			}
+		}
 		spec.Learners[0].Refits = seed%3 == 0
 		spec.Trials = slices.Repeat(spec.Trials, 1+int(seed%2))
 		h.submit("j", spec)
