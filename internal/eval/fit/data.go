@@ -16,12 +16,17 @@ import (
 )
 
 // Data is a job's prepared data. Columns are read when they are first needed, through the cache.
+// It serves one thread.
 type Data struct {
 	Spec     *job.Spec
 	Manifest *dataset.Manifest
 	Rows     *dataset.Rows
 	Blobs    blob.Store
 	Memory   *cache.Cache
+
+	// shard holds the columns of the shard that was read last, which the next column is likely to be in.
+	shard      []*table.Column
+	shardIndex int
 }
 
 // decoded is the cache key of a stored object in its decoded form.
@@ -59,7 +64,10 @@ func (d *Data) CategoryOf(row int32) int {
 
 // Column returns one of the prepared columns.
 func (d *Data) Column(ctx context.Context, index int) (*table.Column, error) {
-	info := d.Manifest.Columns[index]
+	info := &d.Manifest.Columns[index]
+	if d.shard != nil && d.shardIndex == info.Shard {
+		return d.shard[info.Index], nil
+	}
 	shard, err := cache.Get(d.Memory, d.shardKey(index), func() ([]*table.Column, int64, error) {
 		columns, err := d.Manifest.ReadShard(ctx, d.Blobs, info.Shard)
 		var size int64
@@ -71,6 +79,8 @@ func (d *Data) Column(ctx context.Context, index int) (*table.Column, error) {
 	if err != nil {
 		return nil, err
 	}
+	d.shard = shard
+	d.shardIndex = info.Shard
 	return shard[info.Index], nil
 }
 
