@@ -39,8 +39,7 @@ func (p *primal) extend(ctx context.Context) error {
 			return err
 		}
 		if i == len(p.gram) {
-			p.gram = append(p.gram, make([]float64, i+1))
-			p.gramRow(p.gram[i])
+			p.gram = p.extendGram(p.gram)
 		}
 		p.row = append(p.row[:0], p.gram[i]...)
 		p.row[i] += p.penalty

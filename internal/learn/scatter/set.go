@@ -2,6 +2,7 @@ package scatter
 
 import (
 	"math"
+	"slices"
 
 	"github.com/tandem-fs/tandem/internal/numeric"
 	"github.com/tandem-fs/tandem/internal/numeric/dense"
@@ -79,6 +80,33 @@ func (s *Set) Project(dst, u []float64) {
 			dst[j], dots = dots[0], dots[1:]
 		}
 	}
+}
+
+// extendGram appends at least one row of ZᵀZ. Far into a run of dense features it appends several, with the same
+// bits, so that each earlier feature is fetched from memory once for them all.
+func (s *Set) extendGram(gram [][]float64) [][]float64 {
+	first := len(gram)
+	block := s.Features[first:min(first+vectorsAtOnce, len(s.Features))]
+	sparse := func(f *Feature) bool { return f.train.sparse }
+	if first <= memoSize || len(block) < vectorsAtOnce || slices.ContainsFunc(s.Features[:first+len(block)], sparse) {
+		row := make([]float64, first+1)
+		s.gramRow(row)
+		return append(gram, row)
+	}
+	s.vectors = s.vectors[:0]
+	for _, f := range block {
+		s.vectors = append(s.vectors, f.train.values)
+		gram = append(gram, make([]float64, len(gram)+1))
+	}
+	s.dots = numeric.Resize(s.dots, len(block))
+	for j, f := range s.Features[:len(gram)] {
+		from := max(j, first)
+		dense.Dots(s.dots, f.train.values, s.vectors[from-first:])
+		for i, row := range gram[from:] {
+			row[j] = s.dots[i]
+		}
+	}
+	return gram
 }
 
 // gramRow writes a row of ZᵀZ up to and with its diagonal. Its length says which.

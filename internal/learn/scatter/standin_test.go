@@ -104,7 +104,8 @@ func checkMovesWithin(
 			if wanted == 0 && !frame.LeaveOneOut {
 				want = slices.Repeat(frame.Train.Priors(), frame.Scored)
 			}
-			expectClose(t, fmt.Sprintf("columns %b from %b", wanted, inBase), byRow(planes, data.classes), want, tolerance)
+			what := fmt.Sprintf("columns %b from %b", wanted, inBase)
+			expectClose(t, what, byRow(planes, data.classes), want, tolerance)
 		}
 	}
 }

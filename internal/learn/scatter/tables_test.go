@@ -89,6 +89,7 @@ func shapes(classes int) []shape {
 		{name: "awkward", rows: 90, features: 14, classes: classes, filled: 1, awkward: true},
 		{name: "weighted", rows: 90, features: 14, classes: classes, filled: 1, awkward: true, weighted: true},
 		{name: "sparse", rows: 150, features: 20, classes: classes, filled: 0.15, awkward: true, weighted: true},
+		{name: "many features", rows: 100, features: 70, classes: classes, filled: 1, weighted: true},
 		{name: "square", rows: 24, features: 24, classes: classes, filled: 1},
 		{name: "wide", rows: 25, features: 150, classes: classes, filled: 1, awkward: true},
 		{name: "wide and sparse", rows: 40, features: 150, classes: classes, filled: 0.1, awkward: true, weighted: true},
