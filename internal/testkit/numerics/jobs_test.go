@@ -1,6 +1,7 @@
 package numerics
 
 import (
+	"bytes"
 	"fmt"
 	"maps"
 	"math/rand/v2"
@@ -40,7 +41,7 @@ func jobs(c catalogue) map[string]settings {
 			"learners": "hdag-svm", "strategies": "all",
 		},
 	}
-	numbers := settings{"path": "table.csv", "target": "amount", "category": "topic"}
+	numbers := settings{"path": "dated.csv", "target": "amount", "category": "topic"}
 	regressors := slices.DeleteFunc(slices.Clone(c.learners), func(typ string) bool {
 		return !learn.Regresses(job.Learner{Type: typ})
 	})
@@ -56,7 +57,9 @@ func jobs(c catalogue) map[string]settings {
 		all["leave-one-out"] = settings{
 			"data": numbers, "learners": "ridge", "split": settings{"leave_one_out": true}, "strategies": "sffs",
 		}
-		all["time"] = settings{"split": settings{"time": "day", "validation_folds": 2}}
+		all["time"] = settings{
+			"data": data(settings{"path": "dated.csv"}), "split": settings{"time": "day", "validation_folds": 2},
+		}
 		all["validation-repeats"] = settings{"split": settings{"validation_folds": 2, "validation_repeats": 2}}
 	}
 	// MRR is the default, and log loss shows the smallest change of a probability.
@@ -86,7 +89,7 @@ func writeTable(t *testing.T, dir string) {
 	t.Helper()
 	random := rand.NewPCG(1, 2) // its bits are specified, whereas those of rand.Rand's methods may change
 	below := func(n int) int { return int(random.Uint64() % uint64(n)) }
-	table := []byte("class,topic,unit,weight,note,a0,a1,a2,b0,b1,b2,amount,day\n")
+	table := []byte("class,topic,unit,weight,note,a0,a1,a2,b0,b1,b2\n")
 	for row := range 120 {
 		class := []int{0, 1, 2, 0, 1}[row%5]
 		hint := func() int {
@@ -102,7 +105,18 @@ func writeTable(t *testing.T, dir string) {
 			table = fmt.Appendf(table, ",%d.%02d,%s,%c", hint(), below(100),
 				[]string{"0", "1", "4", ""}[hint()+below(2)], "xyz"[hint()])
 		}
-		table = fmt.Appendf(table, ",%d.%d,%d\n", class, row*7%10, row/3)
+		table = append(table, '\n')
 	}
 	must(t, os.WriteFile(filepath.Join(dir, "table.csv"), table, 0o600))
+	must(t, os.WriteFile(filepath.Join(dir, "dated.csv"), withAmountAndDay(table), 0o600))
+}
+
+// withAmountAndDay adds a number that follows the class, and a time.
+func withAmountAndDay(table []byte) []byte {
+	lines := bytes.Split(bytes.TrimSpace(table), []byte("\n"))
+	wider := fmt.Appendf(nil, "%s,amount,day\n", lines[0])
+	for row, line := range lines[1:] {
+		wider = fmt.Appendf(wider, "%s,%d.%d,%d\n", line, row%5%3, row*7%10, row/3)
+	}
+	return wider
 }
