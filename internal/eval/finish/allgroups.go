@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/tandem-fs/tandem/internal/data/table"
 	"github.com/tandem-fs/tandem/internal/eval/fit"
 	"github.com/tandem-fs/tandem/internal/job"
 	"github.com/tandem-fs/tandem/internal/job/result"
@@ -105,7 +106,7 @@ func asBaseline(data *fit.Data, validation votes, tests []votes) *result.Predict
 	return &result.Predictions{Validation: pool(data, validation), Test: pool(data, tests...)}
 }
 
-// checkWidth refuses a model of more than mostWeights. An additive learner never holds them all at once.
+// checkWidth refuses a model that is too large. An additive learner never holds all its weights at once.
 func checkWidth(ctx context.Context, f *fit.Fitter, whole job.Run) error {
 	for _, view := range whole.Views {
 		additive, err := f.IsAdditive(view.Learner)
@@ -115,17 +116,32 @@ func checkWidth(ctx context.Context, f *fit.Fitter, whole job.Run) error {
 		if additive {
 			continue
 		}
-		weights := 0
+		var size modelSize
 		for _, index := range f.ColumnsOf(view.Groups) {
 			column, err := f.Column(ctx, index)
 			if err != nil {
 				return err
 			}
-			weights += max(len(column.Keys), 1) * f.Classes()
-			if weights > mostWeights {
+			size.add(column)
+			if size.tooLarge(column.Rows(), f.Classes()) {
 				return errors.New("a model of all groups would be too large")
 			}
 		}
 	}
 	return nil
+}
+
+// A modelSize counts a model's features, and those among them that hold a number in every row.
+type modelSize struct{ features, dense int }
+
+func (s *modelSize) add(column *table.Column) {
+	s.features += max(len(column.Keys), 1)
+	if column.Numbers != nil {
+		s.dense++
+	}
+}
+
+// tooLarge also holds for many numbers in a table wider than long, where this one model would cost more than the search.
+func (s modelSize) tooLarge(rows, classes int) bool {
+	return s.features*classes > mostWeights || s.dense > rows && s.dense*rows > mostWeights
 }
