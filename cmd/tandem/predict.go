@@ -15,7 +15,7 @@ func newPredictCommand() *cobra.Command {
 	var flags rowFlags
 	cmd := &cobra.Command{
 		Use:     "predict DIR DATA...",
-		Short:   "Classify new rows with a finished job's model",
+		Short:   "Predict new rows' classes or numbers with a finished job's model",
 		Example: "  tandem predict results new.csv > predictions.csv",
 		Args:    folderAndData,
 		RunE: func(cmd *cobra.Command, args []string) error {

@@ -107,9 +107,9 @@ func refuseTextTarget(column *table.Column, rows labeledTable, r *report) {
 	}
 	code = max(code, 0)
 	r.failIn(rows.Place(column.FirstRow(code)), "the target %q holds the text %.60q: "+
-		"write a number there, set %v to read the column as numbers, or name it in %v if it holds classes",
+		"if it holds classes, name it in %v; if not, write a number there or set %v to read the column as numbers",
 		column.Name, column.Keys[code],
-		advice.Set("types", advice.Entry{Key: strconv.Quote(column.Name), Value: table.Number}), advice.Key("label"))
+		advice.Key("label"), advice.Set("types", advice.Entry{Key: strconv.Quote(column.Name), Value: table.Number}))
 }
 
 // finiteNumber reads a number with either decimal mark.

@@ -23,7 +23,7 @@ TWINS = {
     "lda": ({"type": "lda"}, LinearDiscriminantAnalysis(), "brier"),
     "logistic": ({"type": "logistic"}, LOGISTIC, "brier"),
     "knn of classes": ({"type": "knn", "smoothing": 0}, KNeighborsClassifier(algorithm="kd_tree"), "brier"),
-    "knn of numbers": ({"type": "knn", "smoothing": 0}, KNeighborsRegressor(algorithm="kd_tree"), "rmse"),
+    "knn of numbers": ({"type": "knn"}, KNeighborsRegressor(algorithm="kd_tree"), "rmse"),
 }
 
 

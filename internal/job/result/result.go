@@ -98,7 +98,7 @@ type Findings struct {
 	// OverBaseline and OverAllGroups test the run against the class frequencies and against AllGroups.
 	OverBaseline  *Gain `json:"over_baseline,omitempty"`
 	OverAllGroups *Gain `json:"over_all_groups,omitempty"`
-	// Missing counts, for each selected number column, the rows that were given the training median.
+	// Missing counts, for each selected number column, the rows that lack a value.
 	Missing map[string]int `json:"missing,omitempty"`
 	// Shortlist is how many of each step's candidates got a full fit, if a stand-in that may have
 	// missed the best chose them.

@@ -17,7 +17,8 @@ import (
 type Learner struct {
 	// Neighbors is k. If there are fewer training rows, all of them vote.
 	Neighbors int
-	// Smoothing counts made-up neighbours of the mean weight, which follow the class shares or have the mean target.
+	// Smoothing counts made-up neighbours of the mean weight, which follow the class shares, so that no class is
+	// ever impossible. A target gets none: they would only pull every prediction to the mean.
 	Smoothing float64
 }
 
@@ -50,7 +51,9 @@ func (l Learner) newVoter(p learner.Problem) *voter {
 		total += p.Weight(row)
 	}
 	v := &voter{Problem: p, k: min(l.Neighbors, len(p.Labels)), madeUpVotes: p.Priors()}
-	v.madeUpWeight = float64(l.Smoothing * (total / float64(len(p.Labels))))
+	if p.Targets == nil {
+		v.madeUpWeight = float64(l.Smoothing * (total / float64(len(p.Labels))))
+	}
 	for class := range v.madeUpVotes {
 		v.madeUpVotes[class] *= v.madeUpWeight
 	}

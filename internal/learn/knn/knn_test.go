@@ -150,7 +150,7 @@ func TestVotes(t *testing.T) {
 		{Learner{Neighbors: 2, Smoothing: 2}, classes, []float64{1.5 / 4, 2.5 / 4, 0}},
 		{Learner{Neighbors: 2, Smoothing: 1}, weighted, []float64{5.0 / 8, 3.0 / 8, 0}},
 		{Learner{Neighbors: 2}, numbers, []float64{2}},
-		{Learner{Neighbors: 2, Smoothing: 1}, numbers, []float64{3}},
+		{Learner{Neighbors: 2, Smoothing: 1}, numbers, []float64{2}},
 	} {
 		if got := predict(t, c.l, c.p, learnertest.Matrix(query)); !slices.Equal(got, c.want) {
 			t.Errorf("%+v on %+v: got %v, want %v", c.l, c.p, got, c.want)

@@ -62,7 +62,7 @@ func (jr *jobReport) facts() (facts []fact) {
 		"floating: %s, max_steps: %s, min_groups: %d, max_groups: %s, min_gain: %v, patience: %s, time_budget: %s",
 		s.Floating, limit(s.MaxSteps), s.MinGroups, limit(s.MaxGroups), s.MinGain, s.Patience,
 		cmp.Or(s.TimeBudget, "none"))
-	add("Refit", "%t", plan.Refit)
+	add("Refit", "%t", plan.Refit || plan.Split.ValidationFolds > 1 || plan.Split.LeaveOneOut)
 	add("Seed", "%d", plan.Seed)
 	for _, view := range plan.Views {
 		name := "Groups"
@@ -108,6 +108,9 @@ func (jr *jobReport) split() string {
 	if n := len(split.Sizes); n > 0 {
 		last := split.Sizes[n-1]
 		rows := fmt.Sprintf("rows: %s to train, %s to validate", count(last.Train).text, count(last.Validation).text)
+		if last.Train == 0 {
+			rows = fmt.Sprintf("rows: %s that train and validate in turn", count(last.Validation).text)
+		}
 		if last.Test > 0 {
 			rows += ", " + count(last.Test).text + " to test"
 		}

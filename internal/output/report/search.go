@@ -154,7 +154,8 @@ func stability(r *runReport) tabular {
 
 func missing(r *runReport) tabular {
 	t := tabular{
-		name: "missing", title: "Missing numbers", note: "They were given the training median.",
+		name: "missing", title: "Missing numbers",
+		note:    "Trees take them as they are, and other learners give them the training median.",
 		columns: append(texts("column"), numbers("rows")...),
 	}
 	for _, name := range slices.Sorted(maps.Keys(r.Missing)) {

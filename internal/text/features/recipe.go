@@ -69,7 +69,7 @@ func (r Recipe) ReadFrom(
 	for _, name := range slices.Sorted(maps.Keys(sources)) {
 		if read[name] == nil {
 			return nil, fmt.Errorf("%s has no column %q, which the model's features are made from: "+
-				"add it, with empty cells where the value is unknown", e.table.Path, name)
+				"add it, or give a file that has it", e.table.Path, name)
 		}
 	}
 	e.replaying = true
