@@ -90,3 +90,26 @@ func TestARegressionDoesNotDependOnTheSizeOfTasks(t *testing.T) {
 		t.Error("the results differ")
 	}
 }
+
+func TestAnOutlyingTestRowCountsInFull(t *testing.T) {
+	rows := pricedRows()
+	rows[3]["y"] = 1e13
+	d := newDriver(t, writeJob(t, rows, `data: {path: rows.jsonl, target: y, category: site}
+split: {column: split}
+views: [{name: a, groups: "a*"}, {name: b, groups: "b*"}]
+strategies: dual-sffs
+`))
+	r, details, err := jobdir.Assemble(t.Context(), d.spec, d.states(), d.blobs)
+	if err != nil {
+		t.Fatal(err)
+	}
+	want := 1e13 / math.Sqrt(75)
+	for name, got := range map[string]float64{
+		"run": r.Runs[0].Test.Of(metric.RMSE), "baseline": r.Baseline.Test.Of(metric.RMSE),
+		"curve by α": details.Runs[0].Test.ByAlpha[50],
+	} {
+		if math.Abs(got/want-1) > 1e-5 {
+			t.Errorf("the %s has an RMSE of %v, want %v", name, got, want)
+		}
+	}
+}

@@ -2,6 +2,7 @@ package finish
 
 import (
 	"context"
+	"iter"
 	"math"
 	"slices"
 
@@ -93,14 +94,41 @@ func pointsByAlpha(data *fit.Data, all ...votes) (points [vote.Steps + 1]int64) 
 		}
 		return points
 	}
-	pooled := pool(data)
-	for alpha := range points {
-		pooled.Reset()
-		for _, v := range all {
-			v.alpha = alpha
-			v.addTo(pooled)
-		}
+	for alpha, pooled := range pooledByAlpha(data, all) {
 		points[alpha] = scoring.Points(pooled)
 	}
 	return points
+}
+
+// scoresByAlpha is pointsByAlpha as people read it.
+func scoresByAlpha(data *fit.Data, all ...votes) (scores []float64) {
+	scoring := data.Spec.Scoring()
+	if scoring.SumsRanks() {
+		rows := len(rowsOf(all))
+		for _, points := range pointsByAlpha(data, all...) {
+			scores = append(scores, scoring.Value(points, rows))
+		}
+		return scores
+	}
+	for _, pooled := range pooledByAlpha(data, all) { // points would cut off a large error
+		scores = append(scores, scoring.Of(pooled))
+	}
+	return scores
+}
+
+// pooledByAlpha yields the predictions of some votes at each α. They are good until the next.
+func pooledByAlpha(data *fit.Data, all []votes) iter.Seq2[int, *metric.Predictions] {
+	return func(yield func(int, *metric.Predictions) bool) {
+		pooled := pool(data)
+		for alpha := range vote.Steps + 1 {
+			pooled.Reset()
+			for _, v := range all {
+				v.alpha = alpha
+				v.addTo(pooled)
+			}
+			if !yield(alpha, pooled) {
+				return
+			}
+		}
+	}
 }

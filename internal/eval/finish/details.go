@@ -58,9 +58,7 @@ func breakDown(data *fit.Data, pooled *metric.Predictions, all ...votes) result.
 	scoring := data.Spec.Scoring()
 	var b result.Breakdown
 	if hasAlpha(len(all[0].views)) {
-		for _, points := range pointsByAlpha(data, all...) {
-			b.ByAlpha = append(b.ByAlpha, scoring.Value(points, len(rows)))
-		}
+		b.ByAlpha = scoresByAlpha(data, all...)
 	}
 
 	if pooled.Targets != nil {

@@ -2,8 +2,11 @@ package metric
 
 import "math"
 
-// errorCeiling bounds what an error costs, in Metric.Unit: a prediction that is further off earns nothing.
+// errorCeiling bounds what an error costs a search, in Metric.Unit: a prediction that is further off earns nothing.
 const errorCeiling = 256
+
+// largestFigure keeps a reported figure finite, and its square too.
+const largestFigure = 1e100
 
 // UnitOf returns the least power of two above the spread of some targets. Dividing by it rounds nothing.
 func UnitOf(targets []float64) float64 {
@@ -39,7 +42,7 @@ func meanOf(values []float64) float64 {
 // SquaresPoints is Points for a metric that has OfSquares.
 func (m Metric) SquaresPoints(s Squares) int64 { return m.earned(m.OfSquares(s)) * int64(s.Rows) }
 
-func rmse(s Squares) float64 { return math.Sqrt(s.Errors / s.Rows) }
+func rmse(s Squares) float64 { return min(math.Sqrt(s.Errors/s.Rows), largestFigure) }
 
 // r2 of targets that never vary is 1 if they are predicted exactly, and otherwise 0, as in scikit-learn.
 func r2(s Squares) float64 {
@@ -49,11 +52,11 @@ func r2(s Squares) float64 {
 	case s.Total == 0:
 		return 0
 	}
-	return max(1-s.Errors/s.Total, -errorCeiling)
+	return max(1-s.Errors/s.Total, -largestFigure)
 }
 
 func absoluteError(p *Predictions, row int) float64 {
-	return math.Abs(p.Probabilities[row] - p.Targets[row])
+	return min(math.Abs(p.Probabilities[row]-p.Targets[row]), largestFigure)
 }
 
 func squaredError(p *Predictions, row int) float64 {

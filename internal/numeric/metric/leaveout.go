@@ -23,15 +23,23 @@ func (m Metric) subtractEach(p *Predictions, blocks Blocks) []float64 {
 	var total int64
 	points := make([]int64, blocks.Count)
 	rows := make([]int, blocks.Count)
+	var totalExcess float64
+	excesses := make([]float64, blocks.Count)
 	for row, block := range blocks.Of {
 		earned := m.rowPoints(p, row)
 		total += earned
 		points[block] += earned
 		rows[block]++
+		if earned == 0 && m.Target == Numbers {
+			excess := m.excess(m.ByRow(p, row))
+			totalExcess += excess
+			excesses[block] += excess
+		}
 	}
 	without := make([]float64, blocks.Count)
 	for block := range without {
-		without[block] = m.Value(total-points[block], len(p.Rows)-rows[block])
+		left := len(p.Rows) - rows[block]
+		without[block] = m.Value(total-points[block], left) + (totalExcess-excesses[block])/float64(left)
 	}
 	return without
 }

@@ -48,8 +48,37 @@ func (m Metric) RankPoints(classes int) vote.Points {
 	return points
 }
 
-// Of returns the metric of some predictions, as people read it.
-func (m Metric) Of(p *Predictions) float64 { return m.Value(m.Points(p), len(p.Rows)) }
+// Of returns the metric of some predictions, as people read it. An error counts in full, though points stop at 0.
+func (m Metric) Of(p *Predictions) float64 {
+	value := m.Value(m.Points(p), len(p.Rows))
+	if m.Target != Numbers {
+		return value
+	}
+	if m.Overall != nil {
+		return value + m.excess(m.Overall(p, m.Positive))
+	}
+	var excess float64
+	for row := range p.Rows {
+		excess += m.excess(m.ByRow(p, row))
+	}
+	return value + excess/float64(len(p.Rows))
+}
+
+// excess returns how far a value lies beyond the one that earns no points.
+func (m Metric) excess(value float64) float64 {
+	if m.IsLoss() {
+		return max(value-float64(m.Ceiling*m.unit()), 0)
+	}
+	return min(value-m.Low, 0)
+}
+
+// Least returns a bound that Of never falls below.
+func (m Metric) Least() float64 {
+	if m.Target == Numbers && !m.IsLoss() {
+		return -largestFigure
+	}
+	return m.Low
+}
 
 // Points scores some predictions. A figure of all rows together is rounded to 1/Unit, and every row earns it.
 func (m Metric) Points(p *Predictions) int64 {

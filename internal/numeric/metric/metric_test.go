@@ -120,7 +120,7 @@ func TestEveryDefinitionKeepsItsPromises(t *testing.T) {
 			for row := range p.Rows {
 				p.Rows[row].Stratum = int32(row / 4 % (1 + seed))
 			}
-			if value := m.Of(p); !(value >= m.Low && value <= m.High) || m.IsLoss() && value >= m.Ceiling {
+			if value := m.Of(p); !(value >= m.Least() && value <= m.High) || m.IsLoss() && value >= m.Ceiling {
 				t.Errorf("%+v: %s is %v, outside its bounds", shape, m.Name, value)
 			}
 			blocks := Blocks{Count: shape.blocks}
@@ -214,6 +214,27 @@ func TestErrorsAreAsFineInAnyUnit(t *testing.T) {
 			if got := m.Of(p); math.Abs(got/want-1) > 1e-7 {
 				t.Errorf("%s is %v, want %v", name, got, want)
 			}
+		}
+	}
+}
+
+func TestAWildPredictionCountsInFull(t *testing.T) {
+	targets := []float64{1, 2, 3, 6}
+	p, blocks := numbersOf(targets, 1, 2, 4, 6+1e6), Blocks{Count: 4, Of: []int32{0, 1, 2, 3}}
+	for name, want := range map[string]float64{RMSE: 5e5, MAE: (1e6 + 1) / 4, R2: 1 - 1e12/14} {
+		m := Named(name)
+		m.Unit = UnitOf(targets)
+		if got := m.Of(p); math.Abs(got/want-1) > 1e-7 || got < m.Least() {
+			t.Errorf("%s is %v, want %v", name, got, want)
+		}
+		rescored := m.rescoreWithoutEach(p, blocks)
+		for block, got := range m.WithoutEach(p, blocks) {
+			if !(math.Abs(got/rescored[block]-1) < 1e-7) {
+				t.Errorf("%s without block %d is %v, want %v", name, block, got, rescored[block])
+			}
+		}
+		if got := m.Of(numbersOf(targets, 1, 2, 3, math.MaxFloat64)); !(math.Abs(got*got) < math.MaxFloat64) {
+			t.Errorf("%s is %v, whose square overflows", name, got)
 		}
 	}
 }

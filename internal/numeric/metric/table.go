@@ -92,7 +92,7 @@ type Definition struct {
 	Name, Title string
 	Target      Target
 	// Low and High bound its values, and so its intervals. Low is finite, since points are counted from it:
-	// a search starts at 0 points, and takes a step only for more.
+	// a search starts at 0 points, and takes a step only for more. A figure of Numbers may lie beyond Low or Ceiling.
 	Low, High float64
 	// Ceiling makes the metric a loss, of which less is better. It lies above every value, and a row
 	// earns the difference. The points of 100 million rows must fit 63 bits, which they do below 390.

@@ -91,5 +91,5 @@ func (s *Sample) clamp(e Estimate, low, high float64) Interval {
 	case bounded && e.Value == m.Low:
 		return Interval{m.Low, m.High - float64(width*minShare)}
 	}
-	return Interval{max(low, m.Low), min(high, m.High)}
+	return Interval{max(low, m.Least()), min(high, m.High)}
 }
