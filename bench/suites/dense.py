@@ -70,6 +70,12 @@ def run(bench: Bench, table: Table, learner: str, repeats: int = 1, **search: in
     return sorted(outcomes, key=lambda outcome: outcome.seconds)[repeats // 2]
 
 
+def search_seconds(outcome: tandem.Outcome) -> float:
+    """Return the time of the search's tasks, which load and encode the columns too."""
+    stats = outcome.run_stats("sffs")
+    return float(stats["task_seconds"] - stats["finish_seconds"])
+
+
 def evaluations(steps: int = STEPS, columns: int = COLUMNS) -> int:
     return sum(columns - step for step in range(steps))
 
@@ -96,12 +102,10 @@ def compare(bench: Bench, learner: str, estimator: Any) -> Iterator[Row]:
     slow = learner in ("knn", "boosted-trees")
     outcome = run(bench, table, learner, 1 if slow else REPEATS)
     peer, name = peer_seconds(bench, table, estimator, outcome), f"mlxtend, `{type(estimator).__name__}`"
-    seconds, notes = outcome.run_stats("sffs")["task_seconds"] / evaluations(), ""
+    seconds, notes = search_seconds(outcome) / evaluations(), ""
     if learner == "boosted-trees":  # its shortlist is approximate, so an evaluation is a full fit
         few = generate(ROWS, 2 * STEPS, regression=False)
-        seconds = run(bench, few, learner, shortlist=0).run_stats("sffs")["task_seconds"] / evaluations(
-            columns=2 * STEPS
-        )
+        seconds = search_seconds(run(bench, few, learner, shortlist=0)) / evaluations(columns=2 * STEPS)
         notes = f"without a shortlist, on {2 * STEPS} columns"
     yield Row(f"One evaluation, `{learner}`", seconds, name, peer / evaluations(), notes)
     notes = megabytes(outcome.peak_bytes) + ("" if bench.full else "; the peer's time is an estimate")
@@ -111,9 +115,7 @@ def compare(bench: Bench, learner: str, estimator: Any) -> Iterator[Row]:
         folds = [np.arange(ROWS) % FOLDS != fold for fold in range(FOLDS)]
         lars = min(timed(lambda: [lars_path(x[rows], y[rows], max_iter=STEPS) for rows in folds])[0] for _ in range(3))
         notes = "in memory; it follows the training rows' correlations, and scores no candidate on held-out rows"
-        yield Row(
-            "The search alone, `ridge`", outcome.run_stats("sffs")["task_seconds"], "`lars_path`, 5 folds", lars, notes
-        )
+        yield Row("The search alone, `ridge`", search_seconds(outcome), "`lars_path`, 5 folds", lars, notes)
 
 
 def growth(bench: Bench, learner: str) -> Iterator[Row]:
@@ -125,7 +127,8 @@ def growth(bench: Bench, learner: str) -> Iterator[Row]:
     rows, columns = (ROWS, COLUMNS // 5) if learner in ("knn", "boosted-trees") else (ROWS, COLUMNS)
     small = of_size(rows, columns)
     for what, large in (("rows", of_size(10 * rows, columns)), ("columns", of_size(rows, 10 * columns))):
-        notes = f"{megabytes(small.peak_bytes)}, then {megabytes(large.peak_bytes)}"
+        notes = f"{megabytes(small.peak_bytes)}, then {megabytes(large.peak_bytes)}; "
+        notes += f"the search alone takes {search_seconds(large) / search_seconds(small):.1f}×"
         work = f"Four steps on {rows:,} × {columns}, `{learner}`"
         yield Row(work, small.seconds, f"ten times the {what}", large.seconds, notes)
 

@@ -97,7 +97,7 @@ func TestInitSaysWhichFlagIsNeeded(t *testing.T) {
 	for args, part := range map[string]string{
 		"a.csv":                               "\n  outcome has 2 values: p, q\n",
 		"a.csv --label dose --text dose":      "60 different values in 60 rows",
-		"a.csv --target outcome":              "or name it in --label if it holds classes",
+		"a.csv --target outcome":              "if it holds classes, name it in --label",
 		"a.csv --target dose --label outcome": "keep one kind",
 		"a.csv --label outcom":                `did you mean "outcome"?`,
 		"a.csv test.csv --label outcome":      "tandem predict",

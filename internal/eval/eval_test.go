@@ -242,7 +242,7 @@ func TestOverflowNamesLearnerAndGroups(t *testing.T) {
 	d := newDriver(t, writeJob(t, rows, "learners: [multinomial-nb]"))
 	ask := d.spec.Start()[0].Asks()[0]
 	_, err := eval.Runner{}.Run(t.Context(), d.spec, d.blobs, d.memory, task.Task{Kind: task.Fit, Ask: &ask, Range: task.Candidates(ask)})
-	if err == nil || !strings.Contains(err.Error(), "multinomial-nb on [huge]: a probability is not a finite number") {
+	if err == nil || !strings.Contains(err.Error(), "multinomial-nb on [huge]: a prediction is not a finite number") {
 		t.Errorf("got %v", err)
 	}
 }

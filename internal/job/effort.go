@@ -20,9 +20,11 @@ type Effort struct {
 	Counts
 	Tasks int64         `json:"tasks"`
 	Busy  time.Duration `json:"busy"`
+	// Finishing is the part of Busy that went to the final model, its test and its baselines.
+	Finishing time.Duration `json:"finishing,omitzero"`
 }
 
 // Plus returns the sum of two efforts.
 func (e Effort) Plus(f Effort) Effort {
-	return Effort{e.Counts.Plus(f.Counts), e.Tasks + f.Tasks, e.Busy + f.Busy}
+	return Effort{e.Counts.Plus(f.Counts), e.Tasks + f.Tasks, e.Busy + f.Busy, e.Finishing + f.Finishing}
 }

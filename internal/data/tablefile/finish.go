@@ -47,7 +47,7 @@ func (r *reading) finish(b *table.Builder, want table.Kind) (*table.Column, erro
 	return c, nil
 }
 
-var fixInfinite = advice.Errorf("give a finite number, or set %v, or add the column to %v",
+var fixInfinite = advice.Errorf("give a finite number, or set %v, or add the column to %v if it is a feature",
 	advice.Set("missing", advice.List{`"inf"`, `"-inf"`}), advice.Key("exclude"))
 
 // convert gives c another kind. Strings can become numbers, and a column without values anything.

@@ -161,6 +161,9 @@ func (b *Board) Wants(p Piece) bool {
 // Record takes in the result of a piece that the board wants.
 func (b *Board) Record(p Piece, result Result, took time.Duration) error {
 	b.effort = b.effort.Plus(job.Effort{Counts: result.Counts, Tasks: 1, Busy: took})
+	if b.template.Kind == Finish {
+		b.effort.Finishing += took
+	}
 	if m := b.marginsOf(p.Stage); m != nil {
 		if result.Block == nil {
 			return errors.New("a worker stored no margins")

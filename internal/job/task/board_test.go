@@ -5,7 +5,9 @@ import (
 	"reflect"
 	"slices"
 	"testing"
+	"time"
 
+	"github.com/tandem-fs/tandem/internal/job"
 	"github.com/tandem-fs/tandem/internal/job/search"
 	"github.com/tandem-fs/tandem/internal/job/task"
 	"github.com/tandem-fs/tandem/internal/testkit/jobtest"
@@ -18,6 +20,22 @@ func TestAFitTaskCarriesOnlyItsOwnMoves(t *testing.T) {
 		got := board.Task(board.Take(task.Stage{Kind: task.Fit}, 2, 0))
 		if !slices.Equal(got.Ask.Sides[0].Moves, want) || got.Range != (task.Range{From: 1, To: 1 + len(want)}) {
 			t.Errorf("got the range %v of %+v, want the moves %v", got.Range, got.Ask, want)
+		}
+	}
+}
+
+func TestOnlyTheLastTaskCountsAsFinishing(t *testing.T) {
+	ask := search.Ask{Sides: []search.Side{{Moves: []int{0}}}}
+	for kind, board := range map[task.Kind]*task.Board{
+		task.Fit:    task.NewBoard(ask, [2]*task.Margins{}, task.Checkpoint{}),
+		task.Finish: task.NewFinishBoard(0, search.Outcome{}),
+	} {
+		result := task.Result{Output: new(job.Output)}
+		if err := board.Record(board.Take(task.Stage{Kind: kind}, 1, 0), result, time.Second); err != nil {
+			t.Fatal(err)
+		}
+		if got := board.Effort(); got.Busy != time.Second || (got.Finishing == got.Busy) != (kind == task.Finish) {
+			t.Errorf("%s: got %+v", kind, got)
 		}
 	}
 }

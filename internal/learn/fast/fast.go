@@ -19,7 +19,7 @@ import (
 )
 
 // ErrNotFinite is returned when a learner's arithmetic has overflowed.
-var ErrNotFinite = errors.New("a probability is not a finite number: rescale the very large values in these columns")
+var ErrNotFinite = errors.New("a prediction is not a finite number: rescale the very large values in these columns")
 
 // A Learner predicts by sets of columns without fitting each from nothing.
 type Learner interface {

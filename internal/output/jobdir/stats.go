@@ -30,7 +30,9 @@ type RunStats struct {
 	Tasks int64     `json:"tasks"`
 	job.Counts
 	TaskSeconds float64 `json:"task_seconds"`
-	Failure     string  `json:"failure,omitempty"`
+	// FinishSeconds is the part of TaskSeconds that came after the search.
+	FinishSeconds float64 `json:"finish_seconds"`
+	Failure       string  `json:"failure,omitempty"`
 }
 
 // NewStats returns the part of the statistics that the coordinator knows.
@@ -39,7 +41,8 @@ func NewStats(spec *job.Spec, status job.Status) Stats {
 	for i, run := range status.Runs {
 		stats.Runs = append(stats.Runs, RunStats{
 			Name: spec.Runs[i].Name, Ended: run.EndedAt.UTC(), Asks: run.Answers, Tasks: run.Effort.Tasks,
-			Counts: run.Effort.Counts, TaskSeconds: run.Effort.Busy.Seconds(), Failure: run.Failure,
+			Counts: run.Effort.Counts, TaskSeconds: run.Effort.Busy.Seconds(),
+			FinishSeconds: run.Effort.Finishing.Seconds(), Failure: run.Failure,
 		})
 	}
 	return stats
