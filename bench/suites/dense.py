@@ -12,6 +12,7 @@ import yaml
 from lightgbm import LGBMClassifier
 from mlxtend.feature_selection import SequentialFeatureSelector
 from numpy.typing import NDArray
+from sklearn import config_context
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.linear_model import LogisticRegression, Ridge, lars_path
 from sklearn.naive_bayes import GaussianNB
@@ -23,7 +24,7 @@ from bench.report import Row, megabytes
 from bench.workload import timed
 
 ROWS, COLUMNS, FOLDS, STEPS = 2000, 500, 5, 12
-SAMPLE = 6  # the candidates of each step that the peer tries, unless the run is full
+SAMPLE = 10  # the candidates of each step that the peer tries, unless the run is full
 
 PEERS: dict[str, Any] = {
     "ridge": Ridge(),
@@ -101,7 +102,9 @@ def compare(bench: Bench, learner: str, estimator: Any) -> Iterator[Row]:
     table = generate(ROWS, COLUMNS, regression=learner == "ridge")
     slow = learner in ("knn", "boosted-trees")
     outcome = run(bench, table, learner, 1 if slow else REPEATS)
-    peer, name = peer_seconds(bench, table, estimator, outcome), f"mlxtend, `{type(estimator).__name__}`"
+    with config_context(assume_finite=True, skip_parameter_validation=True):
+        peer = peer_seconds(bench, table, estimator, outcome)
+    name = f"mlxtend, `{type(estimator).__name__}`"
     seconds, notes = search_seconds(outcome) / evaluations(), ""
     if learner == "boosted-trees":  # its shortlist is approximate, so an evaluation is a full fit
         few = generate(ROWS, 2 * STEPS, regression=False)
