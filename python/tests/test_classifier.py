@@ -87,6 +87,11 @@ def test_weights_reach_the_end_of_a_pipeline():
     assert weighted.probabilities(p.x)[:, 0].mean() > learner.fit(p).probabilities(p.x)[:, 0].mean() + 0.01
 
 
+def test_a_regressor_is_refused_for_classes():
+    with pytest.raises(ValueError, match="Ridge is no classifier"):
+        Estimator(spec("linear_model.Ridge"), SKLEARN).fit(problem())
+
+
 def test_reports_a_fit_that_stopped_early():
     assert Estimator(LOGISTIC, SKLEARN).fit(problem()).converged
     assert not Estimator(spec("linear_model.LogisticRegression", max_iter=1), SKLEARN).fit(problem()).converged
@@ -127,7 +132,7 @@ def test_one_can_be_a_count_or_a_share(written, meant):
         (spec("base.defaultdict"), "not an estimator"),
         (spec("utils._testing.MinimalClassifier"), "tests or tools"),
         (spec("ensemble.RandomForest"), "check its spelling"),
-        (spec("linear_model.Ridge"), "not a classifier"),
+        (spec("decomposition.PCA"), "not a classifier"),
         (spec("svm.SVC", C=-1), "'C' parameter"),
         (spec("svm.SVC", cost=1), "unexpected keyword argument 'cost'"),
         ({"estimator": "sklearn.svm.SVC", "C": 1}, "go under params"),
