@@ -59,8 +59,10 @@ type Draft struct {
 	split      *table.Column
 	untested   bool
 	// unit is a column whose rows belong together, and units is their number.
-	unit     string
-	units    int
+	unit  string
+	units int
+	// time is a date by which the rows are in order.
+	time     string
 	plain    []*table.Column
 	features []feature
 	leftOut  []line
@@ -178,6 +180,7 @@ func (d *Draft) Study(t *table.Table, owner func(column string) int) error {
 		return err
 	}
 	d.assignColumns(t, label)
+	d.findTime(t)
 	if d.files != nil {
 		d.viewsOfFiles(owner)
 	} else {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/tandem-fs/tandem/internal/data/table"
 	"github.com/tandem-fs/tandem/plan"
@@ -269,6 +270,24 @@ func TestTheUsersSettingsReachThePlan(t *testing.T) {
 	}
 	if got := parse(t, d).Data; !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v\nwant %+v", got, want)
+	}
+}
+
+func TestRowsInTheOrderOfADateAreSplitByTime(t *testing.T) {
+	day := func(n int) string { return time.Date(2020, 1, 1+n, 0, 0, 0, 0, time.UTC).Format("02/01/2006") }
+	for name, c := range map[string]struct {
+		date func(row int) string
+		want string
+	}{
+		"rising":    {day, "day"},
+		"falling":   {func(row int) string { return day(-row / 2) }, "day"},
+		"shuffled":  {func(row int) string { return day(row * 37 % madeRows) }, ""},
+		"few dates": {func(row int) string { return day(20 + row/25) }, ""},
+	} {
+		p := drafted(t, cycle("y", "a", "b"), texts("day", c.date), measures("x")[0])
+		if p.Split.Time != c.want || len(p.Features) != 1 {
+			t.Errorf("%s: got the time %q and the features %+v", name, p.Split.Time, p.Features)
+		}
 	}
 }
 

@@ -154,6 +154,10 @@ func (d *Draft) writeSplit(p *page) {
 		lines = append(lines, line{"validation: 0.2",
 			"these rows steer the search, and as many are held out for the test"})
 	}
+	if d.time != "" {
+		lines = append(lines, line{"time: " + quote(d.time),
+			"the rows are in its order, so each model is scored on later rows; remove this if time does not matter"})
+	}
 	if d.untested {
 		lines = append(lines, line{"test: 0", "no rows are marked as test rows, so there will be no test figures"})
 	}
