@@ -54,17 +54,21 @@ test-all: test test-slow test-python
 
 # The tag full adds the slow tests to the quick ones, so they are picked by name.
 SLOW_FILES = $(shell grep -rlE '^//go:build.* full' --include='*_test.go' .)
-SLOW_TESTS = $(shell grep -hoE '^func (Test|Fuzz|Example)[A-Za-z0-9_]*' $(SLOW_FILES) | cut -c6- | paste -s -d '|' -)
+tests_in = $(shell grep -hoE '^func (Test|Fuzz|Example)[A-Za-z0-9_]*' $(1) | cut -c6- | paste -s -d '|' -)
 
 test-slow: testdata
-	@$(call filtered,$(TEST) -tags full -parallel 4 -v -run '^($(SLOW_TESTS))$$' $(sort $(dir $(SLOW_FILES))))
+	@$(call filtered,$(TEST) -tags full -parallel 4 -v -run '^($(call tests_in,$(SLOW_FILES)))$$' $(sort $(dir $(SLOW_FILES))))
 
 test-python: testdata
 	$(call filtered,OPENBLAS_NUM_THREADS=1 $(PYTHON) -m pytest -q -rs)
 
-# The end-to-end tests of cmd/tandem follow suit, and build their binary with -race too.
+# The end-to-end tests of cmd/tandem build their binary with -race too. That makes each command slow, so the
+# tests of input, wording and limits are left out: their jobs run the same goroutines as the others'.
+UNRACED_FILES = $(foreach name,check help init manual new_rows private reading transform,cmd/tandem/$(name)_test.go)
+UNRACED_TESTS = $(call tests_in,$(UNRACED_FILES))|.*HeldToTheLimit.*|TestNoDamagedByteTakesMuchMemory
+
 race:
-	CGO_ENABLED=1 $(TEST) -race -tags "$(TAGS)" ./...
+	CGO_ENABLED=1 $(TEST) -race -tags "$(TAGS)" -skip '^($(UNRACED_TESTS))$$' ./...
 
 lint:
 	$(GO) vet -tags full ./...
