@@ -4,6 +4,8 @@ import (
 	"maps"
 	"math"
 	"slices"
+
+	"github.com/tandem-fs/tandem/internal/numeric"
 )
 
 // codeShapes holds the numbers that surveys, instruments and databases write for a missing value.
@@ -44,7 +46,7 @@ func (c *Column) MissingCodes() (codes []float64, low, high float64) {
 	if c.Sparse != nil {
 		values = c.Sparse.Values
 	}
-	least, most := extremes(values)
+	least, most := numeric.Extremes(values)
 	scaled := least == -1 && most == 1 // as LIBSVM's tools leave every column
 	if scaled || least > most || !hasCodeShape(least) && !hasCodeShape(most) {
 		return nil, 0, 0
@@ -70,20 +72,6 @@ func (c *Column) MissingCodes() (codes []float64, low, high float64) {
 		}
 	}
 	return codes, rest.lowest[0], -rest.negatedHighest[0]
-}
-
-// extremes passes over NaN, which min and max do not.
-func extremes(values []float64) (least, most float64) {
-	least, most = math.Inf(1), math.Inf(-1)
-	for _, x := range values {
-		if x < least {
-			least = x
-		}
-		if x > most {
-			most = x
-		}
-	}
-	return least, most
 }
 
 // endSize is how many distinct values show how closely a column's values lie at one end.

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/tandem-fs/tandem/internal/numeric"
 	"github.com/tandem-fs/tandem/learner"
 )
 
@@ -33,7 +34,7 @@ func scaleNumbers(scale string, values []float64, rows int) Scaling {
 	if len(values) == 0 {
 		return Scaling{}
 	}
-	low, high := extremes(values)
+	low, high := numeric.Extremes(values)
 	size := max(-low, high)
 	if len(values) < rows {
 		low, high = min(low, 0), max(high, 0)
@@ -50,20 +51,6 @@ func scaleNumbers(scale string, values []float64, rows int) Scaling {
 	}
 	mean, deviation := moments(values, rows, size)
 	return Scaling{Shift: mean, Divisors: []float64{cmp.Or(deviation, size)}}
-}
-
-// extremes is slices.Min and slices.Max in one pass, which is quicker for not minding NaN and the sign of 0.
-func extremes(values []float64) (low, high float64) {
-	low, high = values[0], values[0]
-	for _, x := range values {
-		if x < low {
-			low = x
-		}
-		if x > high {
-			high = x
-		}
-	}
-	return low, high
 }
 
 // moments returns the mean and standard deviation of values padded with zeros to a number
