@@ -19,12 +19,6 @@ type Metric struct {
 	Unit float64
 }
 
-// WithPositive returns the metric with a positive class, which may be nil.
-func (m Metric) WithPositive(class *int) Metric {
-	m.Positive = class
-	return m
-}
-
 // IsLoss reports whether less of the metric is better.
 func (m Metric) IsLoss() bool { return m.Ceiling != 0 }
 

@@ -238,3 +238,9 @@ func TestAWildPredictionCountsInFull(t *testing.T) {
 		}
 	}
 }
+
+// WithPositive returns the metric with a positive class, which may be nil.
+func (m Metric) WithPositive(class *int) Metric {
+	m.Positive = class
+	return m
+}

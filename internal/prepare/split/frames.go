@@ -62,15 +62,6 @@ func (f *Frames) Trains(part uint16) bool {
 	return part != search.UnusedPart && len(f.omitting[part]) < len(f.list)
 }
 
-// Informs reports whether the rows of a part help to make the model that scores another part.
-// For the test part those are all that the search sees, since it chose that model's columns.
-func (f *Frames) Informs(part, scored uint16) bool {
-	if scored == search.TestPart {
-		return f.Trains(part) || f.Scores(part)
-	}
-	return f.Scores(scored) && f.list[f.scoring[scored]].Train.HasPart(int(part))
-}
-
 // AlwaysTrained reports, for each of n sets of rows, whether every frame trains on a row of it.
 // SetOf gives a row's set, or a negative number for none.
 func (t Trial) AlwaysTrained(n int, setOf func(row int) int) []bool {

@@ -91,3 +91,12 @@ func TestFramesAreLinearInTheFolds(t *testing.T) {
 		t.Errorf("1,000 folds allocate %d bytes and 4,000 allocate %d", small, large)
 	}
 }
+
+// Informs reports whether the rows of a part help to make the model that scores another part.
+// For the test part those are all that the search sees, since it chose that model's columns.
+func (f *Frames) Informs(part, scored uint16) bool {
+	if scored == search.TestPart {
+		return f.Trains(part) || f.Scores(part)
+	}
+	return f.Scores(scored) && f.list[f.scoring[scored]].Train.HasPart(int(part))
+}
