@@ -11,7 +11,6 @@ import joblib
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
-from scipy.special import softmax
 from sklearn.base import clone, is_classifier, is_regressor
 from sklearn.dummy import DummyClassifier, DummyRegressor
 from sklearn.exceptions import ConvergenceWarning
@@ -23,6 +22,7 @@ from tandem.plugin.learner import Problem
 from tandem.plugin.sklearn import saving
 from tandem.plugin.sklearn.allowed import Allowed
 from tandem.plugin.sklearn.build import build
+from tandem.plugin.sklearn.shares import class_shares
 
 _DENSE_SHARE = 0.1  # of entries that are not zero, above which a dense matrix is the faster
 _ALWAYS_DENSE_CELLS = 2**22  # some estimators take sparse data only with certain parameters
@@ -53,16 +53,8 @@ class Fitted:
     def _shares(self, x: Any) -> Any:
         if len(self.present) == 1:  # regression
             return np.reshape(self.estimator.predict(x), (-1, 1))
-        shares = self._own_shares(x)
+        shares = class_shares(self.estimator, x, int(self.present.sum()))
         return _put_ahead(shares, self.estimator.predict(x)) if self.follow_predict else shares
-
-    def _own_shares(self, x: Any) -> Any:
-        if hasattr(self.estimator, "predict_proba"):
-            return self.estimator.predict_proba(x)
-        if hasattr(self.estimator, "decision_function"):
-            margins = self.estimator.decision_function(x)
-            return softmax(np.column_stack([np.zeros_like(margins), margins]) if margins.ndim == 1 else margins, axis=1)
-        return np.eye(self.present.sum())[self.estimator.predict(x)]
 
     def save(self) -> bytes:
         return saving.dumps((self.estimator, self.present, self.sparse), self.allowed)
