@@ -7,21 +7,29 @@ import (
 	"github.com/tandem-fs/tandem/internal/learn/encode"
 )
 
-// Every learner has these two parameters. They shape its problem, so it never reads them itself.
+// Every learner has these parameters. They shape its problem, so it never reads them itself.
 const (
 	scaleParam       = "scale"
 	classWeightParam = "class_weight"
+	missingParam     = "missing_numbers"
 )
 
 const balanced = "balanced"
+
+// The values of missingParam. Both put the median in a gap, and the first also marks the gap.
+const flagMissing, fillMissing = "flag", "median"
 
 func commonParams(scale string) map[string]param {
 	weights := schema{"anyOf": []schema{
 		{"enum": []string{"none", balanced}},
 		{"type": "object", "additionalProperties": above(0)},
 	}}
+	// It is absent unless it is given, so that a job without it keeps its digest.
+	missing := oneOf("", flagMissing, fillMissing)
+	missing.fallback = nil
 	return map[string]param{
-		scaleParam: oneOf(scale, encode.None, encode.Standard, encode.MinMax, encode.MaxAbs),
+		missingParam: missing,
+		scaleParam:   oneOf(scale, encode.None, encode.Standard, encode.MinMax, encode.MaxAbs),
 		classWeightParam: {
 			fallback: "none", expects: "none, balanced, or a map from classes to numbers above 0",
 			schema: weights, parse: parseClassWeight,
@@ -53,6 +61,19 @@ func Scale(l job.Learner) string {
 	return encode.None
 }
 
+// FlagsMissing reports whether a resolved learner gets a feature that says where a number is missing.
+func FlagsMissing(l job.Learner) bool {
+	return l.Params[missingParam] == flagMissing && !kinds[l.Type].keepsMissing
+}
+
+// WithMissingFlags turns those features on, unless the learner's parameters settle it or it sees the gaps itself.
+func WithMissingFlags(l job.Learner) job.Learner {
+	if !kinds[l.Type].keepsMissing {
+		l.Params = merged(map[string]any{missingParam: flagMissing}, l.Params)
+	}
+	return l
+}
+
 // ClassWeights returns whether a resolved learner gives every class the same total weight,
 // and otherwise the weights of the classes that it names.
 func ClassWeights(l job.Learner) (balance bool, named map[string]float64) {
@@ -68,7 +89,9 @@ func ClassWeights(l job.Learner) (balance bool, named map[string]float64) {
 }
 
 func splitParams(params map[string]any) (common, own map[string]any) {
-	isCommon := func(name string, _ any) bool { return name == scaleParam || name == classWeightParam }
+	isCommon := func(name string, _ any) bool {
+		return name == scaleParam || name == classWeightParam || name == missingParam
+	}
 	common, own = merged(params), merged(params)
 	maps.DeleteFunc(own, isCommon)
 	maps.DeleteFunc(common, func(name string, value any) bool { return !isCommon(name, value) })

@@ -21,6 +21,7 @@ func (e *ParamError) Error() string { return e.Problem }
 
 // A param is one setting of a learner type.
 type param struct {
+	// fallback is nil for a parameter that is absent unless it is given.
 	fallback any
 	// expects completes the sentence "… must be".
 	expects string
@@ -36,7 +37,11 @@ type schema = map[string]any
 func ParamSchemas(typ string) map[string]any {
 	schemas := map[string]any{}
 	for name, p := range kinds[typ].allParams() {
-		schemas[name] = merged(p.schema, schema{"description": "Takes " + p.expects + ".", "default": p.fallback})
+		described := merged(p.schema, schema{"description": "Takes " + p.expects + "."})
+		if p.fallback != nil {
+			described["default"] = p.fallback
+		}
+		schemas[name] = described
 	}
 	return schemas
 }
@@ -127,7 +132,9 @@ func asNumber(given any) (float64, bool) {
 func resolveParams(typ string, params map[string]param, given map[string]any) (settings, error) {
 	resolved := settings{}
 	for name, p := range params {
-		resolved[name] = p.fallback
+		if p.fallback != nil {
+			resolved[name] = p.fallback
+		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(given)) {
 		p, known := params[name]

@@ -33,15 +33,18 @@ func StandIn(l job.Learner, regression bool) (fast.Learner, job.Learner, error) 
 	return screened.StandIn(), lender, nil
 }
 
-// lenderOf returns the learner that lends its stand-in to another. It has its defaults, and the other's class weights.
+// lenderOf returns the learner that lends its stand-in to another. It has its defaults, but weighs classes
+// and marks missing numbers as the other does.
 func lenderOf(l job.Learner, regression bool) (job.Learner, learner.Learner, error) {
 	typ := "logistic"
 	if regression {
 		typ = "ridge"
 	}
 	given := map[string]any{}
-	if weights, ok := l.Params[classWeightParam]; ok {
-		given[classWeightParam] = weights
+	for _, name := range []string{classWeightParam, missingParam} {
+		if value, ok := l.Params[name]; ok {
+			given[name] = value
+		}
 	}
 	lender, err := Resolve(l.Name, typ, given)
 	if err != nil {

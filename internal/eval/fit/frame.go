@@ -32,17 +32,19 @@ type Frame struct {
 	// encodingKey identifies the features of the rows, which do not depend on their weights.
 	encodingKey           frameKey
 	scale                 string
+	flagsMissing          bool
 	encodeRows, trainRows []int32
 }
 
 // Frame lists a frame's rows. The zero learner sees them unscaled, and with no weights but their own.
 func (d *Data) Frame(of search.Frame, l job.Learner) *Frame {
 	balance, named := learn.ClassWeights(l)
-	encodingKey := frameKey(fmt.Sprint(d.Spec.Data.Key, of, learn.Scale(l)))
+	encodingKey := frameKey(fmt.Sprint(d.Spec.Data.Key, of, learn.Scale(l), learn.FlagsMissing(l)))
 	key := frameKey(fmt.Sprint(encodingKey, d.Spec.Seed, balance, named))
 	f, _ := cache.Get(d.Memory, key, func() (*Frame, int64, error) {
 		f := &Frame{
-			LeaveOneOut: of.LeaveOneOut, key: key, encodingKey: encodingKey, scale: learn.Scale(l),
+			LeaveOneOut: of.LeaveOneOut, key: key, encodingKey: encodingKey,
+			scale: learn.Scale(l), flagsMissing: learn.FlagsMissing(l),
 			encodeRows: d.pick(of.Encode), trainRows: d.pick(of.Train), Scored: d.pick(of.Score),
 		}
 		if d.Rows.Weights != nil {
@@ -146,7 +148,16 @@ func (d *Data) targetsOf(rows []int32) []float64 {
 type features struct{ train, scored learner.Matrix }
 
 func (f *Frame) encoder(column *table.Column) *encode.Encoder {
-	return encode.Fit(column, f.encodeRows, f.scale)
+	encoder := encode.Fit(column, f.encodeRows, f.scale)
+	if f.flags(column) {
+		encoder.FlagMissing()
+	}
+	return encoder
+}
+
+// flags reports whether a column gets a feature that says where its number is missing.
+func (f *Frame) flags(column *table.Column) bool {
+	return f.flagsMissing && encode.HasGaps(column, f.encodeRows)
 }
 
 // encode overwrites dst with one column as the frame sees it.

@@ -31,7 +31,7 @@ type numberEncoding struct {
 	gathered []float64
 }
 
-// numberColumn returns one of the table's columns, if it is dense.
+// numberColumn returns one of the table's columns, if it is dense and one feature in every frame.
 func (d *Data) numberColumn(ctx context.Context, p *partedRows, index int) (_ numberColumn, ok bool, _ error) {
 	column, err := d.Column(ctx, index)
 	if err != nil || column.Kind != table.Number || column.Sparse != nil {
@@ -42,7 +42,8 @@ func (d *Data) numberColumn(ctx context.Context, p *partedRows, index int) (_ nu
 		encoding = p.encode(column)
 		p.encodings[index].Store(encoding)
 	}
-	return numberColumn{index, column.Numbers, encoding}, true, nil
+	mayBeFlagged := encoding.fills != nil && p.frames[0].flagsMissing
+	return numberColumn{index, column.Numbers, encoding}, !mayBeFlagged, nil
 }
 
 // encode takes a plain column's standard deviations from the parts' sums, and asks the encoder about any other.

@@ -62,7 +62,7 @@ func maskOf(parts []int) partMask {
 }
 
 func (d *Data) partedRows(split search.Split, l job.Learner) *partedRows {
-	key := partsKey(fmt.Sprint(d.Spec.Data.Key, split, learn.Scale(l)))
+	key := partsKey(fmt.Sprint(d.Spec.Data.Key, split, learn.Scale(l), learn.FlagsMissing(l)))
 	parts, _ := cache.Get(d.Memory, key, func() (*partedRows, int64, error) {
 		p := d.newPartedRows(split, l)
 		p.key = key

@@ -6,6 +6,7 @@ import (
 	"unique"
 
 	"github.com/tandem-fs/tandem/internal/data/table"
+	"github.com/tandem-fs/tandem/internal/learn/encode"
 	"github.com/tandem-fs/tandem/internal/learn/fast"
 	"github.com/tandem-fs/tandem/internal/sys/cache"
 	"github.com/tandem-fs/tandem/learner"
@@ -95,11 +96,13 @@ func (c frameColumn) Sparse() (train, scored *learner.Matrix) {
 	return &x.train, &x.scored
 }
 
-func (c frameColumn) IsDense() bool { return c.column.Kind == table.Number && c.column.Sparse == nil }
+func (c frameColumn) IsDense() bool {
+	return c.column.Kind == table.Number && c.column.Sparse == nil && !c.source.frame.flags(c.column)
+}
 
 func (c frameColumn) Dense(train, scored []float64) {
 	frame := c.source.frame
-	encoder := frame.encoder(c.column)
+	encoder := encode.Fit(c.column, frame.encodeRows, frame.scale)
 	encoder.Numbers(train, frame.trainRows)
 	encoder.Numbers(scored, frame.Scored)
 }

@@ -21,6 +21,8 @@ type Encoding struct {
 	// Median stands in for a missing number, unless KeepsMissing leaves it NaN.
 	Median       float64 `json:"median,omitempty"`
 	KeepsMissing bool    `json:"keeps_missing,omitempty"`
+	// FlagsMissing gives a number a second feature, which is 1 where it is missing.
+	FlagsMissing bool `json:"flags_missing,omitempty"`
 	// Keys are the strings that have a feature each, sorted.
 	Keys []string `json:"keys,omitempty"`
 	Scaling
@@ -35,6 +37,7 @@ type Encoder struct {
 	// median is put off because it takes a sort and most columns miss nothing.
 	median       func() float64
 	keepsMissing bool
+	flagsMissing bool
 	scaling      Scaling
 }
 
@@ -57,6 +60,22 @@ func Fit(column *table.Column, rows []int32, scale string) *Encoder {
 	e.Encode(&x, rows)
 	e.scaling = scaleBag(&x)
 	return e
+}
+
+// HasGaps reports whether a column holds numbers, and misses one in some of these rows.
+func HasGaps(column *table.Column, rows []int32) bool {
+	if column.Kind != table.Number || column.Sparse != nil && !slices.ContainsFunc(column.Sparse.Values, math.IsNaN) {
+		return false
+	}
+	numbers := column.Dense()
+	return slices.ContainsFunc(rows, func(row int32) bool { return math.IsNaN(numbers[row]) })
+}
+
+// FlagMissing gives a number column a second feature, which is 1 where the number is missing. Like the features
+// of a category, it is never scaled.
+func (e *Encoder) FlagMissing() {
+	e.flagsMissing = true
+	e.features = 2
 }
 
 // buffers holds memory for a column's numbers. A wide table has every column scaled once for each fold.
@@ -111,7 +130,10 @@ func median(numbers []float64, rows []int32) float64 {
 
 // Encoding returns what the encoder has learned.
 func (e *Encoder) Encoding() Encoding {
-	encoding := Encoding{Name: e.column.Name, Kind: e.column.Kind, KeepsMissing: e.keepsMissing, Scaling: e.scaling}
+	encoding := Encoding{
+		Name: e.column.Name, Kind: e.column.Kind,
+		KeepsMissing: e.keepsMissing, FlagsMissing: e.flagsMissing, Scaling: e.scaling,
+	}
 	if e.median != nil {
 		encoding.Median = e.median()
 	}
@@ -127,7 +149,11 @@ func (e *Encoder) Encoding() Encoding {
 func (e Encoding) Encoder(column *table.Column) *Encoder {
 	if e.Kind == table.Number {
 		median := func() float64 { return e.Median }
-		return &Encoder{column: column, features: 1, median: median, keepsMissing: e.KeepsMissing, scaling: e.Scaling}
+		encoder := &Encoder{column: column, features: 1, median: median, keepsMissing: e.KeepsMissing, scaling: e.Scaling}
+		if e.FlagsMissing {
+			encoder.FlagMissing()
+		}
+		return encoder
 	}
 	encoder := &Encoder{column: column, features: int32(len(e.Keys)), scaling: e.Scaling}
 	encoder.featureOf = make([]int32, len(column.Keys))
@@ -151,14 +177,17 @@ func (e *Encoder) Encode(dst *learner.Matrix, rows []int32) {
 		text := strings.TrimSuffix(c.Name, path.Ext(c.Name))
 		dst.Layers = []learner.Layer{learner.Layer{Text: text, Rows: c.Graphs}.Select(rows)}
 	}
-	if e.column.Kind == table.Number {
+	switch {
+	case e.flagsMissing:
+		e.encodeFlaggedNumbers(dst, rows)
+	case e.column.Kind == table.Number:
 		e.encodeNumbers(dst, rows)
-	} else {
+	default:
 		e.encodeKeys(dst, rows)
 	}
 }
 
-// Numbers writes the one feature of a number column in some rows.
+// Numbers writes the first feature of a number column in some rows.
 func (e *Encoder) Numbers(dst []float64, rows []int32) {
 	numbers := e.column.Dense()
 	for i, row := range rows {
@@ -185,6 +214,27 @@ func (e *Encoder) encodeNumbers(dst *learner.Matrix, rows []int32) {
 	dst.Values = values[:entries]
 	dst.Indices = slices.Grow(dst.Indices[:0], int(entries))[:entries]
 	clear(dst.Indices)
+}
+
+func (e *Encoder) encodeFlaggedNumbers(dst *learner.Matrix, rows []int32) {
+	buffer := buffers.Get().(*[]float64)
+	defer buffers.Put(buffer)
+	*buffer = numeric.Resize(*buffer, len(rows))
+	e.Numbers(*buffer, rows)
+	numbers := e.column.Dense()
+	indices, values := dst.Indices[:0], dst.Values[:0]
+	for i, x := range *buffer {
+		if x != 0 {
+			indices = append(indices, 0)
+			values = append(values, x)
+		}
+		if math.IsNaN(numbers[rows[i]]) {
+			indices = append(indices, 1)
+			values = append(values, 1)
+		}
+		dst.Offsets[i+1] = int32(len(indices))
+	}
+	dst.Indices, dst.Values = indices, values
 }
 
 func (e *Encoder) encodeKeys(dst *learner.Matrix, rows []int32) {
