@@ -56,6 +56,8 @@ type Config struct {
 	Metrics string
 	// Logger may be nil.
 	Logger *zap.Logger
+	// Warn, which may be nil, hears of each call to a plugin that seems to hang, as the log does.
+	Warn func(message string)
 }
 
 func (c Config) withDefaults() Config {

@@ -89,7 +89,13 @@ func (w *worker) evaluateSafely(
 	}
 	started := time.Now()
 	defer func() { *took = time.Since(started) }()
-	return w.evaluate(eval.Runner{Plugins: w.plugins}, ctx, spec, blobs, w.memory, lease.Task)
+	warn := func(message string) {
+		w.Logger.Warn("a plugin is taking long", append(describe(lease), zap.String("call", message))...)
+		if w.Warn != nil {
+			w.Warn(message)
+		}
+	}
+	return w.evaluate(eval.Runner{Plugins: w.plugins, Warn: warn}, ctx, spec, blobs, w.memory, lease.Task)
 }
 
 // record logs and counts what came of a task.

@@ -183,6 +183,7 @@ func (l *localJob) work(ctx context.Context, servers localServers, stored blob.S
 	}
 	display := newDisplay(spec)
 	defer display.Close()
+	config.Warn = display.Warn
 	if earlier != nil {
 		l.spec = spec
 		status, err := l.retryFailures(ctx, c, *earlier)

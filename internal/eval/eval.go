@@ -17,8 +17,13 @@ import (
 	"github.com/tandem-fs/tandem/internal/sys/cache"
 )
 
-// A Runner runs tasks. Plugins may be nil if no job names one.
-type Runner struct{ Plugins learn.Plugins }
+// A Runner runs tasks.
+type Runner struct {
+	// Plugins may be nil if no job names one.
+	Plugins learn.Plugins
+	// Warn, which may be nil, hears of a plugin's calls that seem to hang. It is called from other goroutines.
+	Warn func(message string)
+}
 
 // Run runs a task on the calling goroutine. Its result is a function of spec and task, apart
 // from the counts. An error other than blob.ErrUnavailable or the context's would recur.
@@ -29,7 +34,7 @@ func (r Runner) Run(
 	if err != nil {
 		return task.Result{}, err
 	}
-	f := &fit.Fitter{Data: data, Plugins: r.Plugins, Grams: t.Grams, Strips: t.Strips}
+	f := &fit.Fitter{Data: data, Plugins: r.Plugins, Grams: t.Grams, Strips: t.Strips, Warn: r.Warn}
 	byRanks := t.Ask != nil && spec.MetricNamed(t.Ask.Metric).SumsRanks()
 	var result task.Result
 	switch {
@@ -46,6 +51,7 @@ func (r Runner) Run(
 	case t.Kind == task.Pair:
 		result, err = sweepProbabilities(ctx, f, t)
 	case t.Kind == task.Finish:
+		f.Stage = learn.Finishing
 		result.Output, err = finish.Run(ctx, f, spec.Runs[t.Run], *t.Outcome)
 	default:
 		err = fmt.Errorf("unknown kind of task %q", t.Kind)

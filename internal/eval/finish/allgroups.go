@@ -11,6 +11,7 @@ import (
 	"github.com/tandem-fs/tandem/internal/job"
 	"github.com/tandem-fs/tandem/internal/job/result"
 	"github.com/tandem-fs/tandem/internal/job/search"
+	"github.com/tandem-fs/tandem/internal/learn"
 	"github.com/tandem-fs/tandem/internal/sys/cache"
 )
 
@@ -73,6 +74,8 @@ func unselected(run job.Run) job.Run {
 // predictByAll classifies both splits by every group of a run's views.
 // Two views vote by the α that is best on each trial's validation rows.
 func predictByAll(ctx context.Context, f *fit.Fitter, whole job.Run, trials []trial) (_ *result.Predictions, err error) {
+	f.Stage = learn.Comparing
+	defer func() { f.Stage = learn.Finishing }()
 	var validation votes
 	tests := make([]votes, len(trials))
 	for i := range tests {

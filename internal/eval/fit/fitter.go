@@ -23,6 +23,9 @@ type Fitter struct {
 	// Grams and Strips are the task's.
 	Grams  task.Grams
 	Strips []task.Block
+	// Stage says what the models are for. Warn, which may be nil, hears of plugins that seem to hang.
+	Stage learn.Stage
+	Warn  func(message string)
 
 	// Fits counts the models so far, one for each frame of each selection.
 	Fits int64
@@ -96,7 +99,7 @@ func (f *Fitter) Train(ctx context.Context, of search.Frame, index int, groups [
 	t := f.newTrainer(l, of, f.Frame(of, l.Learner), nil)
 	columns := f.ColumnsOf(groups)
 	probabilities := make([]float64, len(t.frame.Scored)*f.Classes())
-	trained, err := t.fit(ctx, probabilities, columns)
+	trained, err := t.fit(f.watched(ctx, index, groups), probabilities, columns)
 	defer learner.Recycle(trained)
 	if err != nil {
 		return model.View{}, nil, f.explain(err, index, groups)

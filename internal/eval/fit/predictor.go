@@ -165,6 +165,7 @@ func (p *Predictor) eachFold(ctx context.Context, groups []int, use func(labels 
 	columns := p.fitter.ColumnsOf(groups)
 	// Groups may share columns, so a move's columns are not simply those of its group.
 	s := selection{columns: columns, added: difference(columns, p.base), removed: difference(p.base, columns)}
+	ctx = p.fitter.watched(ctx, p.learner, groups)
 	for _, fold := range p.folds {
 		if err := ctx.Err(); err != nil {
 			return err

@@ -76,6 +76,8 @@ func (f fake) Fit(ctx context.Context, p learner.Problem) (learner.Model, error)
 		return nil, errors.New(strings.Join(os.Environ(), " "))
 	case "nan":
 		return constant{m, math.NaN()}, nil
+	case "hang later":
+		return sleeper{m}, nil
 	case "ones":
 		return constant{m, 1}, nil
 	case "spawn":
@@ -102,6 +104,14 @@ func (c constant) Probabilities(dst []float64, _ *learner.Matrix) error {
 }
 
 func (constant) Converged() bool { return false }
+
+// A sleeper is a model whose predictions hang.
+type sleeper struct{ learner.Model }
+
+func (sleeper) Probabilities([]float64, *learner.Matrix) error {
+	time.Sleep(5 * time.Minute)
+	return nil
+}
 
 func record(log string, pid int) {
 	file, err := os.OpenFile(log, os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o600)

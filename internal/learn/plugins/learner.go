@@ -3,10 +3,8 @@ package plugins
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"maps"
-	"strconv"
 	"time"
 
 	"google.golang.org/grpc/codes"
@@ -17,18 +15,14 @@ import (
 	"github.com/tandem-fs/tandem/learner"
 )
 
-const (
-	timeoutParam   = "fit_timeout"
-	defaultTimeout = time.Hour
-	checkTimeout   = 2 * time.Minute
-)
+const checkTimeout = 2 * time.Minute
 
 // A remote is a learner that a plugin serves.
 type remote struct {
 	host    *Host
 	pool    *process.Pool
 	params  string
-	timeout time.Duration
+	timeout time.Duration // 0 if the plan gives none
 }
 
 // Learner returns a plugin's learner. The plugin checks the parameters the first time that it meets them.
@@ -59,21 +53,6 @@ func (h *Host) Learner(name string, params map[string]any) (learner.Learner, err
 	return r, nil
 }
 
-func parseTimeout(given any) (time.Duration, error) {
-	if given == nil {
-		return defaultTimeout, nil
-	}
-	text := fmt.Sprint(given)
-	if seconds, err := strconv.ParseFloat(text, 64); err == nil {
-		text = fmt.Sprintf("%fs", seconds)
-	}
-	timeout, err := time.ParseDuration(text)
-	if err != nil || timeout <= 0 {
-		return 0, fmt.Errorf("%s must be a time above 0, such as 90s or 10m, not %q", timeoutParam, fmt.Sprint(given))
-	}
-	return timeout, nil
-}
-
 func (r *remote) check() error {
 	return r.pool.Do(context.Background(), 0, func(p *process.Process) error {
 		ctx, cancel := context.WithTimeout(context.Background(), checkTimeout)
@@ -86,18 +65,9 @@ func (r *remote) check() error {
 // A call is one request to a plugin.
 type call func(context.Context, protocol.LearnerClient) error
 
-// callWithTimeout makes a call within the time limit. The plugin is not told the deadline, so that it cannot
-// be the first to give up, with an error of its own.
-func (r *remote) callWithTimeout(ctx context.Context, p *process.Process, c call) error {
-	ctx, cancel := context.WithCancelCause(ctx)
-	defer cancel(nil)
-	overrun := fmt.Errorf("it overran its %s of %s", timeoutParam, r.timeout)
-	defer time.AfterFunc(r.timeout, func() { cancel(overrun) }).Stop()
-	err := c(ctx, protocol.NewLearnerClient(p.Conn))
-	if err != nil && errors.Is(context.Cause(ctx), overrun) {
-		return overrun
-	}
-	return err
+// callWithTimeout makes a call, and ends it if it hangs.
+func (r *remote) callWithTimeout(ctx context.Context, p *process.Process, load workload, c call) error {
+	return timed(ctx, r.timeout, load, func(ctx context.Context) error { return c(ctx, protocol.NewLearnerClient(p.Conn)) })
 }
 
 // Fit implements learner.Learner.
@@ -110,6 +80,7 @@ func (r *remote) Fit(ctx context.Context, problem learner.Problem) (learner.Mode
 	}
 	m := r.newModel(shape{problem.Classes, problem.X.Features()})
 	m.inputs = append(x.Files, labels)
+	m.building = workload{"fit", problem.X.Rows() * m.features, nothingToLearn(problem)}
 	isRegression := problem.Targets != nil
 	m.build = func(ctx context.Context, plugin protocol.LearnerClient) error {
 		response, err := plugin.Fit(ctx, request)
@@ -130,6 +101,7 @@ func (r *remote) Load(data []byte) (learner.Model, error) {
 	}
 	request := &protocol.LoadRequest{Params: r.params, Data: weights, Classes: uint32(shape.classes)}
 	m := r.newModel(shape)
+	m.building = workload{kind: "load"}
 	m.build = func(ctx context.Context, plugin protocol.LearnerClient) error {
 		_, err := plugin.Load(ctx, request)
 		return err

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"github.com/tandem-fs/tandem/internal/learn"
 	"github.com/tandem-fs/tandem/internal/learn/plugins/process"
 	"github.com/tandem-fs/tandem/internal/learn/plugins/protocol"
 	"github.com/tandem-fs/tandem/learner"
@@ -20,8 +21,11 @@ type model struct {
 	shape
 	id           uint64
 	build        call
+	building     workload
 	inputs       []protocol.File
 	stoppedEarly atomic.Bool
+	// task is the context of later calls, whose methods take none.
+	task context.Context
 }
 
 type shape struct{ classes, features int }
@@ -31,21 +35,25 @@ func (r *remote) newModel(s shape) *model {
 }
 
 func (m *model) open(ctx context.Context) (learner.Model, error) {
-	if err := m.use(ctx, nil, nil); err != nil {
+	if err := m.use(ctx, nil, workload{}, nil); err != nil {
 		return nil, err
+	}
+	m.task = context.Background()
+	if _, inJob := learn.WatchOf(ctx); inJob {
+		m.task = ctx
 	}
 	return m, nil
 }
 
 // use makes a call, which reads the given files, to a process that holds the model.
 // Without a call, it builds the model for the call that is to come.
-func (m *model) use(ctx context.Context, reads []protocol.File, c call) error {
+func (m *model) use(ctx context.Context, reads []protocol.File, load workload, c call) error {
 	return m.host.files.with(slices.Concat(m.inputs, reads), func() error {
 		return m.pool.Do(ctx, m.id, func(p *process.Process) error {
 			p.Reserved = false
 			if p.State != m.id {
 				p.State = 0
-				if err := m.callWithTimeout(ctx, p, m.build); err != nil {
+				if err := m.callWithTimeout(ctx, p, m.building, m.build); err != nil {
 					return err
 				}
 				p.State = m.id
@@ -54,7 +62,7 @@ func (m *model) use(ctx context.Context, reads []protocol.File, c call) error {
 				p.Reserved = true
 				return nil
 			}
-			return m.callWithTimeout(ctx, p, c)
+			return m.callWithTimeout(ctx, p, load, c)
 		})
 	})
 }
@@ -68,7 +76,8 @@ func (m *model) Probabilities(dst []float64, x *learner.Matrix) error {
 		return nil
 	}
 	split := protocol.SplitMatrix(x)
-	return m.use(context.Background(), split.Files, func(ctx context.Context, plugin protocol.LearnerClient) error {
+	load := workload{"prediction", x.Rows() * m.features, m.building.trivial}
+	return m.use(m.task, split.Files, load, func(ctx context.Context, plugin protocol.LearnerClient) error {
 		prediction, err := plugin.Predict(ctx, split.In(m.host.files.dir))
 		if err != nil {
 			return err
@@ -102,7 +111,8 @@ func decodeProbabilities(dst []float64, data []byte, classes int) error {
 
 // MarshalBinary implements learner.Model.
 func (m *model) MarshalBinary() (data []byte, err error) {
-	err = m.use(context.Background(), nil, func(ctx context.Context, plugin protocol.LearnerClient) error {
+	load := workload{"save", m.building.size, m.building.trivial}
+	err = m.use(m.task, nil, load, func(ctx context.Context, plugin protocol.LearnerClient) error {
 		saved, err := plugin.Save(ctx, &protocol.Empty{})
 		data = encodeSaved(m.shape, saved.GetData())
 		return err

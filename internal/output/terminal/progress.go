@@ -90,6 +90,11 @@ func (d *Display) updateRun(i int, run job.RunStatus, p job.Progress, now time.T
 	}
 }
 
+// Warn prints a warning. Unlike the other methods, it may be called from any goroutine.
+func (d *Display) Warn(message string) {
+	_, _ = fmt.Fprintln(d.out, "warning:", OneLine(message))
+}
+
 // Close clears the bars.
 func (d *Display) Close() {
 	if d.bars != nil {

@@ -20,6 +20,11 @@ var (
 	errChanged = errors.New("its versions have changed since Tandem started: restore them, or start Tandem again")
 )
 
+// Permanent marks a failure of work that a new process would only repeat.
+func Permanent(err error) error { return permanentError{err} }
+
+type permanentError struct{ error }
+
 // A Pool runs a process of one plugin for each caller at work, and keeps them for later callers.
 type Pool struct {
 	name, path, scratch string
@@ -62,7 +67,7 @@ func (pool *Pool) Close() {
 }
 
 // Do gives work a process, if possible one that holds the given state. If work fails, it kills the
-// process and tries a new one, unless the plugin's status says that the request is at fault.
+// process and tries a new one, unless the failure is Permanent or the plugin's status blames the request.
 func (pool *Pool) Do(ctx context.Context, state uint64, work func(*Process) error) error {
 	if !pool.addCaller() {
 		return errClosed
@@ -88,6 +93,8 @@ func (pool *Pool) Do(ctx context.Context, state uint64, work func(*Process) erro
 		case ctx.Err() != nil || pool.lifetime.Err() != nil:
 			p.stop() // nothing else interrupts a computation
 			return errors.Join(ctx.Err(), pool.lifetime.Err())
+		case errors.As(err, new(permanentError)):
+			return fmt.Errorf("plugin %s: %w", pool.name, stopFailed(p, err))
 		}
 		err = stopFailed(p, err)
 		p = nil
