@@ -39,6 +39,8 @@ type Spec struct {
 	Groups   []Group   `json:"groups"`
 	Learners []Learner `json:"learners"`
 	Runs     []Run     `json:"runs"`
+	// Prices has an entry for each group, if the plan gives costs.
+	Prices search.Prices `json:"prices,omitempty"`
 	// Trials has one entry for each of the data's first partitions. The last yields the saved model.
 	// Under Split.ValidationRepeats the partitions go on with the further shuffles, trial by trial.
 	Trials []Trial `json:"trials"`
@@ -74,6 +76,15 @@ type Learner struct {
 	Refits bool `json:"refits,omitempty"`
 	// Strips says that its Gram matrix costs enough for workers to share it.
 	Strips bool `json:"strips,omitempty"`
+}
+
+// Refits reports whether fitting a side's candidates again costs less than fetching their margins.
+func (s *Spec) Refits(side search.Side) bool {
+	refits := s.Learners[side.Learner].Refits
+	for _, voter := range side.Blend {
+		refits = refits && s.Learners[voter.Learner].Refits
+	}
+	return refits
 }
 
 // A Run is one strategy with one learner.

@@ -34,6 +34,10 @@ type Ask struct {
 	// Optimistic has a row count as right if rounding could make it so. Under a metric that counts rows,
 	// a close stand-in then scores no move lower than the learner would.
 	Optimistic bool `json:"optimistic,omitempty"`
+	// Evidence, in an ask of one side, scores candidates by stats.Evidence, in points, and not by the metric.
+	Evidence bool `json:"evidence,omitempty"`
+	// Slot tells apart the asks of one step, so that what is cached for one does not replace another's.
+	Slot int `json:"slot,omitempty"`
 }
 
 // A Side is one view's candidates. Candidate 0 is Base, and candidate i is Base with
@@ -44,6 +48,9 @@ type Side struct {
 	Moves   []int `json:"moves,omitempty"`
 	// StandIn has the learner's stand-in predict in its place.
 	StandIn bool `json:"stand_in,omitempty"`
+	// Blend, unless empty, makes the side's one candidate the weighted mean of some models. It then has
+	// no Base or Moves, and its Learner is the first model's.
+	Blend []Voter `json:"blend,omitempty"`
 }
 
 // A Move is a scored change: a group or Nothing for each side.

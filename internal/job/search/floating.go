@@ -21,6 +21,8 @@ type Space struct {
 	Metric string `json:"metric"`
 	// Rows counts the scored rows.
 	Rows int `json:"rows"`
+	// Prices are there if the search has a Rules.MaxCost.
+	Prices Prices `json:"prices,omitempty"`
 }
 
 // Endless is the patience of a search that visits every size.
@@ -31,6 +33,8 @@ type Rules struct {
 	// MaxSteps bounds the rounds, and MaxGroups the selection. 0 is no bound.
 	MaxSteps  int `json:"max_steps,omitempty"`
 	MaxGroups int `json:"max_groups,omitempty"`
+	// MaxCost bounds what the selection costs at Space.Prices. 0 is no bound.
+	MaxCost float64 `json:"max_cost,omitempty"`
 	// MinGain is what more groups must be worth, in points per row.
 	MinGain int64 `json:"min_gain,omitempty"`
 	// Patience is how many rounds in a row may fail to improve on the best selection, or Endless.

@@ -27,6 +27,10 @@ type Outcome struct {
 	Alpha    int     `json:"alpha,omitempty"`
 	Score    int64   `json:"score"`
 	Steps    []Step  `json:"steps,omitempty"`
+	// Vote takes the place of Alpha among three or more views.
+	Vote *Vote `json:"vote,omitempty"`
+	// LeftOut lists those of them that have shown no more than noise would.
+	LeftOut []int `json:"left_out,omitempty"`
 	// Sizes holds the best selection of each size, under Pudil's rule.
 	Sizes []Record `json:"sizes,omitempty"`
 	// Experts serve their categories' rows in place of Selected.
@@ -47,6 +51,9 @@ type Step struct {
 	// Candidates counts, for each view, the groups that the step could have moved.
 	Candidates []int  `json:"candidates,omitempty"`
 	RunnersUp  []Move `json:"runners_up,omitempty"`
+	// Among three or more views, a step moves Groups[0] of View, and Vote has the weights after it.
+	View int   `json:"view,omitempty"`
+	Vote *Vote `json:"vote,omitempty"`
 }
 
 // Selections returns each view's groups after each step, in group order.
@@ -77,7 +84,18 @@ func (o Outcome) Rounds() int {
 func (s Step) Apply(selected [][]int) [][]int {
 	next := make([][]int, len(selected))
 	for side, groups := range selected {
-		next[side] = toggle(groups, s.Groups[side])
+		next[side] = toggle(groups, s.moved(side))
 	}
 	return next
+}
+
+// moved returns the group that the step moves in a view, or Nothing.
+func (s Step) moved(view int) int {
+	switch {
+	case s.Vote == nil:
+		return s.Groups[view]
+	case view == s.View:
+		return s.Groups[0]
+	}
+	return Nothing
 }

@@ -40,6 +40,7 @@ type Record struct {
 	Selected [][]int `json:"selected"`
 	Alpha    int     `json:"alpha,omitempty"`
 	Score    int64   `json:"score"`
+	Vote     *Vote   `json:"vote,omitempty"`
 }
 
 func (w Walk) here() Outcome {
@@ -205,7 +206,7 @@ func (f *Floating) moveTo(next Outcome, best bool) {
 // record notes a selection if it is the best of its size. It copies the records, which earlier states share.
 func (f *Floating) record(o Outcome) {
 	w := &f.Walk
-	record := Record{Size: o.size(), Alpha: o.Alpha, Score: o.Score}
+	record := Record{Size: o.size(), Alpha: o.Alpha, Score: o.Score, Vote: o.Vote}
 	if f.Rules.Pudil { // only then does the result list them
 		record.Selected = o.Selected
 	}
