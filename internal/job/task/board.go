@@ -124,10 +124,15 @@ func (b *Board) Task(p Piece) Task {
 		return t
 	}
 	t.Best = b.best
-	for side, candidates := range NewGrid(*t.Ask).candidatesOf(p.Range) {
-		if m := b.margins[side]; m != nil {
-			t.Blocks[side] = m.covering(candidates)
+	for side, m := range b.margins {
+		if m == nil {
+			continue
 		}
+		var candidates Set
+		for _, tile := range NewGrid(*t.Ask).Tiles(p.Range) {
+			candidates = candidates.With(tile[side])
+		}
+		t.Blocks[side] = m.covering(candidates)
 	}
 	return t
 }
@@ -141,15 +146,6 @@ func (t Task) narrowed() Task {
 	t.Ask.Sides = []search.Side{side}
 	t.Range = Candidates(*t.Ask)
 	return t
-}
-
-// candidatesOf returns, for each side, a range that holds the candidates of some cells.
-func (g Grid) candidatesOf(cells Range) [2]Range {
-	first, last := g.Cell(cells.From), g.Cell(cells.To-1)
-	if first[1] == last[1] {
-		return [2]Range{{first[0].From, last[0].To}, first[1]}
-	}
-	return [2]Range{{0, g.first}, {first[1].From, last[1].To}}
 }
 
 // Wants reports whether a piece belongs to the board and is not done.

@@ -48,10 +48,10 @@ func (m *Margins) add(block Block) {
 }
 
 // covering returns the blocks that hold any of the candidates, in order.
-func (m *Margins) covering(candidates Range) []Block {
+func (m *Margins) covering(candidates Set) []Block {
 	var blocks []Block
 	for _, block := range m.blocks {
-		if block.overlaps(candidates) {
+		if slices.ContainsFunc(candidates, block.overlaps) {
 			blocks = append(blocks, block)
 		}
 	}
