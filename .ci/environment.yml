@@ -5,9 +5,11 @@ channels:
   - nodefaults
 dependencies:
   - buf=1.66
+  - cloudpickle=3
   - etcd=3.4.16
   - golangci-lint=2.12
   - grpcio=1.78
+  - hatchling=1.32
   - kubernetes-client=1.34
   - kubernetes-helm=4.2
   - kubernetes-server=1.34
@@ -26,8 +28,8 @@ dependencies:
   - ruff=0.16
   - scikit-learn=1.9
   - scipy=1.18
-  - setuptools=84
   - spacy=3.8
   - spacy-model-en_core_web_sm=3.8
   - threadpoolctl=3
+  - tqdm=4
   - types-pyyaml=6

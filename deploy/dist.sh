@@ -1,6 +1,6 @@
 #!/bin/sh
-# Builds a release into dist/: an archive for each platform named, a .deb for each Linux one, the wheel and checksums.
-# Needs Go, tar, zip, dpkg-deb, sha256sum, and Python with pip and setuptools.
+# Builds a release into dist/: an archive and a wheel for each platform named, a .deb for each Linux one, and checksums.
+# Needs Go, tar, zip, dpkg-deb, sha256sum, and Python with hatchling.
 set -eu
 cd "$(dirname "$0")/.."
 umask 022
@@ -66,11 +66,9 @@ for platform in "$@"; do
 	windows) (cd "$work" && zip -qr "$dist/$name.zip" "$name") ;;
 	*) tar -C "$work" --owner=0 --group=0 -czf "$dist/$name.tar.gz" "$name" ;;
 	esac
+	(cd python && WHEEL_PROGRAM_DIR=$work/$name WHEEL_PLATFORM=$platform "$python" -m hatchling build -t wheel -d "$dist")
 	if [ "$os" = linux ]; then debian "$arch" "$work/$name"; fi
 done
-
-cp -R python "$work/python" # building leaves files beside the source
-"$python" -m pip wheel --quiet --no-deps --no-build-isolation --no-index --wheel-dir "$dist" "$work/python"
 
 (cd "$dist" && sha256sum -- * >"$work/SHA256SUMS")
 mv "$work/SHA256SUMS" "$dist/"

@@ -9,6 +9,8 @@ import (
 	"runtime"
 	"strings"
 	"testing"
+
+	"github.com/tandem-fs/tandem/internal/testkit/netlab"
 )
 
 // shell runs a script in dir and returns what it prints.
@@ -35,6 +37,26 @@ func freshClone(t *testing.T) string {
 	return clone
 }
 
+// runReadmesPython runs the README's example with nothing on PATH. Its last comment is what it must print.
+func runReadmesPython(t *testing.T, python string) {
+	t.Helper()
+	_, rest, _ := strings.Cut(string(netlab.ReadFile(t, "../README.md")), "```python\n")
+	example, _, _ := strings.Cut(rest, "```")
+	comment := strings.LastIndex(example, "  # ")
+	if comment < 0 {
+		t.Fatalf("the README's example does not say what it prints:\n%s", example)
+	}
+	cmd := exec.CommandContext(t.Context(), python, "-c", example)
+	cmd.Dir = t.TempDir()
+	cmd.Env = []string{"PATH=/nowhere"}
+	var stderr strings.Builder
+	cmd.Stderr = &stderr
+	got, err := cmd.Output()
+	if want := example[comment+len("  # "):]; err != nil || string(got) != want {
+		t.Errorf("%s ends with %v and prints %q, want %q\n%s", python, err, got, want, &stderr)
+	}
+}
+
 func TestEveryWayToInstallRunsTheReadmesJob(t *testing.T) {
 	t.Parallel()
 	clone, places := freshClone(t), t.TempDir()
@@ -48,13 +70,20 @@ func TestEveryWayToInstallRunsTheReadmesJob(t *testing.T) {
 		mkdir -p `+places+`/archive `+places+`/deb/var/lib/dpkg
 		tar -xzf tandem_*.tar.gz --strip-components=1 -C `+places+`/archive
 		dpkg --root=`+places+`/deb --log=/dev/null --install tandem_*.deb
-		python3 -m pip install --quiet --no-deps --no-index --target `+places+`/wheel tandem_fs-*.whl`)
+		cp tandem_fs-*.whl `+places)
+	// The environments borrow the dependencies, so that no index is needed.
+	shell(t, places, `
+		python3 -m venv --system-site-packages --without-pip wheel
+		python3 -m venv --system-site-packages --without-pip git
+		install="-m pip install --quiet --no-index"
+		PATH=/nowhere wheel/bin/python $install tandem_fs-*.whl
+		git/bin/python $install --no-build-isolation "git+file://`+clone+`#subdirectory=python"`)
 	if err := os.RemoveAll(clone); err != nil {
 		t.Fatal(err)
 	}
 
 	results := map[string]bool{}
-	for _, bin := range []string{"source/bin", "archive", "deb/usr/bin"} {
+	for _, bin := range []string{"source/bin", "archive", "deb/usr/bin", "wheel/bin", "git/bin"} {
 		results[shell(t, t.TempDir(), `
 			PATH=`+filepath.Join(places, bin)+`:/usr/bin:/bin
 			{ tandem example digits; tandem run digits/plan.yaml --out results; } >log 2>&1
@@ -62,22 +91,21 @@ func TestEveryWayToInstallRunsTheReadmesJob(t *testing.T) {
 			cat results/result.json`)] = true
 	}
 	if len(results) != 1 {
-		t.Errorf("three installations give %d results", len(results))
+		t.Errorf("five installations give %d results", len(results))
+	}
+
+	for _, environment := range []string{"wheel", "git"} {
+		runReadmesPython(t, filepath.Join(places, environment, "bin", "python"))
 	}
 
 	for script, want := range map[string]string{
 		`archive/tandem version`:                                    "tandem v0.",
 		`cat archive/NOTICES.txt`:                                   "Nara Institute of Science",
+		`cat wheel/lib/python*/site-packages/tandem/NOTICES.txt`:    "Nara Institute of Science",
 		`cat deb/usr/lib/systemd/system/tandem-worker.service`:      "ExecStart=/usr/bin/tandem worker",
 		`cat deb/usr/lib/systemd/system/tandem-coordinator.service`: "ExecStart=/usr/bin/tandem coordinator",
 		`cat deb/usr/share/bash-completion/completions/tandem`:      "__start_tandem",
 		`stat -c %a deb/etc/tandem/tandem.env`:                      "600",
-		`PATH=$PWD/archive:$PATH PYTHONPATH=wheel python3 -c "
-import tandem
-from sklearn.datasets import load_iris
-from sklearn.naive_bayes import GaussianNB
-selector = tandem.SequentialFeatureSelector(GaussianNB(), k_features=2)
-print(tandem.__file__, selector.fit_transform(*load_iris(return_X_y=True)).shape)"`: "wheel/tandem/__init__.py (150, 2)",
 	} {
 		if got := shell(t, places, script); !strings.Contains(got, want) {
 			t.Errorf("%s prints %.200q, without %q", script, got, want)

@@ -3,12 +3,13 @@
 import os
 import re
 import shlex
-import shutil
 import subprocess
 import sys
 import sysconfig
 from collections.abc import Collection
 from pathlib import Path
+
+from tandem import binary
 
 _EXIT_USAGE = 2
 _ALL = "allow_shift=True"
@@ -58,10 +59,10 @@ def call(*args: str | Path, table: Path, verbose: bool = False) -> None:
 
 
 def _find() -> str:
-    name = os.environ.get("TANDEM") or "tandem"
-    if found := shutil.which(name):
-        return found
-    raise TandemError(f"there is no program {name}: put tandem on PATH, or its path in the variable TANDEM")
+    try:
+        return binary.find()
+    except FileNotFoundError as missing:
+        raise TandemError(str(missing)) from None
 
 
 def plugin_flags(scratch: Path, modules: Collection[str], given: str | Path | None = None) -> list[str | Path]:
