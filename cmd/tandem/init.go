@@ -28,6 +28,7 @@ import (
 
 func newInitCommand() *cobra.Command {
 	var flags initFlags
+	var out string
 	cmd := &cobra.Command{
 		Use:   "init DATA...",
 		Short: "Write a first plan for your own table",
@@ -44,10 +45,11 @@ func newInitCommand() *cobra.Command {
 			if err != nil {
 				return usageError(err)
 			}
-			return writeFirstPlan(cmd.Context(), args, given, flags.out, cmd.OutOrStdout())
+			return writeFirstPlan(cmd.Context(), args, given, out, cmd.OutOrStdout())
 		},
 	}
 	flags.addTo(cmd)
+	cmd.Flags().StringVar(&out, "out", "", "write the plan to `FILE`, which must be new, instead of standard output")
 	return cmd
 }
 

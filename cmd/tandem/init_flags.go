@@ -12,10 +12,11 @@ import (
 	"github.com/tandem-fs/tandem/internal/prepare/draft"
 )
 
+// initFlags say what a drafted plan need not guess.
 type initFlags struct {
-	reading                               readingFlags
-	label, target, id, out, similarLabels string
-	texts, numbers, exclude               []string
+	reading                                readingFlags
+	label, target, id, time, similarLabels string
+	texts, numbers, exclude                []string
 }
 
 func (f *initFlags) addTo(cmd *cobra.Command) {
@@ -26,9 +27,10 @@ func (f *initFlags) addTo(cmd *cobra.Command) {
 	flags.StringVar(&f.target, "target", "", "predict the numbers in `COLUMN`, instead of classes")
 	flags.StringVar(&f.id, "id", "",
 		"find the rows' names, by which several files are joined, in `COLUMN` (default: one that looks like it)")
+	flags.StringVar(&f.time, "time", "",
+		"score on rows that are later in `COLUMN`, or in no column if it is \"none\" (default: one that looks like it)")
 	flags.StringVar(&f.similarLabels, "similar-labels", "",
 		"for labels that are spelled almost alike, follow this `RULE`: merge or keep")
-	flags.StringVar(&f.out, "out", "", "write the plan to `FILE`, which must be new, instead of standard output")
 	flags.StringArrayVar(&f.exclude, "exclude", nil, "leave out this `COLUMN`; repeat it for more")
 	flags.StringArrayVar(&f.texts, "text", nil, "read this `COLUMN` as text; repeat it for more")
 	flags.StringArrayVar(&f.numbers, "number", nil, "read this `COLUMN` as numbers; repeat it for more")
@@ -44,6 +46,7 @@ func (f initFlags) given(flags *pflag.FlagSet) (draft.Given, error) {
 	}
 	given := draft.Given{Label: f.label, ID: f.id, Settings: settings, Exclude: f.exclude, Types: map[string]string{}}
 	given.SimilarLabels = f.similarLabels
+	given.Time = f.time
 	if f.target != "" {
 		if f.label != "" || f.similarLabels != "" {
 			return given, errors.New("--target predicts a number, and --label and --similar-labels are for classes: " +

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -64,11 +65,15 @@ func timesOf(p *plan.Plan, rows labeledTable, r *report) []int32 {
 	return times
 }
 
-// rankTimeTexts ranks the keys of a text column, which are all numbers or all dates. It returns nil after a problem.
+// rankTimeTexts ranks the keys of a text column, which are all numbers, all periods or all dates.
+// It returns nil after a problem.
 func rankTimeTexts(p *plan.Plan, column *table.Column, rows labeledTable, r *report) []int32 {
 	layout := timeLayout(p)
 	if numbers := plainNumbers(column.Keys); numbers != nil && layout == "" {
 		return ranks(numbers, cmp.Compare)
+	}
+	if periods := PeriodNumbers(column.Keys); periods != nil && layout == "" {
+		return ranks(periods, cmp.Compare)
 	}
 	read, err := surround.DateReader(layout)
 	if err != nil {
@@ -100,6 +105,23 @@ func plainNumbers(texts []string) []float64 {
 		numbers[i] = x
 	}
 	return numbers
+}
+
+var period = regexp.MustCompile(`^((?:1[6-9]|20)\d\d)(?:[-/](0[1-9]|1[0-2])|[- ]?Q([1-4]))$`)
+
+// PeriodNumbers counts the months up to each text. It returns nil unless all are such as 2024-01 or 2024Q1.
+func PeriodNumbers(texts []string) (months []float64) {
+	for _, text := range texts {
+		parts := period.FindStringSubmatch(strings.TrimSpace(text))
+		if parts == nil {
+			return nil
+		}
+		year, _ := strconv.Atoi(parts[1])
+		month, _ := strconv.Atoi(parts[2]) // either this or the quarter is empty, and gives 0
+		quarter, _ := strconv.Atoi(parts[3])
+		months = append(months, float64(12*year+month+3*quarter))
+	}
+	return months
 }
 
 // ranks gives each value the number of different ones below it.

@@ -38,9 +38,12 @@ func (d *Draft) assignColumns(t *table.Table, label *table.Column) {
 		return c == label || d.takeSplit(c) || c.Name != d.ID && d.takeFeature(c, t.Names)
 	})
 	rows := d.trainingRows()
-	recurring := d.findUnit(columns, label, rows)
+	time := d.findTime(t, label)
+	isTime := func(c *table.Column) bool { return time != nil && c.Name == time.Name }
+	recurring := d.findUnit(slices.DeleteFunc(slices.Clone(columns), isTime), label, rows)
+	d.settleTime(time, label, t)
 	for _, c := range columns {
-		if c.Name == d.ID || c.Name == d.unit {
+		if c.Name == d.ID || c.Name == d.unit || c.Name == d.time && isTime(c) {
 			continue
 		}
 		namesRows := d.Types[c.Name] == "" && units.NamesRows(c, rows)
@@ -213,14 +216,20 @@ func (d *Draft) takeFeature(c *table.Column, names []string) bool {
 	if f.Text == "" && f.Date == "" {
 		return false
 	}
+	d.addFeature(f, names)
+	return true
+}
+
+func (d *Draft) addFeature(f feature, names []string) {
 	// The new columns must not be mistaken for any other.
-	clashes := func(name string) bool { return strings.HasPrefix(name, f.Name+".") || name == f.Name && name != c.Name }
-	f.Name = c.Name
+	clashes := func(name string) bool {
+		return strings.HasPrefix(name, f.Name+".") || name == f.Name && name != f.column
+	}
+	f.Name = f.column
 	for slices.ContainsFunc(names, clashes) {
 		f.Name += "_"
 	}
 	d.features = append(d.features, f)
-	return true
 }
 
 // dateLayouts lists the layouts in which all of a text column's values are dates. "" is none needed.

@@ -27,6 +27,10 @@ type File struct {
 type Given struct {
 	// Label and ID may be empty.
 	Label, ID string
+	// Time is the column to split by in time, or NoTime, or empty for a guess.
+	Time string
+	// Name is the job's, if it is not to be that of the plan's file.
+	Name string
 	// Regression says that Label is a number to predict.
 	Regression bool
 	// SimilarLabels is the value of that key, or empty.
@@ -61,8 +65,10 @@ type Draft struct {
 	// unit is a column whose rows belong together, and units is their number.
 	unit  string
 	units int
-	// time is a date by which the rows are in order.
-	time     string
+	// time says when each row arose. panelUnit would be the unit without it.
+	time, panelUnit string
+	// notTimes names the columns of times that were passed over, each with the reason.
+	notTimes []line
 	plain    []*table.Column
 	features []feature
 	leftOut  []line
@@ -176,11 +182,13 @@ func (d *Draft) Study(t *table.Table, owner func(column string) int) error {
 			"is it an id or a measurement? Name a column of classes with --label, or bin it",
 			d.Label, len(d.classes), d.rows)
 	}
+	if d.Time != "" && d.Time != NoTime && t.Column(d.Time) == nil {
+		return fmt.Errorf("there is no column %q for --time: %s", d.Time, plan.Suggest(d.Time, t.Names))
+	}
 	if err := d.checkOrder(t, owner); err != nil {
 		return err
 	}
 	d.assignColumns(t, label)
-	d.findTime(t)
 	if d.files != nil {
 		d.viewsOfFiles(owner)
 	} else {

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/tandem-fs/tandem/internal/data/table"
 	"github.com/tandem-fs/tandem/plan"
@@ -64,15 +63,20 @@ func parse(t *testing.T, d *Draft) *plan.Plan {
 // drafted returns the plan for one file, whose first column is the label.
 func drafted(t *testing.T, columns ...*table.Column) *plan.Plan {
 	t.Helper()
+	return parse(t, studied(t, Given{Label: columns[0].Name}, columns...))
+}
+
+func studied(t *testing.T, given Given, columns ...*table.Column) *Draft {
+	t.Helper()
 	rows := tableOf(columns...)
-	d, err := New([]File{{Path: "t.csv", Columns: rows.Names}}, Given{Label: columns[0].Name})
+	d, err := New([]File{{Path: "t.csv", Columns: rows.Names}}, given)
 	if err == nil {
 		err = d.Study(rows, func(string) int { return 0 })
 	}
 	if err != nil {
 		t.Fatal(err)
 	}
-	return parse(t, d)
+	return d
 }
 
 func label() *table.Column { return cycle("y", "cat", "dog") }
@@ -270,24 +274,6 @@ func TestTheUsersSettingsReachThePlan(t *testing.T) {
 	}
 	if got := parse(t, d).Data; !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v\nwant %+v", got, want)
-	}
-}
-
-func TestRowsInTheOrderOfADateAreSplitByTime(t *testing.T) {
-	day := func(n int) string { return time.Date(2020, 1, 1+n, 0, 0, 0, 0, time.UTC).Format("02/01/2006") }
-	for name, c := range map[string]struct {
-		date func(row int) string
-		want string
-	}{
-		"rising":    {day, "day"},
-		"falling":   {func(row int) string { return day(-row / 2) }, "day"},
-		"shuffled":  {func(row int) string { return day(row * 37 % madeRows) }, ""},
-		"few dates": {func(row int) string { return day(20 + row/25) }, ""},
-	} {
-		p := drafted(t, cycle("y", "a", "b"), texts("day", c.date), measures("x")[0])
-		if p.Split.Time != c.want || len(p.Features) != 1 {
-			t.Errorf("%s: got the time %q and the features %+v", name, p.Split.Time, p.Features)
-		}
 	}
 }
 

@@ -49,9 +49,31 @@ func (d *Draft) writeColumns(p *page) {
 }
 
 func (d *Draft) writeData(p *page) {
+	if d.Name != "" {
+		p.add(0, line{text: "name: " + quote(d.Name)})
+	}
 	p.add(0, line{text: "data:"})
 	d.writePaths(p)
 	d.writeReading(p)
+	p.add(1, d.labelLine())
+	p.add(1, d.labelRules...)
+	if d.ID != "" {
+		p.add(1, d.idLine())
+	}
+	if len(d.Exclude)+len(d.leftOut) > 0 {
+		p.add(1, line{text: "exclude:"})
+	}
+	for _, name := range d.Exclude {
+		p.add(2, line{text: "- " + quote(name)})
+	}
+	p.add(2, d.leftOut...)
+}
+
+func (d *Draft) idLine() line {
+	return line{"id: " + quote(d.ID), "it names the rows, so it is no feature"}
+}
+
+func (d *Draft) labelLine() line {
 	label := line{d.outcomeKey() + ": " + quote(d.Label), d.whyTarget}
 	if d.whyTarget == "" && len(d.targets) > 0 {
 		label.remark = fmt.Sprintf("numbers from %v to %v", slices.Min(d.targets), slices.Max(d.targets))
@@ -61,18 +83,7 @@ func (d *Draft) writeData(p *page) {
 			return fmt.Sprintf("%s (%d)", brief(c.name), c.rows)
 		})
 	}
-	p.add(1, label)
-	p.add(1, d.labelRules...)
-	if d.ID != "" {
-		p.add(1, line{"id: " + quote(d.ID), "it names the rows, so it is no feature"})
-	}
-	if len(d.Exclude)+len(d.leftOut) > 0 {
-		p.add(1, line{text: "exclude:"})
-	}
-	for _, name := range d.Exclude {
-		p.add(2, line{text: "- " + quote(name)})
-	}
-	p.add(2, d.leftOut...)
+	return label
 }
 
 func (d *Draft) writePaths(p *page) {
@@ -154,9 +165,9 @@ func (d *Draft) writeSplit(p *page) {
 		lines = append(lines, line{"validation: 0.2",
 			"these rows steer the search, and as many are held out for the test"})
 	}
-	if d.time != "" {
-		lines = append(lines, line{"time: " + quote(d.time),
-			"the rows are in its order, so each model is scored on later rows; remove this if time does not matter"})
+	lines = append(lines, d.timeLines()...)
+	if d.panelUnit != "" {
+		lines = append(lines, line{remark: "To score on new ones alone, write by: " + quote(d.panelUnit) + " instead"})
 	}
 	if d.untested {
 		lines = append(lines, line{"test: 0", "no rows are marked as test rows, so there will be no test figures"})
@@ -166,7 +177,8 @@ func (d *Draft) writeSplit(p *page) {
 			"the rows of each of its %s stay in one part; if it is a mere category, write independent: true instead",
 			count(d.units, "value"))})
 	}
-	if lines == nil {
+	if !slices.ContainsFunc(lines, func(l line) bool { return l.text != "" }) {
+		p.add(0, lines...)
 		return
 	}
 	p.add(0, line{text: "split:"})

@@ -80,7 +80,7 @@ func judgeRowNumbers(c *table.Column, rows []int) Evidence {
 	// Among n measurements in this range, about n²/(2·range) pairs would be equal.
 	n := float64(len(seen))
 	missedPairs := n*n/(2*(most-least)) - 3*float64(repeats)
-	name := words(c.Name)
+	name := Words(c.Name)
 	fromR := c.Name == "X" || c.Name == "X.1" // as it calls a column without a name
 	serial := fromR || serialName.MatchString(name) || looseNumber.MatchString(name)
 	switch {

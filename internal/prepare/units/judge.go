@@ -92,7 +92,7 @@ func judge(c *table.Column, isID bool, rows []int, probes []probe) Candidate {
 	}
 	found := Candidate{Column: c, Evidence: ByName, Values: len(sets)}
 	if !isID {
-		found.Evidence = v.byName(words(c.Name))
+		found.Evidence = v.byName(Words(c.Name))
 	}
 	if found.Evidence < ByValues {
 		l := likenessOf(c, sets, probes)
@@ -131,7 +131,7 @@ func (v values) byName(name string) Evidence {
 
 func (v values) byLikeness(name string, l likeness) Evidence {
 	const enoughColumns = 5 // fewer may all be traits of a category
-	named := MayBeID(name) && !categoryName.MatchString(words(name))
+	named := MayBeID(name) && !categoryName.MatchString(Words(name))
 	near := l.inMost <= nearCopies && v.count >= 10
 	switch {
 	case named && l.inHalf <= alike && (v.many || l.inMost <= nearCopies || NamesSubjects(name)):

@@ -9,7 +9,7 @@ import (
 // RowIndex is the name under which to judge a file's index, which has none of its own.
 const RowIndex = "row index"
 
-// The patterns match a name as words returns it.
+// The patterns match a name as Words returns it.
 const (
 	idWord     = `(id|ids|uid|uuid|guid|identifier)`
 	numberWord = `(no|nr|num|number|code|key|name)`
@@ -36,23 +36,23 @@ var (
 		numberWord + `?)$`)
 )
 
-// words writes patientID and Patient_Id alike, as "patient id".
-func words(name string) string {
+// Words writes patientID and Patient_Id alike, as "patient id".
+func Words(name string) string {
 	name = strings.ToLower(wordStart.ReplaceAllString(name, "$1 $2"))
 	return strings.Join(strings.FieldsFunc(name, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }), " ")
 }
 
 // CalledID reports whether a column's name says that it holds ids, of rows or of units.
-func CalledID(name string) bool { return idName.MatchString(words(name)) || NamesSubjects(name) }
+func CalledID(name string) bool { return idName.MatchString(Words(name)) || NamesSubjects(name) }
 
 // MayBeID is CalledID, and also true of a name such as "patient".
 func MayBeID(name string) bool {
-	return CalledID(name) || subjectName.MatchString(words(name)) || looseName.MatchString(words(name))
+	return CalledID(name) || subjectName.MatchString(Words(name)) || looseName.MatchString(Words(name))
 }
 
 // NamesSubjects reports whether a name suggests that equal values are one subject, in whichever file they are.
 func NamesSubjects(name string) bool {
-	name = words(name)
+	name = Words(name)
 	return subjectID.MatchString(name) || looseNumber.MatchString(name) ||
 		subjectName.MatchString(name) && !bareSubject.MatchString(name)
 }

@@ -114,7 +114,10 @@ func (p dateParser) read(text string) (timestamp, error) {
 	case isMonthFirst:
 		return other, nil
 	}
-	if _, err := strconv.ParseFloat(text, 64); err == nil {
+	if x, err := strconv.ParseFloat(text, 64); err == nil {
+		if m, ok := p.match(strconv.FormatFloat(x, 'f', -1, 64)); ok { // such as 20240131.0
+			return m, nil
+		}
 		return timestamp{}, fmt.Errorf("%.40q is not a date; give the entry layout: excel if it is "+
 			"a spreadsheet's count of days, or layout: unix if it is seconds since 1970", text)
 	}
