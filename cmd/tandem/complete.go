@@ -64,7 +64,7 @@ func completerOf(placeholder string) cobra.CompletionFunc {
 		return completePlans
 	case word == "DIR" || word == "DIR|JOB":
 		return completeFolders
-	case slices.Contains([]string{"FILE", "DATA", "VOTES", "URL"}, word): // a store's URL may be a folder
+	case slices.Contains([]string{"FILE", "DATA", "DATA|PLAN", "VOTES", "URL"}, word): // a store's URL may be a folder
 		return completeFiles
 	case word != "" && word == strings.ToLower(word) && !slices.Contains([]string{"duration", "int", "string"}, word):
 		return cobra.FixedCompletions([]string{word}, cobra.ShellCompDirectiveNoFileComp)

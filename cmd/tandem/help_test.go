@@ -54,7 +54,8 @@ func TestEveryHelpHasAnExampleThatParses(t *testing.T) {
 func TestCompletionFollowsTheHelp(t *testing.T) {
 	const files, nothing, extensions, folders = ":0", ":4", ":8", ":16"
 	for typed, want := range map[string][]string{
-		"run":                       {"yaml", "yml", "json", extensions},
+		"run":                       {files},
+		"check":                     {"yaml", "yml", "json", extensions},
 		"check plan.yaml --plugins": {folders},
 		"run plan.yaml --threads":   {nothing},
 		"predict":                   {folders},

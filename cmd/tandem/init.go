@@ -49,6 +49,7 @@ func newInitCommand() *cobra.Command {
 		},
 	}
 	flags.addTo(cmd)
+	cmd.Flags().Lookup("label").Usage += " (default: the one called class, label or target)"
 	cmd.Flags().StringVar(&out, "out", "", "write the plan to `FILE`, which must be new, instead of standard output")
 	return cmd
 }
@@ -88,6 +89,20 @@ func writeFirstPlan(ctx context.Context, paths []string, given draft.Given, out 
 
 // firstPlan drafts a plan, and prepares its job to be sure that it can be run.
 func firstPlan(ctx context.Context, paths []string, given draft.Given, planPath string) ([]byte, error) {
+	opts := features.Options{Threads: runtime.GOMAXPROCS(0), Progress: showExtraction(), Memo: new(source.Memo)}
+	d, err := draftPlan(ctx, paths, given, planPath, opts.Memo)
+	if err != nil {
+		return nil, err
+	}
+	text := d.Text()
+	p, err := plan.Parse(planPath, text)
+	if err == nil {
+		_, _, err = prepare.Job(ctx, p, new(blob.Memory), opts)
+	}
+	return text, err
+}
+
+func namedFiles(ctx context.Context, paths []string, given draft.Given, planPath string) ([]draft.File, error) {
 	var files []draft.File
 	for _, path := range paths {
 		names, err := tablefile.Names(ctx, path, given.Settings)
@@ -97,6 +112,17 @@ func firstPlan(ctx context.Context, paths []string, given draft.Given, planPath 
 			return nil, err
 		}
 		files = append(files, draft.File{Path: seenFrom(planPath, path), Columns: names})
+	}
+	return files, nil
+}
+
+// draftPlan leaves the table that it has studied in a memo.
+func draftPlan(
+	ctx context.Context, paths []string, given draft.Given, planPath string, memo *source.Memo,
+) (*draft.Draft, error) {
+	files, err := namedFiles(ctx, paths, given, planPath)
+	if err != nil {
+		return nil, err
 	}
 	for _, path := range draft.LikelyTests(paths[0]) {
 		if _, err := os.Stat(path); err == nil {
@@ -109,20 +135,11 @@ func firstPlan(ctx context.Context, paths []string, given draft.Given, planPath 
 	} else if err != nil {
 		return nil, err
 	}
-	if err := study(ctx, d, planPath); err != nil {
-		return nil, err
-	}
-	text := d.Text()
-	p, err := plan.Parse(planPath, text)
-	if err == nil {
-		opts := features.Options{Threads: runtime.GOMAXPROCS(0), Progress: showExtraction()}
-		_, _, err = prepare.Job(ctx, p, new(blob.Memory), opts)
-	}
-	return text, err
+	return d, study(ctx, d, planPath, memo)
 }
 
 // study shows a draft the table that it describes so far.
-func study(ctx context.Context, d *draft.Draft, planPath string) error {
+func study(ctx context.Context, d *draft.Draft, planPath string, memo *source.Memo) error {
 	p, err := plan.Parse(planPath, d.Text())
 	if err != nil {
 		return err
@@ -132,13 +149,13 @@ func study(ctx context.Context, d *draft.Draft, planPath string) error {
 		return err
 	}
 	opts, hideBar := readOptions(d.Given)
-	t, rowsBySplit, err := files.Read(ctx, opts)
+	t, rowsBySplit, err := memo.Keep(ctx, files, opts)
 	hideBar()
 	if err != nil {
 		return err
 	}
 	if d.TurnsToRegression(t) {
-		return study(ctx, d, planPath)
+		return study(ctx, d, planPath, memo)
 	}
 	d.RowsBySplit = rowsBySplit
 	return d.Study(t, files.Owner)

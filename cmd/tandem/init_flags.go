@@ -19,11 +19,14 @@ type initFlags struct {
 	texts, numbers, exclude                []string
 }
 
+// forTables is the annotation of these flags.
+const forTables = "for tables"
+
+// addTo must come before the command gets any other flag.
 func (f *initFlags) addTo(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.SortFlags = false
-	flags.StringVar(&f.label, "label", "",
-		"find the classes in `COLUMN` (default: the one called class, label or target)")
+	flags.StringVar(&f.label, "label", "", "find the classes in `COLUMN`")
 	flags.StringVar(&f.target, "target", "", "predict the numbers in `COLUMN`, instead of classes")
 	flags.StringVar(&f.id, "id", "",
 		"find the rows' names, by which several files are joined, in `COLUMN` (default: one that looks like it)")
@@ -35,6 +38,7 @@ func (f *initFlags) addTo(cmd *cobra.Command) {
 	flags.StringArrayVar(&f.texts, "text", nil, "read this `COLUMN` as text; repeat it for more")
 	flags.StringArrayVar(&f.numbers, "number", nil, "read this `COLUMN` as numbers; repeat it for more")
 	f.reading.addTo(cmd)
+	flags.VisitAll(func(flag *pflag.Flag) { cobra.CheckErr(flags.SetAnnotation(flag.Name, forTables, []string{"true"})) })
 }
 
 func (f initFlags) given(flags *pflag.FlagSet) (draft.Given, error) {

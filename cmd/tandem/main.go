@@ -33,7 +33,7 @@ func newRootCommand() *cobra.Command {
 		Short: "Select features by floating search",
 		Long: "Select features by floating search.\n\n" +
 			"Every flag also reads TANDEM_<FLAG>, as in TANDEM_THREADS=4.",
-		Example:       "  tandem run plan.yaml --out results\n  tandem predict results new.csv",
+		Example:       "  tandem run table.csv --label outcome --out results\n  tandem predict results new.csv",
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}

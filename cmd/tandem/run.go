@@ -21,11 +21,13 @@ import (
 	"github.com/tandem-fs/tandem/internal/output/terminal"
 	"github.com/tandem-fs/tandem/internal/prepare"
 	"github.com/tandem-fs/tandem/internal/sys/durable"
+	"github.com/tandem-fs/tandem/internal/text/features"
 	"github.com/tandem-fs/tandem/plan"
 )
 
 type runFlags struct {
 	localFlags
+	table initFlags
 	out   string
 	cache featureCache
 }
@@ -33,52 +35,112 @@ type runFlags struct {
 func newRunCommand() *cobra.Command {
 	var flags runFlags
 	cmd := &cobra.Command{
-		Use:     "run PLAN --out DIR",
-		Short:   "Run a plan on this machine; the same command resumes it",
-		Example: "  tandem run plan.yaml --out results\n  tandem run plan.yaml --out results --ui",
-		Args:    exactly(1, "one plan file"),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			return runPlan(cmd.Context(), args[0], flags, cmd.OutOrStdout())
+		Use:   "run DATA|PLAN...",
+		Short: "Select the columns of a table, or run a plan, on this machine; the same command resumes it",
+		Long: "Select the columns of a table, or run a plan, on this machine. The same command resumes the job.\n\n" +
+			"For a table, it drafts a plan as tandem init does, and saves it in the job's folder.",
+		Example: "  tandem run table.csv --label outcome\n" +
+			"  tandem run train.csv test.csv --target price\n" +
+			"  tandem run plan.yaml --out results --ui",
+		Args: func(cmd *cobra.Command, args []string) error {
+			return exactly(max(len(args), 1), "a table or a plan")(cmd, args)
 		},
+		RunE: func(cmd *cobra.Command, args []string) error { return flags.run(cmd, args) },
 	}
+	flags.table.addTo(cmd)
+	cmd.Flags().StringVar(&flags.out, "out", "",
+		"write results to `DIR`, and resume from it (default: TABLE-COLUMN"+folderSuffix+" or PLAN"+folderSuffix+")")
 	flags.addTo(cmd)
 	flags.cache.addTo(cmd)
-	cmd.Flags().StringVar(&flags.out, "out", "", "write results to `DIR`, and resume from it")
 	cmd.Flags().BoolVar(&flags.json, "json", false, "print result.json instead of tables")
-	require(cmd, "out")
 	return cmd
 }
 
-func runPlan(ctx context.Context, planPath string, flags runFlags, stdout io.Writer) (err error) {
-	local := localJob{localFlags: flags.localFlags, started: time.Now()}
+func (f runFlags) run(cmd *cobra.Command, args []string) error {
+	if cmd.Flags().Changed("out") && f.out == "" { // a script has filled it from an unset variable
+		return usageError(errors.New("--out is empty"))
+	}
+	tables, err := f.namesTables(args, cmd.Flags())
+	if err != nil {
+		return usageError(err)
+	}
+	if !tables {
+		return runPlan(cmd.Context(), args[0], f, cmd.OutOrStdout())
+	}
+	given, err := f.table.given(cmd.Flags())
+	if err != nil {
+		return usageError(err)
+	}
+	return runTables(cmd.Context(), args, given, f, cmd.OutOrStdout())
+}
+
+func runPlan(ctx context.Context, planPath string, flags runFlags, stdout io.Writer) error {
+	local := newLocalJob(flags)
+	if own, saved := jobdir.OfPlan(planPath); flags.out == "" && saved {
+		flags.out = own
+	} else if flags.out == "" {
+		flags.out = folderName(stemOf(planPath))
+	}
 	p, err := prepare.Load(ctx, planPath)
 	if err != nil {
-		return usageError(suggestResume(err, flags.out))
+		return usageError(suggestResume(suggestLabel(err, planPath), flags.out))
 	}
-	local.page, err = flags.ui.open()
+	return local.start(ctx, p, nil, flags, stdout)
+}
+
+func newLocalJob(flags runFlags) *localJob {
+	return &localJob{localFlags: flags.localFlags, started: time.Now()}
+}
+
+// start prepares a plan's job and takes it to its end. Drafted is nil if the plan is the user's own.
+func (l *localJob) start(
+	ctx context.Context, p *plan.Plan, drafted *draftedPlan, flags runFlags, stdout io.Writer,
+) (err error) {
+	l.page, err = flags.ui.open()
 	if err != nil {
 		return err
 	}
-	defer local.page.Close()
-	local.dir, err = jobdir.Open(flags.out)
+	defer l.page.Close()
+	l.dir, err = jobdir.Open(flags.out)
 	if err != nil {
 		return explainFolderError(flags.out, err)
 	}
-	defer func() { err = errors.Join(err, local.dir.Close()) }()
+	defer func() { err = errors.Join(err, l.dir.Close()) }()
 
-	prepared, err := prepareJob(ctx, p, int(flags.threads), flags.plugins, flags.cache)
+	if err := l.prepare(ctx, p, drafted, flags.cache); err != nil {
+		return err
+	}
+	if err := l.claim(ctx, durable.Exposes(flags.out, p.Inputs()...)); err != nil {
+		return l.explain(ctx, err)
+	}
+	if drafted != nil {
+		if err := drafted.save(l.dir); err != nil {
+			return l.explain(ctx, err)
+		}
+	}
+	return l.complete(ctx, stdout)
+}
+
+func (l *localJob) prepare(ctx context.Context, p *plan.Plan, drafted *draftedPlan, cache featureCache) error {
+	opts, stop := extractOptions(int(l.threads), l.plugins, cache)
+	defer stop()
+	if drafted != nil {
+		if err := l.dir.CheckPlan(drafted.text); err != nil {
+			return usageError(err)
+		}
+		fmt.Fprintln(os.Stderr, drafted.summary)
+		opts.Memo = drafted.memo
+	}
+	prepared, err := prepareWith(ctx, p, opts)
+	if err != nil && drafted != nil {
+		err = usageErrorIf(prepare.ErrBadInput, withInitFlags(err))
+	}
 	if err != nil {
-		return suggestResume(err, flags.out)
+		return suggestResume(err, l.dir.Path())
 	}
-	local.prepared = &prepared
-	local.preparing = time.Since(local.started)
-	if err := flags.admit(prepared.spec, prepared.manifest); err != nil {
-		return usageError(err)
-	}
-	if err := local.claim(ctx, durable.Exposes(flags.out, p.Inputs()...)); err != nil {
-		return local.explain(ctx, err)
-	}
-	return local.complete(ctx, stdout)
+	l.prepared = &prepared
+	l.preparing = time.Since(l.started)
+	return usageError(l.admit(prepared.spec, prepared.manifest))
 }
 
 // suggestResume follows an error in the plan or the table, which a job that has begun no longer needs.
@@ -99,9 +161,13 @@ type preparedJob struct {
 
 func prepareJob(
 	ctx context.Context, p *plan.Plan, threads int, pluginDir string, cache featureCache,
-) (j preparedJob, err error) {
+) (preparedJob, error) {
 	opts, stop := extractOptions(threads, pluginDir, cache)
 	defer stop()
+	return prepareWith(ctx, p, opts)
+}
+
+func prepareWith(ctx context.Context, p *plan.Plan, opts features.Options) (j preparedJob, err error) {
 	j.blobs = new(blob.Memory)
 	var hideBar func()
 	opts.Reading, hideBar = terminal.Reading(os.Stderr, onTerminal())

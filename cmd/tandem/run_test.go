@@ -95,8 +95,8 @@ func TestBadInputExits2BeforeAnyWork(t *testing.T) {
 func TestBadUsageExits2(t *testing.T) {
 	out := t.TempDir()
 	tandem(t, "rum").expect(t, 2, "run")
-	tandem(t, "run", "--out", out).expect(t, 2, "name one plan")
-	tandem(t, "run", digitsPlan).expect(t, 2, "out")
+	tandem(t, "run", "--out", out).expect(t, 2, "name a table or a plan")
+	tandem(t, "run", digitsPlan, "--out", "").expect(t, 2, "--out is empty")
 	tandem(t, "run", digitsPlan, "--out", digitsPlan).expect(t, 2, "must name a folder")
 	tandem(t, "run", digitsPlan, "--out", out, "--threads", "0").expect(t, 2, "whole number")
 	cmd := command(t, "run", digitsPlan, "--out", out)

@@ -20,7 +20,7 @@ func Load(ctx context.Context, path string) (*plan.Plan, error) {
 		return p, nil
 	case p != nil:
 		err = plan.InOrder(err, furtherProblems(ctx, p))
-	case isTable(path):
+	case IsTable(path):
 		err = fmt.Errorf("%s seems to be a table and not a plan: "+
 			"write a plan for it with tandem init %[1]s --out plan.yaml", path)
 	}
@@ -39,8 +39,8 @@ func furtherProblems(ctx context.Context, p *plan.Plan) error {
 	return errors.Join(r.listed(), err)
 }
 
-// isTable goes by a file's extension. A .json may be either a table or a plan.
-func isTable(path string) bool {
+// IsTable goes by a file's extension. A .json may be either a table or a plan.
+func IsTable(path string) bool {
 	extension, _ := tablefile.Extensions(path)
 	return extension != ".json" && tablefile.FormatOf(extension) != ""
 }

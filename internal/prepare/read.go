@@ -83,7 +83,7 @@ func decode(
 	ctx context.Context, p *plan.Plan, in *input, kinds map[string]table.Kind, needed map[string]bool,
 	opts features.Options, r *report,
 ) labeledTable {
-	t, rowsBySplit, err := in.files.Read(ctx, tablefile.Options{
+	t, rowsBySplit, err := opts.Memo.Read(ctx, in.files, tablefile.Options{
 		Kind:     func(name string) table.Kind { return kinds[name] },
 		Skip:     func(name string) bool { return !needed[name] },
 		Inferred: func(name string) bool { return name == p.Data.Weight && p.Data.Types[name] == "" },

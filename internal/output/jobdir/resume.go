@@ -57,8 +57,13 @@ func ResumeCommand(path string) string {
 	if !IsPath(path) {
 		path = "." + string(filepath.Separator) + path
 	}
+	return "tandem resume " + ShellWord(path)
+}
+
+// ShellWord quotes a path, if a shell would not take it as it is.
+func ShellWord(path string) string {
 	if strings.ContainsAny(path, " \t\"'$&;|<>()*?[]#!`") {
 		path = "'" + strings.ReplaceAll(path, "'", `'\''`) + "'"
 	}
-	return "tandem resume " + path
+	return path
 }

@@ -1,6 +1,8 @@
 package draft
 
 import (
+	"cmp"
+
 	"math"
 	"regexp"
 	"slices"
@@ -9,6 +11,7 @@ import (
 	"time"
 
 	"github.com/tandem-fs/tandem/internal/data/table"
+	"github.com/tandem-fs/tandem/internal/numeric"
 	"github.com/tandem-fs/tandem/internal/prepare"
 	"github.com/tandem-fs/tandem/internal/prepare/units"
 	"github.com/tandem-fs/tandem/internal/text/features/surround"
@@ -24,6 +27,8 @@ type timeColumn struct {
 	distinct []float64
 	// period is set if the column counts years, days or the like, and names no date. It is a word of its name.
 	period string
+	// layout is how its texts are read as dates, if they need one.
+	layout string
 	// feature can make the weekday and so on of a column of numbers. It is zero if nothing can.
 	feature plan.Feature
 }
@@ -43,14 +48,31 @@ var (
 	yearName   = regexp.MustCompile(`(^| )(year|yr)( |$)`)
 )
 
-// timesInTexts returns nil unless the texts are dates in a layout, or months or quarters such as 2024-01.
-func timesInTexts(c *table.Column, layout string, areDates bool) *timeColumn {
-	var ofKey []float64
-	if areDates {
-		ofKey = secondsOf(c.Keys, layout)
-	} else {
-		ofKey = prepare.PeriodNumbers(c.Keys)
+// timesInTexts returns nil unless the texts are dates, or months or quarters such as 2024-01.
+// Dates that may have the day or the month first are times only if their order is the same either way.
+func timesInTexts(c *table.Column, layouts []string) *timeColumn {
+	if layouts == nil {
+		return timesOfKeys(c, prepare.PeriodNumbers(c.Keys))
 	}
+	seconds := secondsOf(c.Keys, layouts[0])
+	for _, other := range layouts[1:] {
+		if !slices.Equal(orderOf(seconds), orderOf(secondsOf(c.Keys, other))) {
+			return nil
+		}
+	}
+	found := timesOfKeys(c, seconds)
+	found.layout = layouts[0]
+	return found
+}
+
+func orderOf(values []float64) []int32 {
+	order := numeric.Sequence(nil, len(values))
+	slices.SortStableFunc(order, func(a, b int32) int { return cmp.Compare(values[a], values[b]) })
+	return order
+}
+
+// timesOfKeys returns nil if the keys have no times.
+func timesOfKeys(c *table.Column, ofKey []float64) *timeColumn {
 	if len(ofKey) == 0 {
 		return nil
 	}
@@ -65,10 +87,7 @@ func timesInTexts(c *table.Column, layout string, areDates bool) *timeColumn {
 
 // secondsOf gives NaN for a text that is no date.
 func secondsOf(texts []string, layout string) []float64 {
-	read, err := surround.DateReader(layout)
-	if err != nil {
-		return nil
-	}
+	read, _ := surround.DateReader(layout) // it is one of dateLayouts
 	seconds := slices.Repeat([]float64{math.NaN()}, len(texts))
 	for i, text := range texts {
 		if date, isDate := read(strings.TrimSpace(text)); isDate {
@@ -104,6 +123,7 @@ func timesInNumbers(c *table.Column) *timeColumn {
 	case dateName.MatchString(name) && !amountName.MatchString(name):
 	case yearName.MatchString(name) && all(isYear):
 		period = "year"
+	case periodName.MatchString(name) && all(isWithinYears) && !all(isWhole): // months, read as 2023.5
 	case periodName.MatchString(name) && !yearName.MatchString(name) && all(isWhole):
 		period = periodName.FindStringSubmatch(name)[1]
 	default:
@@ -117,7 +137,9 @@ func timesInNumbers(c *table.Column) *timeColumn {
 
 func isWhole(x float64) bool { return x == math.Trunc(x) }
 
-func isYear(x float64) bool { return isWhole(x) && 1600 <= x && x <= 2100 }
+func isYear(x float64) bool { return isWhole(x) && isWithinYears(x) }
+
+func isWithinYears(x float64) bool { return 1600 <= x && x <= 2100 }
 
 // isUnixTime takes the seconds of the years from 1980 to 2100.
 func isUnixTime(x float64) bool { return 3.15e8 <= x && x <= 4.1e9 }

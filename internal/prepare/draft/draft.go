@@ -54,8 +54,8 @@ type Draft struct {
 	RowsBySplit [len(source.Splits)]int
 
 	// The rest is known after Study.
-	rows    int
-	classes []class
+	rows, columns int
+	classes       []class
 	// whyTarget is set if a column that was taken for the label has turned out to be a measurement.
 	whyTarget  string
 	targets    []float64
@@ -66,7 +66,7 @@ type Draft struct {
 	unit  string
 	units int
 	// time says when each row arose. panelUnit would be the unit without it.
-	time, panelUnit string
+	time, timeLayout, panelUnit string
 	// notTimes names the columns of times that were passed over, each with the reason.
 	notTimes []line
 	plain    []*table.Column
@@ -171,6 +171,7 @@ func Candidates(t *table.Table) string {
 // Owner gives the position of the file that has a column.
 func (d *Draft) Study(t *table.Table, owner func(column string) int) error {
 	d.rows = t.Rows
+	d.columns = len(t.Names)
 	label := t.Column(d.Label)
 	if d.Regression {
 		d.studyTargets(label)

@@ -143,9 +143,9 @@ func (d *Draft) writeReading(p *page) {
 	})+"}", len(d.Types) > 0)
 }
 
-func (d *Draft) writeSplit(p *page) {
+// splitLines are those of the split, but for its time.
+func (d *Draft) splitLines() (lines []line) {
 	const fewRows, fewUnits, folds = 1000, 30, 5
-	var lines []line
 	switch {
 	case d.split != nil:
 		lines = append(lines, line{"column: " + quote(d.split.Name), "it says which rows are for training"})
@@ -165,10 +165,6 @@ func (d *Draft) writeSplit(p *page) {
 		lines = append(lines, line{"validation: 0.2",
 			"these rows steer the search, and as many are held out for the test"})
 	}
-	lines = append(lines, d.timeLines()...)
-	if d.panelUnit != "" {
-		lines = append(lines, line{remark: "To score on new ones alone, write by: " + quote(d.panelUnit) + " instead"})
-	}
 	if d.untested {
 		lines = append(lines, line{"test: 0", "no rows are marked as test rows, so there will be no test figures"})
 	}
@@ -177,6 +173,11 @@ func (d *Draft) writeSplit(p *page) {
 			"the rows of each of its %s stay in one part; if it is a mere category, write independent: true instead",
 			count(d.units, "value"))})
 	}
+	return lines
+}
+
+func (d *Draft) writeSplit(p *page) {
+	lines := append(d.splitLines(), d.timeLines()...)
 	if !slices.ContainsFunc(lines, func(l line) bool { return l.text != "" }) {
 		p.add(0, lines...)
 		return
@@ -185,9 +186,11 @@ func (d *Draft) writeSplit(p *page) {
 	p.add(1, lines...)
 }
 
+const whyFeatures = "each turns a text or a date into columns to select from"
+
 func (d *Draft) writeFeatures(p *page) {
 	if d.features != nil {
-		p.add(0, line{"features:", "each turns a text or a date into columns to select from"})
+		p.add(0, line{"features:", whyFeatures})
 	}
 	for _, f := range d.features {
 		entry := "- {text: "

@@ -70,10 +70,10 @@ func (d *Draft) timeColumns(t *table.Table, label *table.Column) (found []*timeC
 		switch at := slices.IndexFunc(d.features, func(f feature) bool { return f.Date != "" && f.column == c.Name }); {
 		case c == label:
 		case at >= 0:
-			own = timesInTexts(c, d.features[at].Layout, true)
+			own = timesInTexts(c, []string{d.features[at].Layout})
 		case c.Kind == table.Text:
-			own = timesInTexts(c, "", false)
-		case c.Kind == table.Number && d.Types[c.Name] == "": // one that is given a type is wanted as a feature
+			own = timesInTexts(c, dateLayouts(c))
+		case c.Kind == table.Number:
 			own = timesInNumbers(c)
 		}
 		if own != nil {
@@ -183,6 +183,9 @@ func (d *Draft) settleTime(c *timeColumn, label *table.Column, t *table.Table) {
 		}
 	}
 	d.time = c.Name
+	if !slices.ContainsFunc(d.features, func(f feature) bool { return f.column == c.Name }) {
+		d.timeLayout = c.layout
+	}
 	if c.feature.Date != "" {
 		d.addFeature(feature{c.feature, c.Name}, t.Names)
 	}
@@ -224,12 +227,19 @@ func (d *Draft) passOver(c *timeColumn, why string) {
 func (d *Draft) timeLines() (lines []line) {
 	if d.time == "" {
 		for _, l := range d.notTimes {
-			lines = append(lines, line{remark: fmt.Sprintf("%s is not the time: %s. To split by it, set split.time to %s",
-				brief(l.text), l.remark, quote(l.text))})
+			lines = append(lines, line{remark: fmt.Sprintf("%s is not the time: %s. If it is, name it in split.time",
+				brief(l.text), l.remark)})
 		}
 		return lines
 	}
-	return []line{{"time: " + quote(d.time), d.whyTime() + "; remove this if time does not matter"}}
+	lines = []line{{"time: " + quote(d.time), d.whyTime() + "; remove this if time does not matter"}}
+	if d.timeLayout != "" {
+		lines = append(lines, line{"time_layout: " + quote(d.timeLayout), "it serves only to put the dates in order"})
+	}
+	if d.panelUnit != "" {
+		lines = append(lines, line{remark: "To score on new ones alone, write by: " + quote(d.panelUnit) + " instead"})
+	}
+	return lines
 }
 
 func (d *Draft) whyTime() string {

@@ -51,6 +51,7 @@ func TestWhichColumnsAreTheTime(t *testing.T) {
 		"beside a birth":     {columns{dates("dob", rising), dates("seen", drawn(900))}, "seen", 2},
 		"sorted by joining":  {columns{dates("joined", rising)}, "joined", 1},
 		"months":             {columns{texts("m", func(row int) string { return dayAfter(9 * row).Format("2006-01") })}, "m", 0},
+		"firsts of months":   {columns{texts("m", func(row int) string { return fmt.Sprintf("01/%02d/%d", 1+row%12, 2000+row/12) })}, "m", 0},
 		"quarters":           {columns{texts("q", func(row int) string { return fmt.Sprintf("%dQ%d", 1990+row/4, 1+row%4) })}, "q", 0},
 		"Unix seconds":       {columns{whole("created_at", 0, seconds)}, "created_at", 1},
 		"Unix milliseconds":  {columns{whole("ts", 0, func(row int) int { return 1000 * seconds(row) })}, "ts", 0},

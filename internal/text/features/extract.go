@@ -32,6 +32,8 @@ type Options struct {
 	Progress func(work string, done, rows int)
 	// Reading hears how many bytes of a data file have been read. It may be nil.
 	Reading func(done, total int64)
+	// Memo may hold the table already, for package prepare. It may be nil.
+	Memo *source.Memo
 }
 
 // An Extraction is what a plan's features make of its table.
