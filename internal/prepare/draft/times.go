@@ -28,7 +28,7 @@ var (
 		`geburt|naissance|nacimiento|(^| )(born|dob|bday|dod|died|founded|model|vintage|maturity|due|until|last|latest|` +
 		`next|prev|previous|updated|modified|closed|cancell?ed|cancellation|churn|termination)( |$)`)
 	// A beginningName or an endName is a trait too, unless the rows are in its order.
-	beginningName = regexp.MustCompile(`join|sign ?up|regist|hire|member|since|first|release|graduat`)
+	beginningName = regexp.MustCompile(`(^| )(join|sign ?up|regist|hire|member|release|graduat|(since|first)( |$))`)
 	endName       = regexp.MustCompile(`(^| )(end|ended|stop|finish|dropoff|discharge)( |$)`)
 	eventName     = regexp.MustCompile(`(^| )` + eventWord + `( |$)`)
 	plainTimeName = regexp.MustCompile(`^(date|date ?time|time ?stamp|time|day|created( at)?)$`)
