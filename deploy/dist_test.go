@@ -83,7 +83,7 @@ func TestEveryWayToInstallRunsTheReadmesJob(t *testing.T) {
 	}
 
 	results := map[string]bool{}
-	for _, bin := range []string{"source/bin", "archive", "deb/usr/bin", "wheel/bin", "git/bin"} {
+	for _, bin := range []string{"source/bin", "archive", "deb/usr/bin"} {
 		results[shell(t, t.TempDir(), `
 			PATH=`+filepath.Join(places, bin)+`:/usr/bin:/bin
 			{ tandem example digits; tandem run digits/plan.yaml --out results; } >log 2>&1
@@ -91,7 +91,7 @@ func TestEveryWayToInstallRunsTheReadmesJob(t *testing.T) {
 			cat results/result.json`)] = true
 	}
 	if len(results) != 1 {
-		t.Errorf("five installations give %d results", len(results))
+		t.Errorf("three installations give %d results", len(results))
 	}
 
 	for _, environment := range []string{"wheel", "git"} {
