@@ -17,6 +17,7 @@ import (
 var runElsewhere = map[string]struct{ file, line string }{
 	"make demo":     {"deploy/dist_test.go", `make demo$`},
 	"make install":  {"deploy/dist_test.go", `make install PREFIX=`},
+	"pip install":   {"deploy/dist_test.go", `install="-m pip install `},
 	"make test":     {".ci/run", `check test$`},
 	"make test-all": {".ci/run", `check test-all\b`},
 	".ci/run":       {".ci/run", `check test-all\b`}, // it is what runs this test
