@@ -53,11 +53,12 @@ def test_pairs_of_classes_are_not_taken_for_classes(way, classes):
     p = Problem(csr_array(x), y, classes)
     by_pair, by_class = (Estimator(WAYS[way](shape), Allowed(["sklearn"])) for shape in ("ovo", "ovr"))
     model = by_pair.fit(p)
-    loaded = by_pair.load(model.save())
+    saved = model.save()
     want = by_class.fit(p).probabilities(p.x)
     assert (want.argmax(axis=1) == y).all()
     np.testing.assert_array_equal(model.probabilities(p.x), want)
-    np.testing.assert_array_equal(loaded.probabilities(p.x), want)
+    np.testing.assert_array_equal(by_pair.load(saved).probabilities(p.x), want)
+    assert model.save() == saved
 
 
 class Foreign(ClassifierMixin, BaseEstimator):

@@ -1,5 +1,7 @@
 """Gives each class a share of each row, from whatever a fitted classifier offers."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -21,9 +23,8 @@ def class_shares(estimator: Any, x: Any, classes: int) -> Any:
 
 def _from_margins(estimator: Any, x: Any, classes: int) -> Any:
     source = _innermost(estimator)
-    if getattr(source, "decision_function_shape", None) == "ovo":
-        source.decision_function_shape = "ovr"  # the same model, which now sums its pairs' votes by class
-    margins = np.reshape(estimator.decision_function(x), (x.shape[0], -1))
+    with _by_class(source):
+        margins = np.reshape(estimator.decision_function(x), (x.shape[0], -1))
     if classes == 2 and margins.shape[1] == 1:
         return softmax(np.column_stack([np.zeros_like(margins), margins]), axis=1)
     if margins.shape[1] != classes:
@@ -35,6 +36,19 @@ def _from_margins(estimator: Any, x: Any, classes: int) -> Any:
         contradicted = margins[np.arange(len(predicted)), predicted] < margins.max(axis=1)
         shares[contradicted] = np.eye(classes)[predicted[contradicted]]
     return shares
+
+
+@contextmanager
+def _by_class(source: Any) -> Iterator[None]:
+    """Has an SVC sum its pairs' votes by class. That is undone, or a model's saved bytes would depend on its use."""
+    by_pair = getattr(source, "decision_function_shape", None) == "ovo"
+    if by_pair:
+        source.decision_function_shape = "ovr"
+    try:
+        yield
+    finally:
+        if by_pair:
+            source.decision_function_shape = "ovo"
 
 
 def _innermost(estimator: Any) -> Any:
