@@ -85,6 +85,10 @@ func fetch(ctx context.Context, r remote, id string, spec *job.Spec, status job.
 		return fmt.Errorf("job %s was cancelled: tandem resume %[1]s continues it, "+
 			"and tandem status %[1]s shows its best selections", id)
 	}
+	if spec.Scorer != nil {
+		return errors.Join(runFailures(spec, status),
+			fmt.Errorf("job %s has no files: the Python selector that began it gets its results from fit", id))
+	}
 	kept := out != ""
 	if !kept {
 		out, err = os.MkdirTemp("", "tandem-")

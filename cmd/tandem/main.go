@@ -45,7 +45,7 @@ func newRootCommand() *cobra.Command {
 	addGroup(root, "On a cluster", newSubmitCommand(), newJobsCommand(), newStatusCommand(), newWatchCommand(),
 		newFetchCommand(), newCancelCommand(), newDeleteCommand())
 	addGroup(root, "For operators", newCertsCommand(), newCoordinatorCommand(), newWorkerCommand(), newClusterCommand())
-	root.AddCommand(newVersionCommand())
+	root.AddCommand(newVersionCommand(), newSearchCommand())
 	addCompletion(root)
 	return root
 }

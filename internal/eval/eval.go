@@ -11,6 +11,7 @@ import (
 	"github.com/tandem-fs/tandem/internal/data/dataset"
 	"github.com/tandem-fs/tandem/internal/eval/finish"
 	"github.com/tandem-fs/tandem/internal/eval/fit"
+	"github.com/tandem-fs/tandem/internal/eval/subset"
 	"github.com/tandem-fs/tandem/internal/job"
 	"github.com/tandem-fs/tandem/internal/job/task"
 	"github.com/tandem-fs/tandem/internal/learn"
@@ -35,6 +36,11 @@ func (r Runner) Run(
 		return task.Result{}, err
 	}
 	f := &fit.Fitter{Data: data, Plugins: r.Plugins, Grams: t.Grams, Strips: t.Strips, Warn: r.Warn}
+	if spec.Scorer != nil {
+		result, err := subset.Evaluator{Data: data, Score: f.AskScorer}.Run(ctx, t)
+		result.Counts.Fits = f.Fits
+		return result, err
+	}
 	byRanks := t.Ask != nil && spec.MetricNamed(t.Ask.Metric).SumsRanks()
 	var result task.Result
 	switch {

@@ -64,7 +64,7 @@ func (s *Spec) check() error {
 			return fmt.Errorf("run %q: %w", run.Name, err)
 		}
 	}
-	return nil
+	return s.checkScorer()
 }
 
 func (s *Spec) checkRun(run Run) error {

@@ -53,6 +53,8 @@ type Spec struct {
 	Seed  uint64 `json:"seed"`
 	// Budget is how long the searches may be worked on, or 0 for no limit.
 	Budget time.Duration `json:"budget,omitempty"`
+	// Scorer, unless nil, scores the subsets in place of the learners and the metric.
+	Scorer *Scorer `json:"scorer,omitempty"`
 	// Warnings are what preparing noticed in the data, worded without paths.
 	Warnings []string `json:"warnings,omitempty"`
 }

@@ -1,6 +1,8 @@
 package result
 
 import (
+	"math"
+
 	"github.com/tandem-fs/tandem/internal/job"
 	"github.com/tandem-fs/tandem/internal/job/search"
 	"github.com/tandem-fs/tandem/internal/numeric/vote"
@@ -47,5 +49,16 @@ func Alpha(run job.Run, hundredths int) *float64 {
 
 // Score turns the points of a job's final search into its metric.
 func Score(spec *job.Spec, points int64) float64 {
+	if spec.Scorer != nil {
+		return finite(search.ScoreOf(points))
+	}
 	return spec.Scoring().Value(points, spec.Trials[len(spec.Trials)-1].ValidationRows)
+}
+
+// finite returns the nearest number that JSON can hold. NaN is the worst of scores.
+func finite(score float64) float64 {
+	if math.IsNaN(score) {
+		return -math.MaxFloat64
+	}
+	return min(max(score, -math.MaxFloat64), math.MaxFloat64)
 }

@@ -36,6 +36,8 @@ type Ask struct {
 	Optimistic bool `json:"optimistic,omitempty"`
 	// Evidence, in an ask of one side, scores candidates by stats.Evidence, in points, and not by the metric.
 	Evidence bool `json:"evidence,omitempty"`
+	// PreferLast gives a tie between moves to the later group.
+	PreferLast bool `json:"prefer_last,omitempty"`
 	// Slot tells apart the asks of one step, so that what is cached for one does not replace another's.
 	Slot int `json:"slot,omitempty"`
 }
@@ -108,11 +110,15 @@ func (a Ask) Allows(first, second int) bool {
 // Compare orders moves best first: by score, then by leaving the fewest groups
 // selected, then by group order on the first side and on the second.
 func (a Ask) Compare(x, y Move) int {
+	order := slices.Compare(x.Groups[:], y.Groups[:])
+	if a.PreferLast {
+		order = -order
+	}
 	return cmp.Or(
 		cmp.Compare(x.Category, y.Category),
 		cmp.Compare(y.Score, x.Score),
 		cmp.Compare(a.growth(x), a.growth(y)),
-		slices.Compare(x.Groups[:], y.Groups[:]),
+		order,
 	)
 }
 

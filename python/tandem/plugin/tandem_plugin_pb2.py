@@ -24,7 +24,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x13tandem_plugin.proto\x12\x10tandem.plugin.v1\"\x07\n\x05\x45mpty\"\x93\x01\n\x0b\x44\x65scription\x12G\n\x08versions\x18\x01 \x03(\x0b\x32+.tandem.plugin.v1.Description.VersionsEntryR\x08versions\x1a;\n\rVersionsEntry\x12\x10\n\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n\x05value\x18\x02 \x01(\tR\x05value:\x02\x38\x01\"&\n\x0c\x43heckRequest\x12\x16\n\x06params\x18\x01 \x01(\tR\x06params\"\x92\x01\n\nFitRequest\x12\x16\n\x06params\x18\x01 \x01(\tR\x06params\x12&\n\x01x\x18\x02 \x01(\x0b\x32\x18.tandem.plugin.v1.MatrixR\x01x\x12\x16\n\x06labels\x18\x03 \x01(\tR\x06labels\x12\x18\n\x07\x63lasses\x18\x04 \x01(\rR\x07\x63lasses\x12\x12\n\x04seed\x18\x05 \x01(\x04R\x04seed\"R\n\x0b\x46itResponse\x12#\n\rstopped_early\x18\x01 \x01(\x08R\x0cstoppedEarly\x12\x1e\n\nregression\x18\x02 \x01(\x08R\nregression\"P\n\x06Matrix\x12\x12\n\x04rows\x18\x01 \x01(\rR\x04rows\x12\x32\n\x07\x63olumns\x18\x02 \x03(\x0b\x32\x18.tandem.plugin.v1.ColumnR\x07\x63olumns\"8\n\x06\x43olumn\x12\x12\n\x04path\x18\x01 \x01(\tR\x04path\x12\x1a\n\x08\x66\x65\x61tures\x18\x02 \x01(\rR\x08\x66\x65\x61tures\"2\n\nPrediction\x12$\n\rprobabilities\x18\x01 \x01(\x0cR\rprobabilities\" \n\nSavedModel\x12\x12\n\x04\x64\x61ta\x18\x01 \x01(\x0cR\x04\x64\x61ta\"S\n\x0bLoadRequest\x12\x16\n\x06params\x18\x01 \x01(\tR\x06params\x12\x12\n\x04\x64\x61ta\x18\x02 \x01(\x0cR\x04\x64\x61ta\x12\x18\n\x07\x63lasses\x18\x03 \x01(\rR\x07\x63lasses\"\x1d\n\x05Texts\x12\x14\n\x05texts\x18\x01 \x03(\tR\x05texts\"+\n\x0b\x41nnotations\x12\x1c\n\tdocuments\x18\x01 \x03(\tR\tdocuments2L\n\x06Plugin\x12\x42\n\x08\x44\x65scribe\x12\x17.tandem.plugin.v1.Empty\x1a\x1d.tandem.plugin.v1.Description2\xd1\x02\n\x07Learner\x12@\n\x05\x43heck\x12\x1e.tandem.plugin.v1.CheckRequest\x1a\x17.tandem.plugin.v1.Empty\x12\x42\n\x03\x46it\x12\x1c.tandem.plugin.v1.FitRequest\x1a\x1d.tandem.plugin.v1.FitResponse\x12\x41\n\x07Predict\x12\x18.tandem.plugin.v1.Matrix\x1a\x1c.tandem.plugin.v1.Prediction\x12=\n\x04Save\x12\x17.tandem.plugin.v1.Empty\x1a\x1c.tandem.plugin.v1.SavedModel\x12>\n\x04Load\x12\x1d.tandem.plugin.v1.LoadRequest\x1a\x17.tandem.plugin.v1.Empty2O\n\tAnnotator\x12\x42\n\x08\x41nnotate\x12\x17.tandem.plugin.v1.Texts\x1a\x1d.tandem.plugin.v1.AnnotationsB=Z;github.com/tandem-fs/tandem/internal/learn/plugins/protocolb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x13tandem_plugin.proto\x12\x10tandem.plugin.v1\"\x07\n\x05\x45mpty\"\x93\x01\n\x0b\x44\x65scription\x12G\n\x08versions\x18\x01 \x03(\x0b\x32+.tandem.plugin.v1.Description.VersionsEntryR\x08versions\x1a;\n\rVersionsEntry\x12\x10\n\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n\x05value\x18\x02 \x01(\tR\x05value:\x02\x38\x01\"&\n\x0c\x43heckRequest\x12\x16\n\x06params\x18\x01 \x01(\tR\x06params\"\x92\x01\n\nFitRequest\x12\x16\n\x06params\x18\x01 \x01(\tR\x06params\x12&\n\x01x\x18\x02 \x01(\x0b\x32\x18.tandem.plugin.v1.MatrixR\x01x\x12\x16\n\x06labels\x18\x03 \x01(\tR\x06labels\x12\x18\n\x07\x63lasses\x18\x04 \x01(\rR\x07\x63lasses\x12\x12\n\x04seed\x18\x05 \x01(\x04R\x04seed\"R\n\x0b\x46itResponse\x12#\n\rstopped_early\x18\x01 \x01(\x08R\x0cstoppedEarly\x12\x1e\n\nregression\x18\x02 \x01(\x08R\nregression\"P\n\x06Matrix\x12\x12\n\x04rows\x18\x01 \x01(\rR\x04rows\x12\x32\n\x07\x63olumns\x18\x02 \x03(\x0b\x32\x18.tandem.plugin.v1.ColumnR\x07\x63olumns\"8\n\x06\x43olumn\x12\x12\n\x04path\x18\x01 \x01(\tR\x04path\x12\x1a\n\x08\x66\x65\x61tures\x18\x02 \x01(\rR\x08\x66\x65\x61tures\"2\n\nPrediction\x12$\n\rprobabilities\x18\x01 \x01(\x0cR\rprobabilities\" \n\nSavedModel\x12\x12\n\x04\x64\x61ta\x18\x01 \x01(\x0cR\x04\x64\x61ta\"S\n\x0bLoadRequest\x12\x16\n\x06params\x18\x01 \x01(\tR\x06params\x12\x12\n\x04\x64\x61ta\x18\x02 \x01(\x0cR\x04\x64\x61ta\x12\x18\n\x07\x63lasses\x18\x03 \x01(\rR\x07\x63lasses\"\x1d\n\x05Texts\x12\x14\n\x05texts\x18\x01 \x03(\tR\x05texts\"+\n\x0b\x41nnotations\x12\x1c\n\tdocuments\x18\x01 \x03(\tR\tdocuments\"@\n\x0cScoreRequest\x12\x18\n\x07problem\x18\x01 \x01(\tR\x07problem\x12\x16\n\x06groups\x18\x02 \x03(\rR\x06groups\"%\n\rScoreResponse\x12\x14\n\x05score\x18\x01 \x01(\x01R\x05score2L\n\x06Plugin\x12\x42\n\x08\x44\x65scribe\x12\x17.tandem.plugin.v1.Empty\x1a\x1d.tandem.plugin.v1.Description2\xd1\x02\n\x07Learner\x12@\n\x05\x43heck\x12\x1e.tandem.plugin.v1.CheckRequest\x1a\x17.tandem.plugin.v1.Empty\x12\x42\n\x03\x46it\x12\x1c.tandem.plugin.v1.FitRequest\x1a\x1d.tandem.plugin.v1.FitResponse\x12\x41\n\x07Predict\x12\x18.tandem.plugin.v1.Matrix\x1a\x1c.tandem.plugin.v1.Prediction\x12=\n\x04Save\x12\x17.tandem.plugin.v1.Empty\x1a\x1c.tandem.plugin.v1.SavedModel\x12>\n\x04Load\x12\x1d.tandem.plugin.v1.LoadRequest\x1a\x17.tandem.plugin.v1.Empty2O\n\tAnnotator\x12\x42\n\x08\x41nnotate\x12\x17.tandem.plugin.v1.Texts\x1a\x1d.tandem.plugin.v1.Annotations2R\n\x06Scorer\x12H\n\x05Score\x12\x1e.tandem.plugin.v1.ScoreRequest\x1a\x1f.tandem.plugin.v1.ScoreResponseB=Z;github.com/tandem-fs/tandem/internal/learn/plugins/protocolb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -60,10 +60,16 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_TEXTS']._serialized_end=813
   _globals['_ANNOTATIONS']._serialized_start=815
   _globals['_ANNOTATIONS']._serialized_end=858
-  _globals['_PLUGIN']._serialized_start=860
-  _globals['_PLUGIN']._serialized_end=936
-  _globals['_LEARNER']._serialized_start=939
-  _globals['_LEARNER']._serialized_end=1276
-  _globals['_ANNOTATOR']._serialized_start=1278
-  _globals['_ANNOTATOR']._serialized_end=1357
+  _globals['_SCOREREQUEST']._serialized_start=860
+  _globals['_SCOREREQUEST']._serialized_end=924
+  _globals['_SCORERESPONSE']._serialized_start=926
+  _globals['_SCORERESPONSE']._serialized_end=963
+  _globals['_PLUGIN']._serialized_start=965
+  _globals['_PLUGIN']._serialized_end=1041
+  _globals['_LEARNER']._serialized_start=1044
+  _globals['_LEARNER']._serialized_end=1381
+  _globals['_ANNOTATOR']._serialized_start=1383
+  _globals['_ANNOTATOR']._serialized_end=1462
+  _globals['_SCORER']._serialized_start=1464
+  _globals['_SCORER']._serialized_end=1546
 # @@protoc_insertion_point(module_scope)

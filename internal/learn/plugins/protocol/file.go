@@ -74,6 +74,11 @@ func LabelFile(p learner.Problem) File {
 	return newFile(len(p.Labels), vectors...)
 }
 
+// ProblemFile holds what a Scorer needs. It keeps the bytes, whose digest the caller knows.
+func ProblemFile(digest string, problem []byte) File {
+	return File{digest + ".arrows", len(problem), []vector{{"problem", arrow.PrimitiveTypes.Uint8, problem}}}
+}
+
 // ReadLabels is the inverse of LabelFile.
 func ReadLabels(into *learner.Problem, path string) error {
 	record, err := read(path)

@@ -629,6 +629,105 @@ func (x *Annotations) GetDocuments() []string {
 	return nil
 }
 
+type ScoreRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The file of `problem` (uint8): the submitter's code and data, in a form that it and the plugin agree on.
+	Problem string `protobuf:"bytes,1,opt,name=problem,proto3" json:"problem,omitempty"`
+	// The numbers of the subset's groups, ascending.
+	Groups        []uint32 `protobuf:"varint,2,rep,packed,name=groups,proto3" json:"groups,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ScoreRequest) Reset() {
+	*x = ScoreRequest{}
+	mi := &file_tandem_plugin_proto_msgTypes[12]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ScoreRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ScoreRequest) ProtoMessage() {}
+
+func (x *ScoreRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_tandem_plugin_proto_msgTypes[12]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ScoreRequest.ProtoReflect.Descriptor instead.
+func (*ScoreRequest) Descriptor() ([]byte, []int) {
+	return file_tandem_plugin_proto_rawDescGZIP(), []int{12}
+}
+
+func (x *ScoreRequest) GetProblem() string {
+	if x != nil {
+		return x.Problem
+	}
+	return ""
+}
+
+func (x *ScoreRequest) GetGroups() []uint32 {
+	if x != nil {
+		return x.Groups
+	}
+	return nil
+}
+
+type ScoreResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// More is better, and NaN is worst.
+	Score         float64 `protobuf:"fixed64,1,opt,name=score,proto3" json:"score,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ScoreResponse) Reset() {
+	*x = ScoreResponse{}
+	mi := &file_tandem_plugin_proto_msgTypes[13]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ScoreResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ScoreResponse) ProtoMessage() {}
+
+func (x *ScoreResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_tandem_plugin_proto_msgTypes[13]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ScoreResponse.ProtoReflect.Descriptor instead.
+func (*ScoreResponse) Descriptor() ([]byte, []int) {
+	return file_tandem_plugin_proto_rawDescGZIP(), []int{13}
+}
+
+func (x *ScoreResponse) GetScore() float64 {
+	if x != nil {
+		return x.Score
+	}
+	return 0
+}
+
 var File_tandem_plugin_proto protoreflect.FileDescriptor
 
 const file_tandem_plugin_proto_rawDesc = "" +
@@ -673,7 +772,12 @@ const file_tandem_plugin_proto_rawDesc = "" +
 	"\x05Texts\x12\x14\n" +
 	"\x05texts\x18\x01 \x03(\tR\x05texts\"+\n" +
 	"\vAnnotations\x12\x1c\n" +
-	"\tdocuments\x18\x01 \x03(\tR\tdocuments2L\n" +
+	"\tdocuments\x18\x01 \x03(\tR\tdocuments\"@\n" +
+	"\fScoreRequest\x12\x18\n" +
+	"\aproblem\x18\x01 \x01(\tR\aproblem\x12\x16\n" +
+	"\x06groups\x18\x02 \x03(\rR\x06groups\"%\n" +
+	"\rScoreResponse\x12\x14\n" +
+	"\x05score\x18\x01 \x01(\x01R\x05score2L\n" +
 	"\x06Plugin\x12B\n" +
 	"\bDescribe\x12\x17.tandem.plugin.v1.Empty\x1a\x1d.tandem.plugin.v1.Description2\xd1\x02\n" +
 	"\aLearner\x12@\n" +
@@ -683,7 +787,9 @@ const file_tandem_plugin_proto_rawDesc = "" +
 	"\x04Save\x12\x17.tandem.plugin.v1.Empty\x1a\x1c.tandem.plugin.v1.SavedModel\x12>\n" +
 	"\x04Load\x12\x1d.tandem.plugin.v1.LoadRequest\x1a\x17.tandem.plugin.v1.Empty2O\n" +
 	"\tAnnotator\x12B\n" +
-	"\bAnnotate\x12\x17.tandem.plugin.v1.Texts\x1a\x1d.tandem.plugin.v1.AnnotationsB=Z;github.com/tandem-fs/tandem/internal/learn/plugins/protocolb\x06proto3"
+	"\bAnnotate\x12\x17.tandem.plugin.v1.Texts\x1a\x1d.tandem.plugin.v1.Annotations2R\n" +
+	"\x06Scorer\x12H\n" +
+	"\x05Score\x12\x1e.tandem.plugin.v1.ScoreRequest\x1a\x1f.tandem.plugin.v1.ScoreResponseB=Z;github.com/tandem-fs/tandem/internal/learn/plugins/protocolb\x06proto3"
 
 var (
 	file_tandem_plugin_proto_rawDescOnce sync.Once
@@ -697,24 +803,26 @@ func file_tandem_plugin_proto_rawDescGZIP() []byte {
 	return file_tandem_plugin_proto_rawDescData
 }
 
-var file_tandem_plugin_proto_msgTypes = make([]protoimpl.MessageInfo, 13)
+var file_tandem_plugin_proto_msgTypes = make([]protoimpl.MessageInfo, 15)
 var file_tandem_plugin_proto_goTypes = []any{
-	(*Empty)(nil),        // 0: tandem.plugin.v1.Empty
-	(*Description)(nil),  // 1: tandem.plugin.v1.Description
-	(*CheckRequest)(nil), // 2: tandem.plugin.v1.CheckRequest
-	(*FitRequest)(nil),   // 3: tandem.plugin.v1.FitRequest
-	(*FitResponse)(nil),  // 4: tandem.plugin.v1.FitResponse
-	(*Matrix)(nil),       // 5: tandem.plugin.v1.Matrix
-	(*Column)(nil),       // 6: tandem.plugin.v1.Column
-	(*Prediction)(nil),   // 7: tandem.plugin.v1.Prediction
-	(*SavedModel)(nil),   // 8: tandem.plugin.v1.SavedModel
-	(*LoadRequest)(nil),  // 9: tandem.plugin.v1.LoadRequest
-	(*Texts)(nil),        // 10: tandem.plugin.v1.Texts
-	(*Annotations)(nil),  // 11: tandem.plugin.v1.Annotations
-	nil,                  // 12: tandem.plugin.v1.Description.VersionsEntry
+	(*Empty)(nil),         // 0: tandem.plugin.v1.Empty
+	(*Description)(nil),   // 1: tandem.plugin.v1.Description
+	(*CheckRequest)(nil),  // 2: tandem.plugin.v1.CheckRequest
+	(*FitRequest)(nil),    // 3: tandem.plugin.v1.FitRequest
+	(*FitResponse)(nil),   // 4: tandem.plugin.v1.FitResponse
+	(*Matrix)(nil),        // 5: tandem.plugin.v1.Matrix
+	(*Column)(nil),        // 6: tandem.plugin.v1.Column
+	(*Prediction)(nil),    // 7: tandem.plugin.v1.Prediction
+	(*SavedModel)(nil),    // 8: tandem.plugin.v1.SavedModel
+	(*LoadRequest)(nil),   // 9: tandem.plugin.v1.LoadRequest
+	(*Texts)(nil),         // 10: tandem.plugin.v1.Texts
+	(*Annotations)(nil),   // 11: tandem.plugin.v1.Annotations
+	(*ScoreRequest)(nil),  // 12: tandem.plugin.v1.ScoreRequest
+	(*ScoreResponse)(nil), // 13: tandem.plugin.v1.ScoreResponse
+	nil,                   // 14: tandem.plugin.v1.Description.VersionsEntry
 }
 var file_tandem_plugin_proto_depIdxs = []int32{
-	12, // 0: tandem.plugin.v1.Description.versions:type_name -> tandem.plugin.v1.Description.VersionsEntry
+	14, // 0: tandem.plugin.v1.Description.versions:type_name -> tandem.plugin.v1.Description.VersionsEntry
 	5,  // 1: tandem.plugin.v1.FitRequest.x:type_name -> tandem.plugin.v1.Matrix
 	6,  // 2: tandem.plugin.v1.Matrix.columns:type_name -> tandem.plugin.v1.Column
 	0,  // 3: tandem.plugin.v1.Plugin.Describe:input_type -> tandem.plugin.v1.Empty
@@ -724,15 +832,17 @@ var file_tandem_plugin_proto_depIdxs = []int32{
 	0,  // 7: tandem.plugin.v1.Learner.Save:input_type -> tandem.plugin.v1.Empty
 	9,  // 8: tandem.plugin.v1.Learner.Load:input_type -> tandem.plugin.v1.LoadRequest
 	10, // 9: tandem.plugin.v1.Annotator.Annotate:input_type -> tandem.plugin.v1.Texts
-	1,  // 10: tandem.plugin.v1.Plugin.Describe:output_type -> tandem.plugin.v1.Description
-	0,  // 11: tandem.plugin.v1.Learner.Check:output_type -> tandem.plugin.v1.Empty
-	4,  // 12: tandem.plugin.v1.Learner.Fit:output_type -> tandem.plugin.v1.FitResponse
-	7,  // 13: tandem.plugin.v1.Learner.Predict:output_type -> tandem.plugin.v1.Prediction
-	8,  // 14: tandem.plugin.v1.Learner.Save:output_type -> tandem.plugin.v1.SavedModel
-	0,  // 15: tandem.plugin.v1.Learner.Load:output_type -> tandem.plugin.v1.Empty
-	11, // 16: tandem.plugin.v1.Annotator.Annotate:output_type -> tandem.plugin.v1.Annotations
-	10, // [10:17] is the sub-list for method output_type
-	3,  // [3:10] is the sub-list for method input_type
+	12, // 10: tandem.plugin.v1.Scorer.Score:input_type -> tandem.plugin.v1.ScoreRequest
+	1,  // 11: tandem.plugin.v1.Plugin.Describe:output_type -> tandem.plugin.v1.Description
+	0,  // 12: tandem.plugin.v1.Learner.Check:output_type -> tandem.plugin.v1.Empty
+	4,  // 13: tandem.plugin.v1.Learner.Fit:output_type -> tandem.plugin.v1.FitResponse
+	7,  // 14: tandem.plugin.v1.Learner.Predict:output_type -> tandem.plugin.v1.Prediction
+	8,  // 15: tandem.plugin.v1.Learner.Save:output_type -> tandem.plugin.v1.SavedModel
+	0,  // 16: tandem.plugin.v1.Learner.Load:output_type -> tandem.plugin.v1.Empty
+	11, // 17: tandem.plugin.v1.Annotator.Annotate:output_type -> tandem.plugin.v1.Annotations
+	13, // 18: tandem.plugin.v1.Scorer.Score:output_type -> tandem.plugin.v1.ScoreResponse
+	11, // [11:19] is the sub-list for method output_type
+	3,  // [3:11] is the sub-list for method input_type
 	3,  // [3:3] is the sub-list for extension type_name
 	3,  // [3:3] is the sub-list for extension extendee
 	0,  // [0:3] is the sub-list for field type_name
@@ -749,9 +859,9 @@ func file_tandem_plugin_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_tandem_plugin_proto_rawDesc), len(file_tandem_plugin_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   13,
+			NumMessages:   15,
 			NumExtensions: 0,
-			NumServices:   3,
+			NumServices:   4,
 		},
 		GoTypes:           file_tandem_plugin_proto_goTypes,
 		DependencyIndexes: file_tandem_plugin_proto_depIdxs,

@@ -497,3 +497,111 @@ var Annotator_ServiceDesc = grpc.ServiceDesc{
 	Streams:  []grpc.StreamDesc{},
 	Metadata: "tandem_plugin.proto",
 }
+
+const (
+	Scorer_Score_FullMethodName = "/tandem.plugin.v1.Scorer/Score"
+)
+
+// ScorerClient is the client API for Scorer service.
+//
+// For semantics around ctx use and closing/ending streaming RPCs, please refer to https://pkg.go.dev/google.golang.org/grpc/?tab=doc#ClientConn.NewStream.
+//
+// A Scorer scores a subset of groups by code that came with the job. It fails as a Learner does.
+// That code can do anything, so a plugin refuses unless its operator has allowed it.
+type ScorerClient interface {
+	Score(ctx context.Context, in *ScoreRequest, opts ...grpc.CallOption) (*ScoreResponse, error)
+}
+
+type scorerClient struct {
+	cc grpc.ClientConnInterface
+}
+
+func NewScorerClient(cc grpc.ClientConnInterface) ScorerClient {
+	return &scorerClient{cc}
+}
+
+func (c *scorerClient) Score(ctx context.Context, in *ScoreRequest, opts ...grpc.CallOption) (*ScoreResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ScoreResponse)
+	err := c.cc.Invoke(ctx, Scorer_Score_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+// ScorerServer is the server API for Scorer service.
+// All implementations must embed UnimplementedScorerServer
+// for forward compatibility.
+//
+// A Scorer scores a subset of groups by code that came with the job. It fails as a Learner does.
+// That code can do anything, so a plugin refuses unless its operator has allowed it.
+type ScorerServer interface {
+	Score(context.Context, *ScoreRequest) (*ScoreResponse, error)
+	mustEmbedUnimplementedScorerServer()
+}
+
+// UnimplementedScorerServer must be embedded to have
+// forward compatible implementations.
+//
+// NOTE: this should be embedded by value instead of pointer to avoid a nil
+// pointer dereference when methods are called.
+type UnimplementedScorerServer struct{}
+
+func (UnimplementedScorerServer) Score(context.Context, *ScoreRequest) (*ScoreResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method Score not implemented")
+}
+func (UnimplementedScorerServer) mustEmbedUnimplementedScorerServer() {}
+func (UnimplementedScorerServer) testEmbeddedByValue()                {}
+
+// UnsafeScorerServer may be embedded to opt out of forward compatibility for this service.
+// Use of this interface is not recommended, as added methods to ScorerServer will
+// result in compilation errors.
+type UnsafeScorerServer interface {
+	mustEmbedUnimplementedScorerServer()
+}
+
+func RegisterScorerServer(s grpc.ServiceRegistrar, srv ScorerServer) {
+	// If the following call panics, it indicates UnimplementedScorerServer was
+	// embedded by pointer and is nil.  This will cause panics if an
+	// unimplemented method is ever invoked, so we test this at initialization
+	// time to prevent it from happening at runtime later due to I/O.
+	if t, ok := srv.(interface{ testEmbeddedByValue() }); ok {
+		t.testEmbeddedByValue()
+	}
+	s.RegisterService(&Scorer_ServiceDesc, srv)
+}
+
+func _Scorer_Score_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ScoreRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(ScorerServer).Score(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: Scorer_Score_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(ScorerServer).Score(ctx, req.(*ScoreRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+// Scorer_ServiceDesc is the grpc.ServiceDesc for Scorer service.
+// It's only intended for direct use with grpc.RegisterService,
+// and not to be introspected or modified (even as a copy)
+var Scorer_ServiceDesc = grpc.ServiceDesc{
+	ServiceName: "tandem.plugin.v1.Scorer",
+	HandlerType: (*ScorerServer)(nil),
+	Methods: []grpc.MethodDesc{
+		{
+			MethodName: "Score",
+			Handler:    _Scorer_Score_Handler,
+		},
+	},
+	Streams:  []grpc.StreamDesc{},
+	Metadata: "tandem_plugin.proto",
+}

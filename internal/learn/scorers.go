@@ -1,0 +1,14 @@
+package learn
+
+import "context"
+
+// Scorers are plugins that can also score a subset of groups by code that came with the job.
+type Scorers interface {
+	Score(ctx context.Context, plugin string, problem Problem, groups []int) (float64, error)
+}
+
+// A Problem is that code with its data. Digest names its content, and serves as the name of a file.
+type Problem struct {
+	Digest string
+	Data   []byte
+}
