@@ -43,6 +43,9 @@ func newRunCommand() *cobra.Command {
 			"  tandem run train.csv test.csv --target price\n" +
 			"  tandem run plan.yaml --out results --ui",
 		Args: func(cmd *cobra.Command, args []string) error {
+			if at := slices.IndexFunc(args, hasPlanExtension); at >= 0 && len(args) > 1 {
+				return fmt.Errorf("%s is a plan, which names its own data: name one plan, or only tables", args[at])
+			}
 			return exactly(max(len(args), 1), "a table or a plan")(cmd, args)
 		},
 		RunE: func(cmd *cobra.Command, args []string) error { return flags.run(cmd, args) },
@@ -60,7 +63,7 @@ func (f runFlags) run(cmd *cobra.Command, args []string) error {
 	if cmd.Flags().Changed("out") && f.out == "" { // a script has filled it from an unset variable
 		return usageError(errors.New("--out is empty"))
 	}
-	tables, err := f.namesTables(args, cmd.Flags())
+	tables, err := namesTables(args, cmd.Flags())
 	if err != nil {
 		return usageError(err)
 	}

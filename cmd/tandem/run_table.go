@@ -25,27 +25,21 @@ const folderSuffix = ".tandem"
 
 // namesTables tells whether the arguments of tandem run are tables or a plan, and refuses flags that do not fit.
 // Only a flag that was typed counts against a plan, as a variable may be meant for another command.
-func (f runFlags) namesTables(args []string, flags *pflag.FlagSet) (bool, error) {
+func namesTables(args []string, flags *pflag.FlagSet) (bool, error) {
 	var typed string
 	flags.Visit(func(flag *pflag.Flag) {
 		if wasTyped(flag) && flag.Annotations[forTables] != nil {
 			typed = flag.Name
 		}
 	})
-	if typed == "" && len(args) == 1 && !prepare.IsTable(args[0]) {
-		return false, nil
-	}
-	for _, path := range args {
-		switch {
-		case !isPlan(path):
-		case len(args) > 1:
-			return false, fmt.Errorf("%s is a plan, which names its own data: name one plan, or only tables", path)
-		case typed != "":
-			return false, fmt.Errorf("%s is a plan, and --%s is for a table: "+
-				"leave the flag out and set it in the plan, or name the table instead", path, typed)
-		default:
-			return false, nil
-		}
+	switch path := args[0]; {
+	case len(args) > 1:
+		return true, nil
+	case typed == "":
+		return prepare.IsTable(path) && !isPlan(path), nil
+	case isPlan(path):
+		return false, fmt.Errorf("%s is a plan, and --%s is for a table: "+
+			"leave the flag out and set it in the plan, or name the table instead", path, typed)
 	}
 	return true, nil
 }
