@@ -24,6 +24,10 @@ type Problem struct {
 	Targets []float64
 	// Weights holds each row's weight, above 0, or is nil if every row weighs 1.
 	Weights []float64
+	// Units is equal in rows that belong together, such as those of one patient or one stretch of time, and −1
+	// in a row that stands alone. It is nil if all do. A learner that holds out rows to tune itself should keep
+	// each unit whole. A plugin gets no Units.
+	Units []int32
 	// Seed is the only source of randomness that a fit may use.
 	Seed uint64
 }
@@ -68,6 +72,28 @@ func (p Problem) Weight(row int) float64 {
 		return 1
 	}
 	return p.Weights[row]
+}
+
+// Select returns a new problem of some rows.
+func (p Problem) Select(rows []int32) Problem {
+	p.X = p.X.Select(rows)
+	p.Labels = pick(p.Labels, rows)
+	p.Targets = pick(p.Targets, rows)
+	p.Weights = pick(p.Weights, rows)
+	p.Units = pick(p.Units, rows)
+	return p
+}
+
+// pick returns some of the values, or nil if they are nil.
+func pick[T any](values []T, rows []int32) []T {
+	if values == nil {
+		return nil
+	}
+	picked := make([]T, len(rows))
+	for i, row := range rows {
+		picked[i] = values[row]
+	}
+	return picked
 }
 
 // ClassCounts returns the weight of the rows in each class.

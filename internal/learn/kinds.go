@@ -2,6 +2,7 @@ package learn
 
 import (
 	"github.com/tandem-fs/tandem/internal/learn/bayes"
+	"github.com/tandem-fs/tandem/internal/learn/blend"
 	"github.com/tandem-fs/tandem/internal/learn/encode"
 	"github.com/tandem-fs/tandem/internal/learn/gaussian"
 	"github.com/tandem-fs/tandem/internal/learn/knn"
@@ -69,6 +70,10 @@ var kinds = map[string]kind{
 			}
 		},
 		regresses: true, keepsMissing: true, shortlist: 10,
+	},
+	"blend": {
+		build:     func(settings) learner.Learner { return blend.Learner{} },
+		regresses: true, keepsMissing: true,
 	},
 
 	"l2r-lr-dual": {

@@ -1,0 +1,43 @@
+package blend
+
+import (
+	"github.com/tandem-fs/tandem/internal/numeric"
+	"github.com/tandem-fs/tandem/learner"
+)
+
+// A targetScale maps the range of the training targets to that from −1 to 1. It is zero for classes.
+type targetScale struct{ middle, radius float64 }
+
+// reach is how far from the middle a scaled prediction may lie. A row far from all training rows
+// would otherwise get a prediction as far from all targets.
+const reach = 1.5
+
+func newTargetScale(p learner.Problem) targetScale {
+	if p.Targets == nil {
+		return targetScale{}
+	}
+	least, most := numeric.Extremes(p.Targets)
+	middle := float64(least/2) + float64(most/2)
+	return targetScale{middle, max(most-middle, middle-least)}
+}
+
+func (t targetScale) isUsed() bool { return t.radius != 0 }
+
+func (t targetScale) apply(target float64) float64 { return (target - t.middle) / t.radius }
+
+// limit brings scaled predictions within reach. It leaves probabilities as they are.
+func limit(predictions []float64) {
+	for i, x := range predictions {
+		predictions[i] = min(max(x, -reach), reach)
+	}
+}
+
+// undo turns scaled predictions into the target's own units.
+func (t targetScale) undo(predictions []float64) {
+	if !t.isUsed() {
+		return
+	}
+	for i, x := range predictions {
+		predictions[i] = float64(x*t.radius) + t.middle
+	}
+}
