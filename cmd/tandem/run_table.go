@@ -145,8 +145,8 @@ func stemOf(path string) string {
 // folderName turns any text into the name of a folder here, which needs no quotes and is no flag.
 func folderName(text string) string {
 	const mostLetters = 60 // of up to four bytes, in a name of at most 255
-	words := strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' })
-	name := []rune(strings.Join(words, "-"))
+	separates := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' }
+	name := []rune(strings.Join(strings.FieldsFunc(text, separates), "-"))
 	if len(name) == 0 {
 		return "job" + folderSuffix
 	}

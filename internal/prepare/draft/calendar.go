@@ -36,7 +36,8 @@ type timeColumn struct {
 const (
 	periodWord = `(year|yr|quarter|month|week|day|period|time|step|timestep|t)`
 	// An eventWord says that a period is the one in which the row arose.
-	eventWord = `(sold|sale|sales|order|purchase|transaction|survey|fiscal|calendar|report|observation|obs|visit)`
+	eventWord   = `(sold|sale|sales|order|purchase|transaction|survey|fiscal|calendar|report|observation|obs|visit)`
+	afterPeriod = `( (no|nr|num|number|index|idx|id|` + eventWord + `))?$`
 )
 
 // The patterns match a name as units.Words returns it.
@@ -44,7 +45,7 @@ var (
 	dateName   = regexp.MustCompile(`(^| )(date|datetime|time ?stamp)$|^date (id|key|num|number|index)$`)
 	amountName = regexp.MustCompile(`(^| )(to|from|since|until|before|after|per|by) `) // as in sales to date
 	clockName  = regexp.MustCompile(`time|date|epoch|unix|created|(^| )(at|ts|dt)$`)
-	periodName = regexp.MustCompile(`^(?:\w+ )?` + periodWord + `(?: (?:no|nr|num|number|index|idx|id|` + eventWord + `))?$`)
+	periodName = regexp.MustCompile(`^(?:\w+ )?` + periodWord + afterPeriod)
 	yearName   = regexp.MustCompile(`(^| )(year|yr)( |$)`)
 )
 

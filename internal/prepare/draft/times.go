@@ -33,8 +33,7 @@ var (
 	eventName     = regexp.MustCompile(`(^| )` + eventWord + `( |$)`)
 	plainTimeName = regexp.MustCompile(`^(date|date ?time|time ?stamp|time|day|created( at)?)$`)
 	// A countedName has no word before that of its period, as lead time or wedding day have.
-	countedName = regexp.MustCompile(`^(` + eventWord + ` |time )?` + periodWord + `( (no|nr|num|number|index|idx|id|` +
-		eventWord + `))?$`)
+	countedName = regexp.MustCompile(`^(` + eventWord + ` |time )?` + periodWord + afterPeriod)
 )
 
 // cycles gives the most that a period counts up to within a longer one.
