@@ -21,7 +21,7 @@ type blockFormat[T any] struct {
 }
 
 var (
-	// margins are all that a metric reads if it sums ranks.
+	// margins are all that some metrics read.
 	margins = blockFormat[float32]{
 		size: (*fit.Predictor).MarginCount, predict: (*fit.Predictor).Margins,
 		encode: dataset.EncodeMargins, decode: dataset.DecodeMargins,

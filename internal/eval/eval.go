@@ -41,18 +41,18 @@ func (r Runner) Run(
 		result.Counts.Fits = f.Fits
 		return result, err
 	}
-	byRanks := t.Ask != nil && spec.MetricNamed(t.Ask.Metric).SumsRanks()
+	byMargins := t.Ask != nil && spec.MetricNamed(t.Ask.Metric).ReadsMargins()
 	var result task.Result
 	switch {
 	case t.Kind == task.Part:
 		result.Block, err = storeStrip(ctx, f, t.Range.From)
 	case t.Kind == task.Fit && len(t.Ask.Sides) == 1:
 		result.Best, err = scoreCandidates(ctx, f, *t.Ask, t.Range)
-	case t.Kind == task.Fit && byRanks:
+	case t.Kind == task.Fit && byMargins:
 		result.Block, err = margins.store(ctx, f, t)
 	case t.Kind == task.Fit:
 		result.Block, err = probabilities.store(ctx, f, t)
-	case t.Kind == task.Pair && byRanks:
+	case t.Kind == task.Pair && byMargins:
 		result, err = sweepMargins(ctx, f, t)
 	case t.Kind == task.Pair:
 		result, err = sweepProbabilities(ctx, f, t)

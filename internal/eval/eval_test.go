@@ -154,7 +154,7 @@ func (d *driver) plainAnswer(ask search.Ask) []search.Move {
 	for i, a := range margins[0] {
 		for j, b := range margins[1] {
 			move := search.Move{Groups: [2]int{ask.Sides[0].Moved(i), ask.Sides[1].Moved(j)}}
-			move.Score, move.Alpha = points.Reference(a, b)
+			move.Score, move.Alpha = points.Sum(len(a)/(d.spec.Classes-1)).Reference(a, b)
 			moves = append(moves, move)
 		}
 	}

@@ -101,13 +101,13 @@ func pointsOfRows(points vote.Points, margins []float32, rivals int, rows []int3
 
 // byProbabilities serves any metric.
 func (s *rowScorer) byProbabilities() scoreFunc {
-	whole, part := undecided(s.Truth, s.classes), &metric.Predictions{Classes: s.classes}
+	whole, part := metric.Undecided(s.Truth, s.classes), &metric.Predictions{Classes: s.classes}
 	var scratch []float64
 	return func(ctx context.Context, scores []int64, candidate int) error {
 		if err := s.Probabilities(ctx, whole.Probabilities, s.side.Groups(candidate)); err != nil {
 			return err
 		}
-		if readsClasses(s.metric) {
+		if s.metric.ReadsClasses() {
 			scratch = append(scratch[:0], whole.Probabilities...)
 			s.decide(whole, scratch)
 		}

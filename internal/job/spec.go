@@ -203,7 +203,7 @@ func (s *Spec) Metrics() (metrics []metric.Metric) {
 // BlockRowBytes returns what a stored block takes for one candidate and one validation row.
 func (s *Spec) BlockRowBytes() int {
 	const float32Bytes, float64Bytes = 4, 8
-	if s.Scoring().SumsRanks() {
+	if s.Scoring().ReadsMargins() {
 		return float32Bytes * (s.Classes - 1) // a margin for each rival of the true class
 	}
 	return float64Bytes * s.Classes // a probability for each class

@@ -86,6 +86,16 @@ func positiveF1(counts []classCounts, positive *int) float64 {
 // matthews is the correlation of true and predicted classes, in Gorodkin's form for any number of them.
 // It is 0 if either never varies.
 func matthews(counts []classCounts, _ *int) float64 {
+	covariance, ofLabels, ofPredictions := covariances(counts)
+	variances := float64(ofLabels) * float64(ofPredictions)
+	if variances == 0 {
+		return 0
+	}
+	return float64(covariance) / math.Sqrt(variances)
+}
+
+// covariances returns that of true and predicted classes, and the variance of each, all times the squared rows.
+func covariances(counts []classCounts) (covariance, ofLabels, ofPredictions int64) {
 	var rows, right, byChance, trueSquares, predictedSquares int64
 	for _, c := range counts {
 		rows += int64(c.rows)
@@ -94,9 +104,24 @@ func matthews(counts []classCounts, _ *int) float64 {
 		trueSquares += int64(c.rows) * int64(c.rows)
 		predictedSquares += int64(c.predicted) * int64(c.predicted)
 	}
-	variances := float64(rows*rows-trueSquares) * float64(rows*rows-predictedSquares)
-	if variances == 0 {
-		return 0
+	return right*rows - byChance, rows*rows - trueSquares, rows*rows - predictedSquares
+}
+
+// matthewsBound is at least matthews, if any of so many right rows turn out wrong. That never raises the covariance,
+// but may lower the variance of the predictions: at most as if all moved from the rarest class to the commonest.
+func matthewsBound(counts []classCounts, _ *int, open int) float64 {
+	covariance, ofLabels, ofPredictions := covariances(counts)
+	rarest, commonest := counts[0].predicted, counts[0].predicted
+	for _, c := range counts {
+		rarest = min(rarest, c.predicted)
+		commonest = max(commonest, c.predicted)
 	}
-	return float64(right*rows-byChance) / math.Sqrt(variances)
+	ofPredictions -= 2 * int64(open) * (int64(commonest-rarest) + int64(open))
+	switch {
+	case covariance <= 0:
+		return 0
+	case ofPredictions <= 0:
+		return 1
+	}
+	return float64(covariance) / math.Sqrt(float64(ofLabels)*float64(ofPredictions))
 }

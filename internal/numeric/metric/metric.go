@@ -30,8 +30,14 @@ func (m Metric) Better(x, y float64) bool {
 	return x > y
 }
 
-// SumsRanks reports whether a row's points depend on its rank alone, so that margins are all that it reads.
+// SumsRanks reports whether a row's points depend on its rank alone.
 func (m Metric) SumsRanks() bool { return m.ByRank != nil }
+
+// ReadsMargins reports whether margins are all that a sweep of α needs to know of a candidate.
+func (m Metric) ReadsMargins() bool { return m.SumsRanks() || m.OfRecalls != nil }
+
+// ReadsClasses reports whether a metric that does not sum ranks may read which class each row was given.
+func (m Metric) ReadsClasses() bool { return m.Overall != nil && m.Target == Classes }
 
 // RankPoints returns the points of a metric that sums ranks, as package vote takes them.
 func (m Metric) RankPoints(classes int) vote.Points {

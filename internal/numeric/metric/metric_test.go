@@ -71,7 +71,7 @@ func TestThePlainSweepAgreesWithTheVote(t *testing.T) {
 		}
 		m := Named(Names()[seed%2])
 		points := m.RankPoints(classes)
-		wantScore, wantAlpha := points.Reference(views[0].margins, views[1].margins)
+		wantScore, wantAlpha := points.Sum(len(labels)).Reference(views[0].margins, views[1].margins)
 		if score, alpha := m.Sweep(&Predictions{Classes: classes}, Truth{Labels: labels}, views[0], views[1]); score != wantScore || alpha != wantAlpha {
 			t.Fatalf("seed %d: got %d at %d, want %d at %d", seed, score, alpha, wantScore, wantAlpha)
 		}

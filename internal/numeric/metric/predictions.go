@@ -25,6 +25,14 @@ func NewPosterior(probabilities []float64, labels []int32, classes int) Posterio
 // Voter returns the margins as package vote reads them.
 func (p Posterior) Voter() vote.Voter { return vote.NewVoter(p.margins) }
 
+// Bytes returns its size in memory.
+func (p Posterior) Bytes() int64 { return int64(8*len(p.probabilities) + 4*len(p.margins)) }
+
+// row returns the posterior of one row.
+func (p Posterior) row(row, classes int) Posterior {
+	return Posterior{p.probabilities[row*classes:][:classes], p.margins[row*(classes-1):][:classes-1]}
+}
+
 // Predictions list how some rows were classified. They are all that any metric reads.
 type Predictions struct {
 	Classes int
@@ -111,6 +119,14 @@ func (p *Predictions) Add(truth Truth, views []Posterior, alpha int) {
 func (p *Predictions) AddConstant(truth Truth, probabilities []float64) {
 	all := slices.Repeat(probabilities, len(truth.Labels))
 	p.Add(truth, []Posterior{NewPosterior(all, truth.Labels, p.Classes)}, 0)
+}
+
+// Undecided returns a list of some rows whose Probabilities are to be overwritten. It serves a metric that does not
+// read which class each row is given.
+func Undecided(truth Truth, classes int) *Predictions {
+	p := &Predictions{Classes: classes}
+	p.AddConstant(truth, make([]float64, classes))
+	return p
 }
 
 // AddFrom lists some rows of other predictions.

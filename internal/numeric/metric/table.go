@@ -33,15 +33,15 @@ var definitions = []*Definition{
 	},
 	{
 		Name: BalancedAccuracy, Title: "balanced accuracy", Target: Classes, High: 1,
-		Overall: ofCounts(balancedAccuracy), LeaveOut: ofCountsWithout(balancedAccuracy),
+		Overall: ofCounts(balancedAccuracy), LeaveOut: ofCountsWithout(balancedAccuracy), OfRecalls: balancedAccuracy,
 	},
 	{
 		Name: MacroF1, Title: "macro F1", Target: Classes, High: 1,
-		Overall: ofCounts(macroF1), LeaveOut: ofCountsWithout(macroF1),
+		Overall: ofCounts(macroF1), LeaveOut: ofCountsWithout(macroF1), Sweeper: sweepCounts(macroF1),
 	},
 	{
 		Name: LogLoss, Title: "log loss", Target: Classes, High: math.Inf(1),
-		Ceiling: logLossCeiling, ByRow: logLoss, ByBatch: logLosses,
+		Ceiling: logLossCeiling, ByRow: logLoss, ByBatch: logLosses, Sweeper: sweepLogLoss,
 	},
 	{
 		Name: ROCAUC, Title: "ROC AUC", Target: Classes, High: 1,
@@ -49,15 +49,16 @@ var definitions = []*Definition{
 	},
 	{
 		Name: "brier", Title: "Brier score", Target: Classes, High: 2,
-		Ceiling: 3, ByRow: brier,
+		Ceiling: 3, ByRow: brier, Sweeper: sweepBrier,
 	},
 	{
 		Name: "f1", Title: "F1", Target: Classes, High: 1,
-		Overall: ofCounts(positiveF1), LeaveOut: ofCountsWithout(positiveF1),
+		Overall: ofCounts(positiveF1), LeaveOut: ofCountsWithout(positiveF1), Sweeper: sweepCounts(positiveF1),
 	},
 	{
 		Name: "mcc", Title: "Matthews correlation", Target: Classes, Low: -1, High: 1,
 		Overall: ofCounts(matthews), LeaveOut: ofCountsWithout(matthews),
+		Sweeper: sweepCountsUnder(matthews, matthewsBound),
 	},
 	{
 		Name: "average-precision", Title: "average precision", Target: Classes, High: 1,
@@ -66,14 +67,15 @@ var definitions = []*Definition{
 	{
 		Name: RMSE, Title: "RMSE", Target: Numbers, High: math.Inf(1), InTargetUnits: true,
 		Ceiling: errorCeiling, Overall: ofSquares(rmse), LeaveOut: ofSquaresWithout(rmse), OfSquares: rmse,
+		Sweeper: sweepSquares,
 	},
 	{
 		Name: MAE, Title: "MAE", Target: Numbers, High: math.Inf(1), InTargetUnits: true,
-		Ceiling: errorCeiling, ByRow: absoluteError, ByBatch: absoluteErrors,
+		Ceiling: errorCeiling, ByRow: absoluteError, ByBatch: absoluteErrors, Sweeper: sweepAbsoluteErrors,
 	},
 	{
 		Name: R2, Title: "R²", Target: Numbers, Low: -errorCeiling, High: 1,
-		Overall: ofSquares(r2), LeaveOut: ofSquaresWithout(r2), OfSquares: r2,
+		Overall: ofSquares(r2), LeaveOut: ofSquaresWithout(r2), OfSquares: r2, Sweeper: sweepSquares,
 	},
 }
 
@@ -118,6 +120,11 @@ type Definition struct {
 	// OfSquares is set if Overall needs no more than the sum of squared errors, which some learners
 	// know without predicting a row.
 	OfSquares func(Squares) float64
+	// OfRecalls is set if Overall needs only each class's rows and how many are right, and never falls when more are.
+	// Package vote then sweeps α as it does for ByRank.
+	OfRecalls countsFigure
+	// Sweeper makes Metric.NewSweeper. It is an optional shortcut, without which every α of every pair is scored.
+	Sweeper func(m Metric, truth Truth, classes int) Sweeper
 }
 
 // Names lists every metric.

@@ -17,7 +17,7 @@ func TestLaneKernelsMatchTheirTwins(t *testing.T) {
 		t.Skip("this processor has no AVX2")
 	}
 	forTrials(t, 150, func(r *rand.Rand, tr trial) error {
-		s, panel := NewScreen(tr.points), NewPanel(tr.second)
+		s, panel := NewScreen(tr.Points.Sum(tr.Ends[len(tr.Ends)-1])), NewPanel(tr.second)
 		s.listUndecided(tr.first, panel)
 		leads, rising := slices.Clone(s.leads), slices.Clone(s.rising)
 		findLeads(s.leads, s.rising, s.rivals, tr.first.Margins, panel.margins)
@@ -32,7 +32,8 @@ func TestLaneKernelsMatchTheirTwins(t *testing.T) {
 		}
 		var want spanLosses
 		addLossesPlain(&want, &needs, s.undecidedRows, 0, leads, rising, s.losses)
-		if got := s.countLosses(spans); got != want {
+		s.countLosses(spans)
+		if got := s.parts[0].lost; got != want {
 			return fmt.Errorf("got losses %v, want %v", got, want)
 		}
 		return nil

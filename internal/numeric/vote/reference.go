@@ -21,10 +21,17 @@ func (p Points) scoreAt(a, b []float32, t int) int64 {
 }
 
 // Reference returns the best score of a pair and the first step that reaches it, by trying them all.
-func (p Points) Reference(a, b []float32) (score int64, step int) {
+func (s Scoring) Reference(a, b []float32) (score int64, step int) {
 	for t := 0; t <= Steps; t++ {
-		if s := p.scoreAt(a, b, t); s > score {
-			score, step = s, t
+		var earned []int64
+		from := 0
+		for _, end := range s.Ends {
+			to := end * s.Points.rivals()
+			earned = append(earned, s.Points.scoreAt(a[from:to], b[from:to], t))
+			from = to
+		}
+		if total := s.total(earned); total > score {
+			score, step = total, t
 		}
 	}
 	return score, step

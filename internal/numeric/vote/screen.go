@@ -15,7 +15,7 @@ const (
 //
 // A Screen serves one thread.
 type Screen struct {
-	points Points
+	scoring Scoring
 	// losses[sure][n] is what n more rivals ahead cost a row that has sure ahead already.
 	losses []lossTable
 
@@ -26,6 +26,20 @@ type Screen struct {
 	leads         [][Lanes]int8
 	rising        []uint8
 	spans         []span
+	parts         []screenedPart
+
+	// earned is scratch memory for the points of each part.
+	earned []int64
+}
+
+// A screenedPart is one part of the rows, for the current voter and panel.
+type screenedPart struct {
+	// ceiling is its points if all undecided rivals stay behind.
+	ceiling int64
+	// Its undecided rows are those from the previous part's end up to this.
+	end int
+	// lost is a lower bound on their losses in the current spans.
+	lost spanLosses
 }
 
 type lossTable [16]uint8
@@ -40,8 +54,12 @@ type undecidedRow struct {
 type span struct{ first, last int }
 
 // NewScreen returns a screen for one metric.
-func NewScreen(points Points) *Screen {
-	s := &Screen{points: points, losses: make([]lossTable, len(points))}
+func NewScreen(scoring Scoring) *Screen {
+	points, parts := scoring.Points, len(scoring.Ends)
+	s := &Screen{
+		scoring: scoring, losses: make([]lossTable, len(points)),
+		parts: make([]screenedPart, parts), earned: make([]int64, parts),
+	}
 	for sure := range s.losses {
 		for n := range s.losses[sure] {
 			s.losses[sure][n] = uint8((points[sure] - points[min(sure+n, points.rivals())]) / lossUnit)
@@ -56,29 +74,28 @@ func (s *Screen) Bounds(a Voter, panel *Panel, floor int64) (bounds [Lanes]int64
 	for lane := range bounds {
 		bounds[lane] = -1
 	}
-	ceiling := s.listUndecided(a, panel)
-	if ceiling < floor {
+	if ceiling := s.listUndecided(a, panel); ceiling < floor {
 		return bounds
 	}
-	maxLoss := int32(min((ceiling-floor)/lossUnit, 1<<31-1))
 	findLeads(s.leads, s.rising, s.rivals, a.Margins, panel.margins)
 
 	s.spans = span{0, Steps}.split(s.spans[:0], 2*spansPerPass)
 	for next := 0; next < len(s.spans); {
 		batch := s.spans[next:min(next+spansPerPass, len(s.spans))]
 		next += len(batch)
-		lost := s.countLosses(batch)
+		s.countLosses(batch)
 		for i, sp := range batch {
 			reachable := false
-			for lane, loss := range lost[i][:panel.voters] {
-				if loss > maxLoss {
+			for lane := range panel.voters {
+				bound := s.bound(i, lane)
+				if bound < floor {
 					continue
 				}
 				reachable = true
 				if sp.first < sp.last {
 					break
 				}
-				bounds[lane] = max(bounds[lane], ceiling-int64(loss)*lossUnit)
+				bounds[lane] = max(bounds[lane], bound)
 			}
 			if reachable && sp.first < sp.last {
 				s.spans = sp.split(s.spans, spansPerPass)
@@ -98,19 +115,32 @@ func (sp span) split(dst []span, n int) []span {
 	return dst
 }
 
-// countLosses returns, for each span and lane, a lower bound on the undecided rows' losses.
-func (s *Screen) countLosses(spans []span) (lost spanLosses) {
+// bound returns no less than one lane scores in one of the current spans.
+func (s *Screen) bound(sp, lane int) int64 {
+	for i := range s.parts {
+		part := &s.parts[i]
+		s.earned[i] = part.ceiling - int64(part.lost[sp][lane])*lossUnit
+	}
+	return s.scoring.total(s.earned)
+}
+
+// countLosses makes some spans the current ones.
+func (s *Screen) countLosses(spans []span) {
 	var needs leadsNeeded
 	for i, sp := range spans {
 		needs.set(i, sp)
 	}
 	// A byte per row adds up in 16 bits for this many.
 	const chunk = 1 << 16 / lossesPerUnit
-	from := 0
-	for first := 0; first < len(s.undecidedRows); first += chunk {
-		undecidedRows := s.undecidedRows[first:min(first+chunk, len(s.undecidedRows))]
-		addLosses(&lost, &needs, undecidedRows, from, s.leads, s.rising, s.losses)
-		from = int(undecidedRows[len(undecidedRows)-1].end)
+	row, rival := 0, 0
+	for i := range s.parts {
+		part := &s.parts[i]
+		part.lost = spanLosses{}
+		for row < part.end {
+			undecidedRows := s.undecidedRows[row:min(row+chunk, part.end)]
+			addLosses(&part.lost, &needs, undecidedRows, rival, s.leads, s.rising, s.losses)
+			row += len(undecidedRows)
+			rival = int(undecidedRows[len(undecidedRows)-1].end)
+		}
 	}
-	return lost
 }

@@ -3,25 +3,35 @@ package vote
 import "math/bits"
 
 // Sweep returns what Reference does, in one pass. A rival crosses the true class at most
-// once as α grows, so a row's points change at a few steps only; the changes of all rows
-// go into one table whose running sum is the score at every step.
-func (p Points) Sweep(a, b Voter) (score int64, step int) {
-	s := sweep{points: p}
-	s.addRows(a, b)
-	var running int64
-	for t, change := range s.changes[:Steps+1] {
-		running += change
-		if running > score {
-			score, step = running, t
+// once as α grows, so a row's points change at a few steps only; the changes of a part's rows
+// go into one table whose running sum is its points at every step.
+func (s Scoring) Sweep(a, b Voter) (score int64, step int) {
+	parts := len(s.Ends)
+	earned := make([]int64, (Steps+1)*parts) // step after step
+	from := 0
+	for part, to := range s.Ends {
+		for t, points := range s.Points.curve(a, b, from, to) {
+			earned[t*parts+part] = points
+		}
+		from = to
+	}
+	for t := range Steps + 1 {
+		if total := s.total(earned[t*parts:][:parts]); total > score {
+			score, step = total, t
 		}
 	}
 	return score, step
 }
 
-// Curve returns the score at every step.
-func (p Points) Curve(a, b Voter) (scores [Steps + 1]int64) {
+// Curve returns the points of all rows at every step.
+func (p Points) Curve(a, b Voter) [Steps + 1]int64 {
+	return p.curve(a, b, 0, len(a.Margins)/p.rivals())
+}
+
+// curve is Curve for the rows from one up to another.
+func (p Points) curve(a, b Voter, from, to int) (scores [Steps + 1]int64) {
 	s := sweep{points: p}
-	s.addRows(a, b)
+	s.addRows(a, b, from, to)
 	var running int64
 	for t := range scores {
 		running += s.changes[t]
@@ -43,13 +53,16 @@ type sweep struct {
 	moves     [128]int32
 }
 
-// addRows adds the changes of all rows.
-func (s *sweep) addRows(a, b Voter) {
+// addRows adds the changes of the rows from one up to another.
+func (s *sweep) addRows(a, b Voter, from, to int) {
 	rivals := s.points.rivals()
-	s.changes[0] = int64(len(a.Margins)/rivals) * s.points[0]
+	s.changes[0] = int64(to-from) * s.points[0]
+	first, end := from*rivals, to*rivals
 	rowEnd := 0
-	for word, set := range a.ahead {
-		set |= b.ahead[word]
+	for word := first / 64; word*64 < end; word++ {
+		set := a.ahead[word] | b.ahead[word]
+		set &= ^uint64(0) << max(first-word*64, 0)
+		set &= 1<<(end-word*64) - 1
 		for ; set != 0; set &= set - 1 {
 			i := word*64 + bits.TrailingZeros64(set)
 			if i >= rowEnd {

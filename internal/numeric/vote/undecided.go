@@ -35,28 +35,36 @@ func (s *Screen) listUndecided(a Voter, panel *Panel) (ceiling int64) {
 
 // countRows lists the undecided rows and returns the ceiling. It counts bits up to each row's end
 // rather than visiting them, because no processor can predict which are set.
-func (s *Screen) countRows(margins int) (ceiling int64) {
-	points, words, perRow := s.points, s.words, s.points.rivals()
+func (s *Screen) countRows(margins int) int64 {
+	points, words := s.scoring.Points, s.words
+	perRow := points.rivals()
 	undecidedRows := slices.Grow(s.undecidedRows[:0], margins/perRow)[:margins/perRow]
 	var found, undecidedSeen, sureSeen, dropped int
-	for end := perRow; end <= margins; end += perRow {
-		word := &words[end>>6]
-		below := uint64(1)<<(end&63) - 1
-		undecided := word.undecidedBefore + bits.OnesCount64(word.undecided&below) - undecidedSeen
-		sure := word.sureBefore + bits.OnesCount64(word.sure&below) - sureSeen
-		undecidedSeen += undecided
-		sureSeen += sure
-		ceiling += points[sure]
-		if points[sure] == 0 { // nothing is left to lose
-			dropRivals(words, end-perRow, end)
-			dropped += undecided
-			undecided = 0
+	end := perRow
+	for part, rows := range s.scoring.Ends {
+		var ceiling int64
+		for ; end <= rows*perRow; end += perRow {
+			word := &words[end>>6]
+			below := uint64(1)<<(end&63) - 1
+			undecided := word.undecidedBefore + bits.OnesCount64(word.undecided&below) - undecidedSeen
+			sure := word.sureBefore + bits.OnesCount64(word.sure&below) - sureSeen
+			undecidedSeen += undecided
+			sureSeen += sure
+			ceiling += points[sure]
+			if points[sure] == 0 { // nothing is left to lose
+				dropRivals(words, end-perRow, end)
+				dropped += undecided
+				undecided = 0
+			}
+			undecidedRows[found] = undecidedRow{int32(undecidedSeen - dropped), int32(sure)}
+			found += int(uint(-undecided) >> (bits.UintSize - 1)) // keeps it if undecided > 0
 		}
-		undecidedRows[found] = undecidedRow{int32(undecidedSeen - dropped), int32(sure)}
-		found += int(uint(-undecided) >> (bits.UintSize - 1)) // keeps it if doubt > 0
+		s.parts[part].ceiling = ceiling
+		s.parts[part].end = found
+		s.earned[part] = ceiling
 	}
 	s.undecidedRows = undecidedRows[:found]
-	return ceiling
+	return s.scoring.total(s.earned)
 }
 
 // dropRivals leaves the rivals from first up to end out of the list.

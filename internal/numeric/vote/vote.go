@@ -18,3 +18,22 @@ type Points []int64
 func Mean(score int64, rows int) float64 { return float64(score) / (Unit * float64(rows)) }
 
 func (p Points) rivals() int { return len(p) - 1 }
+
+// A Scoring cuts the rows into consecutive parts, and makes one score of the points that each part earns.
+type Scoring struct {
+	Points Points
+	// Ends gives the row before which each part ends.
+	Ends []int
+	// Total must never fall when a part's points rise. If it is nil there is one part, whose points are the score.
+	Total func(earned []int64) int64
+}
+
+// Sum returns the scoring that adds up the points of so many rows.
+func (p Points) Sum(rows int) Scoring { return Scoring{Points: p, Ends: []int{rows}} }
+
+func (s *Scoring) total(earned []int64) int64 {
+	if s.Total == nil {
+		return earned[0]
+	}
+	return s.Total(earned)
+}

@@ -24,7 +24,7 @@ var marginStyles = []func(*rand.Rand) float32{
 }
 
 type trial struct {
-	points Points
+	Scoring
 	first  Voter
 	second []Voter
 }
@@ -45,12 +45,31 @@ func newTrial(t *testing.T, r *rand.Rand) trial {
 		}
 		return margins
 	}
-	tr := trial{points: points, first: NewVoter(draw(nil, 0))}
+	tr := trial{Scoring: randomScoring(r, points, rows), first: NewVoter(draw(nil, 0))}
 	base, share := draw(nil, 0), []float64{0, 0.9, 0.99}[r.IntN(3)]
 	for range []int{1, 3, 1 + r.IntN(Lanes), Lanes}[r.IntN(4)] {
 		tr.second = append(tr.second, NewVoter(draw(base, share)))
 	}
 	return tr
+}
+
+// randomScoring sums the rows' points, or weighs those of a few parts, of which some may be empty.
+func randomScoring(r *rand.Rand, points Points, rows int) Scoring {
+	s := points.Sum(rows)
+	if r.IntN(2) == 0 {
+		return s
+	}
+	for range r.IntN(5) {
+		s.Ends = append(s.Ends, r.IntN(rows+1))
+	}
+	slices.Sort(s.Ends)
+	s.Total = func(earned []int64) (total int64) {
+		for part, points := range earned {
+			total += points / int64(part+1)
+		}
+		return total
+	}
+	return s
 }
 
 func forTrials(t *testing.T, n int, check func(*rand.Rand, trial) error) {
@@ -68,7 +87,7 @@ func TestReferenceOnAWorkedExample(t *testing.T) {
 	a := []float32{-0.75, -1, 0.5, -1, 0, 1}
 	b := []float32{0.25, -1, -0.5, -1, 0, 1}
 	points := mrr(3)
-	if score, step := points.Reference(a, b); score != 2*Unit+Unit/3 || step != 26 {
+	if score, step := points.Sum(3).Reference(a, b); score != 2*Unit+Unit/3 || step != 26 {
 		t.Errorf("got score %d at step %d", score, step)
 	}
 	if score := points.scoreAt(a, b, 50); score != Unit+Unit/2+Unit/3 {
@@ -79,11 +98,11 @@ func TestReferenceOnAWorkedExample(t *testing.T) {
 func TestSweepMatchesReference(t *testing.T) {
 	forTrials(t, 600, func(_ *rand.Rand, tr trial) error {
 		a, b := tr.first, tr.second[0]
-		score, step := tr.points.Sweep(a, b)
-		if wantScore, wantStep := tr.points.Reference(a.Margins, b.Margins); score != wantScore || step != wantStep {
+		score, step := tr.Sweep(a, b)
+		if wantScore, wantStep := tr.Reference(a.Margins, b.Margins); score != wantScore || step != wantStep {
 			return fmt.Errorf("got %d at step %d, want %d at step %d", score, step, wantScore, wantStep)
 		}
-		if got, want := tr.points.Score(a), tr.points.scoreAt(a.Margins, b.Margins, Steps); got != want {
+		if got, want := tr.Points.Score(a), tr.Points.scoreAt(a.Margins, b.Margins, Steps); got != want {
 			return fmt.Errorf("one view scores %d, want %d", got, want)
 		}
 		return nil
@@ -94,10 +113,10 @@ func TestScreenKeepsEveryPairThatReachesTheFloor(t *testing.T) {
 	forTrials(t, 150, func(r *rand.Rand, tr trial) error {
 		var scores []int64
 		for _, b := range tr.second {
-			score, _ := tr.points.Sweep(tr.first, b)
+			score, _ := tr.Sweep(tr.first, b)
 			scores = append(scores, score)
 		}
-		screen, panel := NewScreen(tr.points), NewPanel(tr.second)
+		screen, panel := NewScreen(tr.Scoring), NewPanel(tr.second)
 		for _, floor := range []int64{slices.Max(scores), scores[r.IntN(len(scores))]} {
 			bounds := screen.Bounds(tr.first, panel, floor)
 			for lane, score := range scores {
@@ -112,7 +131,7 @@ func TestScreenKeepsEveryPairThatReachesTheFloor(t *testing.T) {
 
 func TestScreenRulesOutPairsJustBelowTheFloor(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 2))
-	points := mrr(6)
+	scoring := mrr(6).Sum(600)
 	voters := make([]Voter, Lanes+1)
 	for i := range voters {
 		margins := make([]float32, 5*600)
@@ -126,10 +145,10 @@ func TestScreenRulesOutPairsJustBelowTheFloor(t *testing.T) {
 	}
 	var best int64
 	for _, b := range voters[1:] {
-		score, _ := points.Sweep(voters[0], b)
+		score, _ := scoring.Sweep(voters[0], b)
 		best = max(best, score)
 	}
-	bounds := NewScreen(points).Bounds(voters[0], NewPanel(voters[1:]), best+1)
+	bounds := NewScreen(scoring).Bounds(voters[0], NewPanel(voters[1:]), best+1)
 	if slices.Max(bounds[:]) != -1 {
 		t.Errorf("no pair reaches the floor, yet the bounds are %v", bounds)
 	}
