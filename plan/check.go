@@ -32,6 +32,7 @@ func (l *loader) check() {
 	l.checkViewLearners()
 	l.checkMetric()
 	l.checkSearch()
+	l.checkCosts()
 }
 
 // checkViews makes each of several files a view, unless the plan has its own.

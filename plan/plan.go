@@ -12,19 +12,20 @@ import (
 // A Plan says what to select from, with which learners and by which searches.
 // Load fills in every default.
 type Plan struct {
-	Name       string     `yaml:"name" doc:"The job's name. It defaults to the plan's, without the extension."`
-	Data       Data       `yaml:"data" doc:"The table, how to read it, and the columns that are not features."`
-	Split      Split      `yaml:"split" doc:"Which rows train, which validate and which are held out for the test figures."`
-	Features   []Feature  `yaml:"features" doc:"Entries that turn raw columns, such as texts and dates, into those to select from."`
-	Groups     []Group    `yaml:"groups" doc:"Sets of columns that are added and removed together. They may overlap."`
-	Views      []View     `yaml:"views" doc:"How the groups are shared out. Without any, each of data.files is a view, or there is one of everything."`
-	Learners   []Learner  `yaml:"learners" doc:"The learners, each of which runs with each strategy."`
-	Strategies []string   `yaml:"strategies" oneof:"strategy" doc:"The searches. The default is sffs, and dual-sffs too if there are two views."`
-	Subsets    []GroupSet `yaml:"subsets" doc:"The selections that the strategy all scores, one run each."`
-	Metric     string     `yaml:"metric" oneof:"metric" doc:"What the searches improve. The default is mrr, or rmse for a target."`
-	Search     Search     `yaml:"search" doc:"Limits and variants of the searches."`
-	Refit      bool       `yaml:"refit" doc:"Whether the final model trains on the validation rows too."`
-	Seed       uint64     `yaml:"seed" doc:"The seed of every random choice."`
+	Name       string             `yaml:"name" doc:"The job's name. It defaults to the plan's, without the extension."`
+	Data       Data               `yaml:"data" doc:"The table, how to read it, and the columns that are not features."`
+	Split      Split              `yaml:"split" doc:"Which rows train, which validate and which are held out for the test figures."`
+	Features   []Feature          `yaml:"features" doc:"Entries that turn raw columns, such as texts and dates, into those to select from."`
+	Groups     []Group            `yaml:"groups" doc:"Sets of columns that are added and removed together. They may overlap."`
+	Views      []View             `yaml:"views" doc:"How the groups are shared out. Without any, each of data.files is a view, or there is one of everything."`
+	Costs      map[string]float64 `yaml:"costs" doc:"What it costs to measure each group or column that a pattern matches. The others are free."`
+	Learners   []Learner          `yaml:"learners" doc:"The learners, each of which runs with each strategy."`
+	Strategies []string           `yaml:"strategies" oneof:"strategy" doc:"The searches. The default is sffs, with dual-sffs for two views and multi-sffs for more."`
+	Subsets    []GroupSet         `yaml:"subsets" doc:"The selections that the strategy all scores, one run each."`
+	Metric     string             `yaml:"metric" oneof:"metric" doc:"What the searches improve. The default is mrr, or rmse for a target."`
+	Search     Search             `yaml:"search" doc:"Limits and variants of the searches."`
+	Refit      bool               `yaml:"refit" doc:"Whether the final model trains on the validation rows too."`
+	Seed       uint64             `yaml:"seed" doc:"The seed of every random choice."`
 
 	file  string
 	lines map[string]int // by key
@@ -71,7 +72,7 @@ type View struct {
 	Name string `yaml:"name,required" doc:"The view's name."`
 	// Groups is empty if the view is the one of Data.Files that has its name.
 	Groups  []string `yaml:"groups" doc:"Patterns for its groups. A view that is named after one of data.files needs none."`
-	Learner Learner  `yaml:"learner" doc:"The learner that trains this view in dual-sffs. It may be the name of one of the plan's."`
+	Learner Learner  `yaml:"learner" doc:"The learner that trains this view in a vote. It may be the name of one of the plan's."`
 }
 
 // A Learner is written as its type alone, or as a map with a type or a plugin.
@@ -88,6 +89,7 @@ type Learner struct {
 type Search struct {
 	MaxSteps  int      `yaml:"max_steps" doc:"The most forward steps."`
 	MaxGroups int      `yaml:"max_groups" doc:"The most groups selected, kept ones included."`
+	MaxCost   float64  `yaml:"max_cost" doc:"The most that the selected groups may cost together, kept ones included."`
 	MinGroups int      `yaml:"min_groups" doc:"The fewest groups that sbfs leaves."`
 	Keep      []string `yaml:"keep" doc:"Patterns for the groups that are always selected."`
 	MinGain   float64  `yaml:"min_gain" doc:"By how much a larger selection must improve the metric."`

@@ -54,6 +54,9 @@ func (s *Spec) check() error {
 	if repeats := s.Split.ValidationRepeats; repeats < 0 || repeats > maxFolds/s.Trials[0].Folds {
 		return fmt.Errorf("a split may have %d folds in all its repeats", maxFolds)
 	}
+	if (s.Prices != nil || s.MaxCost != 0) && (len(s.Prices) != len(s.Groups) || s.MaxCost < 0) {
+		return errors.New("it needs a price for each group, and a budget that is not negative")
+	}
 	for _, l := range s.Learners {
 		if err := l.Tree.Check(s.Classes); err != nil {
 			return err

@@ -76,6 +76,9 @@ func (s *Spec) NewSearch(run Run, trial int) search.Search {
 		Rules: s.Rules, Sources: rows.Sources, CategoryRows: rows.CategoryRows,
 	}
 	setup.Rules.Backward = strategy.Backward
+	if s.MaxCost > 0 {
+		setup.Space.Prices = s.Prices
+	}
 	if s.Scorer != nil {
 		return search.Scored{Floating: search.NewFloating(setup.Space, setup.Rules), Rules: s.Scorer.Rules}
 	}

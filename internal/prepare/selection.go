@@ -19,6 +19,8 @@ type selection struct {
 	// The rest are ascending indices of groups. Union joins the views.
 	views, subsets [][]int
 	union, keep    []int
+	// prices has an entry for each group of the union, if the plan gives costs.
+	prices search.Prices
 }
 
 // resolveSelection resolves the plan's groups, views and subsets, and drops what no run can select.
@@ -51,7 +53,10 @@ func resolveSelection(p *plan.Plan, in *input, r *report) selection {
 		s.views = nil
 		s.union = ascending(append(slices.Concat(s.subsets...), s.keep...))
 	}
-	return s.narrowed()
+	s.prices = resolvePrices(p, s, names, r)
+	s = s.narrowed()
+	checkBudget(p.Search.MaxCost, s, r)
+	return s
 }
 
 func readsAllGroups(s search.Strategy) bool { return s.Selects || s.Votes() }
@@ -156,7 +161,7 @@ func (s selection) narrowed() selection {
 		kept = append(kept, s.groups[g].Columns...)
 	}
 	kept = ascending(kept)
-	narrow := selection{union: upTo(len(s.union)), keep: positions(s.keep, s.union)}
+	narrow := selection{union: upTo(len(s.union)), keep: positions(s.keep, s.union), prices: s.prices}
 	for _, column := range kept {
 		narrow.columns = append(narrow.columns, s.columns[column])
 	}

@@ -17,7 +17,7 @@ import (
 func newSpec(p *plan.Plan, learners learnerSet, chosen selection, data *dataset.Dataset, trials []split.Trial) *job.Spec {
 	spec := &job.Spec{
 		Format: job.Format, Numerics: job.Numerics, Name: p.Name,
-		Classes: data.Header.Outputs(), Groups: chosen.groups,
+		Classes: data.Header.Outputs(), Groups: chosen.groups, Prices: chosen.prices,
 		Metric: p.Metric, Budget: p.Search.TimeBudget, Refit: p.Refit, Seed: p.Seed,
 		Split: job.Split{
 			Column: p.Split.Column, By: p.Split.By, TestFolds: p.Split.TestFolds, Repeats: p.Split.Repeats,
@@ -161,7 +161,7 @@ func (s selection) jobView(name string, learner int, groups []int) job.View {
 func rulesOf(p *plan.Plan, scoring metric.Metric) search.Rules {
 	s := p.Search
 	rules := search.Rules{
-		MaxSteps: s.MaxSteps, MaxGroups: s.MaxGroups, MinGroups: s.MinGroups,
+		MaxSteps: s.MaxSteps, MaxGroups: s.MaxGroups, MinGroups: s.MinGroups, MaxCost: s.MaxCost,
 		MinGain: scoring.Gain(s.MinGain), Patience: s.Patience,
 		Strict: s.Floating == "mlxtend", Straight: s.Floating == "none",
 	}

@@ -176,3 +176,18 @@ def test_a_regression_selects_and_predicts_as_ridge_does(settings):
     errors = y - cross_val_predict(Ridge(), x[:, :2], y, cv=5)
     assert selector.validation_score_ == pytest.approx(np.sqrt(np.mean(errors**2)), rel=1e-5)
     assert selector.score(x, y) > 0.99
+
+
+def test_three_views_vote_within_a_budget():
+    noise = np.random.default_rng(5).poisson(1, (len(Y), 2))
+    selector = Selector(
+        "bernoulli-nb",
+        strategy="multi-sffs",
+        views={"first": [0, 1, 2], "second": [3, 4, 5], "noise": [6, 7]},
+        costs={0: 5, 1: 1, 2: 1, 3: 1, 4: 1, 5: 5},
+        search={"max_cost": 4},
+        cv=3,
+    ).fit(np.column_stack([COUNTS, noise]), Y)
+    assert selector.view_weights_["noise"] == 0 and sum(selector.view_weights_.values()) == pytest.approx(1)
+    assert set(selector.selected_) <= {1, 2, 3, 4} and selector.cost_ == len(selector.selected_) > 1
+    assert selector.alpha_ is None and selector.score(np.column_stack([COUNTS, noise]), Y) > 0.7

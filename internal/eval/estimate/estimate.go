@@ -77,8 +77,8 @@ func (j Job) Runs(ctx context.Context, budget time.Duration) ([]Run, error) {
 // steps times a run's first step and perhaps a later one. With an error it returns those that it has timed.
 func (j Job) steps(ctx context.Context, run job.Run, budget time.Duration) ([]Step, error) {
 	steps := []Step{}
-	r, asks := newRehearsal(j.Spec, run)
-	if !asks {
+	r, ok := newRehearsal(j.Spec, run)
+	if !ok {
 		return steps, nil
 	}
 	number, _ := r.later(nil)
@@ -94,8 +94,8 @@ func (j Job) steps(ctx context.Context, run job.Run, budget time.Duration) ([]St
 	if number <= 1 {
 		return steps, nil
 	}
-	number, ask := r.later(s.favourites)
-	later, err := s.step(number, ask, budget)
+	number, asks := r.later(s.favourites)
+	later, err := s.step(number, asks, budget)
 	if err != nil {
 		return steps, err
 	}

@@ -23,8 +23,8 @@ type sampler struct {
 		from, into int64
 		seconds    float64
 	}
-	// cached is the most that a whole step was found to cache beside the data, by side.
-	cached map[int]int64
+	// cached is the most that a whole step was found to cache beside the data, by slot and side.
+	cached map[[2]int]int64
 	// favourites are the groups that scored best so far.
 	favourites []int
 }
@@ -38,7 +38,7 @@ func (j Job) newSampler(ctx context.Context, run job.Run, order groupOrder) *sam
 	default:
 		j.Clock = processorTime
 	}
-	return &sampler{Job: j, ctx: ctx, memory: cache.New(j.Memory), order: order, cached: map[int]int64{}}
+	return &sampler{Job: j, ctx: ctx, memory: cache.New(j.Memory), order: order, cached: map[[2]int]int64{}}
 }
 
 // A meteredStore adds up the bytes that are read.
@@ -82,24 +82,24 @@ func (s *sampler) time(t task.Task) (task.Result, float64, error) {
 	return result, (s.Clock() - before).Seconds(), err
 }
 
-// step estimates the cost of an ask, and of its shortlist if it has one, in all of the run's searches.
-func (s *sampler) step(number int, ask search.Ask, budget time.Duration) (Step, error) {
-	if ask.Shortlist > 0 {
-		budget /= 2
-	}
-	step, err := s.ask(ask, budget)
-	if err != nil {
-		return Step{}, err
-	}
-	if ask.Shortlist > 0 {
-		listed, err := s.ask(s.order.shortlist(ask), budget)
+// step estimates the cost of a step's asks, in all of the run's searches.
+func (s *sampler) step(number int, asks step, budget time.Duration) (Step, error) {
+	var step Step
+	for _, ask := range asks {
+		own, err := s.withShortlist(ask, budget/time.Duration(len(asks)))
 		if err != nil {
 			return Step{}, err
 		}
-		step.Seconds += listed.Seconds
+		step.Candidates += own.Candidates
+		step.Pairs += own.Pairs
+		step.Seconds += own.Seconds
+		step.Bytes += own.Bytes
 	}
 	step.Number = number
 	searches := len(s.Spec.Trials)
+	if s.Spec.MaxCost > 0 {
+		searches *= 2 // see search.Budgeted
+	}
 	decoding, data := s.dataCost()
 	step.Seconds *= float64(searches)
 	step.Bytes = step.Bytes*int64(searches) + data
@@ -109,17 +109,34 @@ func (s *sampler) step(number int, ask search.Ask, budget time.Duration) (Step, 
 	return step, nil
 }
 
+// withShortlist estimates the cost of an ask, and of its shortlist if it has one.
+func (s *sampler) withShortlist(ask search.Ask, budget time.Duration) (Step, error) {
+	if ask.Shortlist == 0 {
+		return s.ask(ask, budget)
+	}
+	step, err := s.ask(ask, budget/2)
+	if err != nil {
+		return Step{}, err
+	}
+	listed, err := s.ask(s.order.shortlist(ask), budget/2)
+	step.Seconds += listed.Seconds
+	return step, err
+}
+
 // ask estimates the cost of one ask, without that of the data.
 func (s *sampler) ask(ask search.Ask, budget time.Duration) (step Step, err error) {
 	share := budget / time.Duration(2*len(ask.Sides)-1) // for each side's fits, and for the pairs
 	for i, side := range ask.Sides {
+		if side.Blend != nil { // its models are those of earlier steps
+			continue
+		}
 		seconds, err := s.fits(ask, i, share)
 		if err != nil {
 			return Step{}, err
 		}
 		step.Seconds += seconds
 		step.Candidates += max(len(side.Moves), 1)
-		step.Bytes += s.cached[i]
+		step.Bytes += s.cached[[2]int{ask.Slot, i}]
 	}
 	if len(ask.Sides) == 2 {
 		seconds, err := s.pairs(ask, share)
@@ -184,7 +201,8 @@ func (s *sampler) fits(ask search.Ask, i int, budget time.Duration) (seconds flo
 		candidates += len(side.Base) // each is tried for removal
 	}
 	scale := float64(candidates-1) / float64(max(done-1, 1))
-	s.cached[i] = max(s.cached[i], max(first.bytes, 0)+int64(scale*float64(max(rest.bytes, 0))))
+	place := [2]int{ask.Slot, i}
+	s.cached[place] = max(s.cached[place], max(first.bytes, 0)+int64(scale*float64(max(rest.bytes, 0))))
 	return first.seconds + scale*rest.seconds, nil
 }
 
@@ -219,7 +237,7 @@ func (s *sampler) pairs(ask search.Ask, budget time.Duration) (seconds float64, 
 func (s *sampler) sweep(ask search.Ask) (opening, settled float64, err error) {
 	t := task.Task{Kind: task.Pair, Ask: &ask, Range: task.Range{To: task.NewGrid(ask).Cells()}}
 	for i, side := range ask.Sides {
-		if s.Spec.Learners[side.Learner].Refits {
+		if s.Spec.Refits(side) {
 			continue
 		}
 		all := task.Range{To: side.Candidates()}

@@ -2,11 +2,14 @@ package estimate
 
 import (
 	"cmp"
+	"math"
+	"reflect"
 	"slices"
 
 	"github.com/tandem-fs/tandem/internal/job"
 	"github.com/tandem-fs/tandem/internal/job/search"
 	"github.com/tandem-fs/tandem/internal/numeric"
+	"github.com/tandem-fs/tandem/internal/numeric/vote"
 )
 
 // laterStep is timed beside the first, since a step costs more as the selection grows.
@@ -17,10 +20,25 @@ const laterStep = 10
 type rehearsal struct {
 	// search stands just before first.
 	search search.Search
-	first  search.Ask
+	first  step
 	// gain is a rise in points that the search's rules take for progress.
 	gain  int64
 	order groupOrder
+}
+
+// A step is the asks that a search puts side by side for one move: one for each view or band of costs.
+type step []search.Ask
+
+// stepOf returns the first of a search's open asks, with those that fill its other slots.
+func stepOf(s search.Search) step {
+	var own step
+	for _, ask := range s.Asks() {
+		if own != nil && (ask.Slot == own[0].Slot || !reflect.DeepEqual(ask.Split, own[0].Split)) {
+			break
+		}
+		own = append(own, ask)
+	}
+	return own
 }
 
 // newRehearsal is not ok if the search asks nothing.
@@ -31,47 +49,62 @@ func newRehearsal(spec *job.Spec, run job.Run) (r rehearsal, ok bool) {
 	if r.search.Finished() {
 		return r, false
 	}
-	r.first = r.search.Asks()[0]
-	if r.first.ScoresBase() { // this may only be the score that the first step has to beat
-		next := r.tell(r.search, r.first, 0, nil)
+	r.first = stepOf(r.search)
+	if r.first[0].ScoresBase() { // this may only be the score that the first step has to beat
+		next := r.tellAll(r.search, r.first, 0, nil)
 		if !next.Finished() && !next.Asks()[0].ScoresBase() {
 			r.search = next
-			r.first = next.Asks()[0]
+			r.first = stepOf(next)
 		}
 	}
 	return r, true
 }
 
-// later returns the ask of laterStep, or of the last step before it if the search ends sooner. Favourites stand
+// later returns laterStep, or the last step before it if the search ends sooner. Favourites stand
 // in for what the search would have selected. The number is below 2 if no later step is worth timing.
-func (r rehearsal) later(favourites []int) (number int, ask search.Ask) {
-	if r.first.Remove { // its steps only get cheaper
-		return 0, ask
+func (r rehearsal) later(favourites []int) (number int, timed step) {
+	if r.first[0].Remove { // its steps only get cheaper
+		return 0, nil
 	}
 	wanted := laterStep
-	for _, side := range r.first.Sides {
-		wanted = min(wanted, (len(side.Moves)+1)/2) // beyond half, so few candidates are left that a step costs less
+	for side := range r.first[0].Sides {
+		moves := 0
+		for _, ask := range r.first {
+			moves += len(ask.Sides[side].Moves)
+		}
+		wanted = min(wanted, (moves+1)/2) // beyond half, so few candidates are left that a step costs less
 	}
-	// A round is an addition and a try at floating back. The bound stops a search that goes on asking for other ends.
+	// A round is an addition, a try at floating back and perhaps one at new weights. The bound stops a search that
+	// goes on asking for other ends.
 	s := r.search
 	for asked := 0; number < wanted && asked < 4*laterStep && !s.Finished(); asked++ {
-		next := s.Asks()[0]
+		next := stepOf(s)
 		score := r.gain * int64(number+1)
-		if next.Remove {
+		if next[0].Remove || next[0].ScoresBase() {
 			score = 0 // so that it never floats
 		}
-		s = r.tell(s, next, score, favourites)
+		s = r.tellAll(s, next, score, favourites)
 		if rounds := s.Outcome().Rounds(); rounds > number {
 			number = rounds
-			ask = next
+			timed = next
 		}
 	}
-	return number, ask
+	return number, timed
+}
+
+func (r rehearsal) tellAll(s search.Search, asks step, score int64, favourites []int) search.Search {
+	for _, ask := range asks {
+		s = r.tell(s, ask, score, favourites)
+	}
+	return s
 }
 
 // tell answers an ask with a move on every side that may have one. After a ranking it answers for the shortlist too.
 func (r rehearsal) tell(s search.Search, ask search.Ask, score int64, favourites []int) search.Search {
-	move := search.Move{Groups: [2]int{search.Nothing, search.Nothing}, Score: score}
+	move := search.Move{Groups: [2]int{search.Nothing, search.Nothing}, Score: score, Alpha: vote.Steps / 2}
+	if ask.Evidence {
+		move.Score = math.MaxInt64 // every view enters
+	}
 	for i, side := range ask.Sides {
 		if len(side.Moves) == 0 {
 			continue

@@ -72,7 +72,7 @@ func unselected(run job.Run) job.Run {
 }
 
 // predictByAll classifies both splits by every group of a run's views.
-// Two views vote by the α that is best on each trial's validation rows.
+// Several views vote by the weights that are best on each trial's validation rows.
 func predictByAll(ctx context.Context, f *fit.Fitter, whole job.Run, trials []trial) (_ *result.Predictions, err error) {
 	f.Stage = learn.Comparing
 	defer func() { f.Stage = learn.Finishing }()
@@ -84,7 +84,7 @@ func predictByAll(ctx context.Context, f *fit.Fitter, whole job.Run, trials []tr
 		for _, view := range whole.Views {
 			e.found.Selected = append(e.found.Selected, view.Groups)
 		}
-		if hasAlpha(len(whole.Views)) || i == len(tests)-1 {
+		if len(whole.Views) > 1 || i == len(tests)-1 {
 			validation, err = e.vote(ctx, f.Data, f.Spec.Validation(trial), f.PredictWide)
 			if err != nil {
 				return nil, err
@@ -94,7 +94,12 @@ func predictByAll(ctx context.Context, f *fit.Fitter, whole job.Run, trials []tr
 			points := pointsByAlpha(f.Data, validation)
 			validation.alpha = slices.Index(points[:], slices.Max(points[:]))
 		}
+		if len(whole.Views) > 2 {
+			validation.vote = search.EvenVote(e.found.Selected)
+			validation.vote = bestVote(f.Data, validation)
+		}
 		e.found.Alpha = validation.alpha
+		e.found.Vote = validation.vote
 		tests[i], err = e.vote(ctx, f.Data, f.Spec.Test(trial), f.PredictWide)
 		if err != nil {
 			return nil, err

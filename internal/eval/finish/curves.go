@@ -49,6 +49,7 @@ func (r *replay) after(ctx context.Context, f *fit.Fitter, step int) (votes, err
 		r.current.views[side] = metric.NewPosterior(probabilities, r.current.truth.Labels, f.Classes())
 	}
 	r.current.alpha = r.found.Steps[step].Alpha
+	r.current.vote = r.found.Steps[step].Vote
 	return r.current, nil
 }
 

@@ -17,6 +17,7 @@ func describe(ctx context.Context, f *fit.Fitter, e evaluation) (findings result
 	findings = result.Findings{
 		Selected: result.Names(spec, slices.Concat(outcome.Selected...)), Alpha: result.Alpha(run, outcome.Alpha),
 		Unconverged: e.unconverged, TestWithheld: outcome.Uneven && len(last.test.rows) == 0,
+		Cost: result.Cost(spec, last.groups()),
 	}
 	for _, view := range run.Views {
 		if view.Approximate && run.Method().Selects && len(view.Groups) > view.Shortlist {
@@ -35,6 +36,11 @@ func describe(ctx context.Context, f *fit.Fitter, e evaluation) (findings result
 		return findings, nil
 	}
 	findings.Steps = result.NewSteps(spec, run, outcome.Steps)
+	if spec.Prices != nil {
+		for i, selected := range outcome.Selections() {
+			findings.Steps[i].Cost = result.Cost(spec, slices.Concat(selected...))
+		}
+	}
 	for _, record := range outcome.Sizes {
 		groups := slices.Concat(record.Selected...)
 		findings.Sizes = append(findings.Sizes, result.NewMove(spec, run, groups, record.Alpha, record.Score))
@@ -46,7 +52,11 @@ func describe(ctx context.Context, f *fit.Fitter, e evaluation) (findings result
 		l := spec.Learners[view.Learner]
 		findings.Views = append(findings.Views, result.View{
 			Name: view.Name, Learner: l.Name, Params: l.Params, Selected: result.Names(spec, outcome.Selected[side]),
+			LeftOut: slices.Contains(outcome.LeftOut, side),
 		})
+		if outcome.Vote != nil {
+			findings.Views[side].Weight = &outcome.Weights()[side]
+		}
 	}
 	return findings, addViewScores(ctx, f, last, findings.Steps)
 }
@@ -55,6 +65,8 @@ func describeTrial(data *fit.Data, t trial) result.Trial {
 	return result.Trial{
 		Selected: result.Names(data.Spec, slices.Concat(t.found.Selected...)),
 		Alpha:    result.Alpha(t.run, t.found.Alpha),
+		Weights:  t.found.Weights(),
+		Cost:     result.Cost(data.Spec, t.groups()),
 		Score:    data.Spec.Scoring().Of(pool(data, t.validation)),
 		Test:     *result.NewFigures(pool(data, t.test), data.Spec),
 	}

@@ -24,6 +24,8 @@ type votes struct {
 	truth metric.Truth
 	views []metric.Posterior
 	alpha int
+	// vote takes the place of alpha among three or more views.
+	vote *search.Vote
 	// tiesByName is false on validation rows, whose figures are the search's own scores.
 	tiesByName bool
 }
@@ -32,7 +34,8 @@ type votes struct {
 func (v votes) addTo(p *metric.Predictions) {
 	p.TiesByName = v.tiesByName
 	if len(v.rows) > 0 {
-		p.Add(v.truth, v.views, v.alpha)
+		pair := v.asPair(p.Classes)
+		p.Add(v.truth, pair.views, pair.alpha)
 	}
 }
 
@@ -56,7 +59,7 @@ type predictFunc func(ctx context.Context, split search.Split, learner int, grou
 
 // vote has each view, and after it each expert, classify a split's scored rows.
 func (e ensemble) vote(ctx context.Context, data *fit.Data, split search.Split, predict predictFunc) (votes, error) {
-	v := votes{alpha: e.found.Alpha, tiesByName: !split.Validates()}
+	v := votes{alpha: e.found.Alpha, vote: e.found.Vote, tiesByName: !split.Validates()}
 	v.rows, v.truth = data.Scored(split)
 	classes := data.Classes()
 	for side, view := range e.run.Views {
@@ -94,7 +97,7 @@ func (e ensemble) save(ctx context.Context, f *fit.Fitter) (*model.Saved, votes,
 		return nil, votes{}, err
 	}
 	header := f.Manifest.Header
-	saved := &model.Saved{Format: model.Format, Run: e.run.Name, Header: header, Alpha: e.found.Alpha}
+	saved := &model.Saved{Format: model.Format, Run: e.run.Name, Header: header, Alpha: e.found.Alpha, Vote: e.found.Vote}
 	for models := range slices.Chunk(trained, 1+len(e.found.Experts)) { // a view and its experts
 		saved.Views = append(saved.Views, models[0])
 		for i, expert := range e.found.Experts {

@@ -61,9 +61,12 @@ type request struct {
 
 // Side returns the predictor of the candidates on one side of an ask.
 func (f *Fitter) Side(ctx context.Context, ask search.Ask, side int) (*Predictor, error) {
+	if voters := ask.Sides[side].Blend; voters != nil {
+		return f.blendPredictor(ctx, ask.Split, voters)
+	}
 	return f.newPredictor(ctx, request{
 		split: ask.Split, learner: ask.Sides[side].Learner, standIn: ask.Sides[side].StandIn, base: ask.Sides[side].Base,
-		role: fmt.Sprint(side, len(ask.Sides), ask.Remove, ask.ByCategory),
+		role: fmt.Sprint(side, len(ask.Sides), ask.Remove, ask.ByCategory, ask.Slot),
 	})
 }
 

@@ -7,7 +7,7 @@ import (
 // New gathers what the runs of a job have stored. A run whose entry is nil counts as failed.
 func New(spec *job.Spec, states []job.RunState, stored []*Stored) (*Result, *Details) {
 	r := &Result{Format: Format, Name: spec.Name, Metric: spec.Metric, Warnings: spec.Warnings}
-	var bestScore float64
+	var best Run
 	for i, run := range spec.Runs {
 		entry := newRun(spec, run, states[i], stored[i])
 		r.Runs = append(r.Runs, entry)
@@ -17,14 +17,21 @@ func New(spec *job.Spec, states []job.RunState, stored []*Stored) (*Result, *Det
 		if r.Baseline == nil || r.Baseline.Test == nil { // it is the same for every run, unless test figures are withheld
 			r.Baseline = &stored[i].Baseline
 		}
-		score := entry.Validation.Of(spec.Metric)
-		if r.Best == "" || spec.Scoring().Better(score, bestScore) {
+		if r.Best == "" || entry.beats(best, spec) {
 			r.Best = run.Name
-			bestScore = score
+			best = entry
 		}
 	}
 	r.testGains(stored)
 	return r, newDetails(spec, stored)
+}
+
+// beats compares two finished runs. Any within the budget beats any that is over it.
+func (r Run) beats(other Run, spec *job.Spec) bool {
+	if r.overBudget(spec) != other.overBudget(spec) {
+		return other.overBudget(spec)
+	}
+	return spec.Scoring().Better(r.Validation.Of(spec.Metric), other.Validation.Of(spec.Metric))
 }
 
 func newRun(spec *job.Spec, run job.Run, state job.RunState, stored *Stored) Run {

@@ -87,6 +87,7 @@ type PlanSearch struct {
 	MaxSteps  int      `json:"max_steps"`
 	MaxGroups int      `json:"max_groups"`
 	MinGroups int      `json:"min_groups"`
+	MaxCost   float64  `json:"max_cost,omitempty"`
 	MinGain   float64  `json:"min_gain"`
 	Patience  Patience `json:"patience"`
 	// Floating is "figueroa", "pudil", "mlxtend" or "none".

@@ -62,7 +62,7 @@ func (p *Plan) addRun(run job.Run) {
 
 func newPlanSearch(spec *job.Spec) PlanSearch {
 	s := PlanSearch{
-		MaxSteps: spec.MaxSteps, MaxGroups: spec.MaxGroups, MinGroups: spec.MinGroups,
+		MaxSteps: spec.MaxSteps, MaxGroups: spec.MaxGroups, MinGroups: spec.MinGroups, MaxCost: spec.MaxCost,
 		Patience: Patience(spec.Patience), Floating: "figueroa",
 	}
 	s.MinGain = math.Round(vote.Mean(spec.MinGain, 1)*1e8) / 1e8 // points are finer than eight decimals

@@ -13,6 +13,9 @@ func NewSteps(spec *job.Spec, run job.Run, taken []search.Step) []Step {
 	steps := make([]Step, len(taken))
 	for i, step := range taken {
 		steps[i] = Step{Action: "add", Move: NewMove(spec, run, step.Groups[:], step.Alpha, step.Score)}
+		if step.Vote != nil {
+			steps[i].Weights = step.Vote.Weights()
+		}
 		if step.Remove {
 			steps[i].Action = "remove"
 		}
@@ -39,9 +42,9 @@ func Names(spec *job.Spec, groups []int) []string {
 	return names
 }
 
-// Alpha returns α as a weight, or nil for a run of one view.
+// Alpha returns α as a weight, or nil unless the run has two views.
 func Alpha(run job.Run, hundredths int) *float64 {
-	if len(run.Views) == 1 {
+	if len(run.Views) != 2 {
 		return nil
 	}
 	return new(float64(hundredths) / vote.Steps)

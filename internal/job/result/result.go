@@ -21,7 +21,7 @@ type Result struct {
 	Metric string `json:"metric"`
 	// Baseline ranks the classes by their frequency in training.
 	Baseline *Splits `json:"baseline,omitempty"`
-	// Best names the first run with the best validation score.
+	// Best names the first run with the best validation score, of those within the budget if any is.
 	Best     string   `json:"best,omitempty"`
 	Warnings []string `json:"warnings,omitempty"`
 	Runs     []Run    `json:"runs"`
@@ -79,10 +79,12 @@ func (r Run) Selects() bool {
 
 // Findings are a run's selection and how it scores.
 type Findings struct {
-	// Selected lists the first view's groups in order of their latest addition, then the second's.
+	// Selected lists the first view's groups in order of their latest addition, then each other view's.
 	Selected []string `json:"selected"`
 	Alpha    *float64 `json:"alpha,omitempty"`
 	Views    []View   `json:"views,omitempty"`
+	// Cost is that of measuring the selected groups, if the plan gives costs.
+	Cost *float64 `json:"cost,omitempty"`
 	Splits
 	// AllGroups scores the run's learner without any selection.
 	AllGroups *Splits `json:"all_groups,omitempty"`
@@ -117,11 +119,16 @@ type Findings struct {
 }
 
 // Weights returns each view's share of the vote, or nil if the run has no vote.
-func (f *Findings) Weights() []float64 {
-	if f.Alpha == nil {
-		return nil
+func (f *Findings) Weights() (weights []float64) {
+	if f.Alpha != nil {
+		return []float64{*f.Alpha, 1 - *f.Alpha}
 	}
-	return []float64{*f.Alpha, 1 - *f.Alpha}
+	for _, view := range f.Views {
+		if view.Weight != nil {
+			weights = append(weights, *view.Weight)
+		}
+	}
+	return weights
 }
 
 // A View is one of the models that vote in a run.
@@ -130,6 +137,10 @@ type View struct {
 	Learner  string         `json:"learner"`
 	Params   map[string]any `json:"params"`
 	Selected []string       `json:"selected"`
+	// Weight is its share of the vote among three or more views. Two have Findings.Alpha.
+	Weight *float64 `json:"weight,omitempty"`
+	// LeftOut says that it predicted the validation rows no better than noise might, and so was not searched.
+	LeftOut bool `json:"left_out,omitempty"`
 }
 
 // An Expert is the model of one category.
@@ -170,6 +181,9 @@ type Step struct {
 	// Action is "add" or "remove".
 	Action string `json:"action"`
 	Move
+	// Weights are those of three or more views after the step, and Cost is that of the selection.
+	Weights []float64 `json:"weights,omitempty"`
+	Cost    *float64  `json:"cost,omitempty"`
 	// ViewScores are the scores of each view alone after the step.
 	ViewScores []float64 `json:"view_scores,omitempty"`
 	RunnersUp  []Move    `json:"runners_up,omitempty"`
@@ -177,8 +191,10 @@ type Step struct {
 
 // A Trial is the search of one test fold or repeat.
 type Trial struct {
-	Selected []string `json:"selected"`
-	Alpha    *float64 `json:"alpha,omitempty"`
+	Selected []string  `json:"selected"`
+	Alpha    *float64  `json:"alpha,omitempty"`
+	Weights  []float64 `json:"weights,omitempty"`
+	Cost     *float64  `json:"cost,omitempty"`
 	// Score is its validation score.
 	Score float64 `json:"score"`
 	Test  Figures `json:"test"`

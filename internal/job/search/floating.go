@@ -6,6 +6,8 @@ import "math"
 type View struct {
 	Learner int   `json:"learner"`
 	Groups  []int `json:"groups"`
+	// DrawnFrom lists all the view's groups, if Groups are those of them that looked best on the scored rows.
+	DrawnFrom []int `json:"drawn_from,omitempty"`
 	// Keep lists those of Groups that are always selected.
 	Keep []int `json:"keep,omitempty"`
 	// Shortlist is how many of a step's candidates get a full fit, after a stand-in has ranked them all.

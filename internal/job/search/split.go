@@ -35,6 +35,11 @@ const (
 // Validates reports whether the split scores validation rows, and not test rows.
 func (s Split) Validates() bool { return s.Kind != Test && s.Kind != Refit }
 
+// TrainsOnScoredRows reports whether two scored rows may each have trained the model that scores the other.
+func (s Split) TrainsOnScoredRows() bool {
+	return s.Kind == LeaveOneOut || s.Folds > 1 && (s.Kind == Validation || s.Kind == Repeated)
+}
+
 // A cut is the parts of a partition that train in one frame, and those that are scored.
 type cut struct {
 	partition    int

@@ -2,17 +2,19 @@ package search
 
 // The names of the strategies. Code outside this file asks a Strategy what it does, never what it is called.
 const (
-	SFFS     = "sffs"
-	DualSFFS = "dual-sffs"
-	SBFS     = "sbfs"
-	CbTL     = "cbtl"
-	All      = "all"
+	SFFS      = "sffs"
+	DualSFFS  = "dual-sffs"
+	MultiSFFS = "multi-sffs"
+	SBFS      = "sbfs"
+	CbTL      = "cbtl"
+	All       = "all"
 )
 
 // strategies is the one list of strategies. Plans, preparing, the log, results and reports all read it.
 var strategies = []Strategy{
-	{Name: SFFS, Default: true, Selects: true, Start: startFloating, State: Floating{}},
-	{Name: DualSFFS, Default: true, Selects: true, Views: Views{2, 2}, Start: startFloating, State: Floating{}},
+	{Name: SFFS, Default: true, Selects: true, Budgets: true, Start: startForward, State: Floating{}},
+	{Name: DualSFFS, Default: true, Selects: true, Budgets: true, Views: Views{2, 2}, Start: startForward, State: Floating{}},
+	{Name: MultiSFFS, Default: true, Selects: true, Budgets: true, Views: Views{3, 100}, Start: startMulti, State: Multi{}},
 	{Name: SBFS, Selects: true, Backward: true, Start: startFloating, State: Floating{}},
 	{Name: CbTL, Selects: true, Experts: true, Start: startTransfer, State: Transfer{}},
 	{Name: All, Start: startFixed, State: Fixed{}},
@@ -30,12 +32,14 @@ type Strategy struct {
 	Views Views
 	// Backward says that it starts from all groups, and so heeds Rules.MinGroups.
 	Backward bool
+	// Budgets says that it heeds Rules.MaxCost.
+	Budgets bool
 	// Experts says that it trains a model for each category, and reports those in place of steps.
 	Experts bool
 
 	// Start returns the search of one split before its first answer.
 	Start func(Setup) Search
-	// State is the zero value of the type that Start returns, which the log decodes it into.
+	// State is the zero value of the type that Start returns without a budget, which the log decodes it into.
 	State Search
 }
 

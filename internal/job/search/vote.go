@@ -3,6 +3,7 @@ package search
 import (
 	"slices"
 
+	"github.com/tandem-fs/tandem/internal/numeric"
 	"github.com/tandem-fs/tandem/internal/numeric/vote"
 )
 
@@ -85,4 +86,33 @@ func (v *Vote) With(view, alpha int) *Vote {
 		return &Vote{Lead: view, Alpha: vote.Steps, Parts: make([]int, len(parts))}
 	}
 	return &Vote{Lead: view, Alpha: alpha, Parts: parts}
+}
+
+// Rest returns what the lead votes against, given each view's predictions: the blend of the others or,
+// if they have no weight, itself.
+func (v *Vote) Rest(predictions [][]float64) []float64 {
+	if v.Alpha == vote.Steps {
+		return predictions[v.Lead]
+	}
+	return numeric.Blend(predictions, v.Parts)
+}
+
+// Fits reports whether a stored vote can be one of so many views.
+func (v *Vote) Fits(views int) bool {
+	if len(v.Parts) != views || v.Lead < 0 || v.Lead >= views || v.Alpha < 0 || v.Alpha > vote.Steps {
+		return false
+	}
+	most := slices.Max(v.Parts)
+	return slices.Min(v.Parts) >= 0 && most <= wholeWeight && (most == 0) == (v.Alpha == vote.Steps)
+}
+
+// Weights returns each view's share of the vote among three or more, or else nil. All are 0 if nothing is selected.
+func (o Outcome) Weights() []float64 {
+	switch {
+	case o.Vote == nil:
+		return nil
+	case o.size() == 0:
+		return make([]float64, len(o.Selected))
+	}
+	return o.Vote.Weights()
 }

@@ -39,11 +39,7 @@ func (s *Saved) Predict(t *table.Table, plugins learn.Plugins) (*Prediction, err
 	if err := s.consultExperts(views[0], in, plugins); err != nil {
 		return nil, err
 	}
-	a, b := views[0], views[len(views)-1]
-	alpha := s.Alpha
-	if len(views) == 1 {
-		alpha = vote.Steps
-	}
+	a, b, alpha := s.pair(views)
 	weight := float64(alpha) / vote.Steps
 	p := &Prediction{names: s.Classes, Classes: make([]int, t.Rows), Probabilities: make([]float64, len(a))}
 	if s.ID != "" {
@@ -58,6 +54,17 @@ func (s *Saved) Predict(t *table.Table, plugins learn.Plugins) (*Prediction, err
 		}
 	}
 	return p, nil
+}
+
+// pair returns the views' probabilities as those of two sides, and the first side's weight in hundredths.
+func (s *Saved) pair(views [][]float64) (first, second []float64, alpha int) {
+	switch {
+	case s.Vote != nil:
+		return views[s.Vote.Lead], s.Vote.Rest(views), s.Vote.Alpha
+	case len(views) == 1:
+		return views[0], views[0], vote.Steps
+	}
+	return views[0], views[1], s.Alpha
 }
 
 // consultExperts overwrites the probabilities of the rows that have an expert.

@@ -10,6 +10,7 @@ import (
 	"github.com/tandem-fs/tandem/internal/data/dataset"
 	"github.com/tandem-fs/tandem/internal/data/table"
 	"github.com/tandem-fs/tandem/internal/job"
+	"github.com/tandem-fs/tandem/internal/job/search"
 	"github.com/tandem-fs/tandem/internal/learn/encode"
 	"github.com/tandem-fs/tandem/internal/numeric"
 	"github.com/tandem-fs/tandem/internal/numeric/vote"
@@ -27,6 +28,8 @@ type Saved struct {
 	// Alpha is the first of two views' weight in hundredths.
 	Alpha int    `json:"alpha"`
 	Views []View `json:"views"`
+	// Vote takes the place of Alpha among three or more views.
+	Vote *search.Vote `json:"vote,omitempty"`
 	// Experts serve the rows of their categories in place of Views.
 	Experts []Expert `json:"experts,omitempty"`
 	// CategoryProfile describes the category column, if there are experts.
@@ -89,8 +92,8 @@ func Parse(text []byte) (*Saved, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the model cannot be read: %w", err)
 	}
-	if (len(s.Classes) < 2) != s.Regression || len(s.Views) < 1 || len(s.Views) > 2 || s.Alpha < 0 || s.Alpha > vote.Steps {
-		return nil, errors.New("the model is damaged: it needs two classes or a target, one or two views, and α from 0 to 1")
+	if (len(s.Classes) < 2) != s.Regression || !s.weighsItsViews() {
+		return nil, errors.New("the model is damaged: it needs two classes or a target, and views with weights from 0 to 1")
 	}
 	for _, view := range s.allViews() {
 		if err := view.Learner.Tree.Check(s.Outputs()); err != nil {
@@ -103,6 +106,13 @@ func Parse(text []byte) (*Saved, error) {
 		}
 	}
 	return s, nil
+}
+
+func (s *Saved) weighsItsViews() bool {
+	if s.Vote != nil {
+		return s.Vote.Fits(len(s.Views))
+	}
+	return 1 <= len(s.Views) && len(s.Views) <= 2 && 0 <= s.Alpha && s.Alpha <= vote.Steps
 }
 
 func (s *Saved) allViews() []View {

@@ -2,7 +2,9 @@ package live
 
 import (
 	"fmt"
+	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/tandem-fs/tandem/internal/job"
@@ -30,6 +32,9 @@ type RunOverview struct {
 	Score    *float64     `json:"score,omitempty"`
 	Alpha    *float64     `json:"alpha,omitempty"`
 	Progress job.Progress `json:"progress,omitzero"`
+	// Weights take the place of Alpha among three or more views. They are by the view's name.
+	Weights map[string]float64 `json:"weights,omitempty"`
+	Cost    *float64           `json:"cost,omitempty"`
 	// Experts counts those of a CbTL run so far. Selected and Score leave them out.
 	Experts int    `json:"experts,omitempty"`
 	Stopped string `json:"stopped,omitempty"`
@@ -68,8 +73,21 @@ func newRunOverview(spec *job.Spec, status job.Status, i int) RunOverview {
 	if report.Steps > 0 || report.State == job.Done {
 		report.Score = new(result.Score(spec, outcome.Score))
 		report.Alpha = result.Alpha(spec.Runs[i], outcome.Alpha)
+		report.Weights = weightsByName(spec.Runs[i], outcome.Weights())
+		report.Cost = result.Cost(spec, slices.Concat(outcome.Selected...))
 	}
 	return report
+}
+
+func weightsByName(run job.Run, weights []float64) map[string]float64 {
+	if weights == nil {
+		return nil
+	}
+	byName := map[string]float64{}
+	for view, weight := range weights {
+		byName[run.Views[view].Name] = weight
+	}
+	return byName
 }
 
 // Note says what a run's line in a table cannot.
@@ -82,5 +100,16 @@ func (r RunOverview) Note() string {
 	case r.Experts > 0:
 		return fmt.Sprintf("also has experts (%d), which its line leaves out: the result scores them", r.Experts)
 	}
-	return ""
+	var facts []string
+	if r.Weights != nil {
+		var weights []string
+		for _, name := range slices.Sorted(maps.Keys(r.Weights)) {
+			weights = append(weights, fmt.Sprintf("%s %.2f", name, r.Weights[name]))
+		}
+		facts = append(facts, "weighs "+strings.Join(weights, ", "))
+	}
+	if r.Cost != nil {
+		facts = append(facts, "costs "+result.FormatCost(*r.Cost))
+	}
+	return strings.Join(facts, " and ")
 }

@@ -19,7 +19,7 @@ type pageJob struct {
 type pageRun struct {
 	RunOverview
 	Strategy string `json:"strategy"`
-	// Selects and Votes are the strategy's, so that the page need not know it by name.
+	// Selects and Votes, which says that it has an α, spare the page knowing the strategy by name.
 	Selects bool         `json:"selects"`
 	Votes   bool         `json:"votes"`
 	Note    string       `json:"note,omitempty"`
@@ -40,7 +40,7 @@ func newPageJob(id string, spec *job.Spec, status job.Status) *pageJob {
 	for i, run := range shown.Overview.Runs {
 		strategy := spec.Runs[i].Method()
 		shown.Runs = append(shown.Runs, pageRun{
-			RunOverview: run, Strategy: strategy.Name, Selects: strategy.Selects, Votes: strategy.Votes(),
+			RunOverview: run, Strategy: strategy.Name, Selects: strategy.Selects, Votes: len(spec.Runs[i].Views) == 2,
 			Note: run.Note(), Curve: curve(spec, status.Runs[i].Search.Outcome().Steps),
 		})
 	}

@@ -179,7 +179,11 @@ func (jr *jobReport) paperCount(r *runReport, views int) []cell {
 		sizes[min(side, views-1)] = count(n)
 		evaluations *= int64(n)
 	}
-	return slices.Concat([]cell{count(r.details.Rounds)}, sizes, []cell{count(evaluations)})
+	product := count(evaluations)
+	if len(jr.Details.Plan.Runs[r.index].Views) > 2 { // the paper has no count for them
+		product = cell{}
+	}
+	return slices.Concat([]cell{count(r.details.Rounds)}, sizes, []cell{product})
 }
 
 // conclusion tells what the test rows say of the winner.
@@ -226,6 +230,9 @@ func (r runReport) remarks() (remarks []string) {
 		remarks = append(remarks, "The time budget cut short the searches of the test folds, so there are no test figures.")
 	case r.Stopped != "":
 		remarks = append(remarks, "The time budget cut this search short.")
+	}
+	if r.Cost != nil && !r.Selects() {
+		remarks = append(remarks, "This run scores the groups that it is given, whatever they cost.")
 	}
 	if r.Shortlist > 0 {
 		remarks = append(remarks, fmt.Sprintf("A quick score ranked each step's candidates, and only the best %d "+

@@ -132,12 +132,15 @@ func (jr *jobReport) section(r *runReport) *section {
 		RunnersUp: r.tableNamed("runners-up").block(),
 	}
 	first := func([]cell) float64 { return 0 } // equal weights keep the order
-	s.Search = blocks(r.tableNamed("steps"), r.tableNamed("sizes"), r.tableNamed("experts"))
+	s.Search = blocks(r.tableNamed("views"), r.tableNamed("steps"), r.tableNamed("sizes"), r.tableNamed("experts"))
 	if !r.finished() {
 		return s
 	}
 	scores := stripOf(&r.Splits, jr.Result.Metric).cells()
 	s.Groups = plural(len(r.Selected), "group", "groups")
+	if r.Cost != nil {
+		s.Groups += " at a cost of " + amount(r.Cost).text
+	}
 	s.Validation, s.Test, s.Interval = scores[0].text, scores[1].text, scores[2].text
 	s.Standing = jr.besideBaselines(r).block()
 	s.Scores = blocks(r.tableNamed("stability").keepingTop(first, "most frequent"), r.tableNamed("trials"),

@@ -62,6 +62,9 @@ func (jr *jobReport) facts() (facts []fact) {
 		"floating: %s, max_steps: %s, min_groups: %d, max_groups: %s, min_gain: %v, patience: %s, time_budget: %s",
 		s.Floating, limit(s.MaxSteps), s.MinGroups, limit(s.MaxGroups), s.MinGain, s.Patience,
 		cmp.Or(s.TimeBudget, "none"))
+	if s.MaxCost > 0 {
+		add("Budget", "max_cost: %s", amount(&s.MaxCost).text)
+	}
 	add("Refit", "%t", plan.Refit || plan.Split.ValidationFolds > 1 || plan.Split.LeaveOneOut)
 	add("Seed", "%d", plan.Seed)
 	for _, view := range plan.Views {

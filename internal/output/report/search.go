@@ -16,7 +16,7 @@ func (jr *jobReport) tablesOf(r *runReport) []tabular {
 	}
 	return []tabular{
 		jr.steps(r), jr.runnersUp(r), jr.sizes(r), jr.experts(r), jr.trials(r), stability(r), missing(r), selection(r),
-		jr.alphas(r),
+		jr.alphas(r), jr.weights(r),
 		figures(r), jr.classes(r), jr.categories(r), judges(r), jr.confusion(r), predictedNumbers(r),
 	}
 }
@@ -51,19 +51,23 @@ func (jr *jobReport) steps(r *runReport) tabular {
 	for _, name := range jr.viewNames {
 		columns = append(columns, numbers(name+" alone")...)
 	}
-	columns = append(columns, numbers("validation "+jr.metric, "test "+jr.metric)...)
+	columns = append(columns, numbers("cost", "validation "+jr.metric, "test "+jr.metric)...)
 	t := tabular{name: "steps", title: "Steps", columns: columns}
 	for i, step := range r.steps() {
 		action := cell{text: step.Action, class: step.Action}
 		row := []cell{count(i + 1), action, names(step.Groups), optional(step.Alpha, 2)}
 		for side := range jr.viewNames {
-			row = append(row, optionalScore(at(step.ViewScores, side)))
+			alone := at(step.ViewScores, side)
+			if weight := at(step.Weights, side); weight != nil && *weight == 0 {
+				alone = nil
+			}
+			row = append(row, optionalScore(alone))
 		}
 		var test *float64
 		if r.finished() {
 			test = at(r.details.TestBySteps, i)
 		}
-		t.rows = append(t.rows, append(row, score(step.Score), optionalScore(test)))
+		t.rows = append(t.rows, append(row, amount(step.Cost), score(step.Score), optionalScore(test)))
 	}
 	return t
 }
@@ -207,6 +211,7 @@ func (jr *jobReport) charts(r *runReport) (charts []chart) {
 	if steps := r.steps(); len(steps) > 0 {
 		charts = append(charts, jr.stepChart(r, steps))
 	}
+	charts = append(charts, jr.costCharts(r)...)
 	if !r.finished() || len(r.details.Validation.ByAlpha) == 0 || r.Alpha == nil || len(r.Views) == 0 {
 		return charts
 	}

@@ -51,6 +51,9 @@ func (d *Display) Resume(status job.Status, now time.Time) {
 		if steps := d.runs[i].steps; steps > 0 && !run.Ended() {
 			d.say(i, fmt.Sprintf("resuming after step %d", steps), now)
 		}
+		if d.spec.MaxCost > 0 {
+			d.runs[i].steps = 0 // none has been shown yet
+		}
 	}
 }
 
@@ -65,7 +68,8 @@ func (d *Display) Update(status job.Status, now time.Time) {
 
 func (d *Display) updateRun(i int, run job.RunStatus, p job.Progress, now time.Time) {
 	seen, outcome := &d.runs[i], run.Search.Outcome()
-	for ; seen.steps < len(outcome.Steps); seen.steps++ {
+	settled := d.spec.MaxCost == 0 || run.Ended() // under a budget, either of two searches may yet win
+	for ; settled && seen.steps < len(outcome.Steps); seen.steps++ {
 		d.say(i, d.stepLine(i, seen.steps+1, outcome.Steps[seen.steps]), now)
 	}
 	if experts := expertsLine(outcome.Experts); experts != seen.experts {

@@ -66,10 +66,16 @@ func selectionTables(r *result.Result, run result.Run) (tables []string) {
 	if len(run.Sizes) > 0 {
 		tables = append(tables, align(sizeRows(r, run)))
 	}
-	if len(run.Experts) > 0 {
+	switch views := viewRows(run); {
+	case len(run.Experts) > 0:
 		tables = append(tables, align(expertRows(r, run)))
-	} else if run.Selects() && !stepsShowSelection(run) {
+	case views != nil:
+		tables = append(tables, align(views))
+	case run.Selects() && !stepsShowSelection(run):
 		tables = append(tables, align([][]string{{"", "selected: " + nameList(run.Selected)}}))
+	}
+	if run.Cost != nil {
+		tables = append(tables, align([][]string{{"", "cost: " + result.FormatCost(*run.Cost)}}))
 	}
 	if run.Stability != nil {
 		tables = append(tables, align(stabilityRows(run)))

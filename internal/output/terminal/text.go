@@ -37,10 +37,13 @@ func (d *Display) stepLine(run, number int, step search.Step) string {
 	if step.Remove {
 		action = "remove"
 	}
-	groups := strings.Join(result.Names(d.spec, step.Groups[:len(d.spec.Runs[run].Views)]), " and ")
+	groups := strings.Join(result.Names(d.spec, step.Groups[:min(len(d.spec.Runs[run].Views), len(step.Groups))]), " and ")
 	line := fmt.Sprintf("step %d: %s %s, %s %.6f", number, action, groups, d.spec.Metric, d.score(step.Score))
-	if d.spec.Runs[run].Method().Votes() {
-		line += fmt.Sprintf(" at α %.2f", float64(step.Alpha)/100)
+	if alpha := result.Alpha(d.spec.Runs[run], step.Alpha); alpha != nil {
+		line += fmt.Sprintf(" at α %.2f", *alpha)
+	}
+	if step.Vote != nil {
+		line += fmt.Sprintf(" with %s at weight %.2f", d.spec.Runs[run].Views[step.View].Name, step.Vote.Weights()[step.View])
 	}
 	if d.spec.Runs[run].Method().Experts {
 		return "plain SFFS, " + line
@@ -68,6 +71,8 @@ func (d *Display) stage(run, steps int) string {
 		return fmt.Sprint(len(d.spec.Trials), " searches")
 	case d.spec.Runs[run].Method().Experts:
 		return "experts"
+	case d.spec.MaxCost > 0:
+		return "2 searches"
 	case d.spec.Patience > 0 && steps > 0:
 		return fmt.Sprint("beyond step ", steps)
 	}

@@ -175,7 +175,7 @@ func TestTheLabelsSetTheirRulesAndTheMetric(t *testing.T) {
 func TestNamesThatStartAlikeMakeViews(t *testing.T) {
 	for names, want := range map[string]string{
 		"a.1 a.2 b.1 b.2":     "a[a.*] b[b.*] [sffs dual-sffs]",
-		"p1 p2 q1 q2 age":     "p[p[0-9]*] q[q[0-9]*] other[age] [sffs]",
+		"p1 p2 q1 q2 age":     "p[p[0-9]*] q[q[0-9]*] other[age] [sffs multi-sffs]",
 		"*_1 *_2 b_1 b_*":     "*[[*]_*] b[b_**] [sffs dual-sffs]",
 		"a.1 a.2 height mass": "[sffs]",
 	} {

@@ -245,10 +245,7 @@ func (d *Draft) strategies() line {
 		case !s.Votes():
 			names = append(names, name)
 		case !s.Takes(len(d.views)):
-			nearest := min(max(len(d.views), s.Views.Min), s.Views.Max)
-			remark = fmt.Sprintf("%s cannot take %s: to try it, share the groups between %d",
-				name, count(len(d.views), "view"), nearest)
-		case combinations > mostCombinations:
+		case len(d.views) == 2 && combinations > mostCombinations:
 			remark = name + " tries every combination of groups: if you add it, see how long tandem check says that takes"
 		default:
 			names = append(names, name)

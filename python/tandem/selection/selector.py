@@ -27,13 +27,16 @@ class Selector(Base):
     metric, search and seed; a learner may also be a scikit-learn estimator. It predicts numbers if the
     metric is rmse, mae or r2, or the learner a scikit-learn regressor. Feature_groups maps names to
     columns, and views map names to columns and groups, which keep lists too. Category is the column for cbtl.
+    Costs map columns and groups to what they cost to measure, which search={"max_cost": ...} bounds.
     Predict refuses a selected column that is unlike the training rows, unless allow_shift lists it or is True.
 
     After fit there are selected_, the selected groups and columns; validation_score_; alpha_, the first
-    view's weight or None; run_, the best run; and result_, the whole of result.json.
+    of two views' weight or None; view_weights_, the weight of each view that votes, by name; cost_, that of the
+    selection or None; run_, the best run; and result_, the whole of result.json.
     """
 
     allow_shift: bool | Sequence[Any] = False  # for selectors that were pickled without it
+    costs: Mapping[Any, float] | None = None  # likewise
 
     def __init__(
         self,
@@ -44,6 +47,7 @@ class Selector(Base):
         views: Mapping[str, Sequence[Any]] | None = None,
         view_learners: Mapping[str, Any] | None = None,
         keep: Sequence[Any] | None = None,
+        costs: Mapping[Any, float] | None = None,
         category: Any = None,
         metric: str | None = None,
         search: Mapping[str, Any] | None = None,
@@ -61,6 +65,7 @@ class Selector(Base):
         self.views = views
         self.view_learners = view_learners
         self.keep = keep
+        self.costs = costs
         self.category = category
         self.metric = metric
         self.search = search
@@ -90,6 +95,8 @@ class Selector(Base):
         self.selected_ = [choices.given[name] for name in selected]
         self.validation_score_ = self.run_["validation"][self.result_["metric"]]
         self.alpha_ = self.run_.get("alpha")
+        self.view_weights_ = _view_weights(self.run_)
+        self.cost_ = self.run_.get("cost")
         used = (used if "experts" in self.run_ else []) + [c for name in selected for c in choices.members[name]]
         self.support_ = np.isin(np.arange(self.n_features_in_), used)
         return self
@@ -148,6 +155,7 @@ class Selector(Base):
                 for name, members in views.items()
             ]
             or None,
+            "costs": None if self.costs is None else choices.price(self.costs),
             "learners": None if self.learner is None else [learners.describe(learner) for learner in self._learners()],
             "strategies": self.strategy,
             "metric": self.metric,
@@ -199,6 +207,17 @@ class _Choices:
     def pick(self, wanted: Sequence[Any], parameter: str) -> list[str]:
         plain, find = self._columns.plain, self._columns.find
         return [self._group_names.get(item) or plain[find(item, parameter)] for item in _listed(wanted)]
+
+    def price(self, costs: Mapping[Any, float]) -> dict[str, float]:
+        if not isinstance(costs, Mapping):
+            raise ValueError("costs must map columns and groups to numbers")
+        return dict(zip(self.pick(list(costs), "costs"), map(float, costs.values()), strict=True))
+
+
+def _view_weights(run: Mapping[str, Any]) -> dict[str, float]:
+    views = run.get("views", [])
+    weights = [run["alpha"], round(1 - run["alpha"], 2)] if "alpha" in run else [view["weight"] for view in views]
+    return {view["name"]: weight for view, weight in zip(views, weights, strict=True)}
 
 
 def _listed(names: Sequence[Any]) -> Sequence[Any]:

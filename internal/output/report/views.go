@@ -1,0 +1,30 @@
+package report
+
+import "slices"
+
+// weights is the table of a vote among three or more views.
+func (jr *jobReport) weights(r *runReport) tabular {
+	t := tabular{
+		name: "views", title: "Views",
+		note: "A view is left out if it predicts the validation rows no better than noise might.",
+		columns: slices.Concat(texts("view", "learner"), []column{{axis: " "}}, numbers("weight", "groups"),
+			numbers("validation "+jr.metric+" alone"), texts("note")),
+	}
+	for i, view := range r.Views {
+		if view.Weight == nil {
+			continue
+		}
+		var alone, note cell
+		if len(r.Steps) > 0 && len(view.Selected) > 0 {
+			alone = optionalScore(at(r.Steps[len(r.Steps)-1].ViewScores, i))
+		}
+		if view.LeftOut {
+			note = text("left out")
+		}
+		t.rows = append(t.rows, []cell{
+			text(view.Name), text(view.Learner), bar(*view.Weight), rounded(*view.Weight, 2), count(len(view.Selected)),
+			alone, note,
+		})
+	}
+	return t
+}
