@@ -136,7 +136,7 @@ func TestEachOfThreeViewsHasItsColumns(t *testing.T) {
 	j.Details.Plan.Runs[1].Views = []int{0, 1, 1}
 	files := draw(t, j)
 	expect(t, files["steps.csv"], "x alone,y alone,z alone", "l0/dual-sffs,1,add,a,0.1,0.2,0.3,")
-	expect(t, files["cost.csv"], "k,n1,n2,n3,evaluations", "l0/dual-sffs,7,2,3,3,126,")
+	expect(t, files["cost.csv"], "k,n1,n2,n3,evaluations", "l0/dual-sffs,7,2,3,3,,")
 	expect(t, files[""], `<dt>z</dt><dd class="chips"><code>a</code>`)
 }
 

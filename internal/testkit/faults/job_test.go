@@ -45,6 +45,21 @@ learners:
 strategies: [sffs, dual-sffs]
 search: {max_steps: %d, patience: 10, shortlist: 3}
 `
+	// Four views vote, of which one is noise. A blend holds models that refit and one that does not.
+	viewsText = `
+data: {path: data.csv, label: label, exclude: amount}
+views:
+  - {name: near, groups: ["near*"], learner: pa1}
+  - {name: middle, groups: ["middle*"]}
+  - {name: far, groups: ["far*"]}
+  - {name: noise, groups: ["noise*"]}
+learners: [bernoulli-nb, {type: bernoulli-nb, name: smooth-bernoulli, smoothing: 4}]
+strategies: [sffs, multi-sffs]
+search: {max_steps: %d, patience: 10`
+	withoutBudget = "}\n"
+	withBudget    = `, max_cost: 20}
+costs: {"*": 2, "*0": 3}
+`
 )
 
 // A reference is a job, and what it comes to on one machine with nothing going wrong.
@@ -75,12 +90,12 @@ func newReference(t *testing.T, lab *netlab.Lab, random *rand.Rand, plan string,
 	return ref
 }
 
-// generateTable returns counts, each column of which leans a little towards one class.
+// generateTable returns counts, each column of which leans a little towards one class, and hints.
 func generateTable(random *rand.Rand) []byte {
 	var table strings.Builder
 	table.WriteString("label,amount")
 	for column := range columnsPerView {
-		fmt.Fprintf(&table, ",left%d,right%[1]d", column)
+		fmt.Fprintf(&table, ",left%d,right%[1]d,near%[1]d,middle%[1]d,far%[1]d,noise%[1]d", column)
 	}
 	for row := range rows {
 		label := row % classes
@@ -91,7 +106,21 @@ func generateTable(random *rand.Rand) []byte {
 				bound++
 			}
 			fmt.Fprint(&table, ",", random.IntN(bound))
+			if column%2 == 1 {
+				writeHints(&table, random, label)
+			}
 		}
 	}
 	return []byte(table.String())
+}
+
+// writeHints writes three cells that mostly name the class, and one that names any.
+func writeHints(table *strings.Builder, random *rand.Rand, label int) {
+	for view := range 4 {
+		hint := random.IntN(classes)
+		if view < 3 && random.IntN(5) < 3 {
+			hint = label
+		}
+		fmt.Fprint(table, ",hint", hint)
+	}
 }

@@ -94,10 +94,8 @@ var slowFaults = regexp.MustCompile("freeze-worker|stop-store|wipe-replica")
 // runSchedule takes the kind of job, the data, the victims and the steps between rounds from seed.
 func runSchedule(t *testing.T, lab *netlab.Lab, seed int, schedule string) {
 	random := rand.New(rand.NewPCG(uint64(seed), 0))
-	plan := planText
-	if seed%2 != 0 {
-		plan = regressionText
-	}
+	plans := []string{planText, regressionText, viewsText + withBudget, viewsText + withoutBudget}
+	plan := plans[max(seed, -seed)%len(plans)]
 	ref := newReference(t, lab, random, plan, 6+len(slowFaults.FindAllString(schedule, -1)))
 	c := startCluster(t, lab, random)
 	c.submit(ref)
