@@ -24,18 +24,20 @@ import (
 	"github.com/tandem-fs/tandem/internal/rpc/api"
 	"github.com/tandem-fs/tandem/internal/rpc/client"
 	"github.com/tandem-fs/tandem/internal/rpc/trust"
+	"github.com/tandem-fs/tandem/internal/sys/processor"
 	"github.com/tandem-fs/tandem/internal/testkit/jobtest"
 	"github.com/tandem-fs/tandem/storage"
 )
 
 const (
-	warmUp = 5 * time.Second
+	// warmUp covers the slow start of a job on 1,000 workers.
+	warmUp = 10 * time.Second
 	window = 15 * time.Second
 	// replicaVariable makes the test binary a replica, so that its memory and CPU time are its own.
 	replicaVariable = "TANDEM_BENCH_REPLICA"
 )
 
-var simulatedWorkers = flag.Int("workers", 1000, "how many workers the benchmark simulates")
+var connectedWorkers = flag.Int("connections", 1000, "how many workers call the real leader")
 
 type replicaSettings struct {
 	ID, Dir, Store, Listen, Metrics, Certs string
@@ -92,43 +94,81 @@ func wideSpec() *job.Spec {
 	return spec
 }
 
+// A period is the time in which a benchmark counts.
+type period struct{ from, to time.Time }
+
+// overlap returns how much of the time from began on lies in the period.
+func (p period) overlap(began time.Time, length time.Duration) time.Duration {
+	return max(0, min(began.Add(length).Sub(p.from), p.to.Sub(p.from))-max(began.Sub(p.from), 0))
+}
+
+func (p period) holds(t time.Time) bool { return t.After(p.from) && t.Before(p.to) }
+
+// A holding is the lease of a made-up worker, if it has one.
+type holding struct {
+	tickets []task.Ticket
+	granted time.Time
+}
+
+// needsRenewal is the rule of package worker, which is asked every task.RenewEvery.
+func (h holding) needsRenewal(now time.Time) bool {
+	return h.tickets == nil || now.Sub(h.granted) >= task.RenewEvery
+}
+
 // A fleet is workers of one thread that speak the protocol and sleep instead of fitting.
 type fleet struct {
-	fit      time.Duration
-	from, to time.Time
-	// busy adds up the sleep that was asked for within the window. Oversleeping counts as idle.
-	busy, tasks atomic.Int64
+	period
+	fit time.Duration
+	// busy adds up the sleep that was asked for within the period. Oversleeping counts as idle.
+	busy, calls atomic.Int64
+}
+
+func (f *fleet) countCall(err error) {
+	if err == nil && f.holds(time.Now()) {
+		f.calls.Add(1)
+	}
 }
 
 func (f *fleet) work(ctx context.Context, c *client.Client, self *api.Worker) {
-	var held atomic.Pointer[[]task.Ticket]
-	held.Store(new([]task.Ticket))
+	var held atomic.Pointer[holding]
+	held.Store(new(holding))
 	go func() {
 		for ; ctx.Err() == nil; time.Sleep(task.RenewEvery) {
-			_, _ = c.Renew(ctx, self, *held.Load()) // the next renewal is the retry
+			if h := held.Load(); h.needsRenewal(time.Now()) {
+				_, err := c.Renew(ctx, self, h.tickets) // the next renewal is the retry
+				f.countCall(err)
+			}
 		}
 	}()
+	var last *task.Report
 	for ctx.Err() == nil {
-		lease, err := c.Lease(ctx, self)
-		if err != nil || lease == nil {
+		lease, err := c.Lease(ctx, self, last)
+		f.countCall(err)
+		if err != nil {
 			time.Sleep(200 * time.Millisecond)
 			continue
 		}
-		held.Store(&[]task.Ticket{lease.Ticket})
-		began, took := time.Now(), f.fit*time.Duration(lease.Task.Range.Len())
-		f.busy.Add(int64(max(0, min(began.Add(took).Sub(f.from), f.to.Sub(f.from))-max(began.Sub(f.from), 0))))
-		result := jobtest.Evaluate(lease.Task)
-		time.Sleep(time.Until(began.Add(took)))
-		err = c.Report(ctx, self, task.Report{Ticket: lease.Ticket, Result: &result, Took: took})
-		if now := time.Now(); err == nil && now.After(f.from) && now.Before(f.to) {
-			f.tasks.Add(1)
+		last = nil
+		if lease == nil {
+			continue
 		}
+		began := time.Now()
+		held.Store(&holding{[]task.Ticket{lease.Ticket}, began})
+		last = madeUpReport(*lease, f.fit)
+		f.busy.Add(int64(f.overlap(began, last.Took)))
+		time.Sleep(time.Until(began.Add(last.Took)))
+		held.Store(new(holding))
 	}
+}
+
+func madeUpReport(lease task.Lease, fit time.Duration) *task.Report {
+	took := fit * time.Duration(lease.Task.Range.Len())
+	return &task.Report{Ticket: lease.Ticket, Result: new(jobtest.Evaluate(lease.Task)), Took: took}
 }
 
 // connectWorkers returns clients that have found the leader.
 func connectWorkers(b *testing.B, options client.Options) (clients []*client.Client) {
-	for range *simulatedWorkers {
+	for range *connectedWorkers {
 		clients = append(clients, dial(b, options))
 	}
 	check(b, inParallel(b.Context(), clients, func(ctx context.Context, c *client.Client) error {
@@ -142,39 +182,70 @@ func connectWorkers(b *testing.B, options client.Options) (clients []*client.Cli
 	return clients
 }
 
-// BenchmarkSimulatedWorkers runs three replicas as processes, and gives each worker its own connection with mutual TLS.
-func BenchmarkSimulatedWorkers(b *testing.B) {
-	for _, fit := range []time.Duration{2 * time.Second, 10 * time.Millisecond} {
-		b.Run(fmt.Sprint("fit-", fit), func(b *testing.B) {
-			authority := newAuthority(b)
-			addresses, monitors := spawnReplicas(b, authority)
-			operator := dial(b, client.Options{
-				Addresses: addresses, TLS: certificate(authority, trust.Coordinator), Patience: patience,
-			})
-			check(b, operator.Submit(b.Context(), "wide", wideSpec()))
-			leader := monitors[slices.IndexFunc(monitors, func(m string) bool { return metric(m, "tandem_leader") == 1 })]
+// measureLeader runs three replicas as processes, and gives each worker its own connection with mutual TLS.
+// It returns all the processor time of the leader, divided by the calls that it has answered.
+func measureLeader(b *testing.B, fit time.Duration) (perCall time.Duration) {
+	authority := newAuthority(b)
+	addresses, monitors := spawnReplicas(b, authority)
+	clients := connectWorkers(b, client.Options{Addresses: addresses, TLS: certificate(authority, trust.Worker)})
+	operator := dial(b, client.Options{
+		Addresses: addresses, TLS: certificate(authority, trust.Coordinator), Patience: patience,
+	})
+	check(b, operator.Submit(b.Context(), "wide", wideSpec()))
+	leader := monitors[slices.IndexFunc(monitors, func(m string) bool { return metric(m, "tandem_leader") == 1 })]
 
-			clients := connectWorkers(b, client.Options{Addresses: addresses, TLS: certificate(authority, trust.Worker)})
-			f := &fleet{fit: fit, from: time.Now().Add(warmUp), to: time.Now().Add(warmUp + window)}
-			ctx, stop := context.WithDeadline(b.Context(), f.to)
-			defer stop()
-			var workers sync.WaitGroup
-			for i, c := range clients {
-				workers.Go(func() {
-					time.Sleep(task.RenewEvery * time.Duration(i) / time.Duration(len(clients)))
-					f.work(ctx, c, &api.Worker{Id: fmt.Sprint(i), Threads: 1, Numerics: api.WorkerVersion})
-				})
-			}
-			time.Sleep(time.Until(f.from))
-			cpu := -metric(leader, "process_cpu_seconds_total")
-			<-ctx.Done()
-			cpu += metric(leader, "process_cpu_seconds_total")
-			b.ReportMetric(metric(leader, "process_resident_memory_bytes")/(1<<20), "leader-MiB")
-			workers.Wait()
-			b.ReportMetric(0, "ns/op")
-			b.ReportMetric(100*float64(f.busy.Load())/float64(window)/float64(len(clients)), "%busy")
-			b.ReportMetric(float64(f.tasks.Load())/window.Seconds(), "tasks/s")
-			b.ReportMetric(cpu/window.Seconds(), "leader-cores")
+	f := &fleet{fit: fit, period: period{time.Now().Add(warmUp), time.Now().Add(warmUp + window)}}
+	ctx, stop := context.WithDeadline(b.Context(), f.to)
+	defer stop()
+	var workers sync.WaitGroup
+	defer workers.Wait()
+	for i, c := range clients {
+		workers.Go(func() {
+			time.Sleep(task.RenewEvery * time.Duration(i) / time.Duration(len(clients)))
+			f.work(ctx, c, &api.Worker{Id: fmt.Sprint(i), Threads: 1, Numerics: api.WorkerVersion})
 		})
+	}
+	time.Sleep(time.Until(f.from))
+	seconds := -metric(leader, "process_cpu_seconds_total")
+	<-ctx.Done()
+	seconds += metric(leader, "process_cpu_seconds_total")
+	if metric(leader, "tandem_leader") != 1 {
+		b.Fatal("the leader changed: the machine is too busy for this benchmark")
+	}
+	perCall = time.Duration(seconds * float64(time.Second) / float64(f.calls.Load()))
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(100*float64(f.busy.Load())/float64(window)/float64(len(clients)), "%busy")
+	b.ReportMetric(float64(f.calls.Load())/window.Seconds(), "calls/s")
+	b.ReportMetric(seconds/window.Seconds(), "leader-cores")
+	b.ReportMetric(metric(leader, "process_resident_memory_bytes")/(1<<20), "leader-MiB")
+	b.ReportMetric(float64(perCall.Microseconds()), "µs/call")
+	return perCall
+}
+
+// BenchmarkManyWorkers measures what a call costs a real leader, and charges that to a simulated one.
+func BenchmarkManyWorkers(b *testing.B) {
+	for _, c := range []struct {
+		fit     time.Duration
+		workers int
+		window  time.Duration
+	}{{10 * time.Millisecond, 1000, window}, {2 * time.Second, 10_000, time.Minute}} {
+		var perCall time.Duration
+		b.Run(fmt.Sprintf("real/%d/%v", *connectedWorkers, c.fit), func(b *testing.B) {
+			perCall = measureLeader(b, c.fit)
+		})
+		if perCall == 0 {
+			continue
+		}
+		for _, cores := range []int{1, 2, 4} {
+			b.Run(fmt.Sprintf("simulated/%d/%v/%d", c.workers, c.fit, cores), func(b *testing.B) {
+				s := simulation{workers: c.workers, cores: cores, fit: c.fit, perCall: perCall, clock: processor.Time}
+				load := s.run(wideSpec(), 2*warmUp, c.window)
+				b.ReportMetric(0, "ns/op")
+				b.ReportMetric(100*load.busy, "%busy")
+				b.ReportMetric(load.callsPerSecond, "calls/s")
+				b.ReportMetric(load.leaderCores, "leader-cores")
+				b.ReportMetric(float64(perCall.Microseconds()), "µs/call")
+			})
+		}
 	}
 }

@@ -52,7 +52,7 @@ func TestARestartKeepsEveryReportedStep(t *testing.T) {
 	check(t, c.Submit(t.Context(), "j", spec))
 	reported := advance(t, c, c, config.Store, "j")
 	stop()
-	if _, err := c.Lease(t.Context(), testWorker); !client.Transient(err) {
+	if _, err := c.Lease(t.Context(), testWorker, nil); !client.Transient(err) {
 		t.Errorf("a stopped coordinator answers %v", err)
 	}
 
@@ -75,8 +75,8 @@ func TestRefusalsNameTheirCause(t *testing.T) {
 	many.Runs = slices.Repeat(spec.Runs, api.MaxRuns+1)
 	long.Name = strings.Repeat("x", api.MaxSpecBytes)
 	huge.Name = strings.Repeat("x", api.MaxMessageBytes)
-	_, oldWorker := c.Lease(ctx, &api.Worker{Id: "1", Name: "old", Numerics: 99})
-	_, lastRelease := c.Lease(ctx, &api.Worker{Id: "2", Name: "old", Numerics: job.Numerics})
+	_, oldWorker := c.Lease(ctx, &api.Worker{Id: "1", Name: "old", Numerics: 99}, nil)
+	_, lastRelease := c.Lease(ctx, &api.Worker{Id: "2", Name: "old", Numerics: job.Numerics}, nil)
 	_, noJob := c.Watch(ctx, "other", 0)
 	_, noCopy := c.Resume(ctx, "lost")
 	_, newFormat := c.Work.Report(ctx, &api.ReportRequest{Worker: testWorker, Report: &api.Payload{Format: 7}})

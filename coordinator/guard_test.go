@@ -134,7 +134,7 @@ func TestEachCallerGetsOnlyWhatItsRoleAllows(t *testing.T) {
 		t.Error("the token is in the log")
 	}
 	outsider := dial(t, client.Options{TLS: certificate(newAuthority(t), trust.Worker)}, follower)
-	_, err := outsider.Lease(t.Context(), testWorker)
+	_, err := outsider.Lease(t.Context(), testWorker, nil)
 	checkRefusal(t, err, "no coordinator of this cluster")
 }
 

@@ -137,7 +137,7 @@ func get(web *http.Client, url string) (status int, body string) {
 
 // serveOne runs a task as a worker would, with blocks that are stored.
 func serveOne(ctx context.Context, c *client.Client, store storage.Store) error {
-	lease, err := c.Lease(ctx, testWorker)
+	lease, err := c.Lease(ctx, testWorker, nil)
 	if err != nil || lease == nil {
 		return err
 	}

@@ -16,8 +16,9 @@ type idleThread struct {
 	lease  chan task.Lease
 }
 
-// idleThreads has a queue of *idleThread, longest wait first, for each set of plugins.
-// If there is no task for the first of a queue, there is none for the rest.
+// idleThreads has a queue of *idleThread for each set of plugins. If there is no task for the first of a queue,
+// there is none for the rest. The thread that worked last comes first, so that work which needs few
+// workers stays with those that have its data cached.
 type idleThreads map[string]*list.List
 
 func (t idleThreads) queueFor(w schedule.Worker) *list.List {
@@ -26,6 +27,18 @@ func (t idleThreads) queueFor(w schedule.Worker) *list.List {
 		t[kind] = list.New()
 	}
 	return t[kind]
+}
+
+// enter takes in a call to Lease, and queues its thread until that is served or leaves.
+func (t idleThreads) enter(s *schedule.Scheduler, thread *idleThread, last *task.Report, now time.Time) (leave func()) {
+	s.Heartbeat(thread.worker, now)
+	queue := t.queueFor(thread.worker)
+	place := queue.PushBack(thread)
+	if last != nil {
+		s.Report(thread.worker, *last, now)
+		queue.MoveToFront(place)
+	}
+	return func() { queue.Remove(place) }
 }
 
 // serve hands out tasks. A straggler is on offer to all but its own worker, so to
@@ -48,16 +61,11 @@ func (t idleThreads) serve(s *schedule.Scheduler, now time.Time, stragglers bool
 	}
 }
 
-// lease waits a while for a task.
-func (l *leader) lease(ctx context.Context, worker schedule.Worker) (task.Lease, bool) {
+// lease takes in a thread's last report, which may be nil, and waits a while for a task.
+func (l *leader) lease(ctx context.Context, worker schedule.Worker, last *task.Report) (task.Lease, bool) {
 	thread := &idleThread{worker, make(chan task.Lease, 1)}
-	var queue *list.List
-	var place *list.Element
-	l.update(func(s *schedule.Scheduler, now time.Time) {
-		s.Heartbeat(worker, now)
-		queue = l.idle.queueFor(worker)
-		place = queue.PushBack(thread)
-	})
+	var leave func()
+	l.update(func(s *schedule.Scheduler, now time.Time) { leave = l.idle.enter(s, thread, last, now) })
 	select {
 	case lease := <-thread.lease:
 		if ctx.Err() == nil {
@@ -69,7 +77,7 @@ func (l *leader) lease(ctx context.Context, worker schedule.Worker) (task.Lease,
 	case <-l.deposed:
 	}
 	l.update(func(s *schedule.Scheduler, now time.Time) {
-		queue.Remove(place)
+		leave()
 		if len(thread.lease) > 0 { // granted just as the caller left
 			s.Report(worker, task.Report{Ticket: (<-thread.lease).Ticket}, now)
 		}

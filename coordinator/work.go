@@ -53,7 +53,14 @@ func (s workService) Lease(ctx context.Context, request *api.LeaseRequest) (*api
 	if err != nil {
 		return nil, err
 	}
-	lease, ok := l.lease(ctx, worker)
+	var last *task.Report
+	if request.GetReport() != nil {
+		last, err = s.readReport(request.GetReport())
+		if err != nil {
+			return nil, err
+		}
+	}
+	lease, ok := l.lease(ctx, worker, last)
 	if !ok {
 		return &api.LeaseResponse{}, nil
 	}
@@ -87,13 +94,22 @@ func (s workService) Report(_ context.Context, request *api.ReportRequest) (*api
 	if err != nil {
 		return nil, err
 	}
-	report, err := api.Unpack[task.Report](request.GetReport())
+	report, err := s.readReport(request.GetReport())
+	if err != nil {
+		return nil, err
+	}
+	l.update(func(s *schedule.Scheduler, now time.Time) { s.Report(worker, *report, now) })
+	return &api.ReportResponse{}, nil
+}
+
+// readReport unpacks a report and counts it.
+func (s workService) readReport(payload *api.Payload) (*task.Report, error) {
+	report, err := api.Unpack[task.Report](payload)
 	if err != nil {
 		return nil, invalid(err)
 	}
 	s.metrics.countReport(report)
-	l.update(func(s *schedule.Scheduler, now time.Time) { s.Report(worker, report, now) })
-	return &api.ReportResponse{}, nil
+	return &report, nil
 }
 
 func (s workService) GetSpec(_ context.Context, request *api.GetSpecRequest) (*api.GetSpecResponse, error) {

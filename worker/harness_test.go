@@ -3,6 +3,7 @@ package worker
 import (
 	"context"
 	"errors"
+	"fmt"
 	"net/http"
 	"sync"
 	"sync/atomic"
@@ -41,6 +42,9 @@ type rig struct {
 	refusal  atomic.Uint32
 	unwanted atomic.Bool
 	renewals atomic.Int32
+	// handed counts the tasks, and reportCalls the reports that came in a call of their own.
+	handed, reportCalls atomic.Int32
+	reported            sync.Map
 	// left says that a worker has left with no task in hand.
 	left atomic.Bool
 }
@@ -99,7 +103,8 @@ func (r *rig) start(work func(context.Context, blob.Store) error) (stop func(), 
 }
 
 func (r *rig) hand() {
-	r.leases <- task.Lease{Ticket: task.Ticket{Lease: "lease", Job: jobID}, Task: task.Task{Kind: task.Fit}}
+	ticket := task.Ticket{Lease: fmt.Sprint(r.handed.Add(1)), Job: jobID}
+	r.leases <- task.Lease{Ticket: ticket, Task: task.Task{Kind: task.Fit}}
 }
 
 // try hands out a task and returns its report.
@@ -120,9 +125,14 @@ func (r *rig) refuse() error {
 	return nil
 }
 
-func (r *rig) Lease(ctx context.Context, _ *api.LeaseRequest) (*api.LeaseResponse, error) {
+func (r *rig) Lease(ctx context.Context, request *api.LeaseRequest) (*api.LeaseResponse, error) {
 	if err := r.refuse(); err != nil {
 		return nil, err
+	}
+	if request.GetReport() != nil {
+		if err := r.receive(request.GetReport()); err != nil {
+			return nil, err
+		}
 	}
 	select {
 	case lease := <-r.leases:
@@ -150,9 +160,17 @@ func (r *rig) Report(_ context.Context, request *api.ReportRequest) (*api.Report
 	if err := r.refuse(); err != nil {
 		return nil, err
 	}
-	report, err := api.Unpack[task.Report](request.GetReport())
-	r.reports <- report
-	return &api.ReportResponse{}, err
+	r.reportCalls.Add(1)
+	return &api.ReportResponse{}, r.receive(request.GetReport())
+}
+
+// receive passes on a report, unless it has come before.
+func (r *rig) receive(payload *api.Payload) error {
+	report, err := api.Unpack[task.Report](payload)
+	if _, again := r.reported.LoadOrStore(report.Ticket, true); !again {
+		r.reports <- report
+	}
+	return err
 }
 
 func (r *rig) GetSpec(context.Context, *api.GetSpecRequest) (*api.GetSpecResponse, error) {

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"sync"
+	"time"
 
 	"go.uber.org/zap"
 
@@ -14,7 +15,12 @@ import (
 // heldLeases are the tasks that a worker's threads are running.
 type heldLeases struct {
 	mu     sync.Mutex
-	cancel map[task.Ticket]context.CancelFunc
+	leases map[task.Ticket]heldLease
+}
+
+type heldLease struct {
+	granted time.Time
+	cancel  context.CancelFunc
 }
 
 // hold has a lease renewed until release. The context ends early if its result is no longer wanted.
@@ -22,30 +28,42 @@ func (h *heldLeases) hold(ctx context.Context, ticket task.Ticket) (wanted conte
 	wanted, cancel := context.WithCancel(ctx)
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	if h.cancel == nil {
-		h.cancel = map[task.Ticket]context.CancelFunc{}
+	if h.leases == nil {
+		h.leases = map[task.Ticket]heldLease{}
 	}
-	h.cancel[ticket] = cancel
+	h.leases[ticket] = heldLease{time.Now(), cancel}
 	return wanted, func() {
 		cancel()
 		h.mu.Lock()
 		defer h.mu.Unlock()
-		delete(h.cancel, ticket)
+		delete(h.leases, ticket)
 	}
 }
 
 func (h *heldLeases) tickets() []task.Ticket {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	return slices.Collect(maps.Keys(h.cancel))
+	return slices.Collect(maps.Keys(h.leases))
+}
+
+// allFresh reports whether there are leases, and all were granted too lately to need renewing.
+func (h *heldLeases) allFresh() bool {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	for _, lease := range h.leases {
+		if time.Since(lease.granted) >= task.RenewEvery {
+			return false
+		}
+	}
+	return len(h.leases) > 0
 }
 
 func (h *heldLeases) abandon(leases []string) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	for ticket, cancel := range h.cancel {
+	for ticket, lease := range h.leases {
 		if slices.Contains(leases, ticket.Lease) {
-			cancel()
+			lease.cancel()
 		}
 	}
 }
@@ -75,10 +93,20 @@ func (w *worker) keepRenewing(ctx context.Context) {
 		case !wasConnected:
 			w.Logger.Info("connected")
 		}
-		if pause(ctx, wait) != nil {
+		if w.awaitRenewal(ctx, wait) != nil {
 			return
 		}
 	}
+}
+
+// awaitRenewal waits until a renewal is due. While tasks are short, none is: the calls for them show that the
+// worker lives. Within one process a renewal costs nothing, and is the sooner to end an unwanted task.
+func (w *worker) awaitRenewal(ctx context.Context, wait time.Duration) error {
+	err := pause(ctx, wait)
+	for err == nil && w.Local == nil && w.health.ready() == nil && w.held.allFresh() {
+		err = pause(ctx, task.RenewEvery)
+	}
+	return err
 }
 
 // leave spares the coordinator the wait for this worker's leases to run out.

@@ -12,30 +12,32 @@ import (
 	"github.com/tandem-fs/tandem/internal/data/blob"
 	"github.com/tandem-fs/tandem/internal/eval"
 	"github.com/tandem-fs/tandem/internal/job/task"
+	"github.com/tandem-fs/tandem/internal/sys/processor"
 )
 
-// serve runs a task and reports on it. It returns a failure of the store or a refusal
-// by the coordinator; a failure of the task itself goes into the report.
-func (w *worker) serve(ctx context.Context, lease task.Lease) error {
+// serve runs a task. It returns a failure of the store; a failure of the task itself goes into the report.
+func (w *worker) serve(ctx context.Context, lease task.Lease) (report task.Report, outage error) {
 	wanted, release := w.held.hold(ctx, lease.Ticket)
 	defer release()
-	report, outage := w.attempt(wanted, lease)
+	report, outage = w.attempt(wanted, lease)
 	w.record(lease, report)
+	return report, outage
+}
+
+// report sends a report in a call of its own. Once ctx has ended, it tries once more.
+func (w *worker) report(ctx context.Context, report task.Report) error {
 	err := retry(ctx, func() error { return w.coordinator.Report(ctx, w.self, report) })
 	if err != nil && ctx.Err() != nil {
 		last, cancel := context.WithTimeout(context.WithoutCancel(ctx), leaveTimeout)
 		defer cancel()
 		return w.coordinator.Report(last, w.self, report)
 	}
-	if err != nil {
-		return err
-	}
-	return outage
+	return err
 }
 
 func (w *worker) attempt(ctx context.Context, lease task.Lease) (report task.Report, outage error) {
 	report.Ticket = lease.Ticket
-	result, err := w.evaluateSafely(ctx, lease, &report.Took)
+	result, err := w.evaluateSafely(ctx, lease, &report)
 	switch {
 	case err == nil:
 		report.Result = &result
@@ -71,7 +73,7 @@ func causeOfOutage(err error) error {
 
 // evaluateSafely lets a bug in one learner fail its run and no other.
 func (w *worker) evaluateSafely(
-	ctx context.Context, lease task.Lease, took *time.Duration,
+	ctx context.Context, lease task.Lease, times *task.Report,
 ) (result task.Result, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
@@ -87,8 +89,7 @@ func (w *worker) evaluateSafely(
 	if w.disk != nil {
 		blobs = w.disk.Before(blobs)
 	}
-	started := time.Now()
-	defer func() { *took = time.Since(started) }()
+	defer w.measure(times)()
 	warn := func(message string) {
 		w.Logger.Warn("a plugin is taking long", append(describe(lease), zap.String("call", message))...)
 		if w.Warn != nil {
@@ -96,6 +97,17 @@ func (w *worker) evaluateSafely(
 		}
 	}
 	return w.evaluate(eval.Runner{Plugins: w.plugins, Warn: warn}, ctx, spec, blobs, w.memory, lease.Task)
+}
+
+// measure starts to time a task, and stop writes the times into its report.
+func (w *worker) measure(report *task.Report) (stop func()) {
+	started, used := time.Now(), processor.Time()
+	return func() {
+		report.Took = time.Since(started)
+		if len(w.self.GetPlugins()) == 0 { // they work in other processes
+			report.Processor = processor.Time() - used
+		}
+	}
 }
 
 // record logs and counts what came of a task.

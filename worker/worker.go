@@ -2,9 +2,9 @@
 package worker
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
-	"errors"
 	"fmt"
 	"sync"
 	"time"
@@ -139,24 +139,49 @@ func (w *worker) work(ctx context.Context) error {
 	return threads.Wait()
 }
 
+// keepWorking is one thread. A result goes with the call for the next task, which halves the leader's calls.
+// Any other report has a call of its own, so that a failure is not sent again long after it has been mended.
 func (w *worker) keepWorking(taking, running context.Context) error {
+	var last *task.Report
 	for taking.Err() == nil {
-		var lease *task.Lease
-		err := retry(taking, func() (err error) {
-			lease, err = w.coordinator.Lease(taking, w.self)
-			return err
-		})
-		if err == nil && lease != nil {
-			err = w.serve(running, *lease)
-		}
-		if errors.Is(err, blob.ErrUnavailable) && !w.StopOnOutage {
-			err = pause(taking, outagePause)
-		}
+		lease, err := w.lease(taking, last)
 		if err != nil {
+			if last != nil && taking.Err() != nil {
+				_ = w.report(taking, *last) // it has most likely arrived, and otherwise the task is done again
+			}
 			return err
+		}
+		last = nil
+		if lease == nil {
+			continue
+		}
+		report, outage := w.serve(running, *lease)
+		if report.Result != nil {
+			last = &report
+			continue
+		}
+		if err := w.report(running, report); err != nil {
+			return err
+		}
+		if outage != nil && w.StopOnOutage {
+			return outage
+		}
+		if outage != nil {
+			_ = pause(taking, outagePause) // the loop ends if it is cut short
 		}
 	}
+	if last != nil {
+		return cmp.Or(w.report(running, *last), taking.Err())
+	}
 	return taking.Err()
+}
+
+func (w *worker) lease(ctx context.Context, last *task.Report) (lease *task.Lease, err error) {
+	err = retry(ctx, func() error {
+		lease, err = w.coordinator.Lease(ctx, w.self, last)
+		return err
+	})
+	return lease, err
 }
 
 // retry repeats a call to the coordinator until it is answered or refused.

@@ -75,6 +75,38 @@ func TestAnUnwantedTaskIsAbandoned(t *testing.T) {
 	})
 }
 
+func TestAResultGoesWithTheCallForTheNextTask(t *testing.T) {
+	scenario(t, func(t *testing.T, r *rig) {
+		r.start(lasting(time.Second))
+		for range 3 {
+			if report := r.try(); report.Result == nil || r.reportCalls.Load() > 0 {
+				t.Errorf("got %+v, and %d calls to Report", report, r.reportCalls.Load())
+			}
+		}
+	})
+}
+
+func TestARemoteWorkerRenewsOnlyOnceATaskIsLong(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		w := new(worker)
+		w.health.connected.Store(true)
+		const shortTasks = 31 * time.Second
+		go func() {
+			for range shortTasks / time.Second {
+				_, release := w.held.hold(t.Context(), task.Ticket{Lease: time.Now().String()})
+				time.AfterFunc(1500*time.Millisecond, release)
+				time.Sleep(time.Second)
+			}
+			w.held.hold(t.Context(), task.Ticket{Lease: "long"})
+		}()
+		began := time.Now()
+		must(t, w.awaitRenewal(t.Context(), task.RenewEvery))
+		if age := time.Since(began) - shortTasks; age < task.RenewEvery || age > 2*task.RenewEvery {
+			t.Errorf("the first renewal came %v into the long task", age)
+		}
+	})
+}
+
 func TestAResultOutlastsAnAbsentCoordinator(t *testing.T) {
 	scenario(t, func(t *testing.T, r *rig) {
 		r.start(lasting(time.Second))
@@ -183,7 +215,6 @@ func TestTheDiskCacheMendsItselfAndOutlivesTheWorker(t *testing.T) {
 			if report := r.try(); report.Result == nil {
 				t.Errorf("%s: %+v", when, report)
 			}
-			synctest.Wait() // or the worker may report again, for the next one's test to read
 			stop()
 			must(t, wait())
 		}

@@ -23,6 +23,9 @@ func (s *Scheduler) advanceClock(j *activeJob, elapsed time.Duration, now time.T
 	if (j.leases > 0 || j.served != j.seenServed) && j.outage == "" {
 		j.worked += elapsed
 	}
+	if j.leases > 0 || j.served != j.seenServed {
+		j.start.advance(elapsed)
+	}
 	j.seenServed = j.served
 	switch budget := j.state.Spec.Budget; {
 	case budget > 0 && j.worked >= budget && slices.ContainsFunc(j.runs, (*activeRun).searching):

@@ -1,7 +1,6 @@
 package schedule
 
 import (
-	"slices"
 	"strings"
 	"time"
 
@@ -22,13 +21,22 @@ type lease struct {
 // shared equally among jobs, and a job's workers among its runs.
 func (s *Scheduler) Lease(w Worker, now time.Time) (task.Lease, bool) {
 	var skipped []*activeRun // they need a plugin that this worker lacks
+	var full []*activeJob    // they have all the threads that they may have yet
 	defer func() {
+		for _, j := range full {
+			s.ready.add(j)
+		}
 		for _, r := range skipped {
 			s.wakeRun(r)
 		}
 	}()
 	for len(s.ready) > 0 {
 		j := s.ready[0]
+		if s.inSlowStart(j) && j.leases >= s.threadsFor(j) {
+			full = append(full, j)
+			s.ready.remove(j)
+			continue
+		}
 		for len(j.ready) > 0 {
 			r := j.ready[0]
 			if !w.serves(r) {
@@ -36,7 +44,7 @@ func (s *Scheduler) Lease(w Worker, now time.Time) (task.Lease, bool) {
 				j.ready.remove(r)
 				continue
 			}
-			if b, piece, ok := r.take(max(s.threads, 1), s.offsetOf(w)); ok {
+			if b, piece, ok := s.take(r, w); ok {
 				return s.grant(w, r, b, piece, now), true
 			}
 			if r.stale {
@@ -55,11 +63,12 @@ func (s *Scheduler) HasStragglers() bool { return len(s.stragglers) > 0 }
 
 // leaseStraggler starts a second attempt at a slow task, on another worker.
 func (s *Scheduler) leaseStraggler(w Worker, now time.Time) (task.Lease, bool) {
-	s.stragglers = slices.DeleteFunc(s.stragglers, func(l *lease) bool {
-		return l.duplicate != nil || s.leases[l.Lease] == nil || s.boardWanting(l.Ticket) == nil
-	})
+	// Those that are settled are dropped from the front only, or handing out many would take their square.
+	for len(s.stragglers) > 0 && !s.needsDuplicate(s.stragglers[0]) {
+		s.stragglers = s.stragglers[1:]
+	}
 	for _, slow := range s.stragglers {
-		if slow.worker != w.ID && w.serves(slow.run) {
+		if slow.worker != w.ID && w.serves(slow.run) && s.needsDuplicate(slow) {
 			granted := s.grant(w, slow.run, s.boardWanting(slow.Ticket), slow.Piece, now)
 			slow.duplicate = s.leases[granted.Ticket.Lease]
 			slow.duplicate.duplicate = slow
@@ -67,6 +76,10 @@ func (s *Scheduler) leaseStraggler(w Worker, now time.Time) (task.Lease, bool) {
 		}
 	}
 	return task.Lease{}, false
+}
+
+func (s *Scheduler) needsDuplicate(l *lease) bool {
+	return l.duplicate == nil && s.leases[l.Lease] != nil && s.boardWanting(l.Ticket) != nil
 }
 
 func (s *Scheduler) grant(w Worker, r *activeRun, b *board, piece task.Piece, now time.Time) task.Lease {
@@ -150,9 +163,10 @@ func (s *Scheduler) record(b *board, report task.Report, now time.Time) {
 		s.fail(b, err.Error(), now)
 		return
 	}
+	b.job.start.observe(report)
 	key := keyOf(b.Board, piece.Stage)
 	for _, r := range b.runs {
-		r.costs[key] = r.costs[key].with(report.Took, piece.Range.Len())
+		r.costs[key] = r.costs[key].with(report, piece.Range.Len())
 	}
 	if b.Complete() {
 		s.complete(b, now)

@@ -20,6 +20,9 @@ type activeRun struct {
 	stale bool
 	cache blockCache
 	costs map[costKey]cost
+	// offsets says how far into its stage each worker's last task was. While the run needs only some of the
+	// workers, they go back there.
+	offsets map[string]float64
 }
 
 // A board is a task.Board and the runs that wait for it: several, if their asks are equal.
@@ -139,21 +142,27 @@ func (s *Scheduler) wakeRun(r *activeRun) {
 	s.ready.add(r.job)
 }
 
-// take cuts the next task of a queued run, if it has one.
-func (r *activeRun) take(threads int, offset float64) (*board, task.Piece, bool) {
-	if len(r.job.ready) >= manyRuns {
-		offset = 0 // each run is cut into a few equal tasks, which offsets would only splinter
-	}
+// take cuts the next task of a queued run for a worker, if it has one.
+func (s *Scheduler) take(r *activeRun, w Worker) (*board, task.Piece, bool) {
+	room := s.capacityFor(r.job)
 	for _, b := range r.boards {
 		for _, backlog := range b.Backlogs() {
 			if backlog.Open == 0 {
 				continue
 			}
-			size := taskSize(backlog, r.costs[keyOf(b.Board, backlog.Stage)], threads, len(r.job.ready))
+			next := cutOf(backlog, r.costs[keyOf(b.Board, backlog.Stage)], room, len(r.job.ready))
 			if backlog.Kind == task.Fit && b.margins[backlog.Side] != nil {
-				size = min(size, blockLimit(r.job.state.Spec, b.Ask()))
+				next.size = min(next.size, blockLimit(r.job.state.Spec, b.Ask()))
 			}
-			return b, b.Take(backlog.Stage, size, offset), true
+			offset, known := r.offsets[w.ID]
+			if !known || next.shares == s.threads {
+				offset = s.offsetOf(w)
+			}
+			piece := b.Take(backlog.Stage, next.size, next.start(offset))
+			if next.shares > 1 {
+				r.offsets[w.ID] = b.Offset(piece)
+			}
+			return b, piece, true
 		}
 	}
 	return nil, task.Piece{}, false

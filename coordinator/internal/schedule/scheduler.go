@@ -29,9 +29,9 @@ type Scheduler struct {
 	// ready holds every job with a task to give, and some that will turn out to have none.
 	ready fairQueue[*activeJob]
 
-	workers    map[string]liveWorker
+	workers    map[string]*liveWorker
 	threads    int
-	offsets    map[string]float64 // nil once the workers have changed
+	unordered  bool // the workers have changed since the last tick
 	leases     map[string]*lease
 	stragglers []*lease
 	lastTick   time.Time
@@ -58,13 +58,14 @@ type activeJob struct {
 	ready  fairQueue[*activeRun]
 	boards map[search.ID]*board
 	clock
+	start slowStart
 }
 
 // New returns the scheduler of a term, with the jobs that earlier terms have committed.
 func New(term uint64, jobs []*ledger.Job, now time.Time) *Scheduler {
 	s := &Scheduler{
 		term: term, lastTick: now, ledger: ledger.Ledger{},
-		jobs: map[string]*activeJob{}, workers: map[string]liveWorker{}, leases: map[string]*lease{},
+		jobs: map[string]*activeJob{}, workers: map[string]*liveWorker{}, leases: map[string]*lease{},
 	}
 	for _, j := range jobs {
 		s.ledger[j.ID] = j
@@ -111,8 +112,11 @@ func (s *Scheduler) syncJob(id string, now time.Time) {
 	j, state := s.jobs[id], s.ledger[id]
 	if j == nil {
 		j = &activeJob{state: state, boards: map[search.ID]*board{}, clock: clock{worked: state.Worked}}
+		j.start.age = state.Worked
 		for i := range state.Runs {
-			j.runs = append(j.runs, &activeRun{job: j, index: i, plugins: state.PluginsOf(i), costs: map[costKey]cost{}})
+			j.runs = append(j.runs, &activeRun{
+				job: j, index: i, plugins: state.PluginsOf(i), costs: map[costKey]cost{}, offsets: map[string]float64{},
+			})
 		}
 		s.jobs[id] = j
 	}

@@ -39,7 +39,7 @@ func TestTaskSizeFollowsCostAndThreads(t *testing.T) {
 		{"a short step is shared out", 20 * time.Microsecond, 2, 333},
 		{"a long step is cut by time", 10 * time.Millisecond, 2, 50},
 		{"a slow unit goes alone", time.Minute, 2, 1},
-		{"a large cluster gets no crumbs", time.Millisecond, 1000, 100},
+		{"a large cluster gets no crumbs", time.Millisecond, 1000, 125},
 	} {
 		h := newHarness(t, c.threads)
 		h.submit("j", jobtest.Spec(500, search.SFFS))

@@ -1,6 +1,8 @@
 package schedule
 
 import (
+	"math"
+	"math/bits"
 	"time"
 
 	"github.com/tandem-fs/tandem/internal/job"
@@ -39,11 +41,16 @@ func keyOf(b *task.Board, stage task.Stage) costKey {
 	return costKey{stage, ask.Remove, ask.Shortlist > 0}
 }
 
-// A cost is the time a unit takes, with each task weighing twice the one before.
-type cost struct{ time, units float64 }
+// A cost is the time a unit takes and the work in it, with each task weighing twice the one before.
+// Tasks are cut by work: where workers wait for a shared processor, more and smaller tasks would only add to it.
+type cost struct{ time, work, units float64 }
 
-func (c cost) with(took time.Duration, units int) cost {
-	return cost{c.time/2 + float64(max(took, 1)), c.units/2 + float64(units)}
+func (c cost) with(report task.Report, units int) cost {
+	return cost{
+		time:  c.time/2 + float64(max(report.Took, 1)),
+		work:  c.work/2 + float64(max(report.Work(), 1)),
+		units: c.units/2 + float64(units),
+	}
 }
 
 func (c cost) known() bool { return c.units > 0 }
@@ -56,21 +63,47 @@ func (c cost) of(units int) time.Duration {
 	return time.Duration(c.time / c.units * float64(units))
 }
 
-func (c cost) unitsIn(d time.Duration) int { return int(float64(d) * c.units / c.time) }
+func (c cost) workOf(units int) time.Duration {
+	return time.Duration(c.work / c.units * float64(units))
+}
 
-// taskSize returns how many units the next task of a stage gets. Each takes about half of a
-// thread's share of what is open, so tasks shrink towards the end and the threads finish together.
-// Among many runs none needs to end evenly, so each is cut only for its part of the threads.
-func taskSize(backlog task.Backlog, c cost, threads, runs int) int {
+func (c cost) unitsIn(work time.Duration) int { return int(float64(work) * c.units / c.work) }
+
+// A cut says how the next task is taken from a stage.
+type cut struct {
+	size int
+	// shares is the number of equal parts of the stage at which workers start.
+	shares int
+}
+
+// cutOf gives a task about half of a thread's share of what is open, so tasks shrink towards the end and the
+// threads finish together. Among many runs none needs to end evenly, so each is cut only for its part of the threads.
+func cutOf(backlog task.Backlog, c cost, room capacity, runs int) cut {
 	if !c.known() {
-		return 1
+		return cut{size: 1, shares: room.threads}
 	}
-	even := max(ceilDiv(backlog.Open, 2*threads-1), ceilDiv(backlog.Total, threads*finestCut))
+	mostTasks := max(int(c.workOf(backlog.Total)/room.shortest), 1)
+	shares := room.threads
 	if runs >= manyRuns {
-		even = ceilDiv(backlog.Total, ceilDiv(threads, runs))
+		shares = min(ceilDiv(shares, runs), mostTasks)
+		return cut{size: c.capped(ceilDiv(backlog.Total, shares)), shares: 1} // offsets would only splinter it
 	}
-	shortest := c.unitsIn(time.Duration(threads) * shortTaskPerThread)
-	return max(1, min(max(even, shortest), c.unitsIn(longTask)))
+	if mostTasks < shares {
+		// A power of two, so that the shares stay the same while the cost varies a little.
+		shares = 1 << (bits.Len(uint(mostTasks)) - 1)
+	}
+	// The smallest task is a whole fraction of a share, so that none is left with a crumb.
+	smallest := ceilDiv(backlog.Total, shares*min(mostTasks/shares, finestCut))
+	return cut{size: c.capped(max(smallest, ceilDiv(backlog.Open, 2*shares-1))), shares: shares}
+}
+
+// capped returns as many of some units as one task may have.
+func (c cost) capped(units int) int { return max(1, min(units, c.unitsIn(longTask))) }
+
+// start returns where the share begins that an offset lies in.
+func (c cut) start(offset float64) float64 {
+	const slack = 1e-9 // an offset at the very start of a share may have been rounded down
+	return math.Floor(offset*float64(c.shares)+slack) / float64(c.shares)
 }
 
 // blockLimit returns how many candidates of an ask fit in one block.

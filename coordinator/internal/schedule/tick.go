@@ -35,11 +35,7 @@ func (s *Scheduler) Tick(now time.Time) {
 	}
 	s.lastTick = now
 	s.reviewLeases(now)
-	for id, w := range s.workers {
-		if now.Sub(w.seen) > task.LeaseTime {
-			s.forget(id)
-		}
-	}
+	s.reviewWorkers(now)
 	for _, id := range slices.Sorted(maps.Keys(s.jobs)) {
 		s.checkpoint(s.jobs[id], now)
 		s.advanceClock(s.jobs[id], elapsed, now)
@@ -47,18 +43,30 @@ func (s *Scheduler) Tick(now time.Time) {
 }
 
 func (s *Scheduler) reviewLeases(now time.Time) {
+	var expired []*lease
 	s.stragglers = nil
-	oldestFirst := func(a, b *lease) int { return cmp.Compare(a.serial, b.serial) }
-	for _, l := range slices.SortedFunc(maps.Values(s.leases), oldestFirst) {
+	for _, l := range s.leases {
 		if now.Sub(l.renewed) > task.LeaseTime {
-			s.expire(l, now)
-		} else if b := s.boardWanting(l.Ticket); b != nil && l.duplicate == nil {
-			c := l.run.costs[keyOf(b.Board, l.Stage)]
-			if now.Sub(l.granted) > straggleFactor*c.of(l.Range.Len())+straggleGrace {
-				s.stragglers = append(s.stragglers, l)
-			}
+			expired = append(expired, l)
+		} else if s.straggles(l, now) {
+			s.stragglers = append(s.stragglers, l)
 		}
 	}
+	oldestFirst := func(a, b *lease) int { return cmp.Compare(a.serial, b.serial) }
+	slices.SortFunc(s.stragglers, oldestFirst)
+	slices.SortFunc(expired, oldestFirst)
+	for _, l := range expired {
+		s.expire(l, now)
+	}
+}
+
+func (s *Scheduler) straggles(l *lease, now time.Time) bool {
+	overdue := now.Sub(l.granted) - straggleGrace
+	if overdue <= 0 || l.duplicate != nil {
+		return false
+	}
+	b := s.boardWanting(l.Ticket)
+	return b != nil && overdue > straggleFactor*l.run.costs[keyOf(b.Board, l.Stage)].of(l.Range.Len())
 }
 
 func (s *Scheduler) expire(l *lease, now time.Time) {

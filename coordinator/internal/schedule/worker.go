@@ -21,15 +21,21 @@ type Worker struct {
 type liveWorker struct {
 	Worker
 	seen time.Time
+	// before counts the threads of the workers before it.
+	before int
 }
 
-// Heartbeat notes that a worker is alive.
+// Heartbeat notes that a worker is alive. A new one comes after all others until the next tick.
 func (s *Scheduler) Heartbeat(w Worker, now time.Time) {
-	if more := w.Threads - s.workers[w.ID].Threads; more != 0 {
-		s.threads += more
-		s.offsets = nil
+	live := s.workers[w.ID]
+	if live == nil {
+		live = &liveWorker{before: s.threads}
+		s.workers[w.ID] = live
+		s.unordered = true
 	}
-	s.workers[w.ID] = liveWorker{w, now}
+	s.threads += w.Threads - live.Threads
+	live.Worker = w
+	live.seen = now
 }
 
 // Deregister forgets a worker that takes no more tasks, and takes back those that it does not hold:
@@ -44,23 +50,43 @@ func (s *Scheduler) Deregister(w Worker, held []task.Ticket, now time.Time) {
 }
 
 func (s *Scheduler) forget(worker string) {
-	s.threads -= s.workers[worker].Threads
-	s.offsets = nil
-	delete(s.workers, worker)
+	if live := s.workers[worker]; live != nil {
+		s.threads -= live.Threads
+		s.unordered = true
+		delete(s.workers, worker)
+	}
+}
+
+// reviewWorkers forgets the silent workers, and orders the others by id, as any later leader will.
+func (s *Scheduler) reviewWorkers(now time.Time) {
+	for id, w := range s.workers {
+		if now.Sub(w.seen) > task.LeaseTime {
+			s.forget(id)
+		}
+	}
+	if !s.unordered {
+		return
+	}
+	s.unordered = false
+	for _, j := range s.jobs {
+		for _, r := range j.runs {
+			maps.DeleteFunc(r.offsets, func(id string, _ float64) bool { return s.workers[id] == nil })
+		}
+	}
+	before := 0
+	for _, id := range slices.Sorted(maps.Keys(s.workers)) {
+		s.workers[id].before = before
+		before += s.workers[id].Threads
+	}
 }
 
 // offsetOf returns the share of all threads that the workers before w have. A worker takes candidates from that
 // far into every step, so it meets the same columns each time, and no other worker needs to cache them.
 func (s *Scheduler) offsetOf(w Worker) float64 {
-	if s.offsets == nil {
-		s.offsets = map[string]float64{}
-		before := 0
-		for _, id := range slices.Sorted(maps.Keys(s.workers)) {
-			s.offsets[id] = float64(before) / float64(max(s.threads, 1))
-			before += s.workers[id].Threads
-		}
+	if live := s.workers[w.ID]; live != nil && live.before < s.threads {
+		return float64(live.before) / float64(s.threads)
 	}
-	return s.offsets[w.ID]
+	return 0
 }
 
 // Workers lists the workers by name, and counts the leases of each by id.

@@ -10,6 +10,7 @@ import (
 	"github.com/tandem-fs/tandem/internal/job/search"
 	"github.com/tandem-fs/tandem/internal/job/task"
 	"github.com/tandem-fs/tandem/internal/sys/cache"
+	"github.com/tandem-fs/tandem/internal/sys/processor"
 )
 
 // A sampler times the steps of one run, which share a cache as they would in a worker.
@@ -36,7 +37,7 @@ func (j Job) newSampler(ctx context.Context, run job.Run, order groupOrder) *sam
 	case inPlugin:
 		j.Clock = wallTime
 	default:
-		j.Clock = processorTime
+		j.Clock = processor.Time
 	}
 	return &sampler{Job: j, ctx: ctx, memory: cache.New(j.Memory), order: order, cached: map[[2]int]int64{}}
 }

@@ -108,6 +108,12 @@ func (b *Board) Take(stage Stage, size int, offset float64) Piece {
 	return Piece{Stage: stage, Range: b.last.take(size, offset)}
 }
 
+// Offset returns how far into its stage the middle of a piece lies, as Take counts.
+func (b *Board) Offset(p Piece) float64 {
+	all := b.poolOf(p).all
+	return (float64(p.Range.From-all.From) + float64(p.Range.Len())/2) / float64(all.Len())
+}
+
 // Task returns the task of a piece.
 func (b *Board) Task(p Piece) Task {
 	t := b.template

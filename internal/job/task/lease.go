@@ -1,6 +1,7 @@
 package task
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/tandem-fs/tandem/internal/job/search"
@@ -54,4 +55,10 @@ type Report struct {
 	// Outage is the store's error, if that is why the task is handed back.
 	Outage string        `json:"outage,omitempty"`
 	Took   time.Duration `json:"took"`
+	// Processor is the processor time that the whole worker used meanwhile, or 0 if it cannot tell.
+	Processor time.Duration `json:"processor,omitempty"`
 }
+
+// Work returns how long the task took, less the time in which its worker is known to have waited for a
+// processor or the store.
+func (r Report) Work() time.Duration { return min(r.Took, cmp.Or(r.Processor, r.Took)) }

@@ -74,7 +74,7 @@ const (
 
 // WorkServiceClient is a client for the tandem.v1.WorkService service.
 type WorkServiceClient interface {
-	// Lease waits for a task. It answers without one if none comes up soon.
+	// Lease takes in a report, if it has one, and waits for a task. It answers without one if none comes up soon.
 	Lease(context.Context, *LeaseRequest) (*LeaseResponse, error)
 	// Renew keeps a worker and its leases alive.
 	Renew(context.Context, *RenewRequest) (*RenewResponse, error)
@@ -168,7 +168,7 @@ func (c *workServiceClient) GetSpec(ctx context.Context, req *GetSpecRequest) (*
 
 // WorkServiceHandler is an implementation of the tandem.v1.WorkService service.
 type WorkServiceHandler interface {
-	// Lease waits for a task. It answers without one if none comes up soon.
+	// Lease takes in a report, if it has one, and waits for a task. It answers without one if none comes up soon.
 	Lease(context.Context, *LeaseRequest) (*LeaseResponse, error)
 	// Renew keeps a worker and its leases alive.
 	Renew(context.Context, *RenewRequest) (*RenewResponse, error)

@@ -155,8 +155,10 @@ func (x *Worker) GetPlugins() map[string]string {
 }
 
 type LeaseRequest struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Worker        *Worker                `protobuf:"bytes,1,opt,name=worker,proto3" json:"worker,omitempty"`
+	state  protoimpl.MessageState `protogen:"open.v1"`
+	Worker *Worker                `protobuf:"bytes,1,opt,name=worker,proto3" json:"worker,omitempty"`
+	// A task.Report on the thread's last task, or absent. It saves a call to Report.
+	Report        *Payload `protobuf:"bytes,2,opt,name=report,proto3" json:"report,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -194,6 +196,13 @@ func (*LeaseRequest) Descriptor() ([]byte, []int) {
 func (x *LeaseRequest) GetWorker() *Worker {
 	if x != nil {
 		return x.Worker
+	}
+	return nil
+}
+
+func (x *LeaseRequest) GetReport() *Payload {
+	if x != nil {
+		return x.Report
 	}
 	return nil
 }
@@ -1448,9 +1457,10 @@ const file_tandem_proto_rawDesc = "" +
 	"\aplugins\x18\x05 \x03(\v2\x1e.tandem.v1.Worker.PluginsEntryR\aplugins\x1a:\n" +
 	"\fPluginsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
-	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"9\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"e\n" +
 	"\fLeaseRequest\x12)\n" +
-	"\x06worker\x18\x01 \x01(\v2\x11.tandem.v1.WorkerR\x06worker\"9\n" +
+	"\x06worker\x18\x01 \x01(\v2\x11.tandem.v1.WorkerR\x06worker\x12*\n" +
+	"\x06report\x18\x02 \x01(\v2\x12.tandem.v1.PayloadR\x06report\"9\n" +
 	"\rLeaseResponse\x12(\n" +
 	"\x05lease\x18\x01 \x01(\v2\x12.tandem.v1.PayloadR\x05lease\"\x81\x01\n" +
 	"\fRenewRequest\x12)\n" +
@@ -1584,58 +1594,59 @@ var file_tandem_proto_goTypes = []any{
 var file_tandem_proto_depIdxs = []int32{
 	29, // 0: tandem.v1.Worker.plugins:type_name -> tandem.v1.Worker.PluginsEntry
 	1,  // 1: tandem.v1.LeaseRequest.worker:type_name -> tandem.v1.Worker
-	0,  // 2: tandem.v1.LeaseResponse.lease:type_name -> tandem.v1.Payload
-	1,  // 3: tandem.v1.RenewRequest.worker:type_name -> tandem.v1.Worker
-	0,  // 4: tandem.v1.RenewRequest.tickets:type_name -> tandem.v1.Payload
-	1,  // 5: tandem.v1.ReportRequest.worker:type_name -> tandem.v1.Worker
-	0,  // 6: tandem.v1.ReportRequest.report:type_name -> tandem.v1.Payload
-	0,  // 7: tandem.v1.GetSpecResponse.spec:type_name -> tandem.v1.Payload
-	0,  // 8: tandem.v1.SubmitRequest.spec:type_name -> tandem.v1.Payload
-	30, // 9: tandem.v1.WatchRequest.wait:type_name -> google.protobuf.Duration
-	0,  // 10: tandem.v1.WatchResponse.status:type_name -> tandem.v1.Payload
-	14, // 11: tandem.v1.OfferRequest.objects:type_name -> tandem.v1.Object
-	14, // 12: tandem.v1.OfferResponse.missing:type_name -> tandem.v1.Object
-	14, // 13: tandem.v1.UploadRequest.object:type_name -> tandem.v1.Object
-	14, // 14: tandem.v1.DownloadRequest.object:type_name -> tandem.v1.Object
-	0,  // 15: tandem.v1.ListResponse.jobs:type_name -> tandem.v1.Payload
-	0,  // 16: tandem.v1.GetClusterResponse.cluster:type_name -> tandem.v1.Payload
-	2,  // 17: tandem.v1.WorkService.Lease:input_type -> tandem.v1.LeaseRequest
-	4,  // 18: tandem.v1.WorkService.Renew:input_type -> tandem.v1.RenewRequest
-	6,  // 19: tandem.v1.WorkService.Report:input_type -> tandem.v1.ReportRequest
-	8,  // 20: tandem.v1.WorkService.GetSpec:input_type -> tandem.v1.GetSpecRequest
-	15, // 21: tandem.v1.JobService.Offer:input_type -> tandem.v1.OfferRequest
-	17, // 22: tandem.v1.JobService.Upload:input_type -> tandem.v1.UploadRequest
-	10, // 23: tandem.v1.JobService.Submit:input_type -> tandem.v1.SubmitRequest
-	21, // 24: tandem.v1.JobService.List:input_type -> tandem.v1.ListRequest
-	8,  // 25: tandem.v1.JobService.Describe:input_type -> tandem.v1.GetSpecRequest
-	12, // 26: tandem.v1.JobService.Watch:input_type -> tandem.v1.WatchRequest
-	23, // 27: tandem.v1.JobService.Cancel:input_type -> tandem.v1.JobRequest
-	23, // 28: tandem.v1.JobService.Resume:input_type -> tandem.v1.JobRequest
-	23, // 29: tandem.v1.JobService.Delete:input_type -> tandem.v1.JobRequest
-	19, // 30: tandem.v1.JobService.Download:input_type -> tandem.v1.DownloadRequest
-	25, // 31: tandem.v1.ClusterService.GetCluster:input_type -> tandem.v1.GetClusterRequest
-	27, // 32: tandem.v1.ClusterService.ChangeMembers:input_type -> tandem.v1.ChangeMembersRequest
-	3,  // 33: tandem.v1.WorkService.Lease:output_type -> tandem.v1.LeaseResponse
-	5,  // 34: tandem.v1.WorkService.Renew:output_type -> tandem.v1.RenewResponse
-	7,  // 35: tandem.v1.WorkService.Report:output_type -> tandem.v1.ReportResponse
-	9,  // 36: tandem.v1.WorkService.GetSpec:output_type -> tandem.v1.GetSpecResponse
-	16, // 37: tandem.v1.JobService.Offer:output_type -> tandem.v1.OfferResponse
-	18, // 38: tandem.v1.JobService.Upload:output_type -> tandem.v1.UploadResponse
-	11, // 39: tandem.v1.JobService.Submit:output_type -> tandem.v1.SubmitResponse
-	22, // 40: tandem.v1.JobService.List:output_type -> tandem.v1.ListResponse
-	9,  // 41: tandem.v1.JobService.Describe:output_type -> tandem.v1.GetSpecResponse
-	13, // 42: tandem.v1.JobService.Watch:output_type -> tandem.v1.WatchResponse
-	24, // 43: tandem.v1.JobService.Cancel:output_type -> tandem.v1.JobResponse
-	24, // 44: tandem.v1.JobService.Resume:output_type -> tandem.v1.JobResponse
-	24, // 45: tandem.v1.JobService.Delete:output_type -> tandem.v1.JobResponse
-	20, // 46: tandem.v1.JobService.Download:output_type -> tandem.v1.DownloadResponse
-	26, // 47: tandem.v1.ClusterService.GetCluster:output_type -> tandem.v1.GetClusterResponse
-	28, // 48: tandem.v1.ClusterService.ChangeMembers:output_type -> tandem.v1.ChangeMembersResponse
-	33, // [33:49] is the sub-list for method output_type
-	17, // [17:33] is the sub-list for method input_type
-	17, // [17:17] is the sub-list for extension type_name
-	17, // [17:17] is the sub-list for extension extendee
-	0,  // [0:17] is the sub-list for field type_name
+	0,  // 2: tandem.v1.LeaseRequest.report:type_name -> tandem.v1.Payload
+	0,  // 3: tandem.v1.LeaseResponse.lease:type_name -> tandem.v1.Payload
+	1,  // 4: tandem.v1.RenewRequest.worker:type_name -> tandem.v1.Worker
+	0,  // 5: tandem.v1.RenewRequest.tickets:type_name -> tandem.v1.Payload
+	1,  // 6: tandem.v1.ReportRequest.worker:type_name -> tandem.v1.Worker
+	0,  // 7: tandem.v1.ReportRequest.report:type_name -> tandem.v1.Payload
+	0,  // 8: tandem.v1.GetSpecResponse.spec:type_name -> tandem.v1.Payload
+	0,  // 9: tandem.v1.SubmitRequest.spec:type_name -> tandem.v1.Payload
+	30, // 10: tandem.v1.WatchRequest.wait:type_name -> google.protobuf.Duration
+	0,  // 11: tandem.v1.WatchResponse.status:type_name -> tandem.v1.Payload
+	14, // 12: tandem.v1.OfferRequest.objects:type_name -> tandem.v1.Object
+	14, // 13: tandem.v1.OfferResponse.missing:type_name -> tandem.v1.Object
+	14, // 14: tandem.v1.UploadRequest.object:type_name -> tandem.v1.Object
+	14, // 15: tandem.v1.DownloadRequest.object:type_name -> tandem.v1.Object
+	0,  // 16: tandem.v1.ListResponse.jobs:type_name -> tandem.v1.Payload
+	0,  // 17: tandem.v1.GetClusterResponse.cluster:type_name -> tandem.v1.Payload
+	2,  // 18: tandem.v1.WorkService.Lease:input_type -> tandem.v1.LeaseRequest
+	4,  // 19: tandem.v1.WorkService.Renew:input_type -> tandem.v1.RenewRequest
+	6,  // 20: tandem.v1.WorkService.Report:input_type -> tandem.v1.ReportRequest
+	8,  // 21: tandem.v1.WorkService.GetSpec:input_type -> tandem.v1.GetSpecRequest
+	15, // 22: tandem.v1.JobService.Offer:input_type -> tandem.v1.OfferRequest
+	17, // 23: tandem.v1.JobService.Upload:input_type -> tandem.v1.UploadRequest
+	10, // 24: tandem.v1.JobService.Submit:input_type -> tandem.v1.SubmitRequest
+	21, // 25: tandem.v1.JobService.List:input_type -> tandem.v1.ListRequest
+	8,  // 26: tandem.v1.JobService.Describe:input_type -> tandem.v1.GetSpecRequest
+	12, // 27: tandem.v1.JobService.Watch:input_type -> tandem.v1.WatchRequest
+	23, // 28: tandem.v1.JobService.Cancel:input_type -> tandem.v1.JobRequest
+	23, // 29: tandem.v1.JobService.Resume:input_type -> tandem.v1.JobRequest
+	23, // 30: tandem.v1.JobService.Delete:input_type -> tandem.v1.JobRequest
+	19, // 31: tandem.v1.JobService.Download:input_type -> tandem.v1.DownloadRequest
+	25, // 32: tandem.v1.ClusterService.GetCluster:input_type -> tandem.v1.GetClusterRequest
+	27, // 33: tandem.v1.ClusterService.ChangeMembers:input_type -> tandem.v1.ChangeMembersRequest
+	3,  // 34: tandem.v1.WorkService.Lease:output_type -> tandem.v1.LeaseResponse
+	5,  // 35: tandem.v1.WorkService.Renew:output_type -> tandem.v1.RenewResponse
+	7,  // 36: tandem.v1.WorkService.Report:output_type -> tandem.v1.ReportResponse
+	9,  // 37: tandem.v1.WorkService.GetSpec:output_type -> tandem.v1.GetSpecResponse
+	16, // 38: tandem.v1.JobService.Offer:output_type -> tandem.v1.OfferResponse
+	18, // 39: tandem.v1.JobService.Upload:output_type -> tandem.v1.UploadResponse
+	11, // 40: tandem.v1.JobService.Submit:output_type -> tandem.v1.SubmitResponse
+	22, // 41: tandem.v1.JobService.List:output_type -> tandem.v1.ListResponse
+	9,  // 42: tandem.v1.JobService.Describe:output_type -> tandem.v1.GetSpecResponse
+	13, // 43: tandem.v1.JobService.Watch:output_type -> tandem.v1.WatchResponse
+	24, // 44: tandem.v1.JobService.Cancel:output_type -> tandem.v1.JobResponse
+	24, // 45: tandem.v1.JobService.Resume:output_type -> tandem.v1.JobResponse
+	24, // 46: tandem.v1.JobService.Delete:output_type -> tandem.v1.JobResponse
+	20, // 47: tandem.v1.JobService.Download:output_type -> tandem.v1.DownloadResponse
+	26, // 48: tandem.v1.ClusterService.GetCluster:output_type -> tandem.v1.GetClusterResponse
+	28, // 49: tandem.v1.ClusterService.ChangeMembers:output_type -> tandem.v1.ChangeMembersResponse
+	34, // [34:50] is the sub-list for method output_type
+	18, // [18:34] is the sub-list for method input_type
+	18, // [18:18] is the sub-list for extension type_name
+	18, // [18:18] is the sub-list for extension extendee
+	0,  // [0:18] is the sub-list for field type_name
 }
 
 func init() { file_tandem_proto_init() }

@@ -17,9 +17,17 @@ func (c *Client) Spec(ctx context.Context, id string) (*job.Spec, error) {
 	return api.UnpackSpec(response.GetSpec())
 }
 
-// Lease waits for a task, and returns nil if none comes up soon.
-func (c *Client) Lease(ctx context.Context, worker *api.Worker) (*task.Lease, error) {
-	response, err := c.Work.Lease(ctx, &api.LeaseRequest{Worker: worker})
+// Lease reports on the last task, unless last is nil, and waits for the next. It returns nil if none comes up soon.
+func (c *Client) Lease(ctx context.Context, worker *api.Worker, last *task.Report) (*task.Lease, error) {
+	request := &api.LeaseRequest{Worker: worker}
+	if last != nil {
+		report, err := api.Pack(last)
+		if err != nil {
+			return nil, err
+		}
+		request.Report = report
+	}
+	response, err := c.Work.Lease(ctx, request)
 	if err != nil || response.GetLease() == nil {
 		return nil, err
 	}
@@ -47,7 +55,7 @@ func (c *Client) renew(
 	return response.GetUnwanted(), err
 }
 
-// Report ends a lease.
+// Report ends a lease, for a thread that wants no next task.
 func (c *Client) Report(ctx context.Context, worker *api.Worker, report task.Report) error {
 	payload, err := api.Pack(report)
 	if err == nil {
