@@ -24,9 +24,9 @@ type Problem struct {
 	Targets []float64
 	// Weights holds each row's weight, above 0, or is nil if every row weighs 1.
 	Weights []float64
-	// Units is equal in rows that belong together, such as those of one patient or one stretch of time, and −1
-	// in a row that stands alone. It is nil if all do. A learner that holds out rows to tune itself should keep
-	// each unit whole. A plugin gets no Units.
+	// Units is equal in rows that belong together, such as those of one patient or one period of time, and
+	// negative in a row that stands alone. It is nil if all do. A learner that holds out rows to tune itself
+	// should keep each unit whole. A plugin gets no Units.
 	Units []int32
 	// Seed is the only source of randomness that a fit may use.
 	Seed uint64

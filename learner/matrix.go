@@ -40,6 +40,12 @@ func (m *Matrix) Row(r int) (indices []int32, values []float64) {
 // Select returns a new matrix of some rows.
 func (m *Matrix) Select(rows []int32) *Matrix {
 	x := &Matrix{Offsets: make([]int32, 1, len(rows)+1), Columns: slices.Clone(m.Columns)}
+	entries := 0
+	for _, row := range rows {
+		entries += int(m.Offsets[row+1] - m.Offsets[row])
+	}
+	x.Indices = slices.Grow(x.Indices, entries)
+	x.Values = slices.Grow(x.Values, entries)
 	for _, row := range rows {
 		indices, values := m.Row(int(row))
 		x.Indices = append(x.Indices, indices...)

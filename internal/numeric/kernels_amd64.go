@@ -18,3 +18,6 @@ func logsAVX2(x []float64, least float64, constants *[8]float64)
 
 //go:noescape
 func softmaxOfTwoAVX2(planes, offsets []float64, rows, stride int) (finite bool)
+
+//go:noescape
+func expsAVX2(x []float64)

@@ -9,3 +9,4 @@ func sumAVX2([]float64, []Scaled)                          { panic("no assembly"
 func softmaxAVX2([]float64, []float64, int, int) bool      { panic("no assembly") }
 func logsAVX2([]float64, float64, *[8]float64)             { panic("no assembly") }
 func softmaxOfTwoAVX2([]float64, []float64, int, int) bool { panic("no assembly") }
+func expsAVX2([]float64)                                   { panic("no assembly") }

@@ -275,3 +275,25 @@ rows:
 	SETEQ     finite+64(FP)
 	VZEROUPPER
 	RET
+
+// func expsAVX2(x []float64)
+// len(x) is a positive multiple of 8.
+TEXT ·expsAVX2(SB), NOSPLIT, $0-24
+	MOVQ    x_base+0(FP), DI
+	MOVQ    x_len+8(FP), CX
+	VMOVUPD underflow<>(SB), Y15
+
+eight:
+	VMOVUPD (DI), Y4
+	VMOVUPD 32(DI), Y5
+	REDUCE(Y4, Y6, Y8, Y10)
+	REDUCE(Y5, Y7, Y9, Y11)
+	EXPONENTIALS
+	VMOVUPD Y8, (DI)
+	VMOVUPD Y9, 32(DI)
+	ADDQ    $64, DI
+	SUBQ    $8, CX
+	JNZ     eight
+
+	VZEROUPPER
+	RET

@@ -52,9 +52,12 @@ func (d *Data) Frame(of search.Frame, l job.Learner) *Frame {
 		}
 		f.Problem = learner.Problem{Labels: d.labelsOf(f.trainRows), Classes: d.Classes(), Seed: d.Spec.Seed}
 		f.Problem.Targets = d.targetsOf(f.trainRows)
+		if d.Rows.Units != nil || d.Rows.Times != nil {
+			f.Problem.Units = d.UnitsOf(f.trainRows)
+		}
 		f.Problem.Weights = d.weigh(f, balance, named)
 		f.Labels = d.labelsOf(f.Scored)
-		return f, int64(4*len(f.encodeRows) + 24*len(f.trainRows) + 8*len(f.Scored)), nil
+		return f, int64(4*len(f.encodeRows) + 28*len(f.trainRows) + 8*len(f.Scored)), nil
 	})
 	return f
 }

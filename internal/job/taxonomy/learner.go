@@ -73,6 +73,9 @@ func (f fork) narrow(p learner.Problem) learner.Problem {
 		if p.Weights != nil {
 			narrow.Weights = append(narrow.Weights, p.Weights[row])
 		}
+		if p.Units != nil {
+			narrow.Units = append(narrow.Units, p.Units[row])
+		}
 	}
 	if len(rows) < len(p.Labels) {
 		narrow.X = p.X.Select(rows)

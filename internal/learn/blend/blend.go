@@ -56,8 +56,11 @@ func (Learner) Fit(ctx context.Context, p learner.Problem) (learner.Model, error
 	}
 
 	m.weights = weigh(v, candidates)
+	if p.Targets != nil {
+		m.gaps = widestGaps(candidates)
+	}
 	for i, c := range candidates {
-		if m.weights[i] == 0 {
+		if !m.needs(i) {
 			continue
 		}
 		m.members[i], err = c.fit()

@@ -13,6 +13,9 @@ import (
 const (
 	// The penalty falls by penaltyStep from the number of rows, until the loss is worseBy times the best so far.
 	penaltyStep, leastPenalty, worseBy = 4, 1e-6, 1.03
+	// Where the loss moves by less than this share, a small penalty falls three steps at once. It cannot stop there,
+	// since nearly equal features show their worth only at the smallest penalties.
+	flat = 1e-3
 	// Tails are kept only if that leaves at most this share of the loss, since compressing them is the safer choice.
 	lossWithTails = 0.98
 )
@@ -41,12 +44,12 @@ type linearTrial struct {
 // spoils one that rests on small differences between large values, as that of a spectrum does.
 func tuneLinear(ctx context.Context, p learner.Problem, v *validation) (*scaler, *candidate, error) {
 	compressing, plain := fitScalers(p.X)
-	best, err := choosePenalty(ctx, v, compressing)
+	best, err := choosePenalty(ctx, v, compressing, float64(penaltyStep*len(v.rows)))
 	if err != nil {
 		return nil, nil, err
 	}
 	if !slices.Equal(compressing.apply(v.sample.X).Values, plain.apply(v.sample.X).Values) {
-		withTails, err := choosePenalty(ctx, v, plain)
+		withTails, err := choosePenalty(ctx, v, plain, penaltyStep*best.penalty)
 		if err != nil {
 			return nil, nil, err
 		}
@@ -58,7 +61,8 @@ func tuneLinear(ctx context.Context, p learner.Problem, v *validation) (*scaler,
 	return best.scaler, &candidate{best.heldOut, fit}, nil
 }
 
-func choosePenalty(ctx context.Context, v *validation, s *scaler) (linearTrial, error) {
+// choosePenalty tries penalties from some size down.
+func choosePenalty(ctx context.Context, v *validation, s *scaler, penalty float64) (linearTrial, error) {
 	p := s.problem(v.sample)
 	paths, held := make([]path, len(v.folds)), make([]*learner.Matrix, len(v.folds))
 	for fold, rows := range v.folds {
@@ -66,7 +70,7 @@ func choosePenalty(ctx context.Context, v *validation, s *scaler) (linearTrial, 
 		held[fold] = p.X.Select(rows)
 	}
 	best := linearTrial{loss: math.Inf(1)}
-	for penalty := float64(4 * len(p.Labels)); penalty >= leastPenalty; penalty /= penaltyStep {
+	for penalty >= leastPenalty {
 		heldOut := make([]float64, len(p.Labels)*p.Classes)
 		for fold, rows := range v.folds {
 			m, err := paths[fold](ctx, penalty)
@@ -84,11 +88,17 @@ func choosePenalty(ctx context.Context, v *validation, s *scaler) (linearTrial, 
 		}
 		limit(heldOut)
 		loss := v.loss(heldOut)
-		if loss < best.loss {
-			best = linearTrial{s, penalty, loss, heldOut}
-		} else if loss > worseBy*best.loss {
+		if loss > worseBy*best.loss {
 			break
 		}
+		step := float64(penaltyStep)
+		if penalty < 1 && math.Abs(loss-best.loss) <= flat*loss {
+			step *= penaltyStep * penaltyStep
+		}
+		if loss < best.loss {
+			best = linearTrial{s, penalty, loss, heldOut}
+		}
+		penalty /= step
 	}
 	return best, nil
 }

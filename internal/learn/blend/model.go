@@ -21,9 +21,14 @@ type model struct {
 	priors []float64
 	target targetScale
 	scaler *scaler
-	// A member of weight 0 is nil.
-	weights [members]float64
+	// gaps has, for a target, how far each member may lie from the trees.
+	weights, gaps [members]float64
+	// A member that is not needed is nil.
 	members [members]learner.Model
+}
+
+func (m *model) needs(member int) bool {
+	return m.weights[member] > 0 || member == treesMember && m.target.isUsed()
 }
 
 // Probabilities implements learner.Model.
@@ -36,16 +41,22 @@ func (m *model) Probabilities(dst []float64, x *learner.Matrix) error {
 		return nil
 	}
 	clear(dst)
-	scaled, own := m.scaler.apply(x), make([]float64, len(dst))
+	scaled := m.scaler.apply(x)
 	inputs := [members]*learner.Matrix{linearMember: scaled, kernelMember: scaled, treesMember: x}
+	predictions := dense.Vectors(members, len(dst))
 	for i, member := range m.members {
 		if member == nil {
 			continue
 		}
-		if err := member.Probabilities(own, inputs[i]); err != nil {
+		if err := member.Probabilities(predictions[i], inputs[i]); err != nil {
 			return err
 		}
-		limit(own)
+		limit(predictions[i])
+	}
+	for i, own := range predictions {
+		if m.target.isUsed() {
+			keepNear(own, predictions[treesMember], m.gaps[i])
+		}
 		dense.AddScaled(dst, m.weights[i], own)
 	}
 	m.target.undo(dst)
@@ -69,7 +80,7 @@ func (m *model) MarshalBinary() ([]byte, error) {
 		}
 	}
 	head := []float64{float64(m.features), m.target.middle, m.target.radius}
-	data := appendPart(nil, numeric.Pack(head, m.priors, m.weights[:], scales))
+	data := appendPart(nil, numeric.Pack(head, m.priors, m.weights[:], m.gaps[:], scales))
 	for _, member := range m.members {
 		if member == nil {
 			continue
@@ -99,15 +110,16 @@ func nextPart(data *bytes.Buffer) []byte {
 // Load implements learner.Learner.
 func (Learner) Load(data []byte) (learner.Model, error) {
 	parts := bytes.NewBuffer(data)
-	var head, priors, weights, scales []float64
-	if err := numeric.Unpack(nextPart(parts), &head, &priors, &weights, &scales); err != nil {
+	var head, priors, weights, gaps, scales []float64
+	if err := numeric.Unpack(nextPart(parts), &head, &priors, &weights, &gaps, &scales); err != nil {
 		return nil, err
 	}
-	if len(head) != 3 || len(priors) == 0 || len(weights) != members {
+	if len(head) != 3 || len(priors) == 0 || len(weights) != members || len(gaps) != members {
 		return nil, numeric.ErrDamagedWeights
 	}
 	m := &model{
-		features: int(head[0]), priors: priors, target: targetScale{head[1], head[2]}, weights: [members]float64(weights),
+		features: int(head[0]), priors: priors, target: targetScale{head[1], head[2]},
+		weights: [members]float64(weights), gaps: [members]float64(gaps),
 	}
 	if m.weights == [members]float64{} {
 		return m, nil
@@ -131,7 +143,7 @@ func (m *model) loadMembers(parts *bytes.Buffer) error {
 		loaders[linearMember] = ridge.Learner{}.Load
 	}
 	for i, load := range loaders {
-		if m.weights[i] == 0 {
+		if !m.needs(i) {
 			continue
 		}
 		member, err := load(nextPart(parts))

@@ -11,6 +11,8 @@ import (
 const (
 	// A value is in a tail if it is more than so many spreads from the median.
 	tailStart = 2
+	// leastDeviation, in spreads, keeps a number that seldom leaves its median from dwarfing the others when it does.
+	leastDeviation = 0.5
 	// farthest bounds a scaled value, so that no square overflows.
 	farthest = 1e6
 )
@@ -142,6 +144,7 @@ func (f featureScale) standardised(values []float64, rows int, tail float64) fea
 	if !(f.deviation > 0) {
 		f.deviation = math.Inf(1)
 	}
+	f.deviation = max(f.deviation, leastDeviation)
 	if 2*len(values) < rows {
 		f.offset = atZero
 	}

@@ -1,6 +1,8 @@
 package blend
 
 import (
+	"math"
+
 	"github.com/tandem-fs/tandem/internal/numeric"
 	"github.com/tandem-fs/tandem/learner"
 )
@@ -39,5 +41,26 @@ func (t targetScale) undo(predictions []float64) {
 	}
 	for i, x := range predictions {
 		predictions[i] = float64(x*t.radius) + t.middle
+	}
+}
+
+// widestGaps returns how far each member's held-out predictions ever lay from those of the trees.
+func widestGaps(candidates [members]*candidate) (gaps [members]float64) {
+	for i, c := range candidates {
+		if c == nil {
+			continue
+		}
+		for row, x := range c.heldOut {
+			gaps[i] = max(gaps[i], math.Abs(x-candidates[treesMember].heldOut[row]))
+		}
+	}
+	return gaps
+}
+
+// keepNear brings predictions within a gap of those of the trees, which no row can lead astray. A new row that is
+// like the n training rows passes their widest gap once in n times, so this costs such rows next to nothing.
+func keepNear(predictions, ofTrees []float64, gap float64) {
+	for row, x := range predictions {
+		predictions[row] = min(max(x, ofTrees[row]-gap), ofTrees[row]+gap)
 	}
 }

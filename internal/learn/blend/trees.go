@@ -22,7 +22,7 @@ func treesFor(rows int) trees.Learner {
 	for _, from := range []int{1000, 4000, 30_000, 200_000} {
 		if rows >= from {
 			l.Depth++
-			l.Bins = min(2*l.Bins, 255)
+			l.Bins = 255
 		}
 	}
 	return l

@@ -17,7 +17,11 @@ type basis struct {
 	factor    dense.Cholesky
 }
 
-func gaussian(gamma, distance float64) float64 { return numeric.Exp(-gamma * max(distance, 0)) }
+// gaussian sets dst to the kernel's values at some squared distances. It may be those.
+func gaussian(dst, distances []float64, gamma float64) {
+	dense.Affine(dst, -gamma, distances, 0)
+	numeric.Exps(dst)
+}
 
 func newBasis(marks landmarks, gamma float64) *basis {
 	// A landmark that the earlier ones explain this well would add only rounding.
@@ -30,9 +34,7 @@ func newBasis(marks landmarks, gamma float64) *basis {
 		for _, values := range marks.byFeature {
 			dense.AddScaled(row, -2*values[j], values)
 		}
-		for i, distance := range row {
-			row[i] = gaussian(gamma, distance)
-		}
+		gaussian(row, row, gamma)
 		b.factor.Append(row, floor)
 	}
 	return b
@@ -42,9 +44,8 @@ func newBasis(marks landmarks, gamma float64) *basis {
 func (b *basis) transform(features, distances [][]float64, scales []float64) {
 	var terms []numeric.Scaled
 	for j, feature := range features {
-		for row, distance := range distances[j] {
-			feature[row] = gaussian(b.gamma, distance) * scales[row]
-		}
+		gaussian(feature, distances[j], b.gamma)
+		dense.Multiply(feature, feature, scales)
 		before, reciprocal := b.factor.Row(j)
 		terms = append(terms[:0], numeric.Scaled{X: feature, Weight: reciprocal})
 		for i, entry := range before {

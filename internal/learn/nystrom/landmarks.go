@@ -39,7 +39,7 @@ func (l landmarks) distances(dst []float64, indices []int32, values []float64) {
 }
 
 // landmarkCount grows with the rows, which can then pay for a finer fit.
-func landmarkCount(rows int) int { return min(rows, 80+rows/25, 256) }
+func landmarkCount(rows int) int { return min(rows, 80+rows/40, 256) }
 
 // chooseLandmarks returns landmarks that spread as the rows do, and the sum of the features' variances.
 // They are the centroids of groups of nearby rows. Where those are too few, the rest are drawn around

@@ -55,9 +55,7 @@ func (m *model) Probabilities(dst []float64, x *learner.Matrix) error {
 	for row := range rows {
 		indices, values := x.Row(row)
 		m.landmarks.distances(kernel, indices, values)
-		for j, distance := range kernel {
-			kernel[j] = gaussian(m.gamma, distance)
-		}
+		gaussian(kernel, kernel, m.gamma)
 		for class := range m.link.priors {
 			weights := m.weights[class*size:]
 			planes[class*rows+row] = weights[0] + dense.Dot(kernel, weights[1:])

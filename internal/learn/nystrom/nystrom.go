@@ -9,7 +9,6 @@ package nystrom
 
 import (
 	"context"
-	"math"
 	"slices"
 
 	"github.com/tandem-fs/tandem/internal/learn/ridge"
@@ -24,8 +23,10 @@ const (
 
 	// γ is counted in units of one over the rows' total variance. It moves by gammaStep from firstGamma.
 	firstGamma, gammaStep, maxGammaSteps = 0.25, 4, 4
-	// λ falls by penaltyStep from a tenth of the rows' weight until the error has risen twice.
-	penaltyStep, leastPenalty = 5, 1e-9
+	// λ moves by penaltyStep, from firstPenalty and later from the best for the nearest γ.
+	firstPenalty, penaltyStep, maxPenaltySteps = 0.3, 4, 8
+	// A step must take at least this share off the error.
+	leastGain = 1e-3
 )
 
 // A Tuned holds the settings that cross-validation chose.
@@ -41,31 +42,23 @@ type Tuned struct {
 	priors  []float64
 }
 
-// A trial is the best penalty for one γ.
+// A trial is the outcome of one γ and λ.
 type trial struct {
-	basis          *basis
-	moments        *moments
-	penalty, error float64
+	basis *basis
+	// moments are those of all rows.
+	moments          *moments
+	penalty, squares float64
 	// planes has the held-out predictions, class after class.
 	planes []float64
 }
 
-// Tune cross-validates on folds, each a list of rows. Every row is in one fold, and there are at least two.
-func Tune(ctx context.Context, p learner.Problem, folds [][]int32) (*Tuned, error) {
-	marks, variance := chooseLandmarks(p.X, p.Seed)
-	v := newValidator(p, folds, marks)
-	best, err := v.try(ctx, firstGamma/variance)
-	if err != nil {
-		return nil, err
-	}
-	first := best
-	for _, step := range []float64{1.0 / gammaStep, gammaStep} {
-		for range maxGammaSteps {
-			next, err := v.try(ctx, best.basis.gamma*step)
-			if err != nil {
-				return nil, err
-			}
-			if !(next.error < best.error) {
+// descend finds the best of the trials that steps lead to from a first: down while that gains, or else up.
+func descend(first *trial, step float64, steps int, move func(from *trial, by float64) *trial) *trial {
+	best := first
+	for _, factor := range []float64{1 / step, step} {
+		for range steps {
+			next := move(best, factor)
+			if !(next.squares < (1-leastGain)*best.squares) {
 				break
 			}
 			best = next
@@ -73,6 +66,23 @@ func Tune(ctx context.Context, p learner.Problem, folds [][]int32) (*Tuned, erro
 		if best != first {
 			break
 		}
+	}
+	return best
+}
+
+// Tune cross-validates on folds, each a list of rows. Every row is in one fold, and there are at least two.
+func Tune(ctx context.Context, p learner.Problem, folds [][]int32) (*Tuned, error) {
+	marks, variance := chooseLandmarks(p.X, p.Seed)
+	v := newValidator(p, folds, marks)
+	first := v.tryGamma(firstGamma/variance, firstPenalty)
+	best := descend(first, gammaStep, maxGammaSteps, func(from *trial, by float64) *trial {
+		if ctx.Err() != nil {
+			return from
+		}
+		return v.tryGamma(from.basis.gamma*by, from.penalty*by) // a wider kernel needs larger weights
+	})
+	if err := ctx.Err(); err != nil {
+		return nil, err
 	}
 	t := &Tuned{basis: best.basis, moments: best.moments, penalty: best.penalty, priors: p.Priors()}
 	if p.Targets == nil {
@@ -120,38 +130,27 @@ func newValidator(p learner.Problem, folds [][]int32, marks landmarks) *validato
 	return v
 }
 
-func (v *validator) try(ctx context.Context, gamma float64) (*trial, error) {
-	best := &trial{basis: newBasis(v.landmarks, gamma), error: math.Inf(1)}
+// tryGamma returns the trial of the best penalty, which it seeks from a guess.
+func (v *validator) tryGamma(gamma, guess float64) *trial {
+	features := newBasis(v.landmarks, gamma)
 	training := make([]*moments, len(v.blocks))
+	all := newMoments(1+len(v.landmarks.norms), v.problem.Classes)
 	for i := range v.blocks {
-		training[i] = v.blocks[i].moments(best.basis)
-	}
-	best.moments = training[0].clone()
-	for _, own := range training[1:] {
-		best.moments.add(own)
+		training[i] = v.blocks[i].moments(features)
+		all.add(training[i])
 	}
 	for _, own := range training {
-		own.subtractFrom(best.moments)
+		own.subtractFrom(all)
 	}
-
-	var planes []float64
-	rises := 0
-	for penalty := best.moments.weight() / 10; penalty >= leastPenalty && rises < 2; penalty /= penaltyStep {
-		if err := ctx.Err(); err != nil {
-			return nil, err
-		}
-		planes = numeric.Resize(planes, len(v.problem.Labels)*v.problem.Classes)
-		squares := 0.0
+	try := func(penalty float64) *trial {
+		t := &trial{basis: features, moments: all, penalty: penalty}
+		t.planes = make([]float64, len(v.problem.Labels)*v.problem.Classes)
 		for i := range v.blocks {
-			squares += v.blocks[i].predict(planes, v.folds[i], v.solver.solve(training[i], penalty))
+			t.squares += v.blocks[i].predict(t.planes, v.folds[i], v.solver.solve(training[i], penalty))
 		}
-		if squares < best.error || best.planes == nil {
-			best.error, best.penalty = squares, penalty
-			best.planes, planes = planes, best.planes
-			rises = 0
-		} else {
-			rises++
-		}
+		return t
 	}
-	return best, nil
+	return descend(try(guess), penaltyStep, maxPenaltySteps, func(from *trial, by float64) *trial {
+		return try(from.penalty * by)
+	})
 }

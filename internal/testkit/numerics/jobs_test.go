@@ -19,6 +19,7 @@ import (
 type settings map[string]any
 
 // jobs returns plans by name. Every learner meets every strategy, and so does every metric.
+// Only blend, which is too slow to search with, has jobs of its own.
 func jobs(c catalogue) map[string]settings {
 	// One learner for each way of scoring a candidate: from counts, by training, and from a Gram matrix.
 	few := []string{"multinomial-nb", "pa1", "poly-svm"}
@@ -42,7 +43,12 @@ func jobs(c catalogue) map[string]settings {
 		},
 	}
 	numbers := settings{"path": "dated.csv", "target": "amount", "category": "topic"}
-	regressors := slices.DeleteFunc(slices.Clone(c.learners), func(typ string) bool {
+	searchers := slices.DeleteFunc(slices.Clone(c.learners), func(typ string) bool { return typ == "blend" })
+	if len(searchers) < len(c.learners) {
+		all["blend"] = settings{"learners": "blend", "strategies": "all", "split": settings{"by": "unit"}}
+		all["blend-rmse"] = settings{"learners": "blend", "strategies": "all", "data": numbers, "metric": "rmse"}
+	}
+	regressors := slices.DeleteFunc(slices.Clone(searchers), func(typ string) bool {
 		return !learn.Regresses(job.Learner{Type: typ})
 	})
 	for _, name := range c.metrics {
@@ -63,8 +69,8 @@ func jobs(c catalogue) map[string]settings {
 		all["validation-repeats"] = settings{"split": settings{"validation_folds": 2, "validation_repeats": 2}}
 	}
 	// MRR is the default, and log loss shows the smallest change of a probability.
-	all["mrr"]["learners"] = c.learners
-	all["log-loss"]["learners"] = c.learners
+	all["mrr"]["learners"] = searchers
+	all["log-loss"]["learners"] = searchers
 
 	for name, own := range all {
 		all[name] = settings{
