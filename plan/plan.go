@@ -25,6 +25,7 @@ type Plan struct {
 	Metric     string             `yaml:"metric" oneof:"metric" doc:"What the searches improve. The default is mrr, or rmse for a target."`
 	Search     Search             `yaml:"search" doc:"Limits and variants of the searches."`
 	Refit      bool               `yaml:"refit" doc:"Whether the final model trains on the validation rows too."`
+	Rivals     *bool              `yaml:"rivals" doc:"Whether each run is set against four rivals, weighs its groups and saves a model of each size."`
 	Seed       uint64             `yaml:"seed" doc:"The seed of every random choice."`
 
 	file  string

@@ -2,9 +2,11 @@ package main_test
 
 import (
 	"encoding/csv"
+	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -51,4 +53,29 @@ func TestAJobOfFormat1StillPredicts(t *testing.T) {
 		writeFile(t, dir, name, `{"format": 99}`)
 		tandem(t, "predict", dir, table).expect(t, 2, "format 99")
 	}
+}
+
+func TestAFetchedJobPredictsAndTransformsAtAnotherSize(t *testing.T) {
+	plan := writeJob(t, 150, 4, "rivals: true\nsearch: {floating: pudil, max_groups: 3}")
+	c, out, data := newCluster(t), t.TempDir(), beside(plan, "table.csv")
+	c.startWorker()
+	wantIn(t, c.do("submit", plan, "--wait", "--out", out).expect(t, 0).stdout, "loss without it", "lasso's selection")
+	var result struct {
+		Runs []struct{ Sizes []struct{ Groups []string } }
+	}
+	must(t, json.Unmarshal([]byte(readFile(t, out, "result.json")), &result))
+	predictions := map[string]bool{}
+	for _, size := range result.Runs[0].Sizes {
+		flag := fmt.Sprint("--size=", len(size.Groups))
+		columns := parseCSV(t, tandem(t, "transform", out, data, flag).expect(t, 0).stdout)[0][1:]
+		if !slices.Equal(slices.Sorted(slices.Values(columns)), slices.Sorted(slices.Values(size.Groups))) {
+			t.Errorf("%s gives %v, not %v", flag, columns, size.Groups)
+		}
+		predictions[tandem(t, "predict", out, data, flag).expect(t, 0).stdout] = true
+	}
+	if len(predictions) != 3 || !predictions[tandem(t, "predict", out, data).expect(t, 0).stdout] {
+		t.Errorf("three sizes give %d different predictions, which must include the run's own", len(predictions))
+	}
+	tandem(t, "predict", out, data, "--size", "9").expect(t, 2, "choose from 1, 2, 3")
+	tandem(t, "predict", "testdata/job-1", data, "--size", "99").expect(t, 2, "rivals: true")
 }

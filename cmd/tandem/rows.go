@@ -11,12 +11,14 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strconv"
 	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
 
 	"github.com/tandem-fs/tandem/internal/data/table"
+	"github.com/tandem-fs/tandem/internal/job/result"
 	"github.com/tandem-fs/tandem/internal/learn/model"
 	"github.com/tandem-fs/tandem/internal/output/jobdir"
 	"github.com/tandem-fs/tandem/internal/text/features"
@@ -26,6 +28,7 @@ import (
 // rowFlags are those of the commands that take new rows to a finished job's model.
 type rowFlags struct {
 	run, plugins string
+	size         *int
 	destination
 	reading          readingFlags
 	without, shifted []string
@@ -36,6 +39,7 @@ type rowFlags struct {
 
 func (f *rowFlags) addTo(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&f.run, "run", "", "use the run called `NAME` (default: the best on validation)")
+	cmd.Flags().Func("size", "use the run's best selection of `N` groups (default: the size that it chose)", f.setSize)
 	cmd.Flags().StringVar(&f.plugins, "plugins", "", "find the model's plugins in `DIR`")
 	f.destination.addTo(cmd)
 	f.reading.addTo(cmd)
@@ -50,6 +54,15 @@ func (f *rowFlags) addTo(cmd *cobra.Command) {
 	cmd.Flags().StringArrayVar(&f.concepts, "concepts", nil, "the `FILE` of concepts that the plan named")
 }
 
+func (f *rowFlags) setSize(text string) error {
+	size, err := strconv.Atoi(text)
+	if err != nil {
+		return errors.New("give a number of groups")
+	}
+	f.size = &size
+	return nil
+}
+
 func folderAndData(cmd *cobra.Command, args []string) error {
 	return exactly(max(len(args), 2), "a job's folder and a data file")(cmd, args)
 }
@@ -59,7 +72,7 @@ func (f rowFlags) open(ctx context.Context, dir string, data, more []string) (*m
 	if err := f.check(slices.Concat(data, f.collocations, f.concepts)); err != nil {
 		return nil, nil, usageError(err)
 	}
-	saved, err := loadModel(dir, f.run)
+	saved, err := loadModel(dir, f.run, f.size)
 	if err != nil {
 		return nil, nil, usageError(err)
 	}
@@ -134,7 +147,8 @@ func rawColumns(recipe features.Recipe, wanted map[string]table.Kind) (map[strin
 	return raw, origins
 }
 
-func loadModel(dir, name string) (*model.Saved, error) {
+// loadModel returns a run's own model, unless size names another number of groups.
+func loadModel(dir, name string, size *int) (*model.Saved, error) {
 	r, err := jobdir.LoadResult(dir)
 	if errors.Is(err, fs.ErrNotExist) && jobdir.HasLog(dir) {
 		return nil, fmt.Errorf("%s holds no finished job: %s continues it", dir, jobdir.ResumeCommand(dir))
@@ -150,7 +164,15 @@ func loadModel(dir, name string) (*model.Saved, error) {
 	if err != nil {
 		return nil, err
 	}
-	path := filepath.Join(dir, jobdir.ModelFile(r, run))
+	file, parse := jobdir.ModelFile(r, run), model.Parse
+	if size != nil && *size != len(r.Runs[run].Selected) {
+		if err := checkSize(r.Runs[run], *size); err != nil {
+			return nil, err
+		}
+		file = jobdir.SizesFile(r, run)
+		parse = func(archive []byte) (*model.Saved, error) { return model.ParseSize(archive, *size) }
+	}
+	path := filepath.Join(dir, file)
 	text, err := jobdir.ReadModel(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("%w: %s restores its models", err, jobdir.ResumeCommand(dir))
@@ -158,9 +180,26 @@ func loadModel(dir, name string) (*model.Saved, error) {
 	if err != nil {
 		return nil, err
 	}
-	saved, err := model.Parse(text)
+	saved, err := parse(text)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	return saved, nil
+}
+
+func checkSize(run result.Run, size int) error {
+	sizes := run.SavedSizes()
+	switch {
+	case slices.Contains(sizes, size):
+		return nil
+	case run.Rivals == nil:
+		return fmt.Errorf("--size %d: the run %s has only its own model, of size %d: "+
+			"a job saves the others if its plan has rivals: true", size, run.Name, len(run.Selected))
+	}
+	var choices []string
+	for _, saved := range slices.Compact(slices.Sorted(slices.Values(append(sizes, len(run.Selected))))) {
+		choices = append(choices, strconv.Itoa(saved))
+	}
+	return fmt.Errorf("--size %d: the run %s has no model of that size: choose from %s",
+		size, run.Name, strings.Join(choices, ", "))
 }

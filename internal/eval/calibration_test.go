@@ -204,3 +204,19 @@ func TestEveryDesignClaimsASignalAndNotNoise(t *testing.T) {
 		})
 	}
 }
+
+func TestRivalsClaimNothingOnNoise(t *testing.T) {
+	t.Parallel()
+	const seeds = 100
+	dir, claimed := t.TempDir(), 0
+	for seed := range seeds {
+		r := runOnNoise(t, dir, noise(seed, 90, 1, 0), "{}\nrivals: true\nmetric: log-loss", seed)
+		if claims(r) {
+			claimed++
+		}
+	}
+	t.Logf("%d of %d jobs claim a difference", claimed, seeds)
+	if 100*claimed > 5*seeds {
+		t.Error("that is too many")
+	}
+}

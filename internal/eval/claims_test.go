@@ -52,7 +52,10 @@ func siteRows(r *rand.Rand, signal float64) (rows []row) {
 func claims(r *result.Result) bool {
 	return slices.ContainsFunc(r.Comparisons, func(c result.Comparison) bool { return c.Significant() }) ||
 		slices.ContainsFunc(r.Runs, func(run result.Run) bool {
-			return run.OverChance.Significant() || run.OverBaseline.Significant() || run.OverAllGroups.Significant()
+			return run.OverChance.Significant() || run.OverBaseline.Significant() || run.OverAllGroups.Significant() ||
+				slices.ContainsFunc(run.Rivals, func(v result.Rival) bool {
+					return v.OverChance.Significant() || v.RunOverRival.Significant()
+				})
 		})
 }
 

@@ -51,6 +51,8 @@ type Spec struct {
 	search.Rules
 	Refit bool   `json:"refit,omitempty"`
 	Seed  uint64 `json:"seed"`
+	// Rivals has finishing add the rivals, the worth of each group and the models of other sizes.
+	Rivals bool `json:"rivals,omitempty"`
 	// Budget is how long the searches may be worked on, or 0 for no limit.
 	Budget time.Duration `json:"budget,omitempty"`
 	// Scorer, unless nil, scores the subsets in place of the learners and the metric.

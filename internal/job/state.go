@@ -22,6 +22,8 @@ type RunState struct {
 type Output struct {
 	Figures blob.Ref `json:"figures"`
 	Model   blob.Ref `json:"model"`
+	// Sizes is a model.Archive, if the run has models of other sizes.
+	Sizes blob.Ref `json:"sizes,omitzero"`
 }
 
 // Start returns the first state of each run.

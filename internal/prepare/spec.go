@@ -24,6 +24,7 @@ func newSpec(p *plan.Plan, learners learnerSet, chosen selection, data *dataset.
 			Time: p.Split.Time, LeaveOneOut: p.Split.LeaveOneOut,
 		},
 	}
+	spec.Rivals = p.Rivals != nil && *p.Rivals
 	if p.Split.ValidationRepeats > 1 {
 		spec.Split.ValidationRepeats = p.Split.ValidationRepeats
 	}

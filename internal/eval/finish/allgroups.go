@@ -35,8 +35,7 @@ func allGroups(ctx context.Context, f *fit.Fitter, e evaluation) (*result.Predic
 	if own && f.Memory.Loading(key) {
 		return nil, nil
 	}
-	const rowBytes = 20
-	size := int64((len(e.last().validation.rows) + len(rowsOf(e.tests()))) * (rowBytes + 8*f.Classes()))
+	size := e.predictionBytes(f.Classes())
 	predictions, err := cache.Get(f.Memory, key, func() (*result.Predictions, int64, error) {
 		if err := checkWidth(ctx, f, whole); err != nil {
 			return nil, 0, unlessOfTheModel(ctx, err)

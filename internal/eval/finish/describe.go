@@ -41,9 +41,10 @@ func describe(ctx context.Context, f *fit.Fitter, e evaluation) (findings result
 			findings.Steps[i].Cost = result.Cost(spec, slices.Concat(selected...))
 		}
 	}
-	for _, record := range outcome.Sizes {
+	for _, record := range sizesOf(spec, last) {
 		groups := slices.Concat(record.Selected...)
-		findings.Sizes = append(findings.Sizes, result.NewMove(spec, run, groups, record.Alpha, record.Score))
+		best := result.NewMove(spec, run, groups, record.Alpha, record.Score)
+		findings.Sizes = append(findings.Sizes, result.Size{Move: best})
 	}
 	if len(run.Views) == 1 {
 		return findings, nil

@@ -36,6 +36,9 @@ func Run(ctx context.Context, f *fit.Fitter, run job.Run, outcome search.Outcome
 		return err
 	})
 	stored, err := figures(ctx, f, e)
+	if err == nil && f.Spec.Rivals {
+		output.Sizes, err = saveSizes(ctx, f, e, stored.Findings.Sizes)
+	}
 	if err == nil {
 		output.Figures, err = putJSON(ctx, f.Blobs, stored)
 	}
@@ -66,6 +69,12 @@ func (e evaluation) tests() (tests []votes) {
 		tests = append(tests, t.test)
 	}
 	return tests
+}
+
+// predictionBytes is about what one model's result.Predictions take.
+func (e evaluation) predictionBytes(classes int) int64 {
+	const rowBytes = 20
+	return int64((len(e.last().validation.rows) + len(rowsOf(e.tests()))) * (rowBytes + 8*classes))
 }
 
 func evaluate(ctx context.Context, f *fit.Fitter, run job.Run, outcome search.Outcome) (e evaluation, err error) {
@@ -104,6 +113,11 @@ func figures(ctx context.Context, f *fit.Fitter, e evaluation) (*result.Stored, 
 	evidence.AllGroups, err = allGroups(ctx, f, e)
 	if err != nil {
 		return nil, err
+	}
+	if f.Spec.Rivals {
+		if err := addRivalsAndWorth(ctx, f, e, &findings, &evidence); err != nil {
+			return nil, err
+		}
 	}
 	stored := result.NewStored(f.Spec, findings, evidence)
 	stored.Data = describeData(f.Data)

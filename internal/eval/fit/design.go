@@ -2,11 +2,15 @@ package fit
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"github.com/tandem-fs/tandem/internal/eval/rank"
 	"github.com/tandem-fs/tandem/internal/job"
 	"github.com/tandem-fs/tandem/internal/job/search"
+	"github.com/tandem-fs/tandem/internal/learn"
+	"github.com/tandem-fs/tandem/internal/learn/fast"
+	"github.com/tandem-fs/tandem/internal/learn/model"
 	"github.com/tandem-fs/tandem/learner"
 )
 
@@ -14,6 +18,8 @@ import (
 type Design struct {
 	Train  learner.Problem
 	Scored *learner.Matrix
+
+	leaveOneOut bool
 }
 
 // Design encodes some groups for a learner, which need not be one of the job's.
@@ -23,7 +29,7 @@ func (d *Data) Design(ctx context.Context, of search.Frame, l job.Learner, group
 	if err != nil {
 		return Design{}, err
 	}
-	design := Design{Train: frame.Problem, Scored: &x.scored}
+	design := Design{Train: frame.Problem, Scored: &x.scored, leaveOneOut: of.LeaveOneOut}
 	design.Train.X = &x.train
 	return design, nil
 }
@@ -44,4 +50,44 @@ func (d *Data) RankTable(ctx context.Context, of search.Frame, l job.Learner, gr
 		}
 	}
 	return rank.New(design.Train, places), nil
+}
+
+// ErrNoLeaveOneOut says that a Design cannot predict the rows of a leave-one-out frame.
+var ErrNoLeaveOneOut = errors.New("the learner cannot leave one row out")
+
+// Predict trains a built-in learner, and returns its probabilities of the scored rows.
+func (d Design) Predict(ctx context.Context, settings job.Learner) ([]float64, error) {
+	l, err := learn.New(settings)
+	if err != nil {
+		return nil, err
+	}
+	if d.leaveOneOut {
+		own, ok := l.(fast.LeavesOneOut)
+		if !ok || len(d.Train.Labels) != d.Scored.Rows() {
+			return nil, ErrNoLeaveOneOut
+		}
+		return own.LeaveOneOut(ctx, d.Train)
+	}
+	trained, err := model.Train(ctx, l, d.Train)
+	if err != nil {
+		return nil, err
+	}
+	defer learner.Recycle(trained)
+	probabilities := make([]float64, d.Scored.Rows()*d.Train.Classes)
+	return probabilities, model.Apply(probabilities, trained, d.Scored)
+}
+
+// PredictFrame is Predict for one frame of a split, and so for groups that differ from frame to frame.
+func (f *Fitter) PredictFrame(ctx context.Context, of search.Frame, index int, groups []int) ([]float64, error) {
+	l, err := f.build(index)
+	if err != nil {
+		return nil, err
+	}
+	t := f.newTrainer(l, of, f.Frame(of, l.Learner), nil)
+	got, err := t.predict(f.watched(ctx, index, groups), selection{columns: f.ColumnsOf(groups)})
+	if err != nil {
+		return nil, f.explain(err, index, groups)
+	}
+	f.Fits++
+	return got.values, nil
 }

@@ -38,7 +38,9 @@ const (
 	// A coordinate has converged when its slope is within this share of the penalty of what it should be.
 	tolerance = 1e-3
 	// mostRounds bounds the approximations for one penalty, and mostSweeps the passes over each.
-	mostRounds, mostSweeps = 25, 200
+	mostRounds, mostSweeps = 10, 24
+	// jointEvery is how many sweeps pass before the weights are solved for together.
+	jointEvery = 4
 	// leastCurvature keeps the steps finite where the classes separate.
 	leastCurvature = 1e-5
 )
@@ -65,10 +67,11 @@ func (l *lasso) slope(feature int) float64 {
 }
 
 func (l *lasso) solve(penalty float64) {
+	l.activate(penalty)
 	for range mostRounds {
 		moved := l.descend(penalty)
 		l.differentiate()
-		if !moved && !l.activate(penalty) {
+		if !l.activate(penalty) && !moved {
 			return
 		}
 	}
@@ -109,27 +112,29 @@ func (l *lasso) differentiate() {
 }
 
 // descend minimises the quadratic approximation, and reports whether another might lead further.
-func (l *lasso) descend(penalty float64) (moved bool) {
+func (l *lasso) descend(penalty float64) bool {
 	for i := range l.active {
 		l.active[i].curvature = 0 // to be worked out if the coordinate moves
 	}
-	for range mostSweeps {
+	for sweep := range mostSweeps {
 		largest := l.update(&l.active[0], 0)
 		for i := 1; i < len(l.active); i++ {
 			largest = max(largest, l.update(&l.active[i], penalty))
 		}
 		if largest <= tolerance*penalty {
-			break
+			return sweep > 0 && l.logistic
 		}
-		moved = l.logistic
+		if (sweep+1)%jointEvery == 0 {
+			l.solveJointly(penalty)
+		}
 	}
-	return moved
+	return true
 }
 
 // update moves one coordinate to its best weight, and returns by how much that changes its slope.
 func (l *lasso) update(c *coordinate, penalty float64) float64 {
 	pull := c.dot(l.residuals)
-	if c.weight == 0 && math.Abs(pull) <= penalty {
+	if c.index >= 0 && c.weight == 0 && math.Abs(pull) <= penalty {
 		return 0
 	}
 	if c.curvature == 0 {
@@ -138,8 +143,12 @@ func (l *lasso) update(c *coordinate, penalty float64) float64 {
 	}
 	pull += float64(c.curvature * c.weight)
 	weight := math.Copysign(max(math.Abs(pull)-penalty, 0), pull) / c.curvature
-	change := weight - c.weight
+	change := math.Abs(weight-c.weight) * c.curvature
+	l.move(c, weight)
+	return change
+}
+
+func (l *lasso) move(c *coordinate, weight float64) {
+	c.curved.addTo(l.residuals, c.weight-weight)
 	c.weight = weight
-	c.curved.addTo(l.residuals, -change)
-	return math.Abs(change) * c.curvature
 }

@@ -1,6 +1,7 @@
 package rank
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -13,40 +14,46 @@ const (
 	mostHalvings = 4
 )
 
-// LassoOrder returns the first groups to get a weight as the lasso's penalty falls, in that order. A target has
-// squared errors, and classes have the log loss of each against the rest. If the path ends with too few groups,
-// those follow that were nearest to a weight. A longer order begins with any shorter one.
-func (t *Table) LassoOrder(ctx context.Context, length int) ([]int, error) {
+// LassoSets returns the lasso's selections of 1, 2 … groups, up to a size. Each has the groups with a weight where
+// the falling penalty first lets so many have one, the largest weight first. A target has squared errors, and classes
+// have the log loss of each against the rest. If the path ends with too few groups, those are added that are nearest
+// to a weight. A set does not depend on the size that is asked for.
+func (t *Table) LassoSets(ctx context.Context, most int) (sets [][]int, err error) {
+	most = min(most, len(t.groups))
+	grow := func(groups []int) {
+		for len(sets) < min(len(groups), most) {
+			sets = append(sets, slices.Clone(groups[:len(sets)+1]))
+		}
+	}
 	path := t.newPath()
-	length = min(length, len(t.groups))
 	penalty := slices.Max(append(path.slopes(), 0))
-	for last := penalty * lastPenalty; len(path.order) < length && penalty > last; {
+	var weighted []int
+	for last := penalty * lastPenalty; len(sets) < most && penalty > last; {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
 		next := penalty * penaltyStep
-		entering := path.solve(next)
-		for halvings := 0; len(entering) > 1 && halvings < mostHalvings; halvings++ {
+		weighted = path.solve(next)
+		for halvings := 0; len(weighted) > len(sets)+1 && halvings < mostHalvings; halvings++ {
 			next = math.Sqrt(next * penalty)
-			entering = path.solve(next)
+			weighted = path.solve(next)
 		}
-		path.enter(entering)
+		grow(weighted)
 		penalty = next
 	}
-	path.enter(Descending(path.slopes()))
-	return path.order[:length], nil
+	others := slices.DeleteFunc(Descending(path.slopes()), func(group int) bool { return slices.Contains(weighted, group) })
+	grow(slices.Concat(weighted, others))
+	return sets, nil
 }
 
-// A path is the lassos of a table's outputs, which share a penalty, and the groups that have had a weight so far.
+// A path is the lassos of a table's outputs, which share a penalty.
 type path struct {
-	table   *Table
-	lassos  []*lasso
-	order   []int
-	entered []bool
+	table  *Table
+	lassos []*lasso
 }
 
 func (t *Table) newPath() *path {
-	p := &path{table: t, entered: make([]bool, len(t.groups))}
+	p := &path{table: t}
 	if t.problem.Targets != nil {
 		p.lassos = []*lasso{newLasso(t, t.standardTargets(), false)}
 		return p
@@ -67,36 +74,23 @@ func (t *Table) newPath() *path {
 	return p
 }
 
-// solve moves to a penalty, and returns the groups that have their first weight there, the largest first.
-func (p *path) solve(penalty float64) (entering []int) {
-	sizes := make([]float64, len(p.table.features))
+// solve moves to a penalty, and returns the groups that have a weight there, the largest first.
+func (p *path) solve(penalty float64) (weighted []int) {
+	ofFeatures := make([]float64, len(p.table.features))
 	for _, l := range p.lassos {
 		l.solve(penalty)
 		for _, c := range l.active[1:] {
-			sizes[c.index] = max(sizes[c.index], math.Abs(c.weight))
+			ofFeatures[c.index] = max(ofFeatures[c.index], math.Abs(c.weight))
 		}
 	}
-	var ownSizes []float64
-	var groups []int
-	for group, size := range p.table.byGroup(sizes) {
-		if size > 0 && !p.entered[group] {
-			groups = append(groups, group)
-			ownSizes = append(ownSizes, size)
+	sizes := p.table.byGroup(ofFeatures)
+	for group, size := range sizes {
+		if size > 0 {
+			weighted = append(weighted, group)
 		}
 	}
-	for _, i := range Descending(ownSizes) {
-		entering = append(entering, groups[i])
-	}
-	return entering
-}
-
-func (p *path) enter(groups []int) {
-	for _, group := range groups {
-		if !p.entered[group] {
-			p.entered[group] = true
-			p.order = append(p.order, group)
-		}
-	}
+	slices.SortStableFunc(weighted, func(a, b int) int { return cmp.Compare(sizes[b], sizes[a]) })
+	return weighted
 }
 
 // slopes returns, for each group, the steepest slope of any output's loss along any of its features.
@@ -108,4 +102,17 @@ func (p *path) slopes() []float64 {
 		}
 	}
 	return p.table.byGroup(slopes)
+}
+
+// LassoOrder returns so many groups in the order in which they first appear in LassoSets.
+func (t *Table) LassoOrder(ctx context.Context, length int) (order []int, err error) {
+	sets, err := t.LassoSets(ctx, length)
+	listed := make([]bool, len(t.groups))
+	for _, group := range slices.Concat(sets...) {
+		if !listed[group] && len(order) < length {
+			listed[group] = true
+			order = append(order, group)
+		}
+	}
+	return order, err
 }

@@ -1,4 +1,4 @@
-// Package rank orders groups of columns without a search: by an F-test, by the lasso, or by their likeness to one group.
+// Package rank picks groups of columns without a search: by an F-test, by the lasso, or by their likeness to one group.
 package rank
 
 import (

@@ -56,12 +56,12 @@ func example(rows, columns, classes int) (learner.Problem, [][]int) {
 	return p, groups
 }
 
-func lassoOrder(t testing.TB, table *Table, length int) []int {
-	order, err := table.LassoOrder(t.Context(), length)
+func lassoSets(t testing.TB, table *Table, most int) [][]int {
+	sets, err := table.LassoSets(t.Context(), most)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return order
+	return sets
 }
 
 func TestTheLassoPassesOverACopyAndTheFilterDoesNot(t *testing.T) {
@@ -79,7 +79,10 @@ func TestTheLassoPassesOverACopyAndTheFilterDoesNot(t *testing.T) {
 	if got := Descending(table.FScores()); !slices.Equal(got, []int{4, 3, 2, 1, 0}) {
 		t.Errorf("the filter's order is %v", got)
 	}
-	if got := lassoOrder(t, table, 9); len(got) != 5 || got[0] != 4 || got[1] != 2 || got[4] != 0 {
+	if got := lassoSets(t, table, 9); len(got) != 5 || !slices.Equal(got[1], []int{4, 2}) || got[4][4] != 0 {
+		t.Errorf("the lasso gives %v", got)
+	}
+	if got, _ := table.LassoOrder(t.Context(), 2); !slices.Equal(got, []int{4, 2}) {
 		t.Errorf("the lasso's order is %v", got)
 	}
 	if got := table.Likeness(4); math.Abs(got[3]-math.Sqrt(0.8)) > 0.03 || got[0] != 0 || got[1] > 0.15 {
@@ -87,15 +90,15 @@ func TestTheLassoPassesOverACopyAndTheFilterDoesNot(t *testing.T) {
 	}
 }
 
-func TestALongerOrderBeginsWithAShorter(t *testing.T) {
+func TestASetIsTheSameHoweverManyAreAskedFor(t *testing.T) {
 	for _, classes := range []int{1, 2, 3} {
 		table := New(example(20, 60, classes))
-		whole := lassoOrder(t, table, 60)
-		if len(slices.Compact(slices.Sorted(slices.Values(whole)))) != 60 {
+		whole := lassoSets(t, table, 60)
+		if len(slices.Compact(slices.Sorted(slices.Values(whole[59])))) != 60 {
 			t.Errorf("%d classes: %v lacks a group", classes, whole)
 		}
 		for _, length := range []int{0, 1, 7, 40} {
-			if got := lassoOrder(t, table, length); !slices.Equal(got, whole[:length]) {
+			if got := lassoSets(t, table, length); !slices.EqualFunc(got, whole[:length], slices.Equal) {
 				t.Errorf("%d classes: got %v, want %v", classes, got, whole[:length])
 			}
 		}
@@ -119,7 +122,7 @@ func TestAWeightOfTwoIsARowTwice(t *testing.T) {
 		}
 		twice.X = weighted.X.Select(rows)
 		a, b := New(weighted, groups), New(twice, groups)
-		if !slices.Equal(lassoOrder(t, a, 8), lassoOrder(t, b, 8)) ||
+		if !slices.EqualFunc(lassoSets(t, a, 8), lassoSets(t, b, 8), slices.Equal) ||
 			!slices.Equal(Descending(a.FScores()), Descending(b.FScores())) {
 			t.Errorf("%d classes: the orders differ", classes)
 		}
@@ -133,8 +136,8 @@ func TestAGroupGoesByItsBestFeature(t *testing.T) {
 	if got := grouped.FScores(); !slices.Equal(got, []float64{max(alone[9], alone[10]), alone[0], 0}) {
 		t.Errorf("got %v of %v", got, alone)
 	}
-	if got := lassoOrder(t, grouped, 3); !slices.Equal(got, []int{1, 0, 2}) {
-		t.Errorf("the lasso's order is %v", got)
+	if got := lassoSets(t, grouped, 3)[2]; !slices.Equal(got, []int{1, 0, 2}) {
+		t.Errorf("the lasso gives %v", got)
 	}
 }
 
@@ -142,17 +145,17 @@ func TestRowsOfOneClassKeepTheGroupsInOrder(t *testing.T) {
 	p, groups := example(30, 3, 2)
 	clear(p.Labels)
 	table := New(p, groups)
-	if got := lassoOrder(t, table, 3); !slices.Equal(got, []int{0, 1, 2}) || slices.Max(table.FScores()) != 0 {
+	if got := lassoSets(t, table, 3)[2]; !slices.Equal(got, []int{0, 1, 2}) || slices.Max(table.FScores()) != 0 {
 		t.Errorf("got %v and %v", got, table.FScores())
 	}
 }
 
-func BenchmarkLassoOrder(b *testing.B) {
+func BenchmarkLassoSets(b *testing.B) {
 	for name, shape := range map[string][3]int{"long": {2800, 40, 3}, "wide": {80, 6000, 2}, "target": {2800, 200, 1}} {
 		p, groups := example(shape[0], shape[1], shape[2])
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
-				lassoOrder(b, New(p, groups), 32)
+				lassoSets(b, New(p, groups), 32)
 			}
 		})
 	}

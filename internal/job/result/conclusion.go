@@ -59,20 +59,20 @@ func (r *Result) verdicts(run Run, where string) (lines []string) {
 	if unskilled {
 		say("is not significantly better than chance")
 	}
-	if rivals := r.rivals(run, Better); rivals != "" {
-		say("is significantly better than " + rivals)
+	if others := r.others(run, Better); others != "" {
+		say("is significantly better than " + others)
 	}
-	if rivals := r.rivals(run, Worse); rivals != "" {
-		say("is significantly worse than " + rivals)
+	if others := r.others(run, Worse); others != "" {
+		say("is significantly worse than " + others)
 	}
-	if rivals := r.rivals(run, Unclear); rivals != "" && !unskilled {
-		say("does not differ significantly from " + rivals)
+	if others := r.others(run, Unclear); others != "" && !unskilled {
+		say("does not differ significantly from " + others)
 	}
 	return lines
 }
 
-// rivals words the runs and baselines against which a run has one verdict.
-func (r *Result) rivals(run Run, verdict string) string {
+// others words the runs and baselines against which a run has one verdict.
+func (r *Result) others(run Run, verdict string) string {
 	const mostNamed = 3
 	has := func(gain *Gain) bool { return gain != nil && gain.Verdict == verdict }
 	var names []string
@@ -128,5 +128,5 @@ func (r *Result) Caveats() (caveats []Caveat) {
 		func(run Run) bool { return run.AllGroups == nil && run.Selects() })
 	note("In over 5% of the validation rows the true class ties with another, which a search counts against the model",
 		func(run Run) bool { return 20*run.Validation.Ties > run.Validation.Rows })
-	return caveats
+	return append(caveats, r.rivalCaveats()...)
 }

@@ -17,6 +17,7 @@ type contrast struct {
 
 // testGains tests each run against chance, and then against its baselines and every other run. The second family
 // waits on the first, so where nothing can be predicted a job makes a claim only if the first errs.
+// Only the best run is tested against its rivals: no test row has chosen it, and every further test weakens all.
 // Stored is parallel to r.Runs, with nil for a run that failed.
 func (r *Result) testGains(stored []*Stored) {
 	var tested []int
@@ -39,6 +40,12 @@ func (r *Result) testGains(stored []*Stored) {
 		if own.AllGroups != nil {
 			run.OverAllGroups = test(own.Run, own.AllGroups, min(chance[own.RunSkill], chance[own.AllGroupsSkill]))
 		}
+		for place, rival := range r.testedRivals(stored, i) {
+			if rival.Estimate != nil {
+				skilled := min(chance[own.RunSkill], chance[rival.Skill])
+				run.Rivals[place].RunOverRival = test(own.Run, rival.Estimate, skilled)
+			}
+		}
 		for _, j := range tested[k+1:] {
 			other := stored[j].Estimates
 			between = append(between, test(own.Run, other.Run, min(chance[own.RunSkill], chance[other.RunSkill])))
@@ -51,6 +58,13 @@ func (r *Result) testGains(stored []*Stored) {
 	}
 }
 
+func (r *Result) testedRivals(stored []*Stored, run int) []RivalEstimate {
+	if r.Runs[run].Name != r.Best {
+		return nil
+	}
+	return stored[run].Estimates.Rivals
+}
+
 // testSkills returns the adjusted p-value of every stored skill. That of a missing one is 0, which holds no test back.
 func (r *Result) testSkills(stored []*Stored, tested []int) map[*stats.Skill]float64 {
 	// Runs of one learner share their model of all groups, which is one test and not several.
@@ -58,7 +72,11 @@ func (r *Result) testSkills(stored []*Stored, tested []int) map[*stats.Skill]flo
 	var skills []*stats.Skill
 	var p []float64
 	for _, i := range tested {
-		for _, skill := range []*stats.Skill{stored[i].Estimates.RunSkill, stored[i].Estimates.AllGroupsSkill} {
+		own := []*stats.Skill{stored[i].Estimates.RunSkill, stored[i].Estimates.AllGroupsSkill}
+		for _, rival := range r.testedRivals(stored, i) {
+			own = append(own, rival.Skill)
+		}
+		for _, skill := range own {
 			if skill == nil {
 				continue
 			}
@@ -75,12 +93,21 @@ func (r *Result) testSkills(stored []*Stored, tested []int) map[*stats.Skill]flo
 		adjusted[skill] = holm[places[*skill]]
 	}
 	for _, i := range tested {
-		if skill := stored[i].Estimates.RunSkill; skill != nil {
-			r.Runs[i].OverChance = &Gain{Difference: skill.Value, P: skill.P}
-			r.Runs[i].OverChance.judge(adjusted[skill], true)
+		r.Runs[i].OverChance = overChance(stored[i].Estimates.RunSkill, adjusted)
+		for place, rival := range r.testedRivals(stored, i) {
+			r.Runs[i].Rivals[place].OverChance = overChance(rival.Skill, adjusted)
 		}
 	}
 	return adjusted
+}
+
+func overChance(skill *stats.Skill, adjusted map[*stats.Skill]float64) *Gain {
+	if skill == nil {
+		return nil
+	}
+	gain := &Gain{Difference: skill.Value, P: skill.P}
+	gain.judge(adjusted[skill], true)
+	return gain
 }
 
 // giveVerdicts adjusts the p-values of a family of tests by Holm's method, and judges each by that.

@@ -100,6 +100,9 @@ type Findings struct {
 	// OverBaseline and OverAllGroups test the run against the class frequencies and against AllGroups.
 	OverBaseline  *Gain `json:"over_baseline,omitempty"`
 	OverAllGroups *Gain `json:"over_all_groups,omitempty"`
+	// Rivals and Worth are there if the plan asks for rivals.
+	Rivals []Rival `json:"rivals,omitempty"`
+	Worth  []Worth `json:"worth,omitempty"`
 	// Missing counts, for each selected number column, the rows that lack a value.
 	Missing map[string]int `json:"missing,omitempty"`
 	// Shortlist is how many of each step's candidates got a full fit, if a stand-in that may have
@@ -108,8 +111,8 @@ type Findings struct {
 	// Unconverged says that a model behind these figures ran out of passes before it reached its tolerance.
 	Unconverged bool   `json:"unconverged,omitempty"`
 	Steps       []Step `json:"steps,omitzero"`
-	// Sizes holds the best selection of each size, if the search visits every size.
-	Sizes []Move `json:"sizes,omitempty"`
+	// Sizes holds the best selection of each size, if the search visits every size or the plan asks for rivals.
+	Sizes []Size `json:"sizes,omitempty"`
 	// Experts take the place of Steps in a CbTL run. Selected then serves the rows that have no expert.
 	Experts []Expert `json:"experts,omitempty"`
 	// Trials are the searches whose held-out rows make up the test figures, if there were several.

@@ -27,6 +27,8 @@ type Estimates struct {
 	// The skills are those of Run and AllGroups. Numerics 1 has none.
 	RunSkill       *stats.Skill `json:"run_skill,omitempty"`
 	AllGroupsSkill *stats.Skill `json:"all_groups_skill,omitempty"`
+	// Rivals has one for each of Findings.Rivals.
+	Rivals []RivalEstimate `json:"rivals,omitempty"`
 }
 
 // Predictions are how one model classified the validation rows, and the test rows of all trials in turn.
@@ -38,6 +40,8 @@ type Evidence struct {
 	Run, Baseline Predictions
 	// AllGroups is nil if the run has no such baseline.
 	AllGroups *Predictions
+	// Rivals has one for each of Findings.Rivals. Either of its parts may be nil.
+	Rivals []Predictions
 	// Units gives each test row a number that it shares with the rows of its unit alone.
 	Units []int32
 	// Unseen lists the test rows whose unit has no row among those that trained their model.
@@ -54,6 +58,7 @@ func NewStored(spec *job.Spec, findings Findings, e Evidence) Stored {
 		s.Findings.AllGroups = new(score(*e.AllGroups))
 		models = append(models, testedModel{e.AllGroups.Test, s.Findings.AllGroups.Test})
 	}
+	models = append(models, scoreRivals(s.Findings.Rivals, e.Rivals, spec)...)
 	if sample := stats.NewSample(e.Units, overlap(spec), spec.Seed); sample != nil {
 		addIntervals(models, sample, spec)
 	}
@@ -94,6 +99,14 @@ func (e Evidence) estimates(spec *job.Spec) Estimates {
 		all := e.unseen(*e.AllGroups)
 		estimates.AllGroups = estimate(all)
 		estimates.AllGroupsSkill = new(sample.Skill(all))
+	}
+	for _, rival := range e.Rivals {
+		var own RivalEstimate
+		if rival.hasTest() {
+			p := e.unseen(rival)
+			own = RivalEstimate{estimate(p), new(sample.Skill(p))}
+		}
+		estimates.Rivals = append(estimates.Rivals, own)
 	}
 	return estimates
 }

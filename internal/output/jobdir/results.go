@@ -7,6 +7,8 @@ import (
 	"maps"
 	"os"
 	"regexp"
+	"slices"
+	"strings"
 
 	"golang.org/x/sync/errgroup"
 
@@ -28,6 +30,26 @@ var unsafeInFileNames = regexp.MustCompile(`[^A-Za-z0-9_-]+`)
 func ModelFile(r *result.Result, run int) string {
 	name := unsafeInFileNames.ReplaceAllString(r.Runs[run].Name, ".")
 	return fmt.Sprintf("%s/%d-%.80s.json", modelsDir, run+1, name)
+}
+
+// SizesFile is ModelFile for the archive of the run's models of other sizes.
+func SizesFile(r *result.Result, run int) string {
+	return strings.TrimSuffix(ModelFile(r, run), ".json") + ".sizes.zip"
+}
+
+// modelFiles returns the objects that go into the folder of models, by their files.
+func modelFiles(r *result.Result, states []job.RunState) map[string]blob.Ref {
+	files := map[string]blob.Ref{}
+	for run, state := range states {
+		if state.Output == nil {
+			continue
+		}
+		files[ModelFile(r, run)] = state.Output.Model
+		if state.Output.Sizes != (blob.Ref{}) {
+			files[SizesFile(r, run)] = state.Output.Sizes
+		}
+	}
+	return files
 }
 
 // Assemble reads the outputs of a job's runs from its store. A run without one counts as failed.
@@ -76,15 +98,14 @@ func (d *Dir) WriteResult(ctx context.Context, spec *job.Spec, states []job.RunS
 	maps.DeleteFunc(sums, func(name, _ string) bool { return name != statsFile })
 	sums[ResultFile] = checksumOf(resultText)
 	sums[DetailsFile] = checksumOf(detailsText)
-	for run, state := range states {
-		if state.Output != nil {
-			sums[ModelFile(r, run)] = state.Output.Model.Checksum()
-		}
+	models := modelFiles(r, states)
+	for name, ref := range models {
+		sums[name] = ref.Checksum()
 	}
 	if err := d.write(d.state(sumsFile), []byte(sums.String())); err != nil {
 		return err
 	}
-	if err := d.writeModels(ctx, r, states, blobs); err != nil {
+	if err := d.writeModels(ctx, models, blobs); err != nil {
 		return err
 	}
 	if err := d.write(d.file(DetailsFile), detailsText); err != nil {
@@ -93,23 +114,20 @@ func (d *Dir) WriteResult(ctx context.Context, spec *job.Spec, states []job.RunS
 	return d.write(d.file(ResultFile), resultText)
 }
 
-func (d *Dir) writeModels(ctx context.Context, r *result.Result, states []job.RunState, blobs blob.Getter) error {
+func (d *Dir) writeModels(ctx context.Context, files map[string]blob.Ref, blobs blob.Getter) error {
 	if err := os.MkdirAll(d.file(modelsDir), 0o777); err != nil {
 		return err
 	}
 	var models errgroup.Group
 	models.SetLimit(parallelModels)
-	for run, state := range states {
-		if state.Output == nil {
-			continue
-		}
+	for i, name := range slices.Sorted(maps.Keys(files)) {
 		models.Go(func() error {
-			model, err := blobs.Get(ctx, state.Output.Model)
+			model, err := blobs.Get(ctx, files[name])
 			if err != nil {
 				return err
 			}
-			ownDraft := d.options(fmt.Sprint(draftFile, "-", run))
-			return durable.Write(d.file(ModelFile(r, run)), ownDraft, durable.Bytes(model))
+			ownDraft := d.options(fmt.Sprint(draftFile, "-", i))
+			return durable.Write(d.file(name), ownDraft, durable.Bytes(model))
 		})
 	}
 	return models.Wait()

@@ -15,10 +15,16 @@ const testMethod = "Tests are paired on the test rows, and Holm's method correct
 
 // stripOf returns one metric of some figures.
 func stripOf(s *result.Splits, metric string) strip {
-	drawn := strip{validation: new(s.Validation.Of(metric))}
-	if s.Test != nil {
-		drawn.test = new(s.Test.Of(metric))
-		if interval, ok := s.Test.Intervals[metric]; ok {
+	return stripOfFigures(&s.Validation, s.Test, metric)
+}
+
+func stripOfFigures(validation, test *result.Figures, metric string) (drawn strip) {
+	if validation != nil {
+		drawn.validation = new(validation.Of(metric))
+	}
+	if test != nil {
+		drawn.test = new(test.Of(metric))
+		if interval, ok := test.Intervals[metric]; ok {
 			drawn.interval = &interval
 		}
 	}
@@ -50,26 +56,33 @@ func gainCell(g *result.Gain) cell {
 	return c
 }
 
-// besideBaselines sets a run beside its two baselines.
+// besideBaselines sets a run beside its rivals and its two baselines.
 func (jr *jobReport) besideBaselines(r *runReport) tabular {
 	t := tabular{name: "standing", columns: slices.Concat(texts(jr.metric), scoreColumns(), numbers("difference", "p"))}
 	var strips []strip
-	add := func(name string, s *result.Splits, g *result.Gain) {
-		if s == nil {
-			return
-		}
-		strips = append(strips, stripOf(s, jr.Result.Metric))
-		row := slices.Concat([]cell{text(name)}, strips[len(strips)-1].cells(), []cell{gainCell(g), {}})
+	add := func(name string, s strip, g *result.Gain) {
+		strips = append(strips, s)
+		row := slices.Concat([]cell{text(name)}, s.cells(), []cell{gainCell(g), {}})
 		if g != nil {
 			row[len(row)-1] = pValue(g.Adjusted)
 		}
 		t.rows = append(t.rows, row)
 	}
-	add("this run", &r.Splits, nil)
-	add(allGroups, r.AllGroups, r.OverAllGroups)
-	add(jr.Result.BaselineName(), jr.Result.Baseline, r.OverBaseline)
+	metric := jr.Result.Metric
+	add("this run", stripOf(&r.Splits, metric), nil)
+	if r.AllGroups != nil {
+		add(r.allGroupsName(), stripOf(r.AllGroups, metric), r.OverAllGroups)
+	}
+	for _, v := range r.Rivals {
+		if v.LeftOut == "" {
+			add(rivalName(v), stripOfFigures(v.Validation, v.Test, metric), v.RunOverRival)
+		}
+	}
+	if jr.Result.Baseline != nil {
+		add(jr.Result.BaselineName(), stripOf(jr.Result.Baseline, metric), r.OverBaseline)
+	}
 	if r.OverBaseline != nil {
-		t.note = "A difference is this run's test score less the baseline's. " +
+		t.note = "A difference is this run's test score less the other's. " +
 			"p is corrected for all the tests of the job."
 	}
 	return t.withStrips(1, strips)
@@ -129,6 +142,9 @@ func (jr *jobReport) comparisons() tabular {
 		if r.finished() {
 			add(r.Name, jr.Result.BaselineName(), r.OverBaseline)
 			add(r.Name, allGroups, r.OverAllGroups)
+			for _, v := range r.Rivals {
+				add(r.Name, rivalName(v), v.RunOverRival)
+			}
 		}
 	}
 	for _, c := range jr.Result.Comparisons {
@@ -186,9 +202,14 @@ func (jr *jobReport) paperCount(r *runReport, views int) []cell {
 	return slices.Concat([]cell{count(r.details.Rounds)}, sizes, []cell{product})
 }
 
-// conclusion tells what the test rows say of the winner.
-func (jr *jobReport) conclusion() []string {
-	lines := jr.Result.Conclusion()
+// conclusion tells what the test rows say of the winner. That a rival has beaten it stands apart.
+func (jr *jobReport) conclusion() (beaten string, lines []string) {
+	standing := jr.Result.Standing()
+	if standing.Beaten {
+		beaten = standing.Lines[0]
+		standing.Lines = standing.Lines[1:]
+	}
+	lines = append(jr.Result.Conclusion(), standing.Lines...)
 	if n := len(jr.winner.Trials); n > 0 && !jr.winner.Selects() {
 		lines = append(lines, fmt.Sprintf("The test figures pool %d models, each on its own split.", n))
 	} else if n > 0 {
@@ -199,7 +220,7 @@ func (jr *jobReport) conclusion() []string {
 		lines = append(lines, fmt.Sprintf("Their selections have a stability of %s, "+
 			"where 1 is full agreement and 0 is chance.", rounded(*s.Index, 2).text))
 	}
-	return lines
+	return beaten, lines
 }
 
 // warnings returns what was noticed in the data, then what went wrong in the runs.

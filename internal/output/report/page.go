@@ -33,12 +33,14 @@ type page struct {
 	// Winner is nil if no run has finished.
 	Winner     *section
 	Conclusion []string
-	Warnings   []string
-	Grids      []block
-	Ranking    block
-	Runs       []*section
-	Cost       block
-	Facts      []fact
+	// Beaten says that a rival is significantly better than the winner, if one is.
+	Beaten   string
+	Warnings []string
+	Grids    []block
+	Ranking  block
+	Runs     []*section
+	Cost     block
+	Facts    []fact
 	// Tables names those that have files.
 	Tables []string
 }
@@ -52,7 +54,7 @@ type section struct {
 	Groups, Validation, Test, Interval string
 	Remarks                            []string
 	Selections                         []chips
-	Standing                           block
+	Standing, Worth                    block
 	Charts                             []chart
 	// Search says how the selection came about, and Scores and Pair how it does. Pair stands side by side.
 	Search, Scores, Pair []block
@@ -108,7 +110,7 @@ func (jr *jobReport) page(files map[string][]byte) ([]byte, error) {
 		p.Runs = append(p.Runs, s)
 		if s.Winner {
 			p.Winner = s
-			p.Conclusion = jr.conclusion()
+			p.Beaten, p.Conclusion = jr.conclusion()
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(files)) {
@@ -132,7 +134,7 @@ func (jr *jobReport) section(r *runReport) *section {
 		RunnersUp: r.tableNamed("runners-up").block(),
 	}
 	first := func([]cell) float64 { return 0 } // equal weights keep the order
-	s.Search = blocks(r.tableNamed("views"), r.tableNamed("steps"), r.tableNamed("sizes"), r.tableNamed("experts"))
+	s.Search = blocks(r.tableNamed("views"), r.tableNamed("steps"), jr.sizeChanges(r), r.tableNamed("experts"))
 	if !r.finished() {
 		return s
 	}
@@ -143,8 +145,9 @@ func (jr *jobReport) section(r *runReport) *section {
 	}
 	s.Validation, s.Test, s.Interval = scores[0].text, scores[1].text, scores[2].text
 	s.Standing = jr.besideBaselines(r).block()
-	s.Scores = blocks(r.tableNamed("stability").keepingTop(first, "most frequent"), r.tableNamed("trials"),
-		drawSubgroups(r.tableNamed("classes")), drawSubgroups(r.tableNamed("categories")),
+	s.Worth = r.tableNamed("worth").block()
+	s.Scores = blocks(r.tableNamed("rivals"), r.tableNamed("stability").keepingTop(first, "most frequent"),
+		r.tableNamed("trials"), drawSubgroups(r.tableNamed("classes")), drawSubgroups(r.tableNamed("categories")),
 		drawSubgroups(r.tableNamed("judges")))
 	s.Pair = blocks(jr.matrix(r), r.tableNamed("figures"), r.tableNamed("missing").keepingTop(first, "first"))
 	return s

@@ -16,7 +16,7 @@ func (jr *jobReport) tablesOf(r *runReport) []tabular {
 	}
 	return []tabular{
 		jr.steps(r), jr.runnersUp(r), jr.sizes(r), jr.experts(r), jr.trials(r), stability(r), missing(r), selection(r),
-		jr.alphas(r), jr.weights(r),
+		jr.alphas(r), jr.weights(r), jr.rivals(r), jr.worth(r),
 		figures(r), jr.classes(r), jr.categories(r), judges(r), jr.confusion(r), predictedNumbers(r),
 	}
 }
@@ -97,11 +97,13 @@ func (jr *jobReport) runnersUp(r *runReport) tabular {
 func (jr *jobReport) sizes(r *runReport) tabular {
 	t := tabular{
 		name: "sizes", title: "Best selection of each size",
-		columns: slices.Concat(numbers("size"), texts("groups"), alphaColumn, numbers("validation "+jr.metric)),
+		columns: slices.Concat(numbers("size"), texts("groups"), alphaColumn,
+			numbers("validation "+jr.metric, "test "+jr.metric)),
 	}
 	for _, best := range r.Sizes {
 		t.rows = append(t.rows, []cell{
 			count(len(best.Groups)), names(best.Groups), optional(best.Alpha, 2), score(best.Score),
+			optionalScore(best.Test),
 		})
 	}
 	return t
@@ -206,8 +208,11 @@ func (jr *jobReport) alphas(r *runReport) tabular {
 	return t
 }
 
-// charts returns the score by step and the score against α, as far as the run has them.
+// charts returns the score against size, by step and against α, as far as the run has them.
 func (jr *jobReport) charts(r *runReport) (charts []chart) {
+	if r.finished() && len(r.Sizes) > 1 {
+		charts = append(charts, jr.sizeChart(r))
+	}
 	if steps := r.steps(); len(steps) > 0 {
 		charts = append(charts, jr.stepChart(r, steps))
 	}

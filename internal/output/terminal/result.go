@@ -14,14 +14,14 @@ import (
 	"github.com/tandem-fs/tandem/internal/numeric/metric"
 )
 
-// detailedRuns is the most runs whose steps are all printed. Of more, only the best run's are.
+// detailedRuns is the most runs whose steps are all printed. Of more, or with rivals, only the best run's are.
 const detailedRuns = 6
 
 // PrintResult writes the runs' steps, then the figures of all runs beside the baselines, and what follows from them.
 func PrintResult(w io.Writer, r *result.Result) error {
 	var text strings.Builder
 	for _, run := range r.Runs {
-		if run.Failed || len(r.Runs) > detailedRuns && run.Name != r.Best {
+		if run.Failed || run.Name != r.Best && (len(r.Runs) > detailedRuns || run.Rivals != nil) {
 			continue
 		}
 		if tables := selectionTables(r, run); tables != nil {
@@ -38,7 +38,12 @@ func PrintResult(w io.Writer, r *result.Result) error {
 	if grid := r.Grid(); len(grid.Learners) > 1 && len(grid.Strategies) > 1 {
 		fmt.Fprintf(&text, "\n%s", align(gridRows(r, grid)))
 	}
-	lines := r.Conclusion()
+	if best, err := r.Find(""); err == nil {
+		if rows := rivalRows(r, r.Runs[best]); len(rows) > 1 {
+			fmt.Fprintf(&text, "\n%s", align(rows))
+		}
+	}
+	lines := append(r.Conclusion(), r.Standing().Lines...)
 	if r.Best != "" && len(r.Runs) > 1 {
 		lines = slices.Insert(lines, 0, "Best on validation: "+quoteIfNeeded(r.Best))
 	}
@@ -60,6 +65,12 @@ func PrintResult(w io.Writer, r *result.Result) error {
 
 // selectionTables returns the tables that say what a run selected, and how.
 func selectionTables(r *result.Result, run result.Run) (tables []string) {
+	if len(run.Worth) > 0 { // the report has the steps
+		if len(run.Sizes) > 0 {
+			tables = append(tables, align(sizeChangeRows(r, run)))
+		}
+		return append(tables, align(worthRows(run)))
+	}
 	if len(run.Steps) > 0 {
 		tables = append(tables, align(stepRows(r, run)))
 	}
@@ -236,12 +247,7 @@ func gainTable(r *result.Result) string {
 			if baseline == nil {
 				return "-"
 			}
-			mark := ""
-			if gain.Significant() {
-				mark = "*"
-			}
-			other := r.Final(baseline).Of(r.Metric)
-			return fmt.Sprintf("%s (%s%s)", figure(other), signed(score-other), mark)
+			return besideScore(score, r.Final(baseline).Of(r.Metric), gain)
 		}
 		rows = append(rows, []string{
 			run.Name, figure(score), interval,

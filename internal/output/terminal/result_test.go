@@ -76,8 +76,9 @@ func TestPrintNamesASelectionThatItsStepsDoNotShow(t *testing.T) {
 
 func TestPrintListsTheBestOfEachSize(t *testing.T) {
 	run := finished("a", "sffs", 0)
-	run.Sizes = []result.Move{
-		{Groups: []string{"g"}, Score: 0.5}, {Groups: strings.Split("abcdefghijklmnopqrstuv", ""), Score: 0.25},
+	run.Sizes = []result.Size{
+		{Move: result.Move{Groups: []string{"g"}, Score: 0.5}},
+		{Move: result.Move{Groups: strings.Split("abcdefghijklmnopqrstuv", ""), Score: 0.25}},
 	}
 	got := printed(t, &result.Result{Metric: "mrr", Runs: []result.Run{run}})
 	if !strings.Contains(got, "size best mrr groups 1 0.5000 g 22 0.2500 a, b,") || !strings.Contains(got, "s, t and 2 more") {

@@ -1,0 +1,115 @@
+package finish
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/tandem-fs/tandem/internal/eval/rank"
+	"github.com/tandem-fs/tandem/internal/job/result"
+	"github.com/tandem-fs/tandem/internal/job/search"
+	"github.com/tandem-fs/tandem/internal/sys/cache"
+)
+
+// selecting predicts by the run's learner on as many groups as the run has, which the lasso or the filter picks.
+// Each frame picks its own from its training rows, so its validation rows do not flatter it either.
+func (c contest) selecting(ctx context.Context, name string) (r rival, err error) {
+	var tests []votes
+	var groups []int
+	for _, t := range c.trials {
+		var test votes
+		test, groups, err = c.voteByPicks(ctx, name, c.Spec.Test(t.trial), t.size())
+		if err != nil {
+			return r, err
+		}
+		tests = append(tests, test)
+	}
+	l := c.Spec.Learners[c.learner]
+	r.Rival = result.Rival{Learner: l.Name, Groups: len(groups), Selected: result.Names(c.Spec, groups)}
+	r.predictions.Test = pool(c.Data, tests...)
+	if c.Spec.Split.LeaveOneOut { // its one frame trains on the rows that it scores
+		return r, nil
+	}
+	validation, _, err := c.voteByPicks(ctx, name, c.Spec.Validation(c.last().trial), c.last().size())
+	r.predictions.Validation = pool(c.Data, validation)
+	return r, err
+}
+
+// voteByPicks also returns the groups of the split's last frame.
+func (c contest) voteByPicks(
+	ctx context.Context, name string, split search.Split, size int,
+) (_ votes, groups []int, err error) {
+	var probabilities []float64
+	for _, frame := range split.Frames() {
+		groups, err = c.pick(ctx, name, frame, size)
+		if err != nil {
+			return votes{}, nil, err
+		}
+		own, err := c.PredictFrame(ctx, frame, c.learner, groups)
+		if err != nil {
+			return votes{}, nil, err
+		}
+		probabilities = append(probabilities, own...)
+	}
+	return votesOf(c.Data, split, probabilities), groups, nil
+}
+
+// pick returns the groups that the plan keeps, and then a rival's first.
+func (c contest) pick(ctx context.Context, name string, frame search.Frame, size int) ([]int, error) {
+	all, err := c.sharedPicks(ctx, frame, size)
+	if err != nil {
+		return nil, err
+	}
+	var preferred, picked []int
+	for _, view := range c.last().run.Views {
+		preferred = append(preferred, view.Keep...)
+	}
+	for _, place := range all.of(name, size) {
+		preferred = append(preferred, c.groups[place])
+	}
+	for _, group := range preferred {
+		if len(picked) < size && !slices.Contains(picked, group) {
+			picked = append(picked, group)
+		}
+	}
+	return picked, nil
+}
+
+// picks are what the lasso and the filter make of one frame, as places among a contest's groups.
+type picks struct {
+	lassoSets   [][]int
+	filterOrder []int
+}
+
+func (p picks) of(name string, size int) []int {
+	if name == result.Filter || size == 0 {
+		return p.filterOrder[:size]
+	}
+	return p.lassoSets[size-1]
+}
+
+// A picksKey names the picks of one frame, which the runs on the same groups share.
+type picksKey struct {
+	spec, groups, frame, learner string
+	most                         int
+	lasso                        bool
+}
+
+// sharedPicks returns picks that reach at least a size.
+func (c contest) sharedPicks(ctx context.Context, frame search.Frame, size int) (picks, error) {
+	const step = 32 // so that runs of most sizes ask for the same
+	most := min((size+step-1)/step*step, len(c.groups))
+	l, withLasso := c.linearSettings()[0], c.tooCostly(result.Lasso) == ""
+	key := picksKey{c.SpecKey(), fmt.Sprint(c.groups), fmt.Sprint(frame), fmt.Sprint(l), most, withLasso}
+	return cache.Get(c.Memory, key, func() (picks, int64, error) {
+		table, err := c.RankTable(ctx, frame, l, c.groups)
+		if err != nil {
+			return picks{}, 0, err
+		}
+		p := picks{filterOrder: slices.Clone(rank.Descending(table.FScores())[:most])}
+		if withLasso {
+			p.lassoSets, err = table.LassoSets(ctx, most)
+		}
+		return p, int64(8*most*most + len(key.groups)), err
+	})
+}

@@ -1,0 +1,56 @@
+package terminal
+
+import (
+	"fmt"
+	"strconv"
+
+	"github.com/tandem-fs/tandem/internal/job/result"
+)
+
+func worthRows(run result.Run) [][]string {
+	rows := [][]string{{"", "selected", "loss without it", "chosen in folds", "substitutes"}}
+	for _, w := range run.Worth {
+		chosen := "-"
+		if w.Chosen != nil {
+			chosen = fmt.Sprintf("%.0f%%", 100**w.Chosen)
+		}
+		rows = append(rows, []string{"", w.Group, figure(w.Loss), chosen, nameList(w.SubstituteNames())})
+	}
+	return rows
+}
+
+// sizeChangeRows is sizeRows for a long curve: each size says how it differs from the one before.
+func sizeChangeRows(r *result.Result, run result.Run) [][]string {
+	rows := [][]string{{"", "size", r.Metric, "with", "without"}}
+	for i, best := range run.Sizes {
+		size := strconv.Itoa(len(best.Groups))
+		if len(best.Groups) == len(run.Selected) {
+			size += " (chosen)"
+		}
+		added, dropped := run.SizeChange(i)
+		rows = append(rows, []string{"", size, figure(best.Score), nameList(added), nameList(dropped)})
+	}
+	return rows
+}
+
+// rivalRows sets a run's rivals beside it. It has only its heading if none has figures.
+func rivalRows(r *result.Result, run result.Run) [][]string {
+	rows := [][]string{{"rival of " + run.Name, "groups", r.Grid().Split + " " + r.Metric}}
+	own := r.Final(&run.Splits)
+	for _, v := range run.Rivals {
+		if figures := r.FinalOfRival(v); figures != nil && own != nil {
+			beside := besideScore(own.Of(r.Metric), figures.Of(r.Metric), v.RunOverRival)
+			rows = append(rows, []string{v.Title(), strconv.Itoa(v.Groups), beside})
+		}
+	}
+	return rows
+}
+
+// besideScore words another model's score, with a run's difference from it.
+func besideScore(own, other float64, gain *result.Gain) string {
+	mark := ""
+	if gain.Significant() {
+		mark = "*"
+	}
+	return fmt.Sprintf("%s (%s%s)", figure(other), signed(own-other), mark)
+}
