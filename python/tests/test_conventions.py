@@ -2,9 +2,11 @@ import re
 from pathlib import Path
 
 import pytest
+from sklearn.linear_model import Ridge
 from sklearn.naive_bayes import GaussianNB
 from sklearn.utils.estimator_checks import estimator_checks_generator
 
+import tandem.sklearn
 from tandem import Selector, SequentialFeatureSelector
 
 pytestmark = [pytest.mark.usefixtures("program"), pytest.mark.filterwarnings("ignore")]
@@ -13,7 +15,12 @@ DOCS = Path(__file__).parents[2] / "docs"
 
 CHECKS = [
     pytest.param(selector, check, id=f"{type(selector).__name__}-{check.func.__name__}")
-    for given in (SequentialFeatureSelector(GaussianNB(), "best", cv=2), Selector("gaussian-nb", cv=2, n_jobs=1))
+    for given in (
+        SequentialFeatureSelector(GaussianNB(), cv=2),
+        SequentialFeatureSelector(Ridge(), cv=2),
+        tandem.sklearn.SequentialFeatureSelector(GaussianNB(), n_features_to_select=1, cv=2),
+        Selector("gaussian-nb", cv=2, n_jobs=1),
+    )
     for selector, check in estimator_checks_generator(given)
     if "array_api" not in check.func.__name__  # which skips itself
 ]

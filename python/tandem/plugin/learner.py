@@ -65,15 +65,18 @@ def serve_learner(
     `versions` names everything that can change a result. `new` makes a learner from a plan's parameters.
     `regression` says that its learners heed `Problem.targets`.
     """
+    serve(versions, {"Learner": learner_methods(new, regression)})
+
+
+def learner_methods(new: Callable[[dict[str, Any]], Learner], regression: bool) -> dict[str, Method]:
     service = _Service(new, regression)
-    methods = {
+    return {
         "Check": Method(pb.CheckRequest, service.check),
         "Fit": Method(pb.FitRequest, service.fit),
         "Predict": Method(pb.Matrix, service.predict),
         "Save": Method(pb.Empty, service.save),
         "Load": Method(pb.LoadRequest, service.load),
     }
-    serve(versions, {"Learner": methods})
 
 
 class _Service:

@@ -44,7 +44,7 @@ class Fitted:
     def probabilities(self, x: csr_array) -> NDArray[np.float64]:
         result = np.zeros((x.shape[0], len(self.present)))
         rows = max(1, _MOST_DENSE_CELLS // 16 // x.shape[1]) if not self.sparse else x.shape[0]
-        with _repeatable(0):
+        with repeatable(0):
             for start in range(0, x.shape[0], rows):
                 batch = x[start : start + rows]
                 result[start : start + rows, self.present] = self._shares(batch if self.sparse else batch.toarray())
@@ -90,7 +90,7 @@ class Estimator:
 
         estimator, sparse = _seeded(self._template, seed), self._stays_sparse(problem.x)
         weights = {} if problem.weights is None else {_weight_param(estimator): problem.weights.copy()}
-        with self._threads.limit(limits=1), _repeatable(seed) as warned:
+        with self._threads.limit(limits=1), repeatable(seed) as warned:
             estimator.fit(problem.x if sparse else problem.x.toarray(), y, **weights)
         if not self._known_to_save:  # a run should fail at its first fit, not at its last
             saving.check(estimator, self._allowed)
@@ -149,7 +149,7 @@ def _weight_param(estimator: Any) -> str:
 
 
 @contextmanager
-def _repeatable(seed: int) -> Iterator[list[warnings.WarningMessage]]:
+def repeatable(seed: int) -> Iterator[list[warnings.WarningMessage]]:
     """Seeds the global generators, keeps joblib on this thread and collects warnings."""
     random.seed(seed)
     np.random.seed(seed)
