@@ -90,7 +90,7 @@ PEER_ENV := -u OPENBLAS_CORETYPE -u OPENBLAS_L2_SIZE OPENBLAS_NUM_THREADS=1 \
 
 bench: build
 	$(GO) build -tags noasm -o bin/tandem-noasm ./cmd/tandem
-	env $(PEER_ENV) $(PYTHON) -m bench $(ONLY) $(if $(FULL),--full) $(if $(PLAN),--plan "$(PLAN)")
+	env $(PEER_ENV) PYTHONPATH=python TANDEM=bin/tandem $(PYTHON) -m bench $(ONLY) $(if $(FULL),--full) $(if $(PLAN),--plan "$(PLAN)")
 
 generate:
 	$(GO) generate ./...

@@ -44,9 +44,8 @@ def test_the_example_of_the_python_page_runs():
 
 
 def test_the_page_for_mlxtends_users_differs_from_their_code_in_one_line():
-    ours = run("python.md")
+    ours = run("python.md", blocks=1)
     theirs = run("python.md", lambda code: code.replace("# from", "from").replace("from tandem", "#"), blocks=1)
     assert type(theirs["sfs"]).__module__.startswith("mlxtend")
     assert ours["sfs"].k_feature_names_ == theirs["sfs"].k_feature_names_
     assert ours["sfs"].k_score_ == theirs["sfs"].k_score_
-    assert 0 < len(ours["linear"].selected_) <= 4

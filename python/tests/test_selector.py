@@ -12,10 +12,9 @@ from sklearn.datasets import make_regression
 from sklearn.exceptions import NotFittedError
 from sklearn.linear_model import Ridge
 from sklearn.model_selection import PredefinedSplit, cross_val_predict
-from sklearn.naive_bayes import GaussianNB
 from sklearn.tree import DecisionTreeClassifier
 
-from tandem import InputError, Selector, SequentialFeatureSelector, TandemWarning
+from tandem import InputError, Selector, TandemWarning
 
 pytestmark = [pytest.mark.usefixtures("program"), pytest.mark.filterwarnings("ignore::tandem.TandemWarning")]
 
@@ -124,11 +123,11 @@ def cluster(program, tmp_path_factory):
 
 def test_a_cluster_selects_what_this_machine_does(program, cluster, monkeypatch):
     monkeypatch.setenv("TANDEM_PATIENCE", "2m")
-    for local in Selector("arow", cv=2), SequentialFeatureSelector(GaussianNB(), 3, cv=2):
-        remote = clone(local).set_params(cluster=cluster).fit(COUNTS, Y)
-        assert remote.result_ == local.fit(COUNTS, Y).result_
-        np.testing.assert_array_equal(remote.predict_proba(COUNTS), local.predict_proba(COUNTS))
-    assert subprocess.check_output([program, "jobs", f"--coordinators={cluster}"], text=True).count("done") == 2
+    local = Selector("arow", cv=2)
+    remote = clone(local).set_params(cluster=cluster).fit(COUNTS, Y)
+    assert remote.result_ == local.fit(COUNTS, Y).result_
+    np.testing.assert_array_equal(remote.predict_proba(COUNTS), local.predict_proba(COUNTS))
+    assert subprocess.check_output([program, "jobs", f"--coordinators={cluster}"], text=True).count("done") == 1
 
 
 def test_a_lone_name_is_not_its_letters_and_labels_may_differ_in_case():

@@ -4,11 +4,11 @@ import enum
 import pickle
 import warnings
 
-import draws
 import numpy as np
 import pandas as pd
 import pytest
 import sklearn
+from bench import draws
 from mlxtend.feature_selection import SequentialFeatureSelector as Peer
 from scipy import sparse
 from sklearn import feature_selection

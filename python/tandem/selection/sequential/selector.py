@@ -97,8 +97,7 @@ class SequentialFeatureSelector(Searching, MetaEstimatorMixin, SelectorMixin, Ba
 
     def fit(self, X: Any, y: Any, groups: Any = None, **fit_params: Any) -> Self:
         """Selects, and trains estimator_. After Ctrl-C it returns with the best subset so far."""
-        for name in [name for name in vars(self) if name.endswith("_") and not name.startswith("_")]:
-            delattr(self, name)  # a fit that fails must not leave half of each
+        self._forget()
         if y is None and get_tags(self).target_tags.required:
             raise ValueError(f"{type(self).__name__} requires y to be passed, but the target y is None")
         x, y = indexable(self._matrix(X, reset=True), self._target(y))
@@ -145,7 +144,7 @@ class SequentialFeatureSelector(Searching, MetaEstimatorMixin, SelectorMixin, Ba
             self.interrupted_ = True
             print("Interrupted: the selector holds the best subset so far.", file=sys.stderr)
         except BaseException:
-            vars(self).pop("support_", None)
+            self._forget()
             raise
         return self
 
@@ -248,6 +247,11 @@ class SequentialFeatureSelector(Searching, MetaEstimatorMixin, SelectorMixin, Ba
     def _get_support_mask(self) -> NDArray[np.bool_]:
         check_is_fitted(self)
         return self.support_
+
+    def _forget(self) -> None:
+        """Drops all that a fit has learnt, so that one that fails leaves nothing to be taken for its result."""
+        for name in [name for name in vars(self) if name.endswith("_") and not name.startswith("_")]:
+            delattr(self, name)
 
     def _scorer(self) -> Any:
         scoring = self._score_name()

@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-import pandas as pd
+import pandas as pd  # type: ignore[import-untyped]
+import tandem
+import tandem.sklearn
 from mlxtend.feature_selection import SequentialFeatureSelector as Mlxtend
 from sklearn import feature_selection, metrics, model_selection
 from sklearn.base import is_classifier
@@ -17,9 +19,6 @@ from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer, StandardScaler
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
-
-import tandem
-import tandem.sklearn
 
 ESTIMATORS = [
     LinearRegression(),
@@ -71,7 +70,7 @@ def _problem(random: np.random.Generator, most_columns: int) -> tuple[Any, Any, 
     estimator = _pick(random, ESTIMATORS)
     rows, columns = random.integers(70, 130), random.integers(4, most_columns + 1)
     x = random.normal(size=(rows, columns)) @ (np.eye(columns) + random.normal(0, 0.5, (columns, columns)))
-    y = x @ random.normal(size=columns) + random.normal(size=rows)
+    y: Any = x @ random.normal(size=columns) + random.normal(size=rows)
     x = x * random.uniform(0.3, 3, columns) + random.normal(size=columns)
     scorers = OF_NUMBERS
     if is_classifier(estimator):
