@@ -6,7 +6,6 @@ from typing import Any, Self
 
 import numpy as np
 from sklearn import feature_selection, get_config
-from sklearn.metrics import check_scoring
 from sklearn.utils import get_tags, indexable
 from sklearn.utils.validation import validate_data
 
@@ -67,7 +66,7 @@ class SequentialFeatureSelector(Searching, feature_selection.SequentialFeatureSe
         split_params, fold_params, _ = self._route(None, params)
         problem = Problem(
             self.estimator,
-            check_scoring(self.estimator, self.scoring),
+            self._scorer(),
             x,
             y,
             members=[[column] for column in range(columns)],

@@ -151,3 +151,18 @@ def test_the_operator_can_narrow_the_modules():
     Estimator(TREE, Allowed(["sklearn.tree"]))
     with pytest.raises(ValueError, match="outside the allowed modules"):
         Estimator(LOGISTIC, Allowed(["sklearn.tree"]))
+
+
+def test_class_weights_keep_their_classes_when_some_have_no_rows():
+    weighted = spec("linear_model.LogisticRegression", class_weight={"pairs": [[0, 1], [1, 1], [2, 1e4], [3, 1]]})
+    shares = Estimator(weighted, SKLEARN).fit(problem()).probabilities(problem().x)
+    assert shares.mean(axis=0).argmax() == 2 and shares[:, 2].mean() > 0.35
+
+
+def test_a_tuned_threshold_predicts_alike_once_saved():
+    x, y = problem().x, (np.arange(60) % 5 == 0).astype(np.int32)
+    tuned = spec("model_selection.TunedThresholdClassifierCV", estimator=LOGISTIC, cv=2, thresholds=5)
+    learner = Estimator(tuned | {"follow_predict": True}, SKLEARN)
+    model = learner.fit(Problem(x, y, 2))
+    assert model.probabilities(x).argmax(axis=1).any(), "the threshold is not below a half"
+    np.testing.assert_array_equal(learner.load(model.save()).probabilities(x), model.probabilities(x))

@@ -11,7 +11,8 @@ from sklearn.base import clone, is_regressor
 from sklearn.datasets import make_regression
 from sklearn.exceptions import NotFittedError
 from sklearn.linear_model import Ridge
-from sklearn.model_selection import PredefinedSplit, cross_val_predict
+from sklearn.model_selection import FixedThresholdClassifier, PredefinedSplit, cross_val_predict
+from sklearn.naive_bayes import GaussianNB
 from sklearn.tree import DecisionTreeClassifier
 
 from tandem import InputError, Selector, TandemWarning
@@ -190,3 +191,16 @@ def test_three_views_vote_within_a_budget():
     assert selector.view_weights_["noise"] == 0 and sum(selector.view_weights_.values()) == pytest.approx(1)
     assert set(selector.selected_) <= {1, 2, 3, 4} and selector.cost_ == len(selector.selected_) > 1
     assert selector.alpha_ is None and selector.score(np.column_stack([COUNTS, noise]), Y) > 0.7
+
+
+def test_what_was_selected_from_an_array_can_be_kept():
+    x = np.column_stack([RANDOM.random(150), hint()])
+    first = Selector("gaussian-nb", cv=2).fit(x, Y)
+    assert set(clone(first).set_params(keep=first.selected_).fit(x, Y).selected_) >= set(first.selected_) >= {"1"}
+
+
+def test_a_parameter_names_a_class_by_its_label():
+    x, y = hint()[:, None], np.where(Y == 0, 1, 2)
+    estimator = FixedThresholdClassifier(GaussianNB(), threshold=0.02, pos_label=1)
+    selector = Selector(estimator, metric="accuracy", strategy="all", cv=2, n_jobs=1).fit(x, y)
+    np.testing.assert_array_equal(selector.predict(x), estimator.fit(x, y).predict(x))

@@ -164,6 +164,14 @@ def test_a_pipeline_routes_metadata_to_the_estimator_the_scorer_and_the_splitter
     assert seen and all(seen)
 
 
+def test_routed_weights_do_not_reach_a_scorer_that_is_named():
+    wanted = Peer(GaussianNB(), 2, cv=2).fit(FEW, Y, sample_weight=WEIGHTS)
+    with sklearn.config_context(enable_metadata_routing=True):
+        bayes = GaussianNB().set_fit_request(sample_weight=True)
+        pipeline = make_pipeline(SequentialFeatureSelector(bayes, 2, cv=2), bayes).fit(FEW, Y, sample_weight=WEIGHTS)
+    np.testing.assert_equal(pipeline[0].subsets_, wanted.subsets_)
+
+
 def test_a_grid_may_name_the_estimator_as_mlxtend_does():
     selector = SequentialFeatureSelector(LogisticRegression()).set_params(logisticregression__C=3, estimator__tol=1)
     assert (selector.estimator.C, selector.estimator.tol) == (3, 1)

@@ -67,6 +67,8 @@ class Learners:
         match value:
             case np.generic() | np.ndarray():
                 return self._value(value.tolist(), name)
+            case bool() | str() | int() | float() if name in ("pos_label", "constant") and self._labels.names:
+                return {"int": self._labels.code(value, name)}
             case None | bool() | str():
                 return value
             case int():

@@ -32,7 +32,7 @@ class Columns:
         named = hasattr(x, "columns")
         self.given: list[Any] = list(x.columns) if named else [str(i) for i in range(x.shape[1])]
         self.plain = plain_names(self.given if named else (f"x{name}" for name in self.given))
-        self._position = {name: i for i, name in enumerate(self.given)} if named else {}
+        self._position = {name: i for i, name in enumerate(self.given)}
 
     def find(self, column: Any, parameter: str) -> int:
         if isinstance(column, Integral) and 0 <= int(column) < len(self.given):
@@ -79,10 +79,10 @@ class Labels:
         """Returns the labels of a regression, whose rows are all alike in having no class."""
         return cls(np.empty(0), np.zeros(rows, np.intp), [])
 
-    def code(self, label: object) -> int:
+    def code(self, label: object, parameter: str = "class_weight") -> int:
         known = self.classes.tolist()
         if label not in known:
-            raise ValueError(f"class_weight names {label!r}, which is no class of y")
+            raise ValueError(f"{parameter} names {label!r}, which is no class of y")
         return int(known.index(label))
 
 

@@ -89,6 +89,8 @@ class Estimator:
             return Fitted(constant, present, True, self._allowed, self._follow_predict)
 
         estimator, sparse = _seeded(self._template, seed), self._stays_sparse(problem.x)
+        if not present.all():
+            _renumber_classes(estimator, present)
         weights = {} if problem.weights is None else {_weight_param(estimator): problem.weights.copy()}
         with self._threads.limit(limits=1), repeatable(seed) as warned:
             estimator.fit(problem.x if sparse else problem.x.toarray(), y, **weights)
@@ -139,6 +141,18 @@ def _seeded(template: Any, seed: int) -> Any:
         elif name == "n_jobs" and value is not None:
             estimator.set_params(**{key: 1})
     return estimator
+
+
+def _renumber_classes(estimator: Any, present: NDArray[np.bool_]) -> None:
+    """Has the parameters that name classes skip those without training rows, as the labels do."""
+    number = {int(label): position for position, label in enumerate(np.flatnonzero(present))}
+    for key, value in estimator.get_params().items():
+        name = key.rpartition("__")[2]
+        if name == "class_weight" and isinstance(value, dict):
+            weights = {number[label]: weight for label, weight in value.items() if label in number}
+            estimator.set_params(**{key: weights})
+        elif name in ("pos_label", "constant") and isinstance(value, int):
+            estimator.set_params(**{key: number.get(value, -1)})  # which the estimator refuses
 
 
 def _weight_param(estimator: Any) -> str:

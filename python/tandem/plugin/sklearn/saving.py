@@ -14,6 +14,7 @@ from typing import Any
 import numpy as np
 import scipy.sparse
 from sklearn.base import BaseEstimator
+from sklearn.model_selection import FixedThresholdClassifier, TunedThresholdClassifierCV
 
 from tandem.plugin.sklearn.allowed import FILE_PARAMS, Allowed
 
@@ -62,6 +63,18 @@ def _without_padding(array: Any) -> Any:
     return clean
 
 
+def _with_fixed_threshold(tuned: Any) -> Any:
+    """Returns a model that predicts alike. The tuned one asks its scorer, which is not saved, for a class."""
+    fixed = FixedThresholdClassifier(
+        tuned.estimator,
+        threshold=tuned.best_threshold_,
+        pos_label=tuned._curve_scorer._get_pos_label(),
+        response_method=tuned.response_method,
+    )
+    fixed.estimator_ = tuned.estimator_
+    return fixed
+
+
 class _Writer:
     def __init__(self, allowed: Allowed) -> None:
         self._allowed = allowed
@@ -72,6 +85,8 @@ class _Writer:
             return value
         if type(value).__module__ == "sklearn.metrics._scorer":  # it calls methods by name, and only fitting needs it
             return None
+        if isinstance(value, TunedThresholdClassifierCV) and hasattr(value, "best_threshold_"):
+            value = _with_fixed_threshold(value)
         tag, *arguments = self._take_apart(value)
         return [tag, *arguments] if tag in ("array", "name") else [tag, *map(self.write, arguments)]
 

@@ -41,8 +41,10 @@ class Searching:
     def _fold_router(self) -> Any:
         router = MetadataRouter(owner=type(self).__name__)
         router.add(estimator=self.estimator, method_mapping=MethodMapping().add(caller="fit", callee="fit"))
-        scorer = check_scoring(self.estimator, self.scoring)
-        return router.add(scorer=scorer, method_mapping=MethodMapping().add(caller="fit", callee="score"))
+        return router.add(scorer=self._scorer(), method_mapping=MethodMapping().add(caller="fit", callee="score"))
+
+    def _scorer(self) -> Any:
+        return check_scoring(self.estimator, self.scoring)
 
     def _route(self, groups: Any, params: dict[str, Any]) -> tuple[dict[str, Any], dict[str, Any], dict[str, Any]]:
         """Returns the parameters for the splitter, for cross_val_score, and for the estimator's own fit."""

@@ -8,9 +8,10 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 from scipy import stats
+from sklearn import get_config
 from sklearn.base import BaseEstimator, MetaEstimatorMixin, clone, is_classifier
 from sklearn.feature_selection import SelectorMixin
-from sklearn.metrics import accuracy_score, check_scoring, r2_score
+from sklearn.metrics import accuracy_score, get_scorer, r2_score
 from sklearn.utils import get_tags, indexable, metadata_routing
 from sklearn.utils._set_output import _get_output_config
 from sklearn.utils.metaestimators import available_if
@@ -259,7 +260,12 @@ class SequentialFeatureSelector(Searching, MetaEstimatorMixin, SelectorMixin, Ba
             raise sizes.ParameterError(
                 "the estimator is no classifier or regressor: give scoring, or use tandem.Selector"
             )
-        return check_scoring(self.estimator, scoring) if isinstance(scoring, str) else scoring
+        if not isinstance(scoring, str):
+            return scoring
+        scorer = get_scorer(scoring)
+        if get_config()["enable_metadata_routing"]:  # a name cannot ask for weights, so they weigh training alone
+            scorer.set_score_request(sample_weight=False)
+        return scorer
 
     def _rules(self, allowed: range, keep: list[int]) -> Rules:
         if self.tol is not None and not (isinstance(self.tol, Real) and np.isfinite(float(self.tol))):
