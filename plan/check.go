@@ -6,16 +6,11 @@ import (
 	"strings"
 )
 
-// The default learners.
-const (
-	defaultClassifier = "l2r-lr-dual"
-	defaultRegressor  = "ridge"
-)
-
 // check finds the wrong values and fills in the defaults that depend on other keys.
 func (l *loader) check() {
 	l.resolvePaths()
 	l.checkData()
+	l.chooseDefaults()
 	l.checkSplit()
 	l.checkFeatures()
 	groups := map[string]string{}
@@ -33,6 +28,8 @@ func (l *loader) check() {
 	l.checkMetric()
 	l.checkSearch()
 	l.checkCosts()
+	l.fillSearch()
+	l.checkSize()
 }
 
 // checkViews makes each of several files a view, unless the plan has its own.
@@ -66,19 +63,21 @@ func (l *loader) checkSet(key, name, members string, patterns []string, names ma
 }
 
 func (l *loader) checkLearners() {
-	defaultLearner := defaultClassifier
-	if l.Data.Regression() || l.Split.LeaveOneOut {
-		defaultLearner = defaultRegressor
-	}
+	defaultLearner := l.defaultLearner()
 	if !l.Has("learners") {
 		l.Learners = []Learner{{Type: defaultLearner}}
 	} else if len(l.Learners) == 0 {
 		l.fail("learners", "learners is empty: leave it out for %s, or name one, as in learners: [multinomial-nb]",
 			defaultLearner)
 	}
+	l.checkLearnerList("learners", l.Learners)
+	l.checkLearnerList("search.learners", l.Search.Learners)
+}
+
+func (l *loader) checkLearnerList(list string, learners []Learner) {
 	names := map[string]string{}
-	for i := range l.Learners {
-		key, learner := item("learners", i), &l.Learners[i]
+	for i := range learners {
+		key, learner := item(list, i), &learners[i]
 		if !l.checkLearner(key, learner) {
 			continue
 		}

@@ -13,6 +13,7 @@ import (
 
 // What a strategy may do, and so which of a plan's keys it heeds.
 func goesBackward(s search.Strategy) bool  { return s.Backward }
+func hasExperts(s search.Strategy) bool    { return s.Experts }
 func scoresSubsets(s search.Strategy) bool { return !s.Selects }
 
 // strategiesThat names the strategies for which a condition holds, as alternatives.
@@ -81,13 +82,13 @@ func (l *loader) checkViewLearners() {
 
 // checkMetric holds the metric against what is predicted.
 func (l *loader) checkMetric() {
-	kind, key, byDefault := metric.Classes, "data.label", metric.MRR
+	kind, key := metric.Classes, "data.label"
 	other := "name the column in data.target if it is a number to predict"
 	if l.Data.Regression() {
-		kind, key, byDefault = metric.Numbers, "data.target", metric.RMSE
+		kind, key = metric.Numbers, "data.target"
 		other = "name the column in data.label if it holds classes"
 	}
-	l.Metric = cmp.Or(l.Metric, byDefault)
+	l.Metric = cmp.Or(l.Metric, l.defaultMetric())
 	if !metric.Exists(l.Metric) || metric.Named(l.Metric).Target == kind || l.Data.Outcome() == "" {
 		return // decoding has complained of an unknown one
 	}
@@ -123,5 +124,30 @@ func (l *loader) checkSearch() {
 	case gain < 0 || gain >= 1:
 		l.fail("search.min_gain", "search.min_gain must be at least 0 and below 1: "+
 			"it is an amount of the metric, such as 0.002")
+	}
+}
+
+// checkSize holds the keys of a nested search against each other.
+func (l *loader) checkSize() {
+	const key = "search.size"
+	s := l.Search
+	if s.Size != HeldOutSize {
+		for _, own := range []string{"search.learners", "search.pool"} {
+			if l.Has(own) && l.Decoded(key) {
+				l.fail(own, "%s needs rows that the search did not see: add size: %s to search, or remove it", own, HeldOutSize)
+			}
+		}
+		return
+	}
+	if s.Floating == "figueroa" {
+		l.fail(key, "size: %s compares the best selection of each size, and floating: figueroa keeps only one: "+
+			"remove either", HeldOutSize)
+	}
+	if search.AnyStrategy(l.Strategies, hasExperts) {
+		l.fail(key, "the experts of %s go by their own scores: remove %s, or run them in a plan of their own",
+			strategiesThat(hasExperts), key)
+	}
+	if s.Pool != nil && *s.Pool < 0 {
+		l.fail("search.pool", "search.pool must be a number of groups, or 0 for all of them")
 	}
 }

@@ -42,18 +42,25 @@ func readFile(path string) ([]byte, error) {
 }
 
 // Parse is Load for the text that a file at path would hold.
-func Parse(path string, text []byte) (*Plan, error) {
+func Parse(path string, text []byte) (*Plan, error) { return parse(path, text, "") }
+
+// UnderPaperDefaults returns the plan as if it said defaults: paper, unless it has that key.
+func (p *Plan) UnderPaperDefaults() (*Plan, error) { return parse(p.file, p.text, PaperDefaults) }
+
+func parse(path string, text []byte, defaults string) (*Plan, error) {
 	root, err := document(path, text)
 	if err != nil {
 		return nil, err
 	}
 	p := &Plan{
-		Name:   strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)),
-		Split:  Split{Repeats: 1},
-		Seed:   1,
-		file:   path,
-		lines:  map[string]int{},
-		broken: map[string]bool{},
+		Name:     strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)),
+		Split:    Split{Repeats: 1},
+		Seed:     1,
+		Defaults: defaults,
+		file:     path,
+		text:     text,
+		lines:    map[string]int{},
+		broken:   map[string]bool{},
 	}
 	l := &loader{Plan: p, uncomposed: map[*string]string{}, brokenWithin: map[string]bool{}}
 	l.values = expandedSize(root, map[*yaml.Node]int{})

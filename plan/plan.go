@@ -10,9 +10,10 @@ import (
 )
 
 // A Plan says what to select from, with which learners and by which searches.
-// Load fills in every default.
+// Load fills in the defaults, and FitTo those that depend on the table.
 type Plan struct {
 	Name       string             `yaml:"name" doc:"The job's name. It defaults to the plan's, without the extension."`
+	Defaults string `yaml:"defaults" oneof:"set of defaults" doc:"Whether the keys left out fit the table, or are as in Figueroa et al. 2018. It is paper if the plan names only that paper's learners."`
 	Data       Data               `yaml:"data" doc:"The table, how to read it, and the columns that are not features."`
 	Split      Split              `yaml:"split" doc:"Which rows train, which validate and which are held out for the test figures."`
 	Features   []Feature          `yaml:"features" doc:"Entries that turn raw columns, such as texts and dates, into those to select from."`
@@ -22,13 +23,14 @@ type Plan struct {
 	Learners   []Learner          `yaml:"learners" doc:"The learners, each of which runs with each strategy."`
 	Strategies []string           `yaml:"strategies" oneof:"strategy" doc:"The searches. The default is sffs, with dual-sffs for two views and multi-sffs for more."`
 	Subsets    []GroupSet         `yaml:"subsets" doc:"The selections that the strategy all scores, one run each."`
-	Metric     string             `yaml:"metric" oneof:"metric" doc:"What the searches improve. The default is mrr, or rmse for a target."`
+	Metric     string             `yaml:"metric" oneof:"metric" doc:"What the searches improve. The default is log-loss, or mrr as in the paper, or rmse for a target."`
 	Search     Search             `yaml:"search" doc:"Limits and variants of the searches."`
 	Refit      bool               `yaml:"refit" doc:"Whether the final model trains on the validation rows too."`
 	Rivals     *bool              `yaml:"rivals" doc:"Whether each run is set against four rivals, weighs its groups and saves a model of each size."`
 	Seed       uint64             `yaml:"seed" doc:"The seed of every random choice."`
 
 	file  string
+	text []byte
 	lines map[string]int // by key
 	// broken marks the keys that could not be decoded and, once it is loaded, those that were refused.
 	broken map[string]bool
@@ -95,7 +97,11 @@ type Search struct {
 	Keep      []string `yaml:"keep" doc:"Patterns for the groups that are always selected."`
 	MinGain   float64  `yaml:"min_gain" doc:"By how much a larger selection must improve the metric."`
 	Patience  int      `yaml:"patience" doc:"How many steps in a row may fail to improve on the best selection."`
-	Floating  string   `yaml:"floating" oneof:"floating rule" doc:"How the search floats. All but figueroa, the default, visit every size."`
+	Floating  string   `yaml:"floating" oneof:"floating rule" doc:"How the search floats. All but figueroa, the paper's rule, visit every size."`
+	Size string `yaml:"size" oneof:"rule for the size" doc:"Whether rows that the search did not see choose how many groups to keep, or the search's own best score does."`
+	Learners []Learner `yaml:"learners" doc:"Cheap learners that search in place of the runs' own. Rows that they did not see choose among their selections."`
+	// Pool is nil if the plan leaves it out.
+	Pool *int `yaml:"pool" doc:"How many groups the search chooses from: those that matter most to a model of all. 0 is all of them."`
 	// Shortlist is nil if the plan leaves it to each learner.
 	Shortlist  *int          `yaml:"shortlist" doc:"How many of a step's candidates get a full fit, once a cheap score has ranked them. 0 is all."`
 	TimeBudget time.Duration `yaml:"time_budget" doc:"A time such as 90s or 1h30m, after which the searches end with their best so far."`

@@ -82,7 +82,8 @@ func TestEveryWayToSaveAPlanReadsAlike(t *testing.T) {
 			{Type: "nb", Name: "soft", Params: map[string]any{"smoothing": 2.0, "scale": "none", "fast": true}}},
 		Strategies: []string{"all", "dual-sffs"},
 		Subsets:    []GroupSet{{"W", []string{"web"}}},
-		Metric:     "accuracy", Search: Search{MaxSteps: 20}, Refit: true, Seed: 1<<64 - 1,
+		Metric:     "accuracy", Search: Search{MaxSteps: 20, Size: HeldOutSize, Floating: "pudil", Patience: 3},
+		Defaults: TableDefaults, Refit: true, Rivals: new(true), Seed: 1<<64 - 1,
 	}
 	utf16 := []byte{0xff, 0xfe}
 	for _, b := range []byte(strings.Replace(full, "😀", `\U0001F600`, 1)) {
@@ -112,10 +113,11 @@ func TestEveryWayToSaveAPlanReadsAlike(t *testing.T) {
 }
 
 func TestDefaults(t *testing.T) {
-	sameValues(t, mustParse(t, smallest+"groups:\nsearch:\n"), &Plan{
+	sameValues(t, mustParse(t, smallest+"defaults: paper\ngroups:\nsearch:\n"), &Plan{
 		Name: "plan", Data: Data{Paths: Paths{Path: filepath.Join("dir", "t.csv")}, Label: "y"},
 		Split:    Split{Train: 0.6, Validation: 0.2, Test: 0.2, Repeats: 1},
 		Learners: []Learner{{Type: "nb", Name: "nb"}}, Strategies: []string{"sffs"}, Metric: "mrr", Seed: 1,
+		Defaults: PaperDefaults, Search: Search{Size: BestSize},
 	})
 	p := mustParse(t, smallest+"views: [{name: a, groups: a}, {name: b, groups: b}]")
 	if want := []string{"sffs", "dual-sffs"}; !reflect.DeepEqual(p.Strategies, want) {
@@ -162,7 +164,7 @@ func TestFractionsAreCompleted(t *testing.T) {
 
 		"{train: 0.333, validation: 0.333, test: 0.333}": {0.333, 0.333, 0.333},
 	} {
-		s := mustParse(t, smallest+"split: "+split).Split
+		s := mustParse(t, smallest+"defaults: paper\nsplit: "+split).Split
 		if got := [3]float64{s.Train, s.Validation, s.Test}; got != want {
 			t.Errorf("%s gives %v, want %v", split, got, want)
 		}

@@ -11,14 +11,16 @@ import (
 
 // choices lists the words that a field may hold, by the noun in its oneof tag.
 var choices = map[string][]string{
-	"strategy":      search.StrategyNames(nil),
-	"metric":        metric.Names(),
-	"floating rule": {"figueroa", "pudil", "mlxtend", "none"},
-	"column type":   {"text", "number"},
-	"format":        {"arff", "arrow", "csv", "jsonl", "libsvm", "parquet", "tsv", "xlsx"},
-	"decimal mark":  {".", ","},
-	"language":      {"en", "ja"},
-	"kind of links": {"order", "dependencies", "both"},
+	"strategy":          search.StrategyNames(nil),
+	"metric":            metric.Names(),
+	"floating rule":     {"figueroa", "pudil", "mlxtend", "none"},
+	"set of defaults":   {TableDefaults, PaperDefaults},
+	"rule for the size": {HeldOutSize, BestSize},
+	"column type":       {"text", "number"},
+	"format":            {"arff", "arrow", "csv", "jsonl", "libsvm", "parquet", "tsv", "xlsx"},
+	"decimal mark":      {".", ","},
+	"language":          {"en", "ja"},
+	"kind of links":     {"order", "dependencies", "both"},
 	"family": {
 		"words", "sentences", "sentiment", "entities", "phrases", "dependencies", "verbs", "predicates",
 		"wordnet", "collocations", "concepts", "graph",

@@ -18,6 +18,9 @@ const (
 func (l *loader) checkSplit() {
 	s := &l.Split
 	before := len(l.problems)
+	if l.foldsByDefault() {
+		s.ValidationFolds = defaultFolds
+	}
 	l.checkCount("split.validation_folds", s.ValidationFolds, 2, maxFolds)
 	l.checkCount("split.test_folds", s.TestFolds, 2, maxFolds)
 	l.checkCount("split.repeats", s.Repeats, 1, maxTrials)
@@ -70,7 +73,7 @@ func (l *loader) checkValidationRepeats() {
 	l.checkCount(key, s.ValidationRepeats, 1, maxFolds)
 	switch folds := s.ValidationFolds * s.ValidationRepeats; {
 	case s.ValidationRepeats < 2 || s.ValidationRepeats > maxFolds:
-	case !l.Has("split.validation_folds"):
+	case s.ValidationFolds == 0:
 		l.fail(key, "%s shuffles the validation folds, and there are none: add validation_folds: 5, or remove it", key)
 	case folds > maxFolds:
 		l.fail(key, "validation_folds × validation_repeats is %d and the limit is %d: lower one of them",

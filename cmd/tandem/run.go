@@ -113,7 +113,7 @@ func (l *localJob) start(
 	if err := l.prepare(ctx, p, drafted, flags.cache); err != nil {
 		return err
 	}
-	if err := l.claim(ctx, durable.Exposes(flags.out, p.Inputs()...)); err != nil {
+	if err := l.claim(ctx, p, flags.cache, durable.Exposes(flags.out, p.Inputs()...)); err != nil {
 		return l.explain(ctx, err)
 	}
 	if drafted != nil {

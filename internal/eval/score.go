@@ -47,8 +47,13 @@ func scoreCandidates(ctx context.Context, f *fit.Fitter, ask search.Ask, span ta
 
 // newScoreFunc predicts every row, unless a stand-in knows all that the metric needs without that.
 func newScoreFunc(ctx context.Context, f *fit.Fitter, ask search.Ask) (scoreFunc, error) {
-	if ask.Evidence {
+	switch {
+	case ask.Evidence:
 		return scoreByEvidence(ctx, f, ask)
+	case ask.Given != nil:
+		return scoreGiven(f, ask), nil
+	case ask.Importance:
+		return scoreByImportance(ctx, f, ask)
 	}
 	m := f.Spec.MetricNamed(ask.Metric)
 	if !ask.Sides[0].StandIn || ask.ByCategory || m.OfSquares == nil {

@@ -75,6 +75,9 @@ func (s *Spec) checkRun(run Run) error {
 	if !known || !strategy.Takes(len(run.Views)) || !strategy.Votes() && len(run.Views) != 1 {
 		return fmt.Errorf("no strategy %q takes %d views", run.Strategy, len(run.Views))
 	}
+	if err := s.checkNesting(run); err != nil {
+		return err
+	}
 	for _, view := range run.Views {
 		if min(view.Learner, run.Learner) < 0 || max(view.Learner, run.Learner) >= len(s.Learners) {
 			return errors.New("it names a learner that the job lacks")
@@ -88,6 +91,22 @@ func (s *Spec) checkRun(run Run) error {
 			return !found
 		}) {
 			return errors.New("a view must keep groups of its own, in order")
+		}
+	}
+	return nil
+}
+
+func (s *Spec) checkNesting(run Run) error {
+	n := run.Nesting
+	if n == nil {
+		return nil
+	}
+	if strategy := run.Method(); !strategy.Selects || strategy.Experts || !s.Pudil || n.Pool < 0 {
+		return errors.New("its search cannot be nested")
+	}
+	for _, searcher := range append(slices.Clip(n.Searchers), search.Searcher{Learner: n.Replaced}) {
+		if searcher.Learner < 0 || searcher.Learner >= len(s.Learners) {
+			return errors.New("it searches with a learner that the job lacks")
 		}
 	}
 	return nil

@@ -49,16 +49,20 @@ type Spec struct {
 	// Positive is metric.Metric.Positive.
 	Positive *int `json:"positive,omitempty"`
 	search.Rules
-	Refit bool   `json:"refit,omitempty"`
-	Seed  uint64 `json:"seed"`
 	// Rivals has finishing add the rivals, the worth of each group and the models of other sizes.
 	Rivals bool `json:"rivals,omitempty"`
+	// ToTheLetter says that the plan names its floating rule, where the Rules and Runs do not show that.
+	ToTheLetter bool   `json:"to_the_letter,omitempty"`
+	Refit       bool   `json:"refit,omitempty"`
+	Seed        uint64 `json:"seed"`
 	// Budget is how long the searches may be worked on, or 0 for no limit.
 	Budget time.Duration `json:"budget,omitempty"`
 	// Scorer, unless nil, scores the subsets in place of the learners and the metric.
 	Scorer *Scorer `json:"scorer,omitempty"`
 	// Warnings are what preparing noticed in the data, worded without paths.
 	Warnings []string `json:"warnings,omitempty"`
+	// Choices word the defaults that were fitted to the table.
+	Choices []string `json:"choices,omitempty"`
 }
 
 // A Group is what a search adds or removes: ascending indices of prepared columns.
@@ -102,6 +106,17 @@ type Run struct {
 	Subset   string `json:"subset,omitempty"`
 	// Views are the plan's if the strategy has them vote, and otherwise one without a name.
 	Views []View `json:"views"`
+	// Nesting is there if rows that the search did not see choose the size of the selection.
+	Nesting *search.Nesting `json:"nesting,omitempty"`
+}
+
+// LearnerOn returns the learner that predicts a split's rows for a view. On validation rows that is the one that searched.
+func (r Run) LearnerOn(split search.Split, view int, found search.Outcome) int {
+	own := r.Views[view].Learner
+	if split.Validates() && found.Choice != nil && own == r.Nesting.Replaced {
+		return found.Choice.Learner
+	}
+	return own
 }
 
 // Method returns the run's strategy, as the table describes it.
@@ -178,11 +193,12 @@ func (s *Spec) WithNumerics(numerics int) *Spec {
 	return &next
 }
 
-// SameWork reports whether two specs differ at most in numerics and warnings,
+// SameWork reports whether two specs differ at most in numerics and wording,
 // as do those that two releases make of one plan and table.
 func (s *Spec) SameWork(other *Spec) bool {
 	reworded := *other
 	reworded.Warnings = s.Warnings
+	reworded.Choices = s.Choices
 	return s.Digest() == reworded.Digest()
 }
 

@@ -5,6 +5,7 @@ import (
 
 	"github.com/tandem-fs/tandem/internal/data/blob"
 	"github.com/tandem-fs/tandem/internal/job/search"
+	"github.com/tandem-fs/tandem/internal/numeric/metric"
 )
 
 // A RunState is all that has been decided about one run. It is an immutable value that
@@ -84,7 +85,21 @@ func (s *Spec) NewSearch(run Run, trial int) search.Search {
 	if s.Scorer != nil {
 		return search.Scored{Floating: search.NewFloating(setup.Space, setup.Rules), Rules: s.Scorer.Rules}
 	}
+	setup.Rules.Plateau = s.plateauMetric(run)
+	if run.Nesting != nil {
+		return search.NewNested(strategy, setup, *run.Nesting)
+	}
 	return strategy.Start(setup)
+}
+
+// plateauMetric returns search.Rules.Plateau. A plan that names its floating rule has none. Neither has a job that was
+// submitted under numerics 1, whose answers must still be those to its first asks when the log is replayed.
+func (s *Spec) plateauMetric(run Run) string {
+	named := s.ToTheLetter || s.Pudil && run.Nesting == nil
+	if named || s.Numerics < 2 || !s.Scoring().Counts {
+		return ""
+	}
+	return metric.LogLoss
 }
 
 func (r Run) views() (views []search.View) {

@@ -74,6 +74,14 @@ func WithMissingFlags(l job.Learner) job.Learner {
 	return l
 }
 
+// FillingGaps returns a learner that sees the rows as another does, but with missing numbers filled in and flagged.
+func FillingGaps(l job.Learner) job.Learner {
+	if kinds[l.Type].keepsMissing {
+		l.Type = ""
+	}
+	return WithMissingFlags(l)
+}
+
 // ClassWeights returns whether a resolved learner gives every class the same total weight,
 // and otherwise the weights of the classes that it names.
 func ClassWeights(l job.Learner) (balance bool, named map[string]float64) {

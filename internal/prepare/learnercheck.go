@@ -27,11 +27,14 @@ func checkLearners(
 		return ok
 	}
 	shared := columnsOfListed(p, set, chosen, data.Columns)
-	kept := learnerSet{ofView: set.ofView}
+	kept := learnerSet{ofView: set.ofView, searchers: set.searchers}
 	for _, l := range set.listed {
 		if takes(l, shared) {
 			kept.listed = append(kept.listed, l)
 		}
+	}
+	for _, l := range set.searchers {
+		takes(l, shared)
 	}
 	for i, l := range set.ofView {
 		if l.exists() {
@@ -43,7 +46,7 @@ func checkLearners(
 
 // checkClassWeights reports whether every class that a learner weights exists, and complains of the first that does not.
 func checkClassWeights(set learnerSet, classes []string, r *report) bool {
-	for _, l := range slices.Concat(set.listed, set.ofView) {
+	for _, l := range slices.Concat(set.listed, set.ofView, set.searchers) {
 		_, named := learn.ClassWeights(l.Learner)
 		for _, class := range slices.Sorted(maps.Keys(named)) {
 			if !slices.Contains(classes, class) {

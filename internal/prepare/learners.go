@@ -13,14 +13,6 @@ import (
 	"github.com/tandem-fs/tandem/plan"
 )
 
-// paper is the type that stands for the fourteen learners of Figueroa et al. 2018.
-const paper = "paper"
-
-var paperTypes = []string{
-	"multinomial-nb", "bernoulli-nb", "averaged-hinge", "cw", "scw1", "scw2", "arow",
-	"pa", "pa1", "pa2", "loglinear-sgd", "maxent", "l1r-l2loss-svc", "l2r-lr-dual",
-}
-
 // A planLearner is one of the plan's learners, with its parameters filled in.
 type planLearner struct {
 	job.Learner
@@ -38,12 +30,14 @@ type learnerSet struct {
 	listed []planLearner
 	// ofView has an entry for each view.
 	ofView []planLearner
+	// searchers search in place of the listed ones.
+	searchers []planLearner
 }
 
 // each returns the set with a change made to every learner.
 func (s learnerSet) each(change func(*planLearner)) learnerSet {
-	changed := learnerSet{listed: slices.Clone(s.listed), ofView: slices.Clone(s.ofView)}
-	for _, list := range [][]planLearner{changed.listed, changed.ofView} {
+	changed := learnerSet{listed: slices.Clone(s.listed), ofView: slices.Clone(s.ofView), searchers: slices.Clone(s.searchers)}
+	for _, list := range [][]planLearner{changed.listed, changed.ofView, changed.searchers} {
 		for i := range list {
 			change(&list[i])
 		}
@@ -64,7 +58,7 @@ func resolveLearners(p *plan.Plan, r *report) learnerSet {
 	var set learnerSet
 	for i, l := range p.Learners {
 		key := fmt.Sprintf("learners[%d]", i)
-		if l.Type == paper {
+		if l.Type == plan.PaperLearners {
 			set.listed = append(set.listed, paperLearners(p, key, l, r)...)
 		} else {
 			set.listed = append(set.listed, resolveLearner(key, l, r))
@@ -73,6 +67,12 @@ func resolveLearners(p *plan.Plan, r *report) learnerSet {
 	for i, view := range p.Views {
 		key := fmt.Sprintf("views[%d].learner", i)
 		set.ofView = append(set.ofView, resolveViewLearner(key, view.Learner, set.listed, r))
+	}
+	for i, l := range p.Search.Learners {
+		set.searchers = append(set.searchers, resolveLearner(fmt.Sprintf("search.learners[%d]", i), l, r))
+	}
+	if p.FitsTable() {
+		set = set.each(func(l *planLearner) { l.Learner = learn.WithMissingFlags(l.Learner) })
 	}
 	if p.Data.Regression() {
 		checkRegressors(p, set, r)
@@ -85,7 +85,7 @@ func resolveLearners(p *plan.Plan, r *report) learnerSet {
 
 // entries lists the first learner of each entry of the plan, which speaks for the others.
 func (s learnerSet) entries() (learners []planLearner) {
-	for _, l := range slices.Concat(s.listed, s.ofView) {
+	for _, l := range slices.Concat(s.listed, s.ofView, s.searchers) {
 		if l.exists() && !slices.ContainsFunc(learners, func(other planLearner) bool { return other.key == l.key }) {
 			learners = append(learners, l)
 		}
@@ -116,9 +116,9 @@ func checkRegressors(p *plan.Plan, set learnerSet, r *report) {
 func paperLearners(p *plan.Plan, key string, entry plan.Learner, r *report) []planLearner {
 	var learners []planLearner
 	before := len(r.problems)
-	for _, typ := range paperTypes {
+	for _, typ := range plan.PaperTypes() {
 		member := plan.Learner{Type: typ, Name: typ, Params: entry.Params}
-		if entry.Name != paper {
+		if entry.Name != plan.PaperLearners {
 			member.Name = entry.Name + "-" + typ
 		}
 		if slices.ContainsFunc(p.Learners, func(other plan.Learner) bool { return other.Name == member.Name }) {
@@ -157,7 +157,7 @@ func resolveLearner(key string, l plan.Learner, r *report) planLearner {
 	case !ofParam:
 		r.failAt(key, "learner %q: %w", l.Name, err)
 	case wrong.Param == "type":
-		r.failAt(key+".type", "unknown learner %q: %s", l.Type, r.suggest(l.Type, append(wrong.Known, paper)))
+		r.failAt(key+".type", "unknown learner %q: %s", l.Type, r.suggest(l.Type, append(wrong.Known, plan.PaperLearners)))
 	case wrong.Known != nil:
 		r.failAt(key+"."+wrong.Param, "%s has no parameter %q: %s",
 			l.Type, wrong.Param, r.suggest(wrong.Param, append(wrong.Known, "name")))

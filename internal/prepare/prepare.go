@@ -6,8 +6,9 @@
 //	readRows         the values of the columns that those need
 //	findIDs          the columns that name rows or units, and so are no features
 //	describe         the dataset: labels or targets, categories and weights
-//	checkLearners    the learners that can take the data
 //	findUnits        the rows that stay together, by package units
+//	Plan.FitTo       the defaults that depend on the table
+//	checkLearners    the learners that can take the data
 //	cutTrials        each row's part, by package split
 //	newSpec          the runs, with the findings of package audit
 //
@@ -52,6 +53,7 @@ type resolved struct {
 
 // resolve cuts the rows of a plan in which examine finds no problem.
 func resolve(ctx context.Context, p *plan.Plan, opts features.Options) (*resolved, error) {
+	p = new(*p) // the caller's keeps the keys that it leaves out
 	r := newReport(p)
 	e, err := examine(ctx, p, opts, r)
 	if err := cmp.Or(err, r.err()); err != nil {
@@ -70,6 +72,7 @@ func resolve(ctx context.Context, p *plan.Plan, opts features.Options) (*resolve
 	}
 	spec := newSpec(p, e.learners, e.chosen, e.data, trials)
 	spec.Positive = e.positive
+	spec.Choices = e.choices
 	spec.Split.By = e.together.byName()
 	findings := audit.Findings(audit.Input{Data: e.data, Groups: e.chosen.groups, Trials: trials, Seed: p.Seed})
 	spec.Warnings = slices.Concat(r.warnings, e.together.notes(p, trials[0]), findings)
@@ -84,6 +87,7 @@ type examined struct {
 	data     *dataset.Dataset
 	together rowUnits
 	positive *int
+	choices  []plan.Choice
 }
 
 // examine goes on after a problem for as long as more can be known, and its result is then of no use.
@@ -125,11 +129,13 @@ func examine(ctx context.Context, p *plan.Plan, opts features.Options, r *report
 		checkHeldOutLabels(rows, e.data, r)
 		e.positive = positiveClass(p, e.data.Header.Classes, r)
 	}
-	if learnersKnown && len(e.chosen.columns) > 0 && len(e.data.Columns) == len(e.chosen.columns) {
-		e.learners = checkLearners(p, e.learners, e.chosen, e.data, rows.Place, r).withTree(tree)
-	}
 	if !r.failed() {
 		e.together = findUnits(p, ids, rows, e.data)
+		e.choices = p.FitTo(e.shape())
+		e.learners = resolveLearners(p, r) // the defaults may have changed them
+	}
+	if learnersKnown && len(e.chosen.columns) > 0 && len(e.data.Columns) == len(e.chosen.columns) {
+		e.learners = checkLearners(p, e.learners, e.chosen, e.data, rows.Place, r).withTree(tree)
 	}
 	return e, nil
 }

@@ -14,11 +14,11 @@ func Schema() map[string]any {
 		params[typ] = learn.ParamSchemas(typ)
 	}
 	// The paper's learners are all handed the same parameters, and each keeps its own defaults.
-	params[paper] = learn.ParamSchemas(paperTypes[0])
-	for _, typ := range paperTypes {
-		maps.DeleteFunc(params[paper], func(name string, _ any) bool { return params[typ][name] == nil })
+	params[plan.PaperLearners] = learn.ParamSchemas(plan.PaperTypes()[0])
+	for _, typ := range plan.PaperTypes() {
+		maps.DeleteFunc(params[plan.PaperLearners], func(name string, _ any) bool { return params[typ][name] == nil })
 	}
-	for _, schema := range params[paper] {
+	for _, schema := range params[plan.PaperLearners] {
 		delete(schema.(map[string]any), "default")
 	}
 	return plan.JSONSchema(params)

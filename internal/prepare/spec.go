@@ -31,9 +31,13 @@ func newSpec(p *plan.Plan, learners learnerSet, chosen selection, data *dataset.
 	if data.Header.Regression {
 		spec.TargetUnit = targetUnit(data.Rows.Targets, trials[len(trials)-1])
 	}
+	spec.ToTheLetter = p.Has("search.floating") && (p.Search.Floating == "figueroa" || p.Search.Size == plan.HeldOutSize)
 	spec.Rules = rulesOf(p, spec.Scoring())
 	spec.Learners, spec.Runs = listRuns(p, strategiesOf(p), learners, chosen)
 	setShortlists(spec, p.Search.Shortlist)
+	if p.Search.Size == plan.HeldOutSize {
+		nest(spec, p.Search, learners.searchers)
+	}
 	experts := search.AnyStrategy(p.Strategies, hasExperts)
 	for _, t := range trials {
 		if experts {
@@ -63,6 +67,35 @@ func setShortlists(spec *job.Spec, given *int) {
 			view := &run.Views[i]
 			view.Shortlist, view.Approximate = learn.Shortlist(spec.Learners[view.Learner], given)
 		}
+	}
+}
+
+// nest has withheld rows choose the size of each run that selects, and among the selections of some searchers.
+func nest(spec *job.Spec, given plan.Search, learners []planLearner) {
+	// Several searchers, and the ranking of a pool, make up for what a short list misses.
+	const roughShortlist = 3
+	var searchers []search.Searcher
+	for _, l := range learners {
+		s := search.Searcher{Learner: len(spec.Learners)}
+		s.Shortlist, s.Approximate = learn.Shortlist(l.Learner, given.Shortlist)
+		if s.Approximate && given.Shortlist == nil {
+			s.Shortlist = roughShortlist
+		}
+		searchers = append(searchers, s)
+		spec.Learners = append(spec.Learners, l.Learner)
+	}
+	for i, run := range spec.Runs {
+		if !run.Method().Selects {
+			continue
+		}
+		nesting := &search.Nesting{Replaced: run.Views[0].Learner}
+		if slices.ContainsFunc(run.Views, func(view job.View) bool { return view.Learner == run.Learner }) {
+			nesting = &search.Nesting{Searchers: searchers, Replaced: run.Learner}
+		}
+		if given.Pool != nil {
+			nesting.Pool = *given.Pool
+		}
+		spec.Runs[i].Nesting = nesting
 	}
 }
 
@@ -167,7 +200,7 @@ func rulesOf(p *plan.Plan, scoring metric.Metric) search.Rules {
 		Strict: s.Floating == "mlxtend", Straight: s.Floating == "none",
 	}
 	rules.Pudil = s.Floating == "pudil" || rules.Strict || rules.Straight
-	if rules.Pudil && !p.Has("search.patience") {
+	if rules.Pudil && p.Has("search.floating") && !p.Has("search.patience") {
 		rules.Patience = search.Endless // Pudil's search visits every size
 	}
 	return rules

@@ -54,6 +54,9 @@ func givenParts(p *plan.Plan, rows labeledTable, r *report) []uint16 {
 		}
 		return nil
 	}
+	if slices.Contains(parts, search.FirstFoldPart) {
+		p.TakeGivenValidation()
+	}
 	checkGivenParts(p, parts, r)
 	return parts
 }

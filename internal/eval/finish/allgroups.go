@@ -18,6 +18,9 @@ import (
 // mostWeights bounds features × classes in a model of all groups. A search may get by on far less memory.
 const mostWeights = 1 << 24
 
+// mostDearGroups bounds the model of all groups of a learner that is too dear to search with, where rivals stand in for it.
+const mostDearGroups = 100
+
 // An allGroupsKey names the predictions that the runs of one learner share.
 type allGroupsKey struct {
 	spec, views string
@@ -29,6 +32,9 @@ type allGroupsKey struct {
 // in the cache for the other runs.
 func allGroups(ctx context.Context, f *fit.Fitter, e evaluation) (*result.Predictions, error) {
 	run := e.last().run
+	if run.Nesting != nil && run.Nesting.Searchers != nil && f.Spec.Rivals && len(f.Spec.Groups) > mostDearGroups {
+		return nil, nil
+	}
 	whole := unselected(run)
 	own := !run.Method().Selects && len(run.Views) == len(whole.Views)
 	key := allGroupsKey{f.SpecKey(), fmt.Sprint(whole.Views), len(e.trials)}

@@ -42,7 +42,7 @@ func (r *replay) after(ctx context.Context, f *fit.Fitter, step int) (votes, err
 			r.current.views[side] = r.final.views[side]
 			continue
 		}
-		probabilities, err := f.Predict(ctx, r.split, r.run.Views[side].Learner, groups)
+		probabilities, err := f.Predict(ctx, r.split, r.run.LearnerOn(r.split, side, r.found), groups)
 		if err != nil {
 			return votes{}, err
 		}

@@ -46,6 +46,7 @@ func describe(ctx context.Context, f *fit.Fitter, e evaluation) (findings result
 		best := result.NewMove(spec, run, groups, record.Alpha, record.Score)
 		findings.Sizes = append(findings.Sizes, result.Size{Move: best})
 	}
+	describeChoice(f.Data, outcome, &findings)
 	if len(run.Views) == 1 {
 		return findings, nil
 	}

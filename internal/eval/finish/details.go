@@ -34,6 +34,9 @@ func details(ctx context.Context, f *fit.Fitter, e evaluation, own result.Predic
 		func(p result.ClassPart) (float64, int) { return p.MRR, p.Rows })
 	d.CategoryCorrelation = correlate(d.Validation.Categories, d.Test.Categories,
 		func(p result.CategoryPart) (float64, int) { return p.Score, p.Rows })
+	if last.found.Choice != nil { // the withheld rows have drawn that curve, and the trials may have other searchers
+		return d, nil
+	}
 	d.TestBySteps, err = testBySteps(ctx, f, e, len(d.Candidates))
 	return d, err
 }

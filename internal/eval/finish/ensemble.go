@@ -63,7 +63,7 @@ func (e ensemble) vote(ctx context.Context, data *fit.Data, split search.Split, 
 	v.rows, v.truth = data.Scored(split)
 	classes := data.Classes()
 	for side, view := range e.run.Views {
-		probabilities, err := predict(ctx, split, view.Learner, e.found.Selected[side])
+		probabilities, err := predict(ctx, split, e.run.LearnerOn(split, side, e.found), e.found.Selected[side])
 		if err != nil {
 			return votes{}, err
 		}

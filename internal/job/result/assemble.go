@@ -31,7 +31,7 @@ func (r Run) beats(other Run, spec *job.Spec) bool {
 	if r.overBudget(spec) != other.overBudget(spec) {
 		return other.overBudget(spec)
 	}
-	return spec.Scoring().Better(r.Validation.Of(spec.Metric), other.Validation.Of(spec.Metric))
+	return spec.Scoring().Better(r.Standing(spec.Metric), other.Standing(spec.Metric))
 }
 
 func newRun(spec *job.Spec, run job.Run, state job.RunState, stored *Stored) Run {

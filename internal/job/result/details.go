@@ -84,6 +84,9 @@ type SplitSize struct {
 
 // PlanSearch holds the keys under the plan's search. A limit of 0 is none.
 type PlanSearch struct {
+	// Size is "held-out" if withheld rows chose it. Pool is then the plan's.
+	Size      string   `json:"size,omitempty"`
+	Pool      int      `json:"pool,omitempty"`
 	MaxSteps  int      `json:"max_steps"`
 	MaxGroups int      `json:"max_groups"`
 	MinGroups int      `json:"min_groups"`

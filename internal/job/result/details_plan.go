@@ -69,6 +69,11 @@ func newPlanSearch(spec *job.Spec) PlanSearch {
 	if spec.Scoring().InTargetUnits {
 		s.MinGain *= spec.TargetUnit
 	}
+	for _, run := range spec.Runs {
+		if run.Nesting != nil {
+			s.Size, s.Pool = "held-out", run.Nesting.Pool
+		}
+	}
 	switch {
 	case spec.Straight:
 		s.Floating = "none"

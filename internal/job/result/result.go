@@ -21,7 +21,7 @@ type Result struct {
 	Metric string `json:"metric"`
 	// Baseline ranks the classes by their frequency in training.
 	Baseline *Splits `json:"baseline,omitempty"`
-	// Best names the first run with the best validation score, of those within the budget if any is.
+	// Best names the first run with the best Findings.Standing, of those within the budget if any is.
 	Best     string   `json:"best,omitempty"`
 	Warnings []string `json:"warnings,omitempty"`
 	Runs     []Run    `json:"runs"`
@@ -113,6 +113,8 @@ type Findings struct {
 	Steps       []Step `json:"steps,omitzero"`
 	// Sizes holds the best selection of each size, if the search visits every size or the plan asks for rivals.
 	Sizes []Size `json:"sizes,omitempty"`
+	// Choice is there if rows that the search did not see chose the size.
+	Choice *Choice `json:"choice,omitempty"`
 	// Experts take the place of Steps in a CbTL run. Selected then serves the rows that have no expert.
 	Experts []Expert `json:"experts,omitempty"`
 	// Trials are the searches whose held-out rows make up the test figures, if there were several.
@@ -177,6 +179,8 @@ type Move struct {
 	Groups []string `json:"groups"`
 	Alpha  *float64 `json:"alpha,omitempty"`
 	Score  float64  `json:"score"`
+	// HeldOut, in Sizes, is what selections of that size score on rows that their search did not see.
+	HeldOut *float64 `json:"held_out,omitempty"`
 }
 
 // A Step is a move that the search took.

@@ -29,17 +29,27 @@ type Ask struct {
 	OneGroup bool `json:"one_group,omitempty"`
 	// ByCategory, in an ask of one side, wants the one best move for each category's rows.
 	ByCategory bool `json:"by_category,omitempty"`
-	// Shortlist, in an ask that has a stand-in, is how many moves its answer lists, or each category's part of it.
+	// Shortlist, unless 0, is how many moves the answer lists, or each category's part of it. A stand-in needs it.
 	Shortlist int `json:"shortlist,omitempty"`
 	// Optimistic has a row count as right if rounding could make it so. Under a metric that counts rows,
 	// a close stand-in then scores no move lower than the learner would.
 	Optimistic bool `json:"optimistic,omitempty"`
+	// Importance, in an ask of one side, scores each move by how much its group matters to the model of the base.
+	Importance bool `json:"importance,omitempty"`
+	// Given, in an ask of one side, makes each move the place of a whole selection in its list.
+	Given *Given `json:"given,omitempty"`
 	// Evidence, in an ask of one side, scores candidates by stats.Evidence, in points, and not by the metric.
 	Evidence bool `json:"evidence,omitempty"`
 	// PreferLast gives a tie between moves to the later group.
 	PreferLast bool `json:"prefer_last,omitempty"`
 	// Slot tells apart the asks of one step, so that what is cached for one does not replace another's.
 	Slot int `json:"slot,omitempty"`
+}
+
+// Given lists selections to score as they stand, with a learner for each of their views.
+type Given struct {
+	Learners   []int    `json:"learners"`
+	Selections []Record `json:"selections"`
 }
 
 // A Side is one view's candidates. Candidate 0 is Base, and candidate i is Base with

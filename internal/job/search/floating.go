@@ -52,6 +52,8 @@ type Rules struct {
 	MinGroups int `json:"min_groups,omitempty"`
 	// Backward starts from all groups, and removes where the others add.
 	Backward bool `json:"backward,omitempty"`
+	// Plateau names a smooth metric, which chooses the forward steps until the search's own leaves its floor.
+	Plateau string `json:"plateau,omitempty"`
 }
 
 // Floating is SFFS over one view and Dual SFFS over two (Figueroa et al. 2018).
@@ -63,7 +65,12 @@ type Floating struct {
 	Walk  Walk  `json:"walk"`
 }
 
-func startFloating(s Setup) Search { return NewFloating(s.Space, s.Rules) }
+func startFloating(s Setup) Search {
+	if s.Rules.Plateau != "" && !s.Rules.Backward {
+		return startPlateau(s)
+	}
+	return NewFloating(s.Space, s.Rules)
+}
 
 // NewFloating starts a floating search.
 func NewFloating(space Space, rules Rules) Floating {

@@ -33,6 +33,10 @@ type Outcome struct {
 	LeftOut []int `json:"left_out,omitempty"`
 	// Sizes holds the best selection of each size, under Pudil's rule.
 	Sizes []Record `json:"sizes,omitempty"`
+	// Choice is there if the search was nested. Inner then has what the search without each fold
+	// selects at the same size.
+	Choice *Choice   `json:"choice,omitempty"`
+	Inner  []Outcome `json:"inner,omitempty"`
 	// Experts serve their categories' rows in place of Selected.
 	Experts []Expert `json:"experts,omitempty"`
 	// Trials holds the outcomes of the searches that were run only for their test figures.

@@ -11,6 +11,9 @@ type Split struct {
 	Categories []int `json:"categories,omitempty"`
 	// Reshuffled are the further partitions of a Repeated split. They differ from Partition in their folds alone.
 	Reshuffled Span `json:"reshuffled,omitzero"`
+	// Only keeps the one frame that scores a fold, and Without takes a fold out of all. Both count from 1.
+	Only    int `json:"only,omitempty"`
+	Without int `json:"without,omitempty"`
 }
 
 // A SplitKind is one way to make frames of a partition's parts.
@@ -84,28 +87,16 @@ func crossValidation(partition int, folds Span) (cuts []cut) {
 // Frames lists the split's frames. The encoding always sees all the training rows, whatever their category.
 func (s Split) Frames() []Frame {
 	var frames []Frame
-	for _, c := range splitKinds[s.Kind](s, Span{FirstFoldPart, FirstFoldPart + s.Folds}) {
-		train := withoutEmpty(c.train)
+	for _, c := range s.cuts() {
 		frames = append(frames, Frame{
-			Encode: Rows{Partition: c.partition, Parts: train},
-			Train:  Rows{Partition: c.partition, Parts: train, Categories: s.Categories},
+			Encode: Rows{Partition: c.partition, Parts: c.train},
+			Train:  Rows{Partition: c.partition, Parts: c.train, Categories: s.Categories},
 			Score:  Rows{Partition: c.partition, Parts: c.score},
 
 			LeaveOneOut: s.Kind == LeaveOneOut,
 		})
 	}
 	return frames
-}
-
-// withoutEmpty spells equal rows alike, so that their frames share what a worker has cached.
-func withoutEmpty(spans []Span) []Span {
-	var kept []Span
-	for _, span := range spans {
-		if span.From < span.To {
-			kept = append(kept, span)
-		}
-	}
-	return kept
 }
 
 // TrainingOn returns the split with its training rows narrowed to some categories.

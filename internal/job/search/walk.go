@@ -41,6 +41,8 @@ type Record struct {
 	Alpha    int     `json:"alpha,omitempty"`
 	Score    int64   `json:"score"`
 	Vote     *Vote   `json:"vote,omitempty"`
+	// HeldOut, after a nested search, is what the selections of this size score on the rows withheld from them.
+	HeldOut int64 `json:"held_out,omitempty"`
 }
 
 func (w Walk) here() Outcome {

@@ -103,3 +103,10 @@ type Screened interface {
 	// move, as a warm start does, and on nothing else: not on the candidates that were scored before.
 	StandIn() Learner
 }
+
+// An Explained learner can tell how much its model of a problem relies on each feature.
+type Explained interface {
+	learner.Learner
+	// Importances returns a number for each feature, which is larger the more that matters. They add up over a group.
+	Importances(ctx context.Context, problem learner.Problem) ([]float64, error)
+}

@@ -15,6 +15,8 @@ type grower struct {
 	gradients gradients
 	// nodes has the trees so far.
 	nodes []node
+	// gains, unless nil, sums for each feature what the splits on it gain.
+	gains []float64
 
 	// These describe the tree being grown. scores has every row's score, to which the leaves add.
 	rate, largestLeaf float64
@@ -53,6 +55,9 @@ func (g *grower) grow(b branch, h histogram, depth int) {
 	if !found {
 		g.addLeaf(b)
 		return
+	}
+	if g.gains != nil {
+		g.gains[s.feature.index] += g.gain(b.total, s.left)
 	}
 	at := len(g.nodes)
 	g.nodes = append(g.nodes, node{feature: int32(s.feature.index), value: s.cut(), missingLeft: s.missingLeft})

@@ -24,19 +24,19 @@ const (
 // and results list their figures in this order.
 var definitions = []*Definition{
 	{
-		Name: MRR, Title: "MRR", Target: Classes, High: 1,
+		Name: MRR, Title: "MRR", Target: Classes, High: 1, Counts: true,
 		ByRank: func(rank int) int64 { return vote.Unit / int64(rank) },
 	},
 	{
-		Name: Accuracy, Title: "accuracy", Target: Classes, High: 1,
+		Name: Accuracy, Title: "accuracy", Target: Classes, High: 1, Counts: true,
 		ByRank: firstRankOnly,
 	},
 	{
-		Name: BalancedAccuracy, Title: "balanced accuracy", Target: Classes, High: 1,
+		Name: BalancedAccuracy, Title: "balanced accuracy", Target: Classes, High: 1, Counts: true,
 		Overall: ofCounts(balancedAccuracy), LeaveOut: ofCountsWithout(balancedAccuracy), OfRecalls: balancedAccuracy,
 	},
 	{
-		Name: MacroF1, Title: "macro F1", Target: Classes, High: 1,
+		Name: MacroF1, Title: "macro F1", Target: Classes, High: 1, Counts: true,
 		Overall: ofCounts(macroF1), LeaveOut: ofCountsWithout(macroF1), Sweeper: sweepCounts(macroF1),
 	},
 	{
@@ -52,11 +52,11 @@ var definitions = []*Definition{
 		Ceiling: 3, ByRow: brier, Sweeper: sweepBrier,
 	},
 	{
-		Name: "f1", Title: "F1", Target: Classes, High: 1,
+		Name: "f1", Title: "F1", Target: Classes, High: 1, Counts: true,
 		Overall: ofCounts(positiveF1), LeaveOut: ofCountsWithout(positiveF1), Sweeper: sweepCounts(positiveF1),
 	},
 	{
-		Name: "mcc", Title: "Matthews correlation", Target: Classes, Low: -1, High: 1,
+		Name: "mcc", Title: "Matthews correlation", Target: Classes, Low: -1, High: 1, Counts: true,
 		Overall: ofCounts(matthews), LeaveOut: ofCountsWithout(matthews),
 		Sweeper: sweepCountsUnder(matthews, matthewsBound),
 	},
@@ -101,6 +101,8 @@ type Definition struct {
 	Ceiling float64
 	// InTargetUnits says that its values are amounts of the target. Ceiling is then counted in Metric.Unit.
 	InTargetUnits bool
+	// Counts says that it changes only when the order of a row's classes does, and so is often flat.
+	Counts bool
 
 	// Exactly one of these three computes it.
 	//

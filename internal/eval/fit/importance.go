@@ -1,0 +1,79 @@
+package fit
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/tandem-fs/tandem/internal/eval/rank"
+	"github.com/tandem-fs/tandem/internal/job/search"
+	"github.com/tandem-fs/tandem/internal/learn"
+	"github.com/tandem-fs/tandem/internal/learn/fast"
+	"github.com/tandem-fs/tandem/internal/sys/cache"
+)
+
+// An importanceKey leaves out the groups, which one of a job's views and the learner settle.
+type importanceKey struct {
+	frame                  frameKey
+	spec, ranker           string
+	first, groups, longest int
+}
+
+// ByImportance returns up to so many of a view's groups, those first that matter most to a model of them all
+// on a frame's training rows. A learner that cannot tell goes by the lasso.
+func (f *Fitter) ByImportance(ctx context.Context, of search.Frame, learner int, groups []int, most int) ([]int, error) {
+	l, err := f.build(learner)
+	if err != nil {
+		return nil, err
+	}
+	key := importanceKey{frame: f.Frame(of, l.Learner).key, spec: f.SpecKey(), first: groups[0], groups: len(groups), longest: most}
+	order := func() ([]int, error) { return f.byLasso(ctx, of, l, groups, most) }
+	if own, ok := l.flat.(fast.Explained); ok {
+		key.ranker = fmt.Sprint(l.Type, l.Params)
+		order = func() ([]int, error) { return f.byOwnMeasure(ctx, of, l, own, groups) }
+	}
+	return cache.Get(f.Memory, key, func() ([]int, int64, error) {
+		places, err := order()
+		if err != nil {
+			return nil, 0, f.explain(err, learner, groups)
+		}
+		f.Fits++
+		ordered := make([]int, min(most, len(places)))
+		for i := range ordered {
+			ordered[i] = groups[places[i]]
+		}
+		return ordered, int64(8 * len(ordered)), nil
+	})
+}
+
+func (f *Fitter) byLasso(ctx context.Context, of search.Frame, l jobLearner, groups []int, most int) ([]int, error) {
+	table, err := f.RankTable(ctx, of, learn.FillingGaps(l.Learner), groups)
+	if err != nil {
+		return nil, err
+	}
+	return table.LassoOrder(ctx, most)
+}
+
+func (f *Fitter) byOwnMeasure(
+	ctx context.Context, of search.Frame, l jobLearner, own fast.Explained, groups []int,
+) ([]int, error) {
+	design, err := f.Design(ctx, of, l.Learner, groups)
+	if err != nil {
+		return nil, err
+	}
+	byFeature, err := own.Importances(ctx, design.Train)
+	if err != nil {
+		return nil, err
+	}
+	columns, bounds := f.ColumnsOf(groups), design.Train.X.Columns
+	byGroup := make([]float64, len(groups))
+	for i, group := range groups {
+		for _, column := range f.Spec.Groups[group].Columns {
+			place, _ := slices.BinarySearch(columns, column)
+			for _, importance := range byFeature[bounds[place]:bounds[place+1]] {
+				byGroup[i] += importance
+			}
+		}
+	}
+	return rank.Descending(byGroup), nil
+}
