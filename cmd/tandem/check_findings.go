@@ -31,6 +31,7 @@ type findings struct {
 	problemList
 	Name     string         `json:"name"`
 	Warnings []string       `json:"warnings"`
+	Choices  []string       `json:"choices"`
 	Rows     splitRows      `json:"rows"`
 	Searches int            `json:"searches"`
 	Classes  []classRows    `json:"classes"`
@@ -76,6 +77,7 @@ func describe(ctx context.Context, j preparedJob) (*findings, error) {
 		problemList: problemList{checkFormat, []string{}},
 		Name:        j.spec.Name,
 		Warnings:    append([]string{}, j.spec.Warnings...),
+		Choices:     append([]string{}, j.spec.Choices...),
 		Rows:        firstSplit(j.spec),
 		Searches:    len(j.spec.Trials),
 		Classes:     []classRows{},
@@ -146,7 +148,20 @@ func (f *findings) text(flags checkFlags) string {
 	if len(f.Warnings) > 0 {
 		verdict = fmt.Sprintf("The plan can be run, with %s above.", english.Plural(len(f.Warnings), "warning", ""))
 	}
-	return tabulate(summary, views, costs, append(notes, []string{verdict}))
+	tables := [][][]string{summary, views, costs, append(notes, []string{verdict})}
+	if len(f.Choices) > 0 {
+		tables = slices.Insert(tables, 1, choiceRows(f.Choices))
+	}
+	return tabulate(tables...)
+}
+
+// choiceRows lists the defaults that were fitted to the table.
+func choiceRows(choices []string) [][]string {
+	rows := [][]string{{"defaults for this table, which the same keys in a plan overrule:"}}
+	for _, choice := range choices {
+		rows = append(rows, []string{"  " + choice})
+	}
+	return rows
 }
 
 func (r splitRows) text() string {

@@ -41,7 +41,7 @@ func TestInitStaysShortOnAWideTable(t *testing.T) {
 		text = append(text, '\n')
 	}
 	plan := tandem(t, "init", writeFile(t, t.TempDir(), "wide.svm", string(text))).expect(t, 0).stdout
-	if expectParts(t, plan, "100,000 columns", "[bernoulli-nb]"); len(plan) > 1500 {
+	if expectParts(t, plan, "100,000 columns"); len(plan) > 1500 {
 		t.Errorf("the plan has %d bytes", len(plan))
 	}
 }

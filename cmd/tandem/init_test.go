@@ -62,12 +62,12 @@ func TestInitGuessesAPlanThatPassesCheck(t *testing.T) {
 	for args, parts := range map[string][]string{
 		"trial.csv": {
 			"label: Class  # 2 classes: p (30), q (30)", "id: id", "- patient_id  # it seems", "- detail  # it spells out", "- due  # day or month",
-			"column: set", "test: 0", "{text: note}", "{date: seen}", "{date: born, layout: DD/MM/YYYY}", `groups: ["lab_*"]`, "groups: [age]", "[arow]",
+			"column: set", "test: 0", "{text: note}", "{date: seen}", "{date: born, layout: DD/MM/YYYY}", `groups: ["lab_*"]`, "groups: [age]",
 		},
-		"gaps.csv":                 {"id: n", "similar_labels: merge", "unlabeled: drop  # no label in 15 rows", "validation_folds: 5"},
-		"rare.csv":                 {`groups: ["a[0-9]*"]`, "[sffs, dual-sffs]", "metric: balanced-accuracy", "[l2r-lr-dual]"},
+		"gaps.csv":                 {"id: n", "similar_labels: merge", "unlabeled: drop  # no label in 15 rows"},
+		"rare.csv":                 {`groups: ["a[0-9]*"]`, "[sffs, dual-sffs]", "left to the defaults"},
 		"dna":                      {"path: dna\n", "# test: dna.t"},
-		"prices.csv --label price": {"target: price  # it holds 60 different numbers, so it is a number to predict", "[ridge]"},
+		"prices.csv --label price": {"target: price  # it holds 60 different numbers, so it is a number to predict"},
 		"prices.csv --target c":    {"target: c  # numbers from 0 to 4"},
 		"dna.t dna":                {"train: dna\n", "test: dna.t\n"},
 		"left.csv right.csv":       {"joined by id", "prefix: right.", "{name: left}  # 2 columns", "dual-sffs]"},
@@ -119,7 +119,7 @@ func TestInitWritesPathsAsThePlanSeesThem(t *testing.T) {
 	tandemIn(t, dir, "init", "table.csv", "--out", "plans/first.yaml").expect(t, 0)
 	expectParts(t, readFile(t, dir, "plans", "first.yaml"), `path: "../table.csv"`)
 	tandemIn(t, dir, "run", "plans/first.yaml", "--out", "results").expect(t, 0)
-	expectParts(t, tandemIn(t, dir, "__complete", "predict", "results", "--run", "").stdout, "l2r-lr-dual/sffs\n")
+	expectParts(t, tandemIn(t, dir, "__complete", "predict", "results", "--run", "").stdout, "blend/sffs\n")
 }
 
 func TestInitQuotesAnyName(t *testing.T) {

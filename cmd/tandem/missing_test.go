@@ -28,7 +28,7 @@ func TestThatANumberIsMissingIsInformation(t *testing.T) {
 	writeFile(t, dir, "t.csv", tellingGaps(1, rows))
 	fresh := writeFile(t, dir, "new.csv", tellingGaps(2, rows))
 	types := []string{"logistic", "lda", "knn", "gaussian-nb", "l2r-lr-dual"}
-	plan := "data: {path: t.csv, label: class}\nsearch: {max_steps: 1}\nlearners:\n" +
+	plan := "data: {path: t.csv, label: class}\ndefaults: paper\nsearch: {max_steps: 1}\nlearners:\n" +
 		"- {name: filled, type: logistic, missing_numbers: median}\n"
 	for _, typ := range types {
 		plan += fmt.Sprintf("- {type: %s, missing_numbers: flag}\n", typ)

@@ -141,6 +141,9 @@ func (l *localJob) prepare(ctx context.Context, p *plan.Plan, drafted *draftedPl
 	if err != nil {
 		return suggestResume(err, l.dir.Path())
 	}
+	if choices := prepared.spec.Choices; choices != nil {
+		fmt.Fprintln(os.Stderr, tabulate(choiceRows(choices)))
+	}
 	l.prepared = &prepared
 	l.preparing = time.Since(l.started)
 	return usageError(l.admit(prepared.spec, prepared.manifest))

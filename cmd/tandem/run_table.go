@@ -84,8 +84,8 @@ func runTables(ctx context.Context, paths []string, given draft.Given, flags run
 	if err := local.start(ctx, p, drafted, flags, stdout); err != nil {
 		return err
 	}
-	fmt.Fprintln(os.Stderr, terminal.Printable(fmt.Sprintf(
-		"next: tandem predict %s NEW_ROWS, or tandem transform for the selected columns alone", jobdir.ShellWord(flags.out))))
+	fmt.Fprintf(os.Stderr, "next: tandem predict %s NEW_ROWS, or tandem transform for the selected columns alone\n",
+		terminal.Printable(jobdir.ShellWord(flags.out)))
 	return nil
 }
 

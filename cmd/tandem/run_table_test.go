@@ -23,15 +23,16 @@ func TestOneCommandDraftsRunsAndResumes(t *testing.T) {
 	dir := smallTable(t)
 	saved := filepath.Join(folder, "plan.yaml")
 	first := tandemIn(t, dir, "run", "t.csv", "--label", "class").expect(t, 0,
-		"t.csv: 60 rows and 3 columns", "2 classes: p (30), q (30)", "plan: "+saved, "step 1: add x", "tandem predict "+folder)
+		"t.csv: 60 rows and 3 columns", "2 classes: p (30), q (30)", "metric: log-loss", "plan: "+saved, "add x", "tandem predict "+folder)
 	for _, args := range [][]string{{"run", "t.csv", "--label", "class"}, {"run", saved}} {
-		if again := tandemIn(t, dir, args...).expect(t, 0); again.stdout != first.stdout || strings.Contains(again.stderr, "step 1") {
+		if again := tandemIn(t, dir, args...).expect(t, 0); again.stdout != first.stdout || strings.Contains(again.stderr, "add x") {
 			t.Errorf("%v does not resume the job: %+v", args, again)
 		}
 	}
 	if resultOf(t, filepath.Join(dir, saved)) != readFile(t, dir, folder, "result.json") {
 		t.Error("the saved plan gives another result")
 	}
+	expectParts(t, tandemIn(t, dir, "check", saved, "--budget", "0").expect(t, 0).stdout, "metric: log-loss")
 	tandemIn(t, dir, "predict", folder, "t.csv").expect(t, 0)
 
 	// The plan quotes the classes of a private table.

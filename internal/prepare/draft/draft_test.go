@@ -156,17 +156,16 @@ func TestEachColumnFindsItsUse(t *testing.T) {
 	}
 }
 
-func TestTheLabelsSetTheirRulesAndTheMetric(t *testing.T) {
+func TestTheLabelsSetTheirRules(t *testing.T) {
 	for words, want := range map[string]string{
-		"cat,dog":             "//mrr",
-		"cat,Cat,dog":         "merge//mrr",
-		"a,A,b":               "keep//mrr",
-		"cat,dog,NA":          "/drop/mrr",
-		"cat,dog,":            "/drop/mrr",
-		"a,a,a,a,a,a,a,a,a,b": "//balanced-accuracy",
+		"cat,dog":     "/",
+		"cat,Cat,dog": "merge/",
+		"a,A,b":       "keep/",
+		"cat,dog,NA":  "/drop",
+		"cat,dog,":    "/drop",
 	} {
 		p := drafted(t, cycle("y", strings.Split(words, ",")...), measures("x")[0])
-		if got := p.Data.SimilarLabels + "/" + p.Data.Unlabeled + "/" + p.Metric; got != want {
+		if got := p.Data.SimilarLabels + "/" + p.Data.Unlabeled; got != want {
 			t.Errorf("%s: got %s, want %s", words, got, want)
 		}
 	}
@@ -198,28 +197,12 @@ func TestVeryWideViewsDoNotVote(t *testing.T) {
 	}
 }
 
-func TestTheLearnerFitsTheColumns(t *testing.T) {
-	const many = 10_000_000
-	flag := numbers("f", func(row int) float64 { return float64(row % 2) })
-	signed := numbers("s", func(row int) float64 { return float64(row - 50) })
-	bag := table.NewBags("b", []map[string]float64{{"word": 2}})
-	for _, c := range []struct {
-		rows    int
-		columns []*table.Column
-		want    string
-	}{
-		{madeRows, measures("x"), "l2r-lr-dual"},
-		{madeRows, []*table.Column{bag}, "multinomial-nb"},
-		{madeRows, []*table.Column{bag, signed}, "arow"},
-		{madeRows, append(measures("x"), bag), "arow"},
-		{many, append(measures("x"), slices.Repeat([]*table.Column{flag}, 20)...), "arow"},
-		{many, []*table.Column{flag}, "bernoulli-nb"},
-		{many, measures("x"), "gaussian-nb"},
-		{many, []*table.Column{signed, cycle("c", "a", "b")}, "arow"},
-	} {
-		d := &Draft{rows: c.rows, classes: make([]class, 2), plain: c.columns}
-		if got, _ := d.learner(countColumns(c.columns)); got != c.want {
-			t.Errorf("%d rows of %q: got %s, want %s", c.rows, tableOf(c.columns...).Names, got, c.want)
+func TestTheSearchIsLeftToTheDefaults(t *testing.T) {
+	rare := cycle("y", strings.Split("a,a,a,a,a,a,a,a,a,b", ",")...)
+	p := drafted(t, append([]*table.Column{rare}, measures(strings.Split("abcdefghijklmnopqrstuvwx", "")...)...)...)
+	for _, key := range []string{"learners", "metric", "search", "split"} {
+		if p.Has(key) || !p.FitsTable() {
+			t.Errorf("the draft sets %s, or has the defaults %q", key, p.Defaults)
 		}
 	}
 }
@@ -299,10 +282,10 @@ func TestDraftingIsLinearInTheColumns(t *testing.T) {
 }
 
 func TestFewUnitsAreEachTestedInTurn(t *testing.T) {
-	for patients, want := range map[int][2]int{5: {5, 4}, 20: {5, 5}, 50: {0, 5}} {
+	for patients, want := range map[int]int{5: 5, 20: 5, 50: 0} {
 		ids := numbers("patient_id", func(row int) float64 { return float64(row % patients) })
 		s := drafted(t, label(), measures("x")[0], ids).Split
-		if got := [2]int{s.TestFolds, s.ValidationFolds}; got != want || s.By != ids.Name {
+		if s.TestFolds != want || s.By != ids.Name {
 			t.Errorf("%d patients: got %+v", patients, s)
 		}
 	}

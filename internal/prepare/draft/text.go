@@ -9,7 +9,6 @@ import (
 	"github.com/tandem-fs/tandem/internal/data/source"
 	"github.com/tandem-fs/tandem/internal/data/table"
 	"github.com/tandem-fs/tandem/internal/job/search"
-	"github.com/tandem-fs/tandem/internal/numeric/metric"
 )
 
 // Text returns the plan as far as it is known.
@@ -20,7 +19,7 @@ func (d *Draft) Text() []byte {
 		return []byte(p.String())
 	}
 	for _, write := range []func(*page){
-		d.writeColumns, d.writeData, d.writeSplit, d.writeFeatures, d.writeViews, d.writeSearch,
+		d.writeColumns, d.writeData, d.writeSplit, d.writeFeatures, d.writeViews, writeDefaults,
 	} {
 		var section page
 		write(&section)
@@ -145,25 +144,15 @@ func (d *Draft) writeReading(p *page) {
 
 // splitLines are those of the split, but for its time.
 func (d *Draft) splitLines() (lines []line) {
-	const fewRows, fewUnits, folds = 1000, 30, 5
+	const fewUnits, folds = 30, 5
 	switch {
 	case d.split != nil:
 		lines = append(lines, line{"column: " + quote(d.split.Name), "it says which rows are for training"})
 	case d.splitByFile():
 	case d.unit != "" && d.units < fewUnits:
-		outsideTest := d.units * (folds - 1) / folds
-		lines = append(lines,
-			line{fmt.Sprint("validation_folds: ", min(folds, outsideTest)),
-				"among so few units, a single cut would steer the search by chance"},
-			line{fmt.Sprint("test_folds: ", folds), fmt.Sprintf(
-				"a fifth of %s is too few for any result to be significant, so each is tested in turn",
-				count(d.units, "unit"))})
-	case d.rows >= fewestRows && d.rows < fewRows:
-		lines = append(lines, line{"validation_folds: 5",
-			"among so few rows, a single cut would steer the search by chance"})
-	default:
-		lines = append(lines, line{"validation: 0.2",
-			"these rows steer the search, and as many are held out for the test"})
+		lines = append(lines, line{fmt.Sprint("test_folds: ", folds), fmt.Sprintf(
+			"a fifth of %s is too few for any result to be significant, so each is tested in turn",
+			count(d.units, "unit"))})
 	}
 	if d.untested {
 		lines = append(lines, line{"test: 0", "no rows are marked as test rows, so there will be no test figures"})
@@ -255,16 +244,8 @@ func (d *Draft) strategies() line {
 	return line{"strategies: " + list(names), remark}
 }
 
-func (d *Draft) writeSearch(p *page) {
-	const steps = 20
-	name, why := d.learner(countColumns(d.plain))
-	p.add(0, line{"learners: [" + name + "]", why})
-	if len(d.classes) > 0 && 5*d.classes[0].rows > 4*d.rows {
-		p.add(0, line{"metric: " + metric.BalancedAccuracy,
-			"one class has over 80% of the rows, and always guessing it should not score well"})
-	}
-	if d.groups() > steps {
-		p.add(0, line{fmt.Sprintf("search: {max_steps: %d}", steps),
-			"without it, the search goes on for as long as it gains"})
-	}
+func writeDefaults(p *page) {
+	p.add(0,
+		line{remark: "The learners, the metric, the folds and the size are left to the defaults, which fit the table."},
+		line{remark: "tandem check shows them, and the key that overrules each."})
 }
