@@ -50,7 +50,11 @@ func (Learner) Fit(ctx context.Context, p learner.Problem) (learner.Model, error
 	if err != nil {
 		return nil, err
 	}
-	candidates[treesMember], err = tuneTrees(ctx, p, v)
+	rival := v.loss(candidates[linearMember].heldOut)
+	if kernel := candidates[kernelMember]; kernel != nil {
+		rival = min(rival, v.loss(kernel.heldOut))
+	}
+	candidates[treesMember], err = tuneTrees(ctx, p, v, rival)
 	if err != nil {
 		return nil, err
 	}

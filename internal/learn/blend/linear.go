@@ -82,9 +82,7 @@ func choosePenalty(ctx context.Context, v *validation, s *scaler, penalty float6
 				return best, err
 			}
 			learner.Recycle(m)
-			for i, row := range rows {
-				copy(heldOut[int(row)*p.Classes:], own[i*p.Classes:][:p.Classes])
-			}
+			scatterRows(heldOut, own, rows, p.Classes)
 		}
 		limit(heldOut)
 		loss := v.loss(heldOut)

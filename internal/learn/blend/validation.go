@@ -123,6 +123,13 @@ func (v *validation) training(fold int) []int32 {
 	return slices.Concat(slices.Concat(v.folds[:fold]...), slices.Concat(v.folds[fold+1:]...))
 }
 
+// scatterRows copies each row of some predictions to its place in dst.
+func scatterRows(dst, predictions []float64, places []int32, classes int) {
+	for row := range len(predictions) / classes {
+		copy(dst[int(places[row])*classes:], predictions[row*classes:][:classes])
+	}
+}
+
 // loss returns the mean squared error or log loss of predictions for the sample.
 func (v *validation) loss(predictions []float64) float64 { return v.lossOf(v.outcomes(predictions)) }
 
