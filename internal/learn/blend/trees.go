@@ -31,7 +31,7 @@ func shallowTrees(rows int) trees.Learner {
 	for _, from := range []int{1000, 4000, 30_000, 200_000} {
 		if rows >= from {
 			l.Depth++
-			l.Bins = 255
+			l.Bins = min(l.Bins*3/2, 255)
 		}
 	}
 	return l
