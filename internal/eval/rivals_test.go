@@ -52,8 +52,8 @@ func TestTheLassoAndTheFilterGetTheRunsSizeAndLearner(t *testing.T) {
 	if lasso.Test.Of(metric.RMSE) != run.Test.Of(metric.RMSE) || lasso.RunOverRival.Verdict != result.Unclear {
 		t.Errorf("the same selection scores %v and %v", lasso.Test.Scores, run.Test.Scores)
 	}
-	if filter.RunOverRival.Verdict != result.Better || r.Standing().Beaten {
-		t.Errorf("the run is %s than the filter, and stands so: %v", filter.RunOverRival.Verdict, r.Standing())
+	if filter.RunOverRival.Verdict != result.Better || r.AgainstRivals().Beaten {
+		t.Errorf("the run is %s than the filter, and stands so: %v", filter.RunOverRival.Verdict, r.AgainstRivals())
 	}
 	if linear.Groups != 6 || linear.Params["penalty"].(float64) > 10 || linear.Test.Of(metric.RMSE) > 0.65 {
 		t.Errorf("the linear model is %+v, and scores %v", linear, linear.Test.Scores)
@@ -75,7 +75,7 @@ func TestARivalThatWinsIsNamed(t *testing.T) {
 		r["label"] = fmt.Sprint(math.Abs(r["weak"].(float64)) > 0.7)
 	}
 	r := newDriver(t, writeJob(t, rows, twinClasses+twoOfTwins+"metric: log-loss")).result()
-	standing := r.Standing()
+	standing := r.AgainstRivals()
 	if !standing.Beaten || !strings.HasPrefix(standing.Lines[0], "A rival wins") ||
 		!strings.Contains(standing.Lines[0], "boosted trees") || strings.Contains(standing.Lines[0], "linear") {
 		t.Errorf("got %v", standing)
@@ -122,7 +122,7 @@ func TestValidationRowsDoNotPickTheRivalsGroups(t *testing.T) {
 			t.Errorf("%s has a validation AUC of %v, and the search %v", v.Name, got, run.Validation.Of(metric.ROCAUC))
 		}
 	}
-	if got := result.Standing().Lines; !slices.Equal(got, []string{"No rival is significantly better than chance either."}) {
+	if got := result.AgainstRivals().Lines; !slices.Equal(got, []string{"No rival is significantly better than chance either."}) {
 		t.Errorf("got %q", got)
 	}
 }
@@ -149,8 +149,8 @@ func TestRivalsServeEveryDesignAndAreTheSameWithoutACache(t *testing.T) {
 				t.Errorf("%s: %+v", plan, v)
 			}
 		}
-		if strings.Join(got, " ") != want || len(r.Standing().Lines) == 0 {
-			t.Errorf("%s: the rivals have the figures %v, and stand so: %v", plan, got, r.Standing())
+		if strings.Join(got, " ") != want || len(r.AgainstRivals().Lines) == 0 {
+			t.Errorf("%s: the rivals have the figures %v, and stand so: %v", plan, got, r.AgainstRivals())
 		}
 		d.memory = cache.New(1000)
 		if !bytes.Equal(marshal(t, d.result()), marshal(t, r)) {

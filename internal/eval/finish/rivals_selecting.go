@@ -39,13 +39,14 @@ func (c contest) selecting(ctx context.Context, name string) (r rival, err error
 func (c contest) voteByPicks(
 	ctx context.Context, name string, split search.Split, size int,
 ) (_ votes, groups []int, err error) {
+	learner := c.last().run.LearnerOn(split, 0, c.last().found)
 	var probabilities []float64
 	for _, frame := range split.Frames() {
 		groups, err = c.pick(ctx, name, frame, size)
 		if err != nil {
 			return votes{}, nil, err
 		}
-		own, err := c.PredictFrame(ctx, frame, c.learner, groups)
+		own, err := c.PredictFrame(ctx, frame, learner, groups)
 		if err != nil {
 			return votes{}, nil, err
 		}

@@ -7,7 +7,6 @@ import (
 
 	"github.com/tandem-fs/tandem/internal/eval/rank"
 	"github.com/tandem-fs/tandem/internal/job/result"
-	"github.com/tandem-fs/tandem/internal/job/search"
 	"github.com/tandem-fs/tandem/internal/numeric/metric"
 )
 
@@ -65,7 +64,8 @@ func (c contest) worthInView(ctx context.Context, side int) (all []result.Worth,
 // lossWith returns how much worse the validation score is if one view has other groups.
 func (c contest) lossWith(ctx context.Context, side int, groups []int) (float64, error) {
 	t := c.last()
-	probabilities, err := c.Predict(ctx, c.Spec.Validation(t.trial), t.run.Views[side].Learner, groups)
+	split := c.Spec.Validation(t.trial)
+	probabilities, err := c.Predict(ctx, split, t.run.LearnerOn(split, side, t.found), groups)
 	if err != nil {
 		return 0, err
 	}
@@ -124,11 +124,13 @@ func (c contest) alike(ctx context.Context, groups, selected []int) (map[int][]i
 	return alike, nil
 }
 
-// shareChosen goes by the other trials.
+// shareChosen goes by the searches that withheld a validation fold or, without those, by the other trials.
 func (c contest) shareChosen(side, group int) *float64 {
-	var searches []search.Outcome
-	for _, t := range c.trials[:len(c.trials)-1] {
-		searches = append(searches, t.found)
+	searches := c.last().found.Inner
+	if len(searches) == 0 {
+		for _, t := range c.trials[:len(c.trials)-1] {
+			searches = append(searches, t.found)
+		}
 	}
 	if len(searches) == 0 {
 		return nil

@@ -26,3 +26,11 @@ func (f *Findings) Standing(metric string) float64 {
 	}
 	return f.Validation.Of(metric)
 }
+
+// Way says how the contender selects.
+func (c Contender) Way() string {
+	if c.Ranked {
+		return "order of importance"
+	}
+	return "search"
+}

@@ -125,7 +125,7 @@ func (r *Result) Caveats() (caveats []Caveat) {
 		func(run Run) bool { return run.Shortlist > 0 })
 	note("Did not converge (allow more passes, or scale the features)", func(run Run) bool { return run.Unconverged })
 	note("No baseline of all groups, whose model was too large, failed or timed out",
-		func(run Run) bool { return run.AllGroups == nil && run.Selects() })
+		func(run Run) bool { return run.AllGroups == nil && run.Selects() && run.Rivals == nil })
 	note("In over 5% of the validation rows the true class ties with another, which a search counts against the model",
 		func(run Run) bool { return 20*run.Validation.Ties > run.Validation.Rows })
 	return append(caveats, r.rivalCaveats()...)

@@ -63,6 +63,18 @@ func (r *Result) FinalOfRival(v Rival) *Figures {
 	return v.Validation
 }
 
+// ScoreBesideRivals returns the score by which a run with Final figures is compared, and names its rows. Without test
+// rows that is the held-out score if there is one, since no search has flattered the rivals' validation scores.
+func (r *Result) ScoreBesideRivals(run Run) (rows string, score float64) {
+	switch {
+	case run.Test != nil:
+		return "test", run.Test.Of(r.Metric)
+	case run.Choice != nil && run.Choice.HeldOut != nil:
+		return "held-out", *run.Choice.HeldOut
+	}
+	return "validation", run.Validation.Of(r.Metric)
+}
+
 // A RivalEstimate is what the tests need of one rival. Both are nil if it has no test rows.
 type RivalEstimate struct {
 	Estimate *stats.Estimate `json:"estimate,omitempty"`
@@ -85,8 +97,8 @@ func scoreRivals(rivals []Rival, predictions []Predictions, spec *job.Spec) (tes
 
 func (p Predictions) hasTest() bool { return p.Test != nil && len(p.Test.Rows) > 0 }
 
-// A Standing is how a run compares with its rivals, in sentences.
-type Standing struct {
+// A Ruling is how a run compares with its rivals, in sentences.
+type Ruling struct {
 	Lines []string
 	// Beaten says that the first line tells of a rival that is significantly better.
 	Beaten bool
@@ -110,27 +122,27 @@ func (r *Result) sortRivals(rivals []Rival, own float64) (winners, ahead, beaten
 	return winners, ahead, beaten
 }
 
-// Standing sets the best run against its rivals. It has no lines if there are none to compare with.
-func (r *Result) Standing() Standing {
+// AgainstRivals sets the best run against its rivals. It has no lines if there are none to compare with.
+func (r *Result) AgainstRivals() Ruling {
 	index, err := r.Find("")
 	if err != nil {
-		return Standing{}
+		return Ruling{}
 	}
 	run, m := r.Runs[index], metric.Named(r.Metric)
 	rivals := slices.DeleteFunc(slices.Clone(run.Rivals), func(v Rival) bool { return r.FinalOfRival(v) == nil })
 	if len(rivals) == 0 || r.Final(&run.Splits) == nil {
-		return Standing{}
+		return Ruling{}
 	}
 	skilled := func(v Rival) bool { return v.OverChance.Significant() }
 	if run.OverChance != nil && !run.OverChance.Significant() && !slices.ContainsFunc(rivals, skilled) {
 		// Which of them is ahead is luck.
-		return Standing{Lines: []string{"No rival is significantly better than chance either."}}
+		return Ruling{Lines: []string{"No rival is significantly better than chance either."}}
 	}
-	own := r.Final(&run.Splits).Of(m.Name)
+	split, own := r.ScoreBesideRivals(run)
 	winners, ahead, beaten := r.sortRivals(rivals, own)
-	s := Standing{Beaten: winners != nil}
+	s := Ruling{Beaten: winners != nil}
 	say := func(format string, values ...any) { s.Lines = append(s.Lines, fmt.Sprintf(format, values...)) }
-	ours := fmt.Sprintf("with a %s %s of %s, this run", r.Grid().Split, m.Title, FormatScore(own))
+	ours := fmt.Sprintf("with a %s %s of %s, this run", split, m.Title, FormatScore(own))
 	doubt := "but not significantly"
 	if run.OverBaseline == nil {
 		doubt = "though nothing tests that"

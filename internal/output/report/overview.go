@@ -204,7 +204,7 @@ func (jr *jobReport) paperCount(r *runReport, views int) []cell {
 
 // conclusion tells what the test rows say of the winner. That a rival has beaten it stands apart.
 func (jr *jobReport) conclusion() (beaten string, lines []string) {
-	standing := jr.Result.Standing()
+	standing := jr.Result.AgainstRivals()
 	if standing.Beaten {
 		beaten = standing.Lines[0]
 		standing.Lines = standing.Lines[1:]

@@ -58,7 +58,8 @@ type section struct {
 	Charts                             []chart
 	// Search says how the selection came about, and Scores and Pair how it does. Pair stands side by side.
 	Search, Scores, Pair []block
-	RunnersUp            block
+	// Folded follow Search, and show only their titles at first.
+	Folded []block
 }
 
 type chips struct {
@@ -131,10 +132,14 @@ func (jr *jobReport) section(r *runReport) *section {
 		Name: r.Name, Anchor: r.anchor(), Open: r == jr.ranked[0] || len(jr.runs) <= mostOpen,
 		Winner: r == jr.winner, State: r.state(),
 		Remarks: r.remarks(), Selections: r.selections(), Charts: append(jr.charts(r), jr.regressionCharts(r)...),
-		RunnersUp: r.tableNamed("runners-up").block(),
 	}
 	first := func([]cell) float64 { return 0 } // equal weights keep the order
 	s.Search = blocks(r.tableNamed("views"), r.tableNamed("steps"), jr.sizeChanges(r), r.tableNamed("experts"))
+	s.Folded = blocks(r.tableNamed("runners-up"))
+	if r.choseSize() { // its steps go on far beyond its selection
+		s.Search = blocks(r.tableNamed("views"), r.tableNamed("contenders"), jr.sizeChanges(r))
+		s.Folded = blocks(r.tableNamed("steps"), r.tableNamed("runners-up"))
+	}
 	if !r.finished() {
 		return s
 	}

@@ -140,7 +140,8 @@ func newJobReport(j Job, release string) *jobReport {
 }
 
 func (jr *jobReport) ahead(a, b *runReport) bool {
-	return a.finished() && (!b.finished() || jr.better(jr.score(&a.Validation), jr.score(&b.Validation)))
+	metric := jr.Result.Metric
+	return a.finished() && (!b.finished() || jr.better(a.Standing(metric), b.Standing(metric)))
 }
 
 func (jr *jobReport) better(x, y float64) bool { return metric.Named(jr.Result.Metric).Better(x, y) }

@@ -16,7 +16,7 @@ func (jr *jobReport) tablesOf(r *runReport) []tabular {
 	}
 	return []tabular{
 		jr.steps(r), jr.runnersUp(r), jr.sizes(r), jr.experts(r), jr.trials(r), stability(r), missing(r), selection(r),
-		jr.alphas(r), jr.weights(r), jr.rivals(r), jr.worth(r),
+		jr.alphas(r), jr.weights(r), jr.rivals(r), jr.worth(r), jr.contenders(r),
 		figures(r), jr.classes(r), jr.categories(r), judges(r), jr.confusion(r), predictedNumbers(r),
 	}
 }
@@ -98,12 +98,12 @@ func (jr *jobReport) sizes(r *runReport) tabular {
 	t := tabular{
 		name: "sizes", title: "Best selection of each size",
 		columns: slices.Concat(numbers("size"), texts("groups"), alphaColumn,
-			numbers("validation "+jr.metric, "test "+jr.metric)),
+			jr.sizeScoreColumns()),
 	}
 	for _, best := range r.Sizes {
 		t.rows = append(t.rows, []cell{
 			count(len(best.Groups)), names(best.Groups), optional(best.Alpha, 2), score(best.Score),
-			optionalScore(best.Test),
+			optionalScore(best.HeldOut), optionalScore(best.Test),
 		})
 	}
 	return t
@@ -213,7 +213,7 @@ func (jr *jobReport) charts(r *runReport) (charts []chart) {
 	if r.finished() && len(r.Sizes) > 1 {
 		charts = append(charts, jr.sizeChart(r))
 	}
-	if steps := r.steps(); len(steps) > 0 {
+	if steps := r.steps(); len(steps) > 0 && !r.choseSize() {
 		charts = append(charts, jr.stepChart(r, steps))
 	}
 	charts = append(charts, jr.costCharts(r)...)

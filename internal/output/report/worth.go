@@ -30,13 +30,39 @@ func (jr *jobReport) worth(r *runReport) tabular {
 	return t
 }
 
+func (jr *jobReport) sizeScoreColumns() []column {
+	return numbers("validation "+jr.metric, "held-out "+jr.metric, "test "+jr.metric)
+}
+
+func (r runReport) choseSize() bool { return r.finished() && r.Choice != nil }
+
+func (jr *jobReport) contenders(r *runReport) tabular {
+	t := tabular{
+		name: "contenders", title: "Ways to select",
+		note: "Each was repeated without one fold at a time, and scored on that fold. " + markWinner + " marks the one " +
+			"that gave the selection. The validation figures are its learner's, and the test figures the final model's.",
+		columns: slices.Concat(texts("way", "learner"), numbers("size", "held-out "+jr.metric)),
+	}
+	if r.Choice == nil {
+		return t
+	}
+	for _, c := range r.Choice.Contenders {
+		way := text(c.Way())
+		if c.Learner == r.Choice.Learner && c.Ranked == r.Choice.Ranked && r.Choice.Size > 0 {
+			way.mark = markWinner
+		}
+		t.rows = append(t.rows, []cell{way, text(c.Learner), count(c.Size), optionalScore(c.HeldOut)})
+	}
+	return t
+}
+
 // sizeChanges is the table of sizes as the page shows it. Whole selections would grow with the square of the size.
 func (jr *jobReport) sizeChanges(r *runReport) tabular {
 	t := tabular{
 		name: "sizes", title: "Best selection of each size",
 		note: "Each row says how it differs from the one above, and " + markWinner + " marks the run's own size.",
 		columns: slices.Concat(numbers("size"), texts("with", "without"), alphaColumn,
-			numbers("validation "+jr.metric, "test "+jr.metric)),
+			jr.sizeScoreColumns()),
 	}
 	if !r.finished() {
 		return t
@@ -51,7 +77,8 @@ func (jr *jobReport) sizeChanges(r *runReport) tabular {
 		}
 		added, dropped := r.SizeChange(i)
 		t.rows = append(t.rows, []cell{
-			size, names(added), names(dropped), optional(best.Alpha, 2), score(best.Score), optionalScore(best.Test),
+			size, names(added), names(dropped), optional(best.Alpha, 2), score(best.Score),
+			optionalScore(best.HeldOut), optionalScore(best.Test),
 		})
 	}
 	return t
@@ -59,8 +86,12 @@ func (jr *jobReport) sizeChanges(r *runReport) tabular {
 
 func (jr *jobReport) sizeChart(r *runReport) chart {
 	validation, test := line{Class: "validation", Label: "validation"}, line{Class: "test", Label: "test"}
+	heldOut := line{Class: "held-out", Label: "held out"}
 	for _, best := range r.Sizes {
 		validation.extend(float64(len(best.Groups)), best.Score)
+		if best.HeldOut != nil {
+			heldOut.extend(float64(len(best.Groups)), *best.HeldOut)
+		}
 		if best.Test != nil {
 			test.extend(float64(len(best.Groups)), *best.Test)
 		}
@@ -72,7 +103,11 @@ func (jr *jobReport) sizeChart(r *runReport) chart {
 	}
 	c.x.low = min(slices.Min(validation.xs), *c.chosen) - 0.5
 	c.add(validation)
+	c.add(heldOut)
 	c.add(test)
+	if len(heldOut.xs) > 0 {
+		c.Note += " Held-out scores are of rows that their search did not see, and they chose the size."
+	}
 	if len(test.xs) > 0 {
 		c.Note += " A size that you choose by the test line has no fair test any more."
 	}

@@ -43,7 +43,7 @@ func PrintResult(w io.Writer, r *result.Result) error {
 			fmt.Fprintf(&text, "\n%s", align(rows))
 		}
 	}
-	lines := append(r.Conclusion(), r.Standing().Lines...)
+	lines := append(r.Conclusion(), r.AgainstRivals().Lines...)
 	if r.Best != "" && len(r.Runs) > 1 {
 		lines = slices.Insert(lines, 0, "Best on validation: "+quoteIfNeeded(r.Best))
 	}
@@ -65,11 +65,8 @@ func PrintResult(w io.Writer, r *result.Result) error {
 
 // selectionTables returns the tables that say what a run selected, and how.
 func selectionTables(r *result.Result, run result.Run) (tables []string) {
-	if len(run.Worth) > 0 { // the report has the steps
-		if len(run.Sizes) > 0 {
-			tables = append(tables, align(sizeChangeRows(r, run)))
-		}
-		return append(tables, align(worthRows(run)))
+	if len(run.Worth) > 0 || run.Choice != nil {
+		return weighedTables(r, run)
 	}
 	if len(run.Steps) > 0 {
 		tables = append(tables, align(stepRows(r, run)))

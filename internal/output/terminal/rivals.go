@@ -1,6 +1,7 @@
 package terminal
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
 
@@ -22,24 +23,42 @@ func worthRows(run result.Run) [][]string {
 // sizeChangeRows is sizeRows for a long curve: each size says how it differs from the one before.
 func sizeChangeRows(r *result.Result, run result.Run) [][]string {
 	rows := [][]string{{"", "size", r.Metric, "with", "without"}}
+	if run.Sizes[0].HeldOut != nil {
+		rows[0][2] = "held-out " + r.Metric
+	}
 	for i, best := range run.Sizes {
 		size := strconv.Itoa(len(best.Groups))
 		if len(best.Groups) == len(run.Selected) {
 			size += " (chosen)"
 		}
 		added, dropped := run.SizeChange(i)
-		rows = append(rows, []string{"", size, figure(best.Score), nameList(added), nameList(dropped)})
+		score := *cmp.Or(best.HeldOut, &best.Score)
+		rows = append(rows, []string{"", size, figure(score), nameList(added), nameList(dropped)})
 	}
 	return rows
+}
+
+// weighedTables are selectionTables for a run with rivals, or whose size was chosen. The report has its steps.
+func weighedTables(r *result.Result, run result.Run) (tables []string) {
+	if len(run.Sizes) > 0 {
+		tables = append(tables, align(sizeChangeRows(r, run)))
+	}
+	if len(run.Worth) == 0 {
+		return append(tables, align([][]string{{"", "selected: " + nameList(run.Selected)}}))
+	}
+	return append(tables, align(worthRows(run)))
 }
 
 // rivalRows sets a run's rivals beside it. It has only its heading if none has figures.
 func rivalRows(r *result.Result, run result.Run) [][]string {
 	rows := [][]string{{"rival of " + run.Name, "groups", r.Grid().Split + " " + r.Metric}}
-	own := r.Final(&run.Splits)
+	if r.Final(&run.Splits) == nil {
+		return rows
+	}
+	_, own := r.ScoreBesideRivals(run)
 	for _, v := range run.Rivals {
-		if figures := r.FinalOfRival(v); figures != nil && own != nil {
-			beside := besideScore(own.Of(r.Metric), figures.Of(r.Metric), v.RunOverRival)
+		if figures := r.FinalOfRival(v); figures != nil {
+			beside := besideScore(own, figures.Of(r.Metric), v.RunOverRival)
 			rows = append(rows, []string{v.Title(), strconv.Itoa(v.Groups), beside})
 		}
 	}
