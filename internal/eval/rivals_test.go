@@ -18,7 +18,7 @@ import (
 	"github.com/tandem-fs/tandem/internal/sys/cache"
 )
 
-const withRivals = "rivals: true\n"
+const withRivals = "defaults: paper\nrivals: true\n"
 
 // twinRows have a target and a label that follow from a strong column and a weak one. The strong one has a twin.
 func twinRows(count int) (rows []row) {
@@ -243,5 +243,30 @@ func TestTheModelOfEachSizeReproducesItsTestScore(t *testing.T) {
 		if got := right / float64(run.Test.Rows); math.Abs(got-*size.Test) > 1e-9 {
 			t.Errorf("the model of %v has an accuracy of %v, not %v", size.Groups, got, *size.Test)
 		}
+	}
+}
+
+func TestUnderTheTableDefaultsTheSearcherWeighsGroupsAndServesOtherSizes(t *testing.T) {
+	const plan = "data: {path: rows.jsonl, target: target, exclude: [label, day, split]}\n" +
+		"split: {test: 0.2, validation_folds: 4}\nsearch: {learners: ridge}"
+	d := newDriver(t, writeJob(t, twinRows(200), plan))
+	r := d.result()
+	run, state := r.Runs[0], d.finish(0)
+	if len(run.Worth) != 2 || *run.Worth[0].Chosen != 1 || len(state.Search.Outcome().Inner) != 4 {
+		t.Fatalf("got %+v", run.Worth)
+	}
+	// Without the weak column the strong one is left, which is the selection of one.
+	if got, want := run.Worth[1].Loss, run.Sizes[0].Score-run.Validation.Of(metric.RMSE); math.Abs(got-want) > 1e-6 {
+		t.Errorf("the loss without %s is %v, want %v", run.Worth[1].Group, got, want)
+	}
+	if lasso := run.Rivals[2]; lasso.Learner != "blend" || lasso.Test.Of(metric.RMSE) != run.Test.Of(metric.RMSE) {
+		t.Errorf("the lasso's selection is the run's, but has %s and scores %v", lasso.Learner, lasso.Test.Scores)
+	}
+	archive, err := d.blobs.Get(t.Context(), state.Output.Sizes)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if saved, err := model.ParseSize(archive, 1); err != nil || saved.Views[0].Learner.Type != "ridge" {
+		t.Errorf("got %v, %v", saved, err)
 	}
 }

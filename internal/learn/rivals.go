@@ -18,11 +18,13 @@ func LinearRivals(own job.Learner, squaredErrors bool) (rivals []job.Learner) {
 }
 
 // TreeRivals is LinearRivals for boosted trees. Shallow ones suit few or noisy rows, which deep ones would overfit.
-func TreeRivals(own job.Learner) []job.Learner {
-	return []job.Learner{
-		rivalOf(own, "boosted-trees", map[string]any{"depth": 2, "trees": 50}),
-		rivalOf(own, "boosted-trees", map[string]any{"depth": 5, "trees": 100}),
+// On a table wider than long there is no other choice.
+func TreeRivals(own job.Learner, wide bool) []job.Learner {
+	shallow := rivalOf(own, "boosted-trees", map[string]any{"depth": 2, "trees": 50})
+	if wide {
+		return []job.Learner{shallow}
 	}
+	return []job.Learner{shallow, rivalOf(own, "boosted-trees", map[string]any{"depth": 5, "trees": 100})}
 }
 
 func rivalOf(own job.Learner, typ string, params map[string]any) job.Learner {

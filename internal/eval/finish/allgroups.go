@@ -25,6 +25,8 @@ const mostDearGroups = 100
 type allGroupsKey struct {
 	spec, views string
 	trials      int
+	// searcher names the run, if its validation figures may be another learner's.
+	searcher string
 }
 
 // allGroups predicts by a run's learner without selection. It returns nil if that model cannot be trained.
@@ -37,7 +39,10 @@ func allGroups(ctx context.Context, f *fit.Fitter, e evaluation) (*result.Predic
 	}
 	whole := unselected(run)
 	own := !run.Method().Selects && len(run.Views) == len(whole.Views)
-	key := allGroupsKey{f.SpecKey(), fmt.Sprint(whole.Views), len(e.trials)}
+	key := allGroupsKey{f.SpecKey(), fmt.Sprint(whole.Views), len(e.trials), ""}
+	if run.Nesting != nil && run.Nesting.Searchers != nil {
+		key.searcher = run.Name
+	}
 	if own && f.Memory.Loading(key) {
 		return nil, nil
 	}
@@ -73,7 +78,7 @@ func unselected(run job.Run) job.Run {
 		}
 		views[i].Groups = slices.Compact(slices.Sorted(slices.Values(slices.Concat(views[i].Groups, view.Groups))))
 	}
-	return job.Run{Views: views}
+	return job.Run{Views: views, Nesting: run.Nesting}
 }
 
 // predictByAll classifies both splits by every group of a run's views.
@@ -85,7 +90,7 @@ func predictByAll(ctx context.Context, f *fit.Fitter, whole job.Run, trials []tr
 	tests := make([]votes, len(trials))
 	for i := range tests {
 		trial := trials[i].trial
-		e := ensemble{run: whole, trial: trial}
+		e := ensemble{run: whole, trial: trial, found: search.Outcome{Choice: trials[i].found.Choice}}
 		for _, view := range whole.Views {
 			e.found.Selected = append(e.found.Selected, view.Groups)
 		}

@@ -132,9 +132,10 @@ func (c contest) rival(ctx context.Context, name string) (r rival, err error) {
 	}
 	switch name {
 	case result.Linear:
-		r, err = c.sharedTuned(ctx, c.linearSettings())
+		r, err = c.sharedTuned(ctx, grid{settings: c.linearSettings(), linear: true})
 	case result.Trees:
-		r, err = c.sharedTuned(ctx, learn.TreeRivals(c.Spec.Learners[c.learner]))
+		wide := len(c.ColumnsOf(c.groups)) > c.Manifest.Rows
+		r, err = c.sharedTuned(ctx, grid{settings: learn.TreeRivals(c.Spec.Learners[c.learner], wide)})
 	default:
 		r, err = c.selecting(ctx, name)
 	}

@@ -12,36 +12,46 @@ import (
 	"github.com/tandem-fs/tandem/internal/sys/cache"
 )
 
+// A grid is the settings of one learner among which a rival is chosen. All of them encode alike.
+type grid struct {
+	settings []job.Learner
+	linear   bool
+}
+
+func (g grid) only(setting int) grid { return grid{g.settings[setting : setting+1], g.linear} }
+
 // A tunedKey names a rival of all groups, which the runs on those groups share.
 type tunedKey struct {
 	spec, groups, settings string
 	trials                 int
 }
 
-func (c contest) sharedTuned(ctx context.Context, settings []job.Learner) (rival, error) {
-	key := tunedKey{c.SpecKey(), fmt.Sprint(c.groups), fmt.Sprint(settings), len(c.trials)}
+func (c contest) sharedTuned(ctx context.Context, g grid) (rival, error) {
+	key := tunedKey{c.SpecKey(), fmt.Sprint(c.groups), fmt.Sprint(g.settings), len(c.trials)}
 	return cache.Get(c.Memory, key, func() (rival, int64, error) {
-		r, err := c.tuned(ctx, settings)
+		r, err := c.tuned(ctx, g)
 		return r, c.predictionBytes(c.Classes()), err
 	})
 }
 
 // tuned predicts by all groups, in each trial with the settings that are best on its validation rows.
-func (c contest) tuned(ctx context.Context, settings []job.Learner) (r rival, err error) {
+func (c contest) tuned(ctx context.Context, g grid) (r rival, err error) {
 	var tests []votes
 	for _, t := range c.trials {
-		best, validation, err := c.tune(ctx, c.Spec.Validation(t.trial), settings)
-		if err != nil && !errors.Is(err, fit.ErrNoLeaveOneOut) {
-			return r, err
+		best := 0
+		if len(g.settings) > 1 || t.trial == c.last().trial {
+			best, r.predictions.Validation, err = c.tune(ctx, c.Spec.Validation(t.trial), g)
+			if err != nil && !errors.Is(err, fit.ErrNoLeaveOneOut) {
+				return r, err
+			}
 		}
-		r.Learner = settings[best].Type
-		r.Params = settings[best].Params
-		r.predictions.Validation = validation
+		r.Learner = g.settings[best].Type
+		r.Params = g.settings[best].Params
 		if len(t.test.rows) == 0 {
 			continue
 		}
 		split := c.Spec.Test(t.trial)
-		probabilities, err := c.predictEach(ctx, split, settings[best:best+1])
+		probabilities, err := c.predictEach(ctx, split, g.only(best))
 		if err != nil {
 			return r, err
 		}
@@ -54,9 +64,9 @@ func (c contest) tuned(ctx context.Context, settings []job.Learner) (r rival, er
 
 // tune returns the first of the settings that score best on a split, and its predictions.
 func (c contest) tune(
-	ctx context.Context, split search.Split, settings []job.Learner,
+	ctx context.Context, split search.Split, g grid,
 ) (best int, predictions *metric.Predictions, err error) {
-	each, err := c.predictEach(ctx, split, settings)
+	each, err := c.predictEach(ctx, split, g)
 	if err != nil {
 		return 0, nil, err
 	}
@@ -71,15 +81,18 @@ func (c contest) tune(
 	return best, predictions, nil
 }
 
-// predictEach returns the probabilities of a split's rows under each of some settings, which encode alike.
-func (c contest) predictEach(ctx context.Context, split search.Split, settings []job.Learner) ([][]float64, error) {
-	each := make([][]float64, len(settings))
+// predictEach returns the probabilities of a split's rows under each of a grid's settings.
+func (c contest) predictEach(ctx context.Context, split search.Split, g grid) ([][]float64, error) {
+	each := make([][]float64, len(g.settings))
 	for _, frame := range split.Frames() {
-		design, err := c.Design(ctx, frame, settings[0], c.groups)
+		design, err := c.Design(ctx, frame, g.settings[0], c.groups)
 		if err != nil {
 			return nil, err
 		}
-		for i, l := range settings {
+		if g.linear {
+			design = design.InRowSpace()
+		}
+		for i, l := range g.settings {
 			probabilities, err := design.Predict(ctx, l)
 			if err != nil {
 				return nil, err

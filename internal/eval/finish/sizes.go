@@ -53,7 +53,7 @@ func saveSizes(ctx context.Context, f *fit.Fitter, e evaluation, sizes []result.
 		}
 		test := last.test
 		if size := len(sizes[i].Groups); size != own {
-			other := ensemble{run: last.run, trial: last.trial, found: outcomeOf(records[i])}
+			other := ensemble{run: searchedBy(f.Spec, last), trial: last.trial, found: outcomeOf(records[i])}
 			saved, votes, err := other.save(ctx, f)
 			if err == nil {
 				err = archive.Add(size, saved)
@@ -79,6 +79,17 @@ func saveSizes(ctx context.Context, f *fit.Fitter, e evaluation, sizes []result.
 		return blob.Ref{}, err
 	}
 	return f.Blobs.Put(ctx, blob.Outputs, data)
+}
+
+// searchedBy returns a trial's run with the learners whose scores the sizes have. Where one has searched in place of
+// a slow learner, a model of that for every size would take a quarter of the job's time, and megabytes.
+func searchedBy(spec *job.Spec, t trial) job.Run {
+	run := t.run
+	run.Views = slices.Clone(run.Views)
+	for side := range run.Views {
+		run.Views[side].Learner = t.run.LearnerOn(spec.Validation(t.trial), side, t.found)
+	}
+	return run
 }
 
 func outcomeOf(r search.Record) search.Outcome {

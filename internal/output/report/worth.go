@@ -70,6 +70,9 @@ func (jr *jobReport) sizeChanges(r *runReport) tabular {
 	if len(r.SavedSizes()) > 1 {
 		t.note += " tandem predict and transform take another by --size."
 	}
+	if r.Choice != nil && r.Choice.Learner != r.Learner {
+		t.note += " The models of the other sizes are of " + r.Choice.Learner + ", which searched."
+	}
 	for i, best := range r.Sizes {
 		size := count(len(best.Groups))
 		if len(best.Groups) == len(r.Selected) {
