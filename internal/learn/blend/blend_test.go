@@ -51,8 +51,9 @@ func rSquared(t *testing.T, m *model, unseen learner.Problem) float64 {
 	var missed, spread float64
 	mean := unseen.Priors()[0]
 	for row, got := range predict(t, m, unseen.X) {
-		missed += math.Pow(got-unseen.Targets[row], 2)
-		spread += math.Pow(mean-unseen.Targets[row], 2)
+		want := unseen.Targets[row]
+		missed += (got - want) * (got - want)
+		spread += (mean - want) * (mean - want)
 	}
 	return 1 - missed/spread
 }

@@ -24,9 +24,6 @@ func (m *moments) gramRow(j int) []float64 { return m.sums[triangle(j):][:j+1] }
 
 func (m *moments) cross(k int) []float64 { return m.sums[triangle(m.size)+k*m.size:][:m.size] }
 
-// weight returns that of all the rows.
-func (m *moments) weight() float64 { return m.sums[0] }
-
 func (m *moments) clone() *moments { return &moments{m.size, m.outputs, slices.Clone(m.sums)} }
 
 func (m *moments) add(other *moments) { dense.AddScaled(m.sums, 1, other.sums) }
