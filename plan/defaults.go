@@ -62,18 +62,24 @@ func (l *loader) chooseDefaults() {
 	if l.Defaults != "" {
 		return
 	}
-	named := slices.Clone(l.Learners)
-	for _, view := range l.Views {
-		listed := slices.ContainsFunc(l.Learners, func(other Learner) bool { return other.Name == view.Learner.Type })
-		if view.Learner.Plugin != "" || view.Learner.Type != "" && !listed {
-			named = append(named, view.Learner)
-		}
-	}
+	named := l.namedLearners()
 	ofOthers := func(l Learner) bool { return l.Type != PaperLearners && !slices.Contains(PaperTypes(), l.Type) }
 	l.Defaults = TableDefaults
 	if len(named) > 0 && !slices.ContainsFunc(named, ofOthers) {
 		l.Defaults = PaperDefaults
 	}
+}
+
+// namedLearners lists those of the plan, its views and its search. A view may only point at one of the plan's.
+func (p *Plan) namedLearners() []Learner {
+	named := slices.Concat(p.Learners, p.Search.Learners)
+	for _, view := range p.Views {
+		listed := slices.ContainsFunc(p.Learners, func(other Learner) bool { return other.Name == view.Learner.Type })
+		if view.Learner.Plugin != "" || view.Learner.Type != "" && !listed {
+			named = append(named, view.Learner)
+		}
+	}
+	return named
 }
 
 // FitsTable reports whether the keys that the plan leaves out have the defaults that fit its table.
@@ -83,10 +89,20 @@ func (p *Plan) defaultMetric() string {
 	switch {
 	case p.Data.Regression():
 		return metric.RMSE
-	case p.FitsTable():
-		return metric.LogLoss
+	case !p.FitsTable():
+		return metric.MRR
+	case slices.ContainsFunc(p.namedLearners(), mayBeTooSure):
+		return brier
 	}
-	return metric.MRR
+	return metric.LogLoss
+}
+
+const brier = "brier"
+
+// mayBeTooSure holds for a learner whose probabilities are not fitted by log loss. A few rows that it is sure of,
+// and wrong, would make that loss worse than guessing, however often it is right.
+func mayBeTooSure(l Learner) bool {
+	return !slices.Contains([]string{"blend", "logistic", "ridge", "boosted-trees"}, l.Type)
 }
 
 // defaultLearner is the one that stands until the table is known.
@@ -163,7 +179,7 @@ func (p *Plan) FitTo(t Shape) (choices []Choice) {
 		return nil
 	}
 	if !p.Has("metric") && !p.Data.Regression() {
-		choices = append(choices, "metric: log-loss, which sees every gain, and not only those that change a row's class")
+		choices = append(choices, "metric: "+p.Metric+", which sees every gain, and not only those that change a row's class")
 	}
 	return slices.Concat(choices, p.fitTest(t), p.fitFolds(t), p.fitLearners(t), p.fitSize(t))
 }
@@ -190,8 +206,7 @@ func (p *Plan) fitFolds(t Shape) []Choice {
 		return nil
 	}
 	switch {
-	case s.Time != "": // the first period only trains, and the second is never withheld
-	case t.Rows >= manyRows:
+	case t.Rows >= manyRows && s.Time == "": // by time, the first fold is never withheld
 		s.ValidationFolds = 3
 	case t.Rows >= fewRows:
 		s.ValidationFolds = 4
@@ -253,7 +268,8 @@ func searchersFor(t Shape) (_ []Learner, why string) {
 		return []Learner{learner("ridge", "ridge", nil)}, ", which takes counts of words and measurements alike"
 	}
 	light, shrunk := ridge("ridge", 1e-4), ridge("shrunk-ridge", 0.3)
-	if t.Classes > 0 && t.Classes <= mostLogisticClasses {
+	logistic := t.Classes > 0 && t.Classes <= mostLogisticClasses
+	if logistic {
 		light = learner("logistic", "logistic", nil)
 		shrunk = learner("shrunk-logistic", "logistic", map[string]any{"c": twoDigits(10 / float64(t.Rows))})
 	}
@@ -263,7 +279,7 @@ func searchersFor(t Shape) (_ []Learner, why string) {
 		return []Learner{shrunk}, ", since among so many more columns than rows anything freer finds mostly noise"
 	case t.Groups > t.Rows:
 		return []Learner{shrunk, trees}, ", since with more columns than rows a linear model must be held back hard"
-	case t.Groups*rowsPerGroup > t.Rows:
+	case t.Groups*rowsPerGroup > t.Rows && !logistic: // whose shrunk probabilities are too timid to win
 		return []Learner{light, shrunk, trees}, ", since few rows for each column may call for holding a model back"
 	}
 	return []Learner{light, trees}, ", to find both straight effects and curved or joint ones"

@@ -58,7 +58,7 @@ func TestTheDefaultsFitTheTable(t *testing.T) {
 		want  string
 	}{
 		{bare, long, "log-loss test 0.2/0 folds 3 [blend] by [logistic boosted-trees] pool 100 most 30"},
-		{bare, short, "log-loss test 0/5 folds 5 [blend] by [logistic shrunk-logistic boosted-trees] pool 30 most 30"},
+		{bare, short, "log-loss test 0/5 folds 5 [blend] by [logistic boosted-trees] pool 30 most 30"},
 		{bare, Shape{Rows: 100, Groups: 6000, Classes: 2}, "by [shrunk-logistic] pool 30"},
 		{bare, Shape{Rows: 200, Groups: 100_000, Classes: 2}, "test 0.2/0 folds 5"},
 		{bare, Shape{Rows: 1500, Groups: 60, Classes: 10}, "folds 4 [blend] by [ridge boosted-trees] pool 75"},
@@ -69,7 +69,8 @@ func TestTheDefaultsFitTheTable(t *testing.T) {
 		{"data: {train: t.csv, validation: v.csv, test: u.csv, label: y}", short, "test 0/0 folds 0"},
 		{bare + "split: {train: 0.7, test: 0.3}", short, "test 0.3/0 folds 5"},
 		{bare + "split: {train: 0.8}", short, "test 0.1/0 folds 0"},
-		{bare + "learners: knn", short, "log-loss test 0.2/0 folds 5 [knn] by [] pool 0 most 30"},
+		{"data: {path: t.csv, target: y}", Shape{Rows: 300, Groups: 50}, "by [ridge shrunk-ridge boosted-trees]"},
+		{bare + "learners: knn", short, "brier test 0.2/0 folds 5 [knn] by [] pool 0 most 30"},
 		{bare + "search: {floating: none}", long, "[logistic boosted-trees] by [] pool 0 most 0"},
 		{bare + "search: {max_groups: 50, keep: a}", short, "pool 50 most 50"},
 		{bare + "defaults: paper", short, "mrr test 0.2/0 folds 0 [l2r-lr-dual] by [] pool 0 most 0"},
