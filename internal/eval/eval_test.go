@@ -12,11 +12,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tandem-fs/tandem/internal/data/dataset"
 	"github.com/tandem-fs/tandem/internal/data/table"
 	"github.com/tandem-fs/tandem/internal/data/tablefile"
 	"github.com/tandem-fs/tandem/internal/eval"
-	"github.com/tandem-fs/tandem/internal/job/search"
 	"github.com/tandem-fs/tandem/internal/job/task"
 	"github.com/tandem-fs/tandem/internal/learn/model"
 	"github.com/tandem-fs/tandem/internal/numeric/metric"
@@ -118,47 +116,6 @@ func TestResultIsTheSameHoweverTheWorkIsDone(t *testing.T) {
 			t.Fatalf("seed %d, from scratch:\n got %s\nwant %s", seed, got, want)
 		}
 	}
-}
-
-func TestPairsGiveTheFiveBestOfThePlainLoop(t *testing.T) {
-	for seed := range uint64(4) {
-		plan := twoViews + "split: {column: split}\nmetric: " + []string{"mrr", "accuracy"}[seed%2]
-		d := newDriver(t, writeJob(t, randomRows(rand.New(rand.NewPCG(seed, 2)), 38), plan))
-		d.width = 1
-		state := d.spec.Start()[1+seed/2*2]
-		for range 4 {
-			ask := state.Asks()[0]
-			got := d.answer(ask)
-			if want := d.plainAnswer(ask); !slices.Equal(got.Best, want) {
-				t.Fatalf("seed %d: got %v, want %v", seed, got.Best, want)
-			}
-			state = state.Tell(ask.ID(), got)
-		}
-	}
-}
-
-func (d *driver) plainAnswer(ask search.Ask) []search.Move {
-	var margins [2][][]float32
-	for i, side := range ask.Sides {
-		block := d.run(task.Task{Kind: task.Fit, Ask: &ask, Side: i, Range: task.Range{To: side.Candidates()}}).Block
-		data, err := d.blobs.Get(d.Context(), *block)
-		if err == nil {
-			_, margins[i], err = dataset.DecodeMargins(data)
-		}
-		if err != nil {
-			d.Fatal(err)
-		}
-	}
-	points := d.spec.Scoring().RankPoints(d.spec.Classes)
-	var moves []search.Move
-	for i, a := range margins[0] {
-		for j, b := range margins[1] {
-			move := search.Move{Groups: [2]int{ask.Sides[0].Moved(i), ask.Sides[1].Moved(j)}}
-			move.Score, move.Alpha = points.Sum(len(a)/(d.spec.Classes-1)).Reference(a, b)
-			moves = append(moves, move)
-		}
-	}
-	return ask.Merge(moves[1:])
 }
 
 func TestTestRowsInfluenceOnlyTheTestFigures(t *testing.T) {

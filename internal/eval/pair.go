@@ -91,12 +91,13 @@ func sweepProbabilities(ctx context.Context, f *fit.Fitter, t task.Task) (task.R
 	}
 	p := &pairSearch{ask: *t.Ask, best: t.Best}
 	err := eachCell(ctx, t, sides, func(cell [2]task.Range, firsts, seconds []metric.Candidate) error {
-		for i, first := range firsts {
-			for j, second := range seconds {
+		order := metric.Promising(seconds)
+		for _, i := range metric.Promising(firsts) {
+			for _, j := range order {
 				if err := ctx.Err(); err != nil {
 					return err
 				}
-				p.sweep(sweeper, cell[0].From+i, cell[1].From+j, first, second)
+				p.sweep(sweeper, cell[0].From+int(i), cell[1].From+int(j), firsts[i], seconds[j])
 			}
 		}
 		return nil

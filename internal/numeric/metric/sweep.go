@@ -1,6 +1,9 @@
 package metric
 
 import (
+	"cmp"
+	"slices"
+
 	"github.com/tandem-fs/tandem/internal/numeric"
 	"github.com/tandem-fs/tandem/internal/numeric/vote"
 )
@@ -22,6 +25,20 @@ type Sweeper interface {
 type Candidate interface {
 	// Bytes returns its size in memory.
 	Bytes() int64
+}
+
+// Promising returns the places of some candidates, with those first that are likely to make the best pairs.
+// Their scores raise the floor early, which matters only where a pair that reaches it costs far more than the others.
+func Promising(candidates []Candidate) []int32 {
+	loss := func(place int32) float64 {
+		if c, ok := candidates[place].(*orderCandidate); ok {
+			return c.loss
+		}
+		return 0
+	}
+	places := numeric.Sequence(nil, len(candidates))
+	slices.SortStableFunc(places, func(x, y int32) int { return cmp.Compare(loss(x), loss(y)) })
+	return places
 }
 
 // NewSweeper returns a sweeper for the predictions of some rows.

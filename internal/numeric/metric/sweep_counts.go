@@ -1,6 +1,7 @@
 package metric
 
 import (
+	"github.com/tandem-fs/tandem/internal/numeric"
 	"github.com/tandem-fs/tandem/internal/numeric/vote"
 )
 
@@ -9,52 +10,47 @@ const (
 	wholeProbability = 1 << 24
 	// clearLead is more than they, and the margins, can be off in the vote. A class that leads by it is the prediction.
 	clearLead = 4 * vote.Steps
-	// unclear stands for the top class of a row where none has that lead.
-	unclear = -1
 )
 
-// A countsSweeper serves a metric of each class's counts, by bisecting α. A class that leads a row clearly at both
-// ends of a span leads throughout, so each half of a span has fewer open rows than the whole. Counting those as
-// right bounds the span's points.
+// A countsSweeper serves a metric of each class's counts. A class that clearly leads a row at two values of α leads
+// it in between, so a row changes its prediction at few steps, and at none if both views clearly agree.
+// The changes of all rows go into one table, whose running sum is the counts at every step.
 type countsSweeper struct {
 	metric  Metric
-	truth   Truth
+	labels  []int32
 	classes int
 	figure  countsFigure
-	// bound is at least the figure that the counts can have if any of so many right rows turn out wrong.
-	bound func(counts []classCounts, positive *int, open int) float64
+	bound   countsBound
 
 	first, second *countsCandidate
-	best          incumbent
-	// levels holds the memory of each depth of the bisection.
-	levels [8]countsLevel
+	// open lists the rows whose prediction may change, and changes holds each step's counts less the step before's.
+	open    []int32
+	changes []classCounts
+	counts  []classCounts
 	// one is scratch memory for the prediction of a single row.
 	one *Predictions
 }
 
+// A countsBound is at least the figure that some counts can have, if any of so many right rows turn out wrong.
+type countsBound func(counts []classCounts, positive *int, open int) float64
+
+// A countsCandidate has a candidate's probabilities as whole numbers too, and its own verdicts and counts.
 type countsCandidate struct {
 	Posterior
-	// whole holds the probabilities as whole numbers, and top each row's class or unclear.
-	whole []uint32
-	top   []int32
-	// alone is the candidate's own points.
-	alone int64
+	whole    []uint32
+	verdicts []verdict
+	counts   []classCounts
 }
 
 func (c *countsCandidate) Bytes() int64 {
-	return c.Posterior.Bytes() + int64(4*(len(c.whole)+len(c.top)))
+	return c.Posterior.Bytes() + int64(4*len(c.whole)+8*len(c.verdicts))
 }
 
-// An openRow may change its prediction within a span. It has the top classes at the span's two ends.
-type openRow struct{ row, atLow, atHigh int32 }
-
-// A countsLevel is a span's open rows, and the counts of all rows if those are right.
-type countsLevel struct {
-	open   []openRow
-	counts []classCounts
-	// atMiddle has the top class of each open row in the middle of the span, and exact the true counts there.
-	atMiddle []int32
-	exact    []classCounts
+// A verdict is the class that a row is given at some α. It is clear if that class leads every other by clearLead,
+// but for those that are level with it in both views: such a tie goes the same way at every α.
+type verdict struct {
+	class int32
+	clear bool
 }
 
 // sweepCounts makes the Sweeper of a figure that never falls when a wrong row is put right.
@@ -64,147 +60,179 @@ func sweepCounts(figure countsFigure) func(Metric, Truth, int) Sweeper {
 	})
 }
 
-// sweepCountsUnder makes the Sweeper of any other figure, given countsSweeper.bound.
-func sweepCountsUnder(
-	figure countsFigure, bound func([]classCounts, *int, int) float64,
-) func(Metric, Truth, int) Sweeper {
+// sweepCountsUnder makes the Sweeper of any other figure.
+func sweepCountsUnder(figure countsFigure, bound countsBound) func(Metric, Truth, int) Sweeper {
 	return func(m Metric, truth Truth, classes int) Sweeper {
 		return &countsSweeper{
-			metric: m, truth: truth, classes: classes, figure: figure, bound: bound, one: &Predictions{Classes: classes},
+			metric: m, labels: truth.Labels, classes: classes, figure: figure, bound: bound,
+			one: &Predictions{Classes: classes},
 		}
 	}
 }
 
 func (s *countsSweeper) Prepare(predictions []float64) Candidate {
 	c := &countsCandidate{
-		Posterior: NewPosterior(predictions, s.truth.Labels, s.classes),
-		whole:     make([]uint32, len(predictions)), top: make([]int32, len(s.truth.Labels)),
+		Posterior: NewPosterior(predictions, s.labels, s.classes), whole: make([]uint32, len(predictions)),
+		verdicts: make([]verdict, len(s.labels)), counts: make([]classCounts, s.classes),
 	}
 	for i, p := range predictions {
 		c.whole[i] = uint32(p * wholeProbability)
 	}
 	s.first, s.second = c, c
-	counts := make([]classCounts, s.classes)
-	for row, label := range s.truth.Labels {
-		var predicted int32
-		predicted, c.top[row] = s.predict(row, vote.Steps, false)
-		count(Row{Label: label, Predicted: predicted}, &counts[label], &counts[predicted])
+	for row, label := range s.labels {
+		v := verdict{s.clearLeader(row, 0), true}
+		if v.class < 0 { // another view may break its ties
+			v = verdict{s.predict(row, 0), false}
+		}
+		c.verdicts[row] = v
+		count(Row{Label: label, Predicted: v.class}, &c.counts[label], &c.counts[v.class])
 	}
-	c.alone = s.points(s.figure(counts, s.metric.Positive))
 	return c
 }
 
 func (s *countsSweeper) points(figure float64) int64 {
-	return s.metric.earned(figure) * int64(len(s.truth.Labels))
+	return s.metric.earned(figure) * int64(len(s.labels))
 }
 
 func (s *countsSweeper) Sweep(a, b Candidate, floor int64) (points int64, alpha int) {
 	s.first, s.second = a.(*countsCandidate), b.(*countsCandidate)
-	s.best = newIncumbent(floor)
-	s.best.offer(s.second.alone, 0)
-	s.best.offer(s.first.alone, vote.Steps)
-
-	all := &s.levels[0]
-	all.open = all.open[:0]
-	all.counts = append(all.counts[:0], make([]classCounts, s.classes)...)
-	for row, label := range s.truth.Labels {
-		count(Row{Label: label, Predicted: label}, &all.counts[label], &all.counts[label])
-		all.add(openRow{int32(row), s.second.top[row], s.first.top[row]}, label)
-	}
-	s.bisect(0, 0, vote.Steps)
-	if s.best.points < floor {
+	if s.listOpen() < floor {
 		return RuledOut, 0
 	}
-	return s.best.points, s.best.alpha
-}
-
-// add lists a row that counts as right so far, or counts it for good if it is not open after all.
-func (l *countsLevel) add(r openRow, label int32) {
-	if r.atLow != r.atHigh || r.atLow == unclear {
-		l.open = append(l.open, r)
-	} else {
-		repredict(l.counts, label, r.atLow)
+	s.changes = numeric.Zeros(s.changes, (vote.Steps+1)*s.classes)
+	for _, row := range s.open {
+		s.addChanges(int(row), 0, vote.Steps, s.second.verdicts[row], s.first.verdicts[row])
 	}
-}
-
-// repredict changes the prediction of a row that was counted as right.
-func repredict(counts []classCounts, label, predicted int32) {
-	if predicted != label {
-		counts[label].right--
-		counts[label].predicted--
-		counts[predicted].predicted++
+	best := newIncumbent(floor)
+	copy(s.counts, s.second.counts)
+	for t := range vote.Steps + 1 {
+		for class, change := range s.changes[t*s.classes:][:s.classes] {
+			s.counts[class].predicted += change.predicted
+			s.counts[class].right += change.right
+		}
+		best.offer(s.points(s.figure(s.counts, s.metric.Positive)), t)
 	}
+	return best.points, best.alpha
 }
 
-// bisect tries the steps strictly between low and high, whose rows are in the level of its depth.
-func (s *countsSweeper) bisect(depth, low, high int) {
-	level, positive := &s.levels[depth], s.metric.Positive
-	if len(level.open) == 0 {
-		s.best.offer(s.points(s.figure(level.counts, positive)), low+1)
-		return
+// listOpen lists the open rows, and bounds the pair's points by counting those as right.
+func (s *countsSweeper) listOpen() (bound int64) {
+	s.open = s.open[:0]
+	s.counts = append(s.counts[:0], s.second.counts...)
+	for row, v := range s.second.verdicts {
+		if !v.clear || v != s.first.verdicts[row] {
+			s.open = append(s.open, int32(row))
+			repredict(s.counts, s.labels[row], v.class, s.labels[row])
+		}
 	}
 	// The allowance is for a figure whose rounding is not quite monotone.
-	if s.points(s.bound(level.counts, positive, len(level.open))+1e-12) < s.best.needs(low+1) {
-		return
-	}
-
-	middle := (low + high) / 2
-	level.atMiddle = level.atMiddle[:0]
-	level.exact = append(level.exact[:0], level.counts...)
-	for _, r := range level.open {
-		predicted, top := s.predict(int(r.row), middle, true)
-		level.atMiddle = append(level.atMiddle, top)
-		repredict(level.exact, s.truth.Labels[r.row], predicted)
-	}
-	s.best.offer(s.points(s.figure(level.exact, positive)), middle)
-
-	for side, span := range [2][2]int{{low, middle}, {middle, high}} {
-		if span[1]-span[0] < 2 {
-			continue
-		}
-		half := &s.levels[depth+1]
-		half.open = half.open[:0]
-		half.counts = append(half.counts[:0], level.counts...)
-		for i, r := range level.open {
-			if side == 0 {
-				r.atHigh = level.atMiddle[i]
-			} else {
-				r.atLow = level.atMiddle[i]
-			}
-			half.add(r, s.truth.Labels[r.row])
-		}
-		s.bisect(depth+1, span[0], span[1])
-	}
+	return s.points(s.bound(s.counts, s.metric.Positive, len(s.open)) + roundingOf(s.classes))
 }
 
-// predict returns the class that the vote gives a row, and the same again if its lead is clear. With allowTies,
-// classes that are level with it in both views do not count against that, since such a tie goes one way at every α.
-func (s *countsSweeper) predict(row, alpha int, allowTies bool) (predicted, top int32) {
-	from, to := row*s.classes, (row+1)*s.classes
-	a, b := s.first.whole[from:to], s.second.whole[from:to]
-	votes := func(class int) int64 { return int64(alpha)*int64(a[class]) + int64(vote.Steps-alpha)*int64(b[class]) }
-	const classBits = 24
+// repredict changes the prediction of a row in some counts.
+func repredict(counts []classCounts, label, from, to int32) {
+	counts[from].predicted--
+	counts[to].predicted++
+	counts[label].right += oneIf(to == label) - oneIf(from == label)
+}
+
+func oneIf(condition bool) int32 {
+	if condition {
+		return 1
+	}
+	return 0
+}
+
+// addChanges records how a row's prediction changes between two steps, given its verdicts there.
+func (s *countsSweeper) addChanges(row, low, high int, atLow, atHigh verdict) {
+	var next int
+	switch {
+	case high-low == 1:
+		repredict(s.changes[high*s.classes:], s.labels[row], atLow.class, atHigh.class)
+		return
+	case !atLow.clear:
+		next = low + 1
+	case !atHigh.clear:
+		next = high - 1
+	case atLow == atHigh:
+		return
+	default:
+		last, direct := s.handover(row, atLow.class, atHigh.class)
+		if direct {
+			repredict(s.changes[(last+1)*s.classes:], s.labels[row], atLow.class, atHigh.class)
+			return
+		}
+		next = min(max(last, low+1), high-1)
+	}
+	between := s.verdict(row, next)
+	s.addChanges(row, low, next, atLow, between)
+	s.addChanges(row, next, high, between, atHigh)
+}
+
+// wholeVotes are a row's probabilities in the two views, as whole numbers.
+type wholeVotes struct{ first, second []uint32 }
+
+func (s *countsSweeper) votes(row int) wholeVotes {
+	return wholeVotes{s.first.whole[row*s.classes:][:s.classes], s.second.whole[row*s.classes:][:s.classes]}
+}
+
+func (v wholeVotes) at(class, alpha int) int64 {
+	return int64(alpha)*int64(v.first[class]) + int64(vote.Steps-alpha)*int64(v.second[class])
+}
+
+// handover returns the last step before a row passes from one class to another. It is direct if the first clearly
+// leads there, and the second at the next step.
+func (s *countsSweeper) handover(row int, from, to int32) (last int, direct bool) {
+	v := s.votes(row)
+	first, second := v.first, v.second[:len(v.first)]
+	ahead, behind := second[from]-second[to], first[to]-first[from]
+	last = min(int(vote.Steps*float32(ahead)/float32(ahead+behind)), vote.Steps-1)
+	before, after := v.at(int(from), last)-clearLead, v.at(int(to), last+1)-clearLead
+	var far int64 // counts the negative differences by their sign bits
+	for class, x := range first {
+		start, slope := vote.Steps*int64(second[class]), int64(x)-int64(second[class])
+		atLast := start + int64(last)*slope
+		far -= (atLast-before)>>63 + (atLast+slope-after)>>63
+	}
+	return last, far == 2*int64(len(first)-1) // all but the two themselves
+}
+
+// verdict returns a row's at one step.
+func (s *countsSweeper) verdict(row, alpha int) verdict {
+	if class := s.clearLeader(row, alpha); class >= 0 {
+		return verdict{class, true}
+	}
+	predicted, v := s.predict(row, alpha), s.votes(row)
+	first, second := s.first.row(row, s.classes).probabilities, s.second.row(row, s.classes).probabilities
+	for class := range s.classes {
+		level := first[class] == first[predicted] && second[class] == second[predicted]
+		if !level && v.at(int(predicted), alpha)-v.at(class, alpha) <= clearLead {
+			return verdict{predicted, false}
+		}
+	}
+	return verdict{predicted, true}
+}
+
+// clearLeader returns the class that leads all others in a row by clearLead, or −1.
+func (s *countsSweeper) clearLeader(row, alpha int) int32 {
+	const classBits = 24 // a key's last bits name its class, so that no branch is needed to remember it
+	v := s.votes(row)
 	var highest, next int64
-	for class := range a {
-		key := votes(class)<<classBits | int64(class)
+	for class := range v.first {
+		key := v.at(class, alpha)<<classBits | int64(class)
 		next = max(next, min(highest, key))
 		highest = max(highest, key)
 	}
-	if highest>>classBits-next>>classBits > clearLead {
-		top = int32(highest & (1<<classBits - 1))
-		return top, top
+	if highest>>classBits-next>>classBits <= clearLead {
+		return -1
 	}
+	return int32(highest & (1<<classBits - 1))
+}
 
-	first, second := s.first.row(row, s.classes), s.second.row(row, s.classes)
+// predict gives a row its class as the plain loop does.
+func (s *countsSweeper) predict(row, alpha int) int32 {
 	s.one.Reset()
-	s.one.Add(Truth{Labels: s.truth.Labels[row : row+1]}, []Posterior{first, second}, alpha)
-	predicted = s.one.Rows[0].Predicted
-	for class := range a {
-		tied := first.probabilities[class] == first.probabilities[predicted] &&
-			second.probabilities[class] == second.probabilities[predicted]
-		if !allowTies || !tied && votes(int(predicted))-votes(class) <= clearLead {
-			return predicted, unclear
-		}
-	}
-	return predicted, predicted
+	views := []Posterior{s.first.row(row, s.classes), s.second.row(row, s.classes)}
+	s.one.Add(Truth{Labels: s.labels[row : row+1]}, views, alpha)
+	return s.one.Rows[0].Predicted
 }

@@ -93,6 +93,9 @@ func sweepsOf(m Metric, p votingPair) (want int64, wantAlpha int, sweep func(flo
 	want, wantAlpha = m.Sweep(&Predictions{Classes: p.classes}, p.truth, a, b)
 	if !m.ReadsMargins() {
 		s := m.NewSweeper(p.truth, p.classes)
+		if order, ok := s.(*orderSweeper); ok && len(p.first)%7 == 0 {
+			order.mostPairs = 0 // as if there were too many rows to count
+		}
 		first, second := s.Prepare(p.first), s.Prepare(p.second)
 		return want, wantAlpha, func(floor int64) (int64, int) { return s.Sweep(first, second, floor) }
 	}
@@ -131,5 +134,45 @@ func TestEverySweepAgreesWithThePlainLoop(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+// skilledPair has views that are both of some use, and each of its own mind.
+func skilledPair(r *rand.Rand, target Target) votingPair {
+	const rows = 400
+	if target == Numbers {
+		p := votingPair{truth: Truth{Labels: make([]int32, rows)}, classes: 1}
+		for row := range rows {
+			p.truth.Targets = append(p.truth.Targets, r.NormFloat64())
+			p.first = append(p.first, p.truth.Targets[row]+r.NormFloat64())
+			p.second = append(p.second, p.truth.Targets[row]+r.NormFloat64())
+		}
+		return p
+	}
+	p := votingPair{classes: 2}
+	for range rows {
+		label := r.Int32N(2)
+		p.truth.Labels = append(p.truth.Labels, label)
+		for _, view := range []*[]float64{&p.first, &p.second} {
+			chance := 1 / (1 + math.Exp(r.NormFloat64()+1-2*float64(label)))
+			*view = append(*view, 1-chance, chance)
+		}
+	}
+	return p
+}
+
+func TestBoundsRuleOutAPairJustBelowTheFloor(t *testing.T) {
+	for _, d := range definitions {
+		m, p := Metric{Definition: d}, skilledPair(rand.New(rand.NewPCG(1, 6)), d.Target)
+		amount := 1e-4
+		if _, counts := m.NewSweeper(p.truth, p.classes).(*countsSweeper); counts {
+			// Its bound gives away every row on which the views differ.
+			copy(p.second[40:], p.first[40:])
+			amount = 0.1
+		}
+		best, _, sweep := sweepsOf(m, p)
+		if got, _ := sweep(best + Whole(amount)*int64(len(p.truth.Labels))); got != RuledOut {
+			t.Errorf("%s: a pair that is %v below the floor was scored", d.Name, amount)
+		}
 	}
 }

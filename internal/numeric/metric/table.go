@@ -45,7 +45,7 @@ var definitions = []*Definition{
 	},
 	{
 		Name: ROCAUC, Title: "ROC AUC", Target: Classes, High: 1,
-		Overall: rocAUC, LeaveOut: rocAUCWithout,
+		Overall: rocAUC, LeaveOut: rocAUCWithout, Sweeper: sweepArea,
 	},
 	{
 		Name: "brier", Title: "Brier score", Target: Classes, High: 2,
@@ -62,7 +62,7 @@ var definitions = []*Definition{
 	},
 	{
 		Name: "average-precision", Title: "average precision", Target: Classes, High: 1,
-		Overall: averagePrecision, LeaveOut: averagePrecisionWithout,
+		Overall: averagePrecision, LeaveOut: averagePrecisionWithout, Sweeper: sweepPrecision,
 	},
 	{
 		Name: RMSE, Title: "RMSE", Target: Numbers, High: math.Inf(1), InTargetUnits: true,

@@ -16,8 +16,8 @@ type spanLosses [spansPerPass][Lanes]int32
 // lane: first for a rival that is ahead at α = 0 if anywhere, then for one that is ahead at α = 1.
 type leadsNeeded [2][spansPerPass][Lanes]int8
 
-func (n *leadsNeeded) set(i int, sp span) {
-	n[0][i], n[1][i] = justBelow[sp.last], justBelow[Steps-sp.first]
+func (n *leadsNeeded) set(i int, sp Span) {
+	n[0][i], n[1][i] = justBelow[sp.Last], justBelow[Steps-sp.First]
 }
 
 // justBelow[n] holds n−1 in every lane.

@@ -26,7 +26,7 @@ func TestLaneKernelsMatchTheirTwins(t *testing.T) {
 			return errors.New("the leads differ")
 		}
 		var needs leadsNeeded
-		spans := span{r.IntN(50), 54 + r.IntN(47)}.split(nil, spansPerPass)
+		spans := Span{r.IntN(50), 54 + r.IntN(47)}.Split(nil, spansPerPass)
 		for i, sp := range spans {
 			needs.set(i, sp)
 		}

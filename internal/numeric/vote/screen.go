@@ -25,7 +25,7 @@ type Screen struct {
 	undecidedRows []undecidedRow
 	leads         [][Lanes]int8
 	rising        []uint8
-	spans         []span
+	spans         []Span
 	parts         []screenedPart
 
 	// earned is scratch memory for the points of each part.
@@ -49,9 +49,6 @@ type undecidedRow struct {
 	end  int32 // its rivals are those from the previous row's end up to this
 	sure int32 // how many others are ahead in every lane at every α
 }
-
-// A span is the steps from first to last, both included.
-type span struct{ first, last int }
 
 // NewScreen returns a screen for one metric.
 func NewScreen(scoring Scoring) *Screen {
@@ -79,7 +76,7 @@ func (s *Screen) Bounds(a Voter, panel *Panel, floor int64) (bounds [Lanes]int64
 	}
 	findLeads(s.leads, s.rising, s.rivals, a.Margins, panel.margins)
 
-	s.spans = span{0, Steps}.split(s.spans[:0], 2*spansPerPass)
+	s.spans = Span{0, Steps}.Split(s.spans[:0], 2*spansPerPass)
 	for next := 0; next < len(s.spans); {
 		batch := s.spans[next:min(next+spansPerPass, len(s.spans))]
 		next += len(batch)
@@ -92,27 +89,17 @@ func (s *Screen) Bounds(a Voter, panel *Panel, floor int64) (bounds [Lanes]int64
 					continue
 				}
 				reachable = true
-				if sp.first < sp.last {
+				if sp.First < sp.Last {
 					break
 				}
 				bounds[lane] = max(bounds[lane], bound)
 			}
-			if reachable && sp.first < sp.last {
-				s.spans = sp.split(s.spans, spansPerPass)
+			if reachable && sp.First < sp.Last {
+				s.spans = sp.Split(s.spans, spansPerPass)
 			}
 		}
 	}
 	return bounds
-}
-
-// split appends the span cut into at most n even parts.
-func (sp span) split(dst []span, n int) []span {
-	length := sp.last - sp.first + 1
-	n = min(n, length)
-	for i := range n {
-		dst = append(dst, span{sp.first + i*length/n, sp.first + (i+1)*length/n - 1})
-	}
-	return dst
 }
 
 // bound returns no less than one lane scores in one of the current spans.
@@ -125,7 +112,7 @@ func (s *Screen) bound(sp, lane int) int64 {
 }
 
 // countLosses makes some spans the current ones.
-func (s *Screen) countLosses(spans []span) {
+func (s *Screen) countLosses(spans []Span) {
 	var needs leadsNeeded
 	for i, sp := range spans {
 		needs.set(i, sp)

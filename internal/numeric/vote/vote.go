@@ -37,3 +37,16 @@ func (s *Scoring) total(earned []int64) int64 {
 	}
 	return s.Total(earned)
 }
+
+// A Span is the steps from First to Last, both included.
+type Span struct{ First, Last int }
+
+// Split appends the span cut into at most n even parts.
+func (sp Span) Split(dst []Span, n int) []Span {
+	length := sp.Last - sp.First + 1
+	n = min(n, length)
+	for i := range n {
+		dst = append(dst, Span{sp.First + i*length/n, sp.First + (i+1)*length/n - 1})
+	}
+	return dst
+}
