@@ -191,7 +191,8 @@ func (p *Plan) fitTest(t Shape) []Choice {
 		"split.column", "split.time", "search.time_budget",
 	}, p.Has)
 	// Only the default learners are known to be quick enough for six searches.
-	quick := !p.Has("learners") && p.Search.Size == HeldOutSize && !t.Words && t.Rows*t.Groups <= mostCells
+	quick := !p.Has("learners") && p.Search.Size == HeldOutSize && !t.Words && t.Rows*t.Groups <= mostCells &&
+		!search.AnyStrategy(p.Strategies, search.Strategy.Votes)
 	if settled || p.Data.SplitByFile() || !quick || t.Rows >= fewRows || t.Units < 2*defaultFolds {
 		return nil
 	}

@@ -221,6 +221,7 @@ func (d *Draft) writeViews(p *page) {
 }
 
 // strategies lists the default ones, less any in which the views vote and would not fit or be too slow.
+// Views that are only a guess from the columns' names are not worth that time unasked.
 func (d *Draft) strategies() line {
 	const mostCombinations = 1e7
 	combinations := 1.0 // of one group from each view
@@ -236,6 +237,8 @@ func (d *Draft) strategies() line {
 		case !s.Takes(len(d.views)):
 		case len(d.views) == 2 && combinations > mostCombinations:
 			remark = name + " tries every combination of groups: if you add it, see how long tandem check says that takes"
+		case d.files == nil:
+			remark = "add " + name + " to try a model of each view with a vote, which takes several times as long"
 		default:
 			names = append(names, name)
 			remark = "one model of the views together, and a model of each with a vote"
