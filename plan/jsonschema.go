@@ -77,7 +77,7 @@ func shape(t reflect.Type, noun string) object {
 	case reflect.Bool:
 		return object{"type": orNull("boolean")}
 	case reflect.Float64:
-		return object{"type": orNull("number"), "minimum": 0, "maximum": 1}
+		return object{"type": orNull("number"), "minimum": 0}
 	case reflect.Int, reflect.Uint64:
 		return object{"type": orNull("integer"), "minimum": 0}
 	}
@@ -102,6 +102,9 @@ func structShape(t reflect.Type) object {
 		field := keys.fields[name]
 		s := shape(field.Type, field.Tag.Get("oneof"))
 		s["description"] = field.Tag.Get("doc")
+		if t == reflect.TypeFor[Split]() && field.Type.Kind() == reflect.Float64 { // a fraction of the rows
+			s["maximum"] = 1
+		}
 		properties[name] = s
 		if strings.HasSuffix(field.Tag.Get("yaml"), ",required") {
 			required = append(required, name)

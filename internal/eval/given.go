@@ -5,7 +5,6 @@ import (
 
 	"github.com/tandem-fs/tandem/internal/eval/fit"
 	"github.com/tandem-fs/tandem/internal/job/search"
-	"github.com/tandem-fs/tandem/internal/numeric/dense"
 	"github.com/tandem-fs/tandem/internal/numeric/metric"
 )
 
@@ -24,7 +23,8 @@ func scoreGiven(f *fit.Fitter, ask search.Ask) scoreFunc {
 			}
 		}
 		if given.Vote != nil {
-			views = [][]float64{weightedMean(views, given.Vote.Weights())}
+			views = [][]float64{views[given.Vote.Lead], given.Vote.Rest(views)}
+			given.Alpha = given.Vote.Alpha
 		}
 		var posteriors []metric.Posterior
 		for _, probabilities := range views {
@@ -35,14 +35,6 @@ func scoreGiven(f *fit.Fitter, ask search.Ask) scoreFunc {
 		scores[0] = m.Points(predictions)
 		return nil
 	}
-}
-
-func weightedMean(lists [][]float64, weights []float64) []float64 {
-	mean := make([]float64, len(lists[0]))
-	for i, values := range lists {
-		dense.AddScaled(mean, weights[i], values)
-	}
-	return mean
 }
 
 // scoreByImportance gives the most important of an ask's groups the most points, and those beyond its list none.

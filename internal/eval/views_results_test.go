@@ -27,6 +27,7 @@ views:
   - {name: v1, groups: ["v1.*"], learner: multinomial-nb}
   - {name: v2, groups: ["v2.*"]}
   - {name: v3, groups: ["v3.*"]}
+defaults: paper
 learners: [bernoulli-nb]
 strategies: [multi-sffs]
 split: {column: split, independent: true}
@@ -77,21 +78,21 @@ metric: brier
 	}
 }
 
+// The defaults search a pool of the groups that look best, which must not help noise to pass.
 func TestAWideViewOfNoiseIsLeftOutByDefault(t *testing.T) {
-	for seed := range uint64(3) {
-		r := rand.New(rand.NewPCG(seed, 6))
-		rows := viewRows(r, 400, 3)
-		for _, row := range rows {
-			for column := 4; column < 60; column++ {
-				row[fmt.Sprint("v2.", column)] = r.NormFloat64()
-			}
+	r := rand.New(rand.NewPCG(1, 6))
+	rows := viewRows(r, 200, 3)
+	for _, row := range rows {
+		for column := 4; column < 400; column++ {
+			row[fmt.Sprint("v2.", column)] = r.NormFloat64()
 		}
-		d := newDriver(t, writeJob(t, rows, viewsPlan(3)+"search: {max_steps: 3}"))
-		last := len(d.spec.Runs) - 1
-		got := d.search(last).Search.Outcome()
-		if d.spec.Runs[last].Strategy != "multi-sffs" || !slices.Equal(got.LeftOut, []int{2}) || got.Weights()[2] != 0 {
-			t.Errorf("seed %d: %s leaves out %v, and has the weights %v", seed, d.spec.Runs[last].Name, got.LeftOut, got.Weights())
-		}
+	}
+	plan := "learners: [gaussian-nb]\nsplit: {test: 0.1, validation_folds: 3}\nsearch: {max_steps: 2}"
+	d := newDriver(t, writeJob(t, rows, viewsPlan(3)+plan))
+	last := len(d.spec.Runs) - 1
+	got, run := d.search(last).Search.Outcome(), d.spec.Runs[last]
+	if run.Strategy != "multi-sffs" || run.Nesting == nil || !slices.Equal(got.LeftOut, []int{2}) || got.Weights()[2] != 0 {
+		t.Errorf("%s leaves out %v, and has the weights %v", run.Name, got.LeftOut, got.Weights())
 	}
 }
 
@@ -101,5 +102,35 @@ func TestARunOverTheBudgetIsNotTheBest(t *testing.T) {
 	all, within := r.Runs[0], r.Runs[1]
 	if *all.Cost != 8 || *within.Cost != 1 || all.Validation.Of(r.Metric) <= within.Validation.Of(r.Metric) || r.Best != within.Name {
 		t.Errorf("%s is best, of runs that cost %v and %v", r.Best, *all.Cost, *within.Cost)
+	}
+}
+
+// One row in ten is of the rare class, and it takes three hints to outvote that.
+func TestManyViewsAndBudgetsLeaveAPlateau(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 8))
+	rows := make([]row, 1200)
+	for i := range rows {
+		rare := i%10 == 0
+		rows[i] = row{"label": fmt.Sprint(rare)}
+		for column := range 12 {
+			hints := column%4 > 0 && column < 8
+			rows[i][fmt.Sprintf("v%d.%d", column/4, column%4)] = r.IntN(10) < 3 || rare && hints && r.IntN(10) < 8
+		}
+	}
+	plan := viewsPlan(3) + "learners: [bernoulli-nb]\nmetric: accuracy\nsplit: {validation: 0.4, independent: true}\n"
+	for rest, leaves := range map[string]bool{
+		"strategies: [multi-sffs]":                                                 true,
+		"strategies: [multi-sffs]\nsearch: {floating: figueroa}":                   false,
+		"strategies: [sffs, multi-sffs]\ncosts: {\"*\": 1}\nsearch: {max_cost: 4}": true,
+		"strategies: [sffs, multi-sffs]\ncosts: {\"*\": 1}\nsearch: {max_cost: 1}": false,
+	} {
+		result := newDriver(t, writeJob(t, rows, plan+rest)).result()
+		for _, run := range result.Runs {
+			score := run.Validation.Of(result.Metric)
+			if score > result.Baseline.Validation.Of(result.Metric) != leaves ||
+				leaves && run.Steps[len(run.Steps)-1].Score != score {
+				t.Errorf("%s: %s selects %v, which scores %v, by the steps %+v", rest, run.Name, run.Selected, score, run.Steps)
+			}
+		}
 	}
 }

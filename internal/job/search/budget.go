@@ -50,7 +50,7 @@ func (b Budgeted) Tell(id ID, answer Answer) Search {
 func (b Budgeted) Outcome() Outcome {
 	best, other := b.ByGain.Outcome(), b.ByGainPerCost.Outcome()
 	cost := func(o Outcome) float64 { return b.Prices.Cost(slices.Concat(o.Selected...)) }
-	sizes := slices.Concat(best.Sizes, other.Sizes)
+	sizes := slices.DeleteFunc(slices.Concat(best.Sizes, other.Sizes), func(r Record) bool { return r.Size == 0 })
 	if other.Score > best.Score || other.Score == best.Score && cost(other) < cost(best) {
 		best = other
 	}

@@ -71,6 +71,7 @@ func (n Nested) settle(l lane) lane {
 		for i, ranking := range l.Rankings {
 			pool := slices.Concat(ranking, space.Views[i].Keep)
 			slices.Sort(pool)
+			space.Views[i].DrawnFrom = space.Views[i].Groups
 			space.Views[i].Groups = slices.Compact(pool)
 		}
 		strategy, _ := StrategyNamed(n.Strategy) // the spec has been checked
@@ -101,8 +102,16 @@ func (n Nested) rankingAsk(l lane) Ask {
 
 func (n Nested) scoringAsk(l lane) Ask {
 	space := n.spaceOf(l)
+	if l.Fold > 0 {
+		space.Split = n.Space.Split.Withholdings()[l.Fold-1].Withheld
+	}
+	return scoreAll(space, n.selections(l).all())
+}
+
+// scoreAll returns the ask for the scores of some selections. Each move of its answer has one's place as its group.
+func scoreAll(space Space, selections []Record) Ask {
 	given := &Given{}
-	for _, record := range n.selections(l).all() {
+	for _, record := range selections {
 		record.Score = 0
 		given.Selections = append(given.Selections, record)
 	}
@@ -110,9 +119,6 @@ func (n Nested) scoringAsk(l lane) Ask {
 		given.Learners = append(given.Learners, view.Learner)
 	}
 	ask := Ask{Split: space.Split, Metric: space.Metric, Given: given, Shortlist: len(given.Selections)}
-	if l.Fold > 0 {
-		ask.Split = n.Space.Split.Withholdings()[l.Fold-1].Withheld
-	}
 	ask.Sides = []Side{{Learner: given.Learners[0]}}
 	for _, place := range numeric.Sequence(nil, len(given.Selections)) {
 		ask.Sides[0].Moves = append(ask.Sides[0].Moves, int(place))

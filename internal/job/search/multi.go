@@ -44,10 +44,10 @@ func newMulti(s Setup, perCost bool) Search {
 		walk.Found.Selected = append(walk.Found.Selected, view.Keep)
 	}
 	walk.Found.Vote = EvenVote(walk.Found.Selected)
-	return Multi{
+	return guided(Multi{
 		Path: Floating{Space: s.Space, Rules: s.Rules, Walk: walk}, PerCost: perCost,
 		Surplus: slices.Repeat([]int64{math.MinInt64}, len(s.Space.Views)),
-	}.settle()
+	}.settle())
 }
 
 func (Multi) kind() string { return "multi" }

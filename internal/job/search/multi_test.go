@@ -118,7 +118,7 @@ func TestManyViewsAndBudgetsKeepTheRulesWhateverTheOrderOfAnswers(t *testing.T) 
 		if !slices.Equal(first, second) {
 			t.Fatalf("seed %d: one order finds %s, and another %s", seed, first, second)
 		}
-		for _, walk := range ended.(walker).walks() {
+		for _, walk := range walksOf(ended) {
 			for _, selected := range walk.Selections() {
 				groups := slices.Concat(selected...)
 				if !Affords(setup.Rules.MaxCost, setup.Space.Prices.Cost(groups)) ||

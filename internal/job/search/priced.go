@@ -23,7 +23,7 @@ func startPriced(s Setup, perCost bool) Search {
 	if perCost { // the first gain counts from the score of the model without features
 		p.Path.Walk.Phase = starting
 	}
-	return p.settle()
+	return guided(p.settle())
 }
 
 func (Priced) kind() string { return "priced" }

@@ -36,7 +36,7 @@ func (s *Stored) UnmarshalJSON(data []byte) error {
 }
 
 func typeOfKind(kind string) (reflect.Type, bool) {
-	states := []Search{Trials{}, Summary{}, Scored{}, Budgeted{}, Priced{}, Nested{}, Plateau{}}
+	states := []Search{Trials{}, Summary{}, Scored{}, Budgeted{}, Priced{}, Nested{}, Plateau{}, Guided{}}
 	for _, s := range strategies {
 		states = append(states, s.State)
 	}
