@@ -30,8 +30,8 @@ import (
 )
 
 const (
-	// warmUp covers the slow start of a job on 1,000 workers.
-	warmUp = 10 * time.Second
+	// warmUp covers the slow start of a job.
+	warmUp = 8 * time.Second
 	window = 15 * time.Second
 	// replicaVariable makes the test binary a replica, so that its memory and CPU time are its own.
 	replicaVariable = "TANDEM_BENCH_REPLICA"

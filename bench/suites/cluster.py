@@ -48,6 +48,7 @@ class Cluster:
 
     def __init__(self, folder: Path, cores: list[int], stack: ExitStack) -> None:
         self.folder, self.stack = folder, stack
+        self.workers: list[int] = []  # process ids
         self.pinned: Command = ["taskset", "-c", ",".join(map(str, cores))]
         self.store, *addresses = free_addresses(1 + 2 * COORDINATORS)
         self.listen, self.raft = addresses[:COORDINATORS], addresses[COORDINATORS:]
@@ -60,7 +61,7 @@ class Cluster:
             "TANDEM_COORDINATORS": ",".join(self.listen),
         }
 
-    def start(self) -> None:
+    def start(self, workers: int) -> None:
         folder, certs = self.folder, self.folder / "certs"
         (folder / "store" / "tandem").mkdir(parents=True)  # MinIO takes the folder for a bucket
         minio = {"ROOT_USER": KEY, "ROOT_PASSWORD": SECRET, "UPDATE": "off", "CALLHOME_ENABLE": "off", "BROWSER": "off"}
@@ -74,16 +75,17 @@ class Cluster:
             command: Command = [tandem.BINARY, "coordinator", f"--id=c{i}", f"--listen={listen}", f"--raft={raft}"]
             command += [f"--peers={peers}", f"--dir={folder}/c{i}", f"--store={STORE}"]
             self.serve([*command, f"--certs={certs}/coordinator", f"--tokens={certs}/tokens"])
-        for i in range(WORKERS):
+        for i in range(workers):
             command = [tandem.BINARY, "worker", "--threads=1", f"--store={STORE}"]
-            self.serve([*command, f"--cache={folder}/w{i}", f"--certs={certs}/worker"])
+            self.workers.append(self.serve([*command, f"--cache={folder}/w{i}", f"--certs={certs}/worker"]))
         self.env |= {"TANDEM_CA": f"{certs}/ca.crt", "TANDEM_TOKEN_FILE": f"{certs}/tokens"}
         self.call(["cluster"])  # waits for a leader
 
-    def serve(self, command: Command) -> None:
+    def serve(self, command: Command) -> int:
         log = self.stack.enter_context((self.folder / "log").open("a"))
         process = self.stack.enter_context(subprocess.Popen([*self.pinned, *command], env=self.env, stderr=log))
         self.stack.callback(process.kill)
+        return process.pid
 
     def call(self, arguments: Command) -> None:
         command = [*self.pinned, tandem.BINARY, *arguments]
@@ -97,10 +99,11 @@ class Cluster:
 
 
 @contextmanager
-def running_cluster(cores: list[int]) -> Iterator[Cluster]:
+def running_cluster(cores: list[int], workers: int = WORKERS) -> Iterator[Cluster]:
+    tandem.SCRATCH.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=tandem.SCRATCH) as folder, ExitStack() as stack:
         cluster = Cluster(Path(folder), cores, stack)
-        cluster.start()
+        cluster.start(workers)
         yield cluster
 
 

@@ -13,6 +13,8 @@ const clockEvery = 5 * time.Second
 // A clock measures how long a job has been worked on. It stands still while the job waits.
 type clock struct {
 	worked time.Duration
+	// age times the slow start. It runs slower than worked while tasks are slowed down.
+	age time.Duration
 	// seenServed is the job's latest lease as of the last tick.
 	seenServed uint64
 	// outage is the store's error, from when a worker meets one until a task succeeds.
@@ -24,7 +26,7 @@ func (s *Scheduler) advanceClock(j *activeJob, elapsed time.Duration, now time.T
 		j.worked += elapsed
 	}
 	if j.leases > 0 || j.served != j.seenServed {
-		j.start.advance(elapsed)
+		j.age += time.Duration(float64(elapsed) / j.pace.slowdown())
 	}
 	j.seenServed = j.served
 	switch budget := j.state.Spec.Budget; {

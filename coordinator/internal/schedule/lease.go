@@ -15,6 +15,8 @@ type lease struct {
 	granted, renewed time.Time
 	// duplicate is the other lease on the same piece, if one of them straggled.
 	duplicate *lease
+	// cold says that this is the worker's first share of the run, so its time includes filling caches.
+	cold bool
 }
 
 // Lease returns a task for an idle thread of a worker, if there is one. Workers are
@@ -44,8 +46,8 @@ func (s *Scheduler) Lease(w Worker, now time.Time) (task.Lease, bool) {
 				j.ready.remove(r)
 				continue
 			}
-			if b, piece, ok := s.take(r, w); ok {
-				return s.grant(w, r, b, piece, now), true
+			if granted, ok := s.leaseFrom(r, w, now); ok {
+				return granted, true
 			}
 			if r.stale {
 				s.syncBoards(r, now) // and try it again, with the asks that its answers have opened
@@ -130,6 +132,7 @@ func (s *Scheduler) Renew(tickets []task.Ticket, now time.Time) (unwanted []stri
 
 // Report ends a lease and takes in what came of it.
 func (s *Scheduler) Report(w Worker, report task.Report, now time.Time) {
+	ended := s.leases[report.Ticket.Lease]
 	abandoned := s.end(report.Ticket.Lease)
 	b, piece := s.boardWanting(report.Ticket), report.Ticket.Piece
 	if b == nil {
@@ -144,6 +147,7 @@ func (s *Scheduler) Report(w Worker, report task.Report, now time.Time) {
 		s.fail(b, truncate(report.Failure), now)
 	case report.Result != nil && w.serves(r):
 		s.pin(w, r, now)
+		b.measure(report, ended != nil && ended.cold)
 		s.record(b, report, now)
 	case abandoned:
 		b.Reopen(piece)
@@ -157,16 +161,22 @@ func truncate(text string) string {
 	return strings.ToValidUTF8(text[:min(len(text), longest)], "")
 }
 
+// measure learns a stage's cost from a result. A cold one counts only for want of others, or else each new
+// worker would make the run seem to need more.
+func (b *board) measure(report task.Report, cold bool) {
+	b.job.pace.observe(report)
+	key := keyOf(b.Board, report.Ticket.Stage)
+	for _, r := range b.runs {
+		if !cold || !r.costs[key].known() {
+			r.costs[key] = r.costs[key].with(report, report.Ticket.Range.Len())
+		}
+	}
+}
+
 func (s *Scheduler) record(b *board, report task.Report, now time.Time) {
-	piece := report.Ticket.Piece
-	if err := b.Record(piece, *report.Result, report.Took); err != nil {
+	if err := b.Record(report.Ticket.Piece, *report.Result, report.Took); err != nil {
 		s.fail(b, err.Error(), now)
 		return
-	}
-	b.job.start.observe(report)
-	key := keyOf(b.Board, piece.Stage)
-	for _, r := range b.runs {
-		r.costs[key] = r.costs[key].with(report, piece.Range.Len())
 	}
 	if b.Complete() {
 		s.complete(b, now)

@@ -33,8 +33,9 @@ type cachedBlocks struct {
 // So have a stand-in and its learner.
 type cacheSlot struct {
 	// split tells apart the inner searches of a run, such as those of its test folds.
-	split           string
-	side            int
+	split string
+	// ask tells apart those that one search has open at once.
+	ask, side       int
 	remove, standIn bool
 }
 
@@ -64,7 +65,8 @@ func (s *Scheduler) updateCache(r *activeRun) {
 			if blocks == nil {
 				continue
 			}
-			slot := cacheSlot{fmt.Sprint(b.Ask().Split), side, b.Ask().Remove, b.Ask().Sides[side].StandIn}
+			ask := b.Ask()
+			slot := cacheSlot{fmt.Sprint(ask.Split), ask.Slot, side, ask.Remove, ask.Sides[side].StandIn}
 			blocks.references++
 			cache = append(cache, cachedBlocks{blocks, slot})
 			openSplits[slot.split] = true

@@ -18,6 +18,8 @@ type activeRun struct {
 	boards  []*board
 	// stale says that answers have come since boards was last compared with the open asks.
 	stale bool
+	// asks is how many were open then.
+	asks  int
 	cache blockCache
 	costs map[costKey]cost
 	// offsets says how far into its stage each worker's last task was. While the run needs only some of the
@@ -44,6 +46,8 @@ func (s *Scheduler) syncBoards(r *activeRun, now time.Time) {
 	asks := state.Asks()
 	r.boards = nil
 	r.stale = false
+	r.job.asks += len(asks) - r.asks
+	r.asks = len(asks)
 	for _, ask := range asks {
 		id := ask.ID()
 		if r.job.boards[id] == nil {
@@ -70,7 +74,7 @@ func (s *Scheduler) askBoard(r *activeRun, id search.ID, ask search.Ask) *board 
 	b, saved := &board{id: id}, r.job.state.Checkpoints[id]
 	var sides [2]*task.Margins
 	for side := range ask.Sides {
-		if len(ask.Sides) == 2 && !r.job.state.Spec.Learners[ask.Sides[side].Learner].Refits {
+		if len(ask.Sides) == 2 && !r.job.state.Spec.Refits(ask.Sides[side]) {
 			b.margins[side] = s.acquireBlocks(r, ask, side, saved.Margins[side])
 			sides[side] = b.margins[side].Margins
 		}
@@ -142,28 +146,32 @@ func (s *Scheduler) wakeRun(r *activeRun) {
 	s.ready.add(r.job)
 }
 
-// take cuts the next task of a queued run for a worker, if it has one.
-func (s *Scheduler) take(r *activeRun, w Worker) (*board, task.Piece, bool) {
-	room := s.capacityFor(r.job)
+// leaseFrom grants a worker the next task of a queued run, if it has one.
+func (s *Scheduler) leaseFrom(r *activeRun, w Worker, now time.Time) (task.Lease, bool) {
 	for _, b := range r.boards {
 		for _, backlog := range b.Backlogs() {
-			if backlog.Open == 0 {
-				continue
+			if backlog.Open > 0 {
+				return s.leaseStage(r, w, b, backlog, now), true
 			}
-			next := cutOf(backlog, r.costs[keyOf(b.Board, backlog.Stage)], room, len(r.job.ready))
-			if backlog.Kind == task.Fit && b.margins[backlog.Side] != nil {
-				next.size = min(next.size, blockLimit(r.job.state.Spec, b.Ask()))
-			}
-			offset, known := r.offsets[w.ID]
-			if !known || next.shares == s.threads {
-				offset = s.offsetOf(w)
-			}
-			piece := b.Take(backlog.Stage, next.size, next.start(offset))
-			if next.shares > 1 {
-				r.offsets[w.ID] = b.Offset(piece)
-			}
-			return b, piece, true
 		}
 	}
-	return nil, task.Piece{}, false
+	return task.Lease{}, false
+}
+
+func (s *Scheduler) leaseStage(r *activeRun, w Worker, b *board, backlog task.Backlog, now time.Time) task.Lease {
+	next := cutOf(backlog, r.costs[keyOf(b.Board, backlog.Stage)], s.capacityFor(r.job))
+	if backlog.Kind == task.Fit && b.margins[backlog.Side] != nil {
+		next.size = min(next.size, blockLimit(r.job.state.Spec, b.Ask()))
+	}
+	offset, returns := r.offsets[w.ID]
+	if !returns || next.shares == s.threads {
+		offset = s.offsetOf(w)
+	}
+	piece := b.Take(backlog.Stage, next.size, next.start(offset))
+	granted := s.grant(w, r, b, piece, now)
+	if next.shares > 1 {
+		r.offsets[w.ID] = b.Offset(piece)
+		s.leases[granted.Ticket.Lease].cold = !returns
+	}
+	return granted
 }

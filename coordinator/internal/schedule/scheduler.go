@@ -57,8 +57,10 @@ type activeJob struct {
 	runs   []*activeRun
 	ready  fairQueue[*activeRun]
 	boards map[search.ID]*board
+	// asks adds up those of the runs.
+	asks int
 	clock
-	start slowStart
+	pace pace
 }
 
 // New returns the scheduler of a term, with the jobs that earlier terms have committed.
@@ -112,7 +114,7 @@ func (s *Scheduler) syncJob(id string, now time.Time) {
 	j, state := s.jobs[id], s.ledger[id]
 	if j == nil {
 		j = &activeJob{state: state, boards: map[search.ID]*board{}, clock: clock{worked: state.Worked}}
-		j.start.age = state.Worked
+		j.age = state.Worked
 		for i := range state.Runs {
 			j.runs = append(j.runs, &activeRun{
 				job: j, index: i, plugins: state.PluginsOf(i), costs: map[costKey]cost{}, offsets: map[string]float64{},

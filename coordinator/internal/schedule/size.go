@@ -13,13 +13,15 @@ import (
 const (
 	// longTask bounds the work that a lost worker takes with it, and a newcomer's wait for a thread.
 	longTask = 500 * time.Millisecond
+	// shortTask is some five times what it costs to lease a task, set it up and report on it.
+	shortTask = 2 * time.Millisecond
 	// shortTaskPerThread makes the shortest task grow with the cluster, which holds
 	// the leader to some ten thousand tasks a second.
 	shortTaskPerThread = 100 * time.Microsecond
 	// finestCut is how many tasks one thread's share of a stage may be cut into to end evenly.
 	finestCut = 16
-	// manyRuns is how many runs with tasks to give keep the threads busy while one of them ends a step.
-	manyRuns = 8
+	// manyContenders keep any number of threads busy while one of them ends a step.
+	manyContenders = 8
 	// maxBlockBytes bounds the block of one Fit task, unless a single candidate needs more.
 	maxBlockBytes = 32 << 20
 	// Arrow writes less than this around the values of a block, and of each candidate in it.
@@ -77,15 +79,16 @@ type cut struct {
 }
 
 // cutOf gives a task about half of a thread's share of what is open, so tasks shrink towards the end and the
-// threads finish together. Among many runs none needs to end evenly, so each is cut only for its part of the threads.
-func cutOf(backlog task.Backlog, c cost, room capacity, runs int) cut {
+// threads finish together. Among many contenders none needs to end evenly, so each is cut only for its part of
+// the threads.
+func cutOf(backlog task.Backlog, c cost, room capacity) cut {
 	if !c.known() {
 		return cut{size: 1, shares: room.threads}
 	}
 	mostTasks := max(int(c.workOf(backlog.Total)/room.shortest), 1)
 	shares := room.threads
-	if runs >= manyRuns {
-		shares = min(ceilDiv(shares, runs), mostTasks)
+	if room.contenders >= min(manyContenders, 2*room.threads) {
+		shares = min(ceilDiv(shares, room.contenders), mostTasks)
 		return cut{size: c.capped(ceilDiv(backlog.Total, shares)), shares: 1} // offsets would only splinter it
 	}
 	if mostTasks < shares {

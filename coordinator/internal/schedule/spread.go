@@ -13,54 +13,54 @@ import (
 const (
 	// leastShare is the least work for which a stage is spread to one more worker.
 	leastShare = 200 * time.Millisecond
-	// doublingTime is how often a new job's workers double. Its first tasks fill caches, and so make
-	// its steps seem far longer than they are.
-	doublingTime = 500 * time.Millisecond
-	// mostDoublings is more than any cluster needs.
-	mostDoublings = 20
+	// A new job has one worker, and twice as many after each doublingTime, until it has all at slowStartTime.
+	// Its first tasks fill caches, and so make its steps seem far longer than they are.
+	doublingTime  = time.Second
+	slowStartTime = 4 * doublingTime
 )
 
-// A slowStart measures the time by which a new job's workers double. It runs slower while the workers wait for
-// their processors, since more of them would then be no faster.
-type slowStart struct {
-	age time.Duration
-	// took and work add up the job's tasks.
-	took, work time.Duration
+// A pace adds up the times of a job's tasks.
+type pace struct{ took, work time.Duration }
+
+func (p *pace) observe(report task.Report) {
+	p.took += report.Took
+	p.work += report.Work()
 }
 
-func (s *slowStart) observe(report task.Report) {
-	s.took += report.Took
-	s.work += report.Work()
-}
-
-func (s *slowStart) advance(elapsed time.Duration) {
-	const slowest = 0.1
-	s.age += time.Duration(float64(elapsed) * max(float64(s.work+1)/float64(s.took+1), slowest))
+// slowdown returns how many times longer tasks take than their work, as they do where workers share processors.
+// More workers would then be no faster.
+func (p *pace) slowdown() float64 {
+	const most = 10
+	return min(float64(p.took+1)/float64(p.work+1), most)
 }
 
 // A capacity is what the tasks of a job are cut for.
 type capacity struct {
 	threads int
-	// shortest is the least time that is worth a task.
+	// contenders counts the runs or asks that compete for the threads.
+	contenders int
+	// shortest is the least work that is worth a task.
 	shortest time.Duration
 }
 
 func (s *Scheduler) capacityFor(j *activeJob) capacity {
-	threads := s.threadsFor(j)
-	shortest := time.Duration(threads) * shortTaskPerThread
+	c := capacity{threads: s.threadsFor(j), contenders: len(j.ready)}
+	c.shortest = max(shortTask, time.Duration(c.threads)*shortTaskPerThread)
 	if len(s.workers) > 1 {
-		shortest = max(shortest, leastShare/time.Duration(s.threadsPerWorker()))
+		c.shortest = max(c.shortest, leastShare/time.Duration(s.threadsPerWorker()))
+	} else {
+		// Any thread may take any ask whole. Among several workers, each would then cache the columns of all asks.
+		c.contenders = max(c.contenders, j.asks)
 	}
-	return capacity{threads, shortest}
+	return c
 }
 
 // threadsFor returns how many threads a job may have by now.
 func (s *Scheduler) threadsFor(j *activeJob) int {
-	workers := 1 << min(j.start.age/doublingTime, mostDoublings)
-	if workers >= len(s.workers) {
+	if j.age >= slowStartTime || len(s.workers) == 0 {
 		return max(s.threads, 1)
 	}
-	return workers * s.threadsPerWorker()
+	return max(min(s.threadsPerWorker()<<(j.age/doublingTime), s.threads), 1)
 }
 
 func (s *Scheduler) inSlowStart(j *activeJob) bool { return s.threadsFor(j) < s.threads }

@@ -61,7 +61,7 @@ func (s *Scheduler) reviewLeases(now time.Time) {
 }
 
 func (s *Scheduler) straggles(l *lease, now time.Time) bool {
-	overdue := now.Sub(l.granted) - straggleGrace
+	overdue := now.Sub(l.granted) - time.Duration(float64(straggleGrace)*l.run.job.pace.slowdown())
 	if overdue <= 0 || l.duplicate != nil {
 		return false
 	}
