@@ -15,8 +15,6 @@ type lease struct {
 	granted, renewed time.Time
 	// duplicate is the other lease on the same piece, if one of them straggled.
 	duplicate *lease
-	// cold says that this is the worker's first share of the run, so its time includes filling caches.
-	cold bool
 }
 
 // Lease returns a task for an idle thread of a worker, if there is one. Workers are
@@ -132,7 +130,6 @@ func (s *Scheduler) Renew(tickets []task.Ticket, now time.Time) (unwanted []stri
 
 // Report ends a lease and takes in what came of it.
 func (s *Scheduler) Report(w Worker, report task.Report, now time.Time) {
-	ended := s.leases[report.Ticket.Lease]
 	abandoned := s.end(report.Ticket.Lease)
 	b, piece := s.boardWanting(report.Ticket), report.Ticket.Piece
 	if b == nil {
@@ -147,7 +144,7 @@ func (s *Scheduler) Report(w Worker, report task.Report, now time.Time) {
 		s.fail(b, truncate(report.Failure), now)
 	case report.Result != nil && w.serves(r):
 		s.pin(w, r, now)
-		b.measure(report, ended != nil && ended.cold)
+		b.measure(report)
 		s.record(b, report, now)
 	case abandoned:
 		b.Reopen(piece)
@@ -161,15 +158,12 @@ func truncate(text string) string {
 	return strings.ToValidUTF8(text[:min(len(text), longest)], "")
 }
 
-// measure learns a stage's cost from a result. A cold one counts only for want of others, or else each new
-// worker would make the run seem to need more.
-func (b *board) measure(report task.Report, cold bool) {
+// measure learns a stage's cost from a result.
+func (b *board) measure(report task.Report) {
 	b.job.pace.observe(report)
 	key := keyOf(b.Board, report.Ticket.Stage)
 	for _, r := range b.runs {
-		if !cold || !r.costs[key].known() {
-			r.costs[key] = r.costs[key].with(report, report.Ticket.Range.Len())
-		}
+		r.costs[key] = r.costs[key].with(report, report.Ticket.Range.Len())
 	}
 }
 

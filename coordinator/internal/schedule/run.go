@@ -168,10 +168,8 @@ func (s *Scheduler) leaseStage(r *activeRun, w Worker, b *board, backlog task.Ba
 		offset = s.offsetOf(w)
 	}
 	piece := b.Take(backlog.Stage, next.size, next.start(offset))
-	granted := s.grant(w, r, b, piece, now)
 	if next.shares > 1 {
 		r.offsets[w.ID] = b.Offset(piece)
-		s.leases[granted.Ticket.Lease].cold = !returns
 	}
-	return granted
+	return s.grant(w, r, b, piece, now)
 }

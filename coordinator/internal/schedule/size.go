@@ -45,14 +45,33 @@ func keyOf(b *task.Board, stage task.Stage) costKey {
 
 // A cost is the time a unit takes and the work in it, with each task weighing twice the one before.
 // Tasks are cut by work: where workers wait for a shared processor, more and smaller tasks would only add to it.
-type cost struct{ time, work, units float64 }
+type cost struct {
+	time, work, units float64
+	// least is the least work that a unit has needed lately.
+	least float64
+}
 
 func (c cost) with(report task.Report, units int) cost {
-	return cost{
+	const forgetting = 1.05
+	work := float64(max(report.Work(), 1))
+	next := cost{
 		time:  c.time/2 + float64(max(report.Took, 1)),
-		work:  c.work/2 + float64(max(report.Work(), 1)),
+		work:  c.work/2 + work,
 		units: c.units/2 + float64(units),
+		least: work / float64(units),
 	}
+	if c.known() {
+		next.least = min(next.least, c.least*forgetting)
+	}
+	return next
+}
+
+// warm estimates the cost on a worker that has its data cached. The mean would not do for choosing how many
+// workers a stage gets: each new one fills its caches, which would make the stage seem to need still more.
+func (c cost) warm() cost {
+	const mostSaved = 3 // since units also differ among themselves
+	c.work = min(c.work, max(c.least*c.units, c.work/mostSaved))
+	return c
 }
 
 func (c cost) known() bool { return c.units > 0 }
@@ -84,6 +103,9 @@ type cut struct {
 func cutOf(backlog task.Backlog, c cost, room capacity) cut {
 	if !c.known() {
 		return cut{size: 1, shares: room.threads}
+	}
+	if room.spread && room.contenders < manyContenders {
+		c = c.warm()
 	}
 	mostTasks := max(int(c.workOf(backlog.Total)/room.shortest), 1)
 	shares := room.threads

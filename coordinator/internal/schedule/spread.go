@@ -11,8 +11,9 @@ import (
 // The threads of one worker share all that, so none of it holds back a lone worker.
 
 const (
-	// leastShare is the least work for which a stage is spread to one more worker.
-	leastShare = 200 * time.Millisecond
+	// leastShare is the least work for which a stage is spread to one more worker. Shares are up to twice as
+	// long, and so are one task each.
+	leastShare = longTask / 2
 	// A new job has one worker, and twice as many after each doublingTime, until it has all at slowStartTime.
 	// Its first tasks fill caches, and so make its steps seem far longer than they are.
 	doublingTime  = time.Second
@@ -30,7 +31,7 @@ func (p *pace) observe(report task.Report) {
 // slowdown returns how many times longer tasks take than their work, as they do where workers share processors.
 // More workers would then be no faster.
 func (p *pace) slowdown() float64 {
-	const most = 10
+	const most = 30
 	return min(float64(p.took+1)/float64(p.work+1), most)
 }
 
@@ -41,12 +42,14 @@ type capacity struct {
 	contenders int
 	// shortest is the least work that is worth a task.
 	shortest time.Duration
+	// spread says that the threads belong to several workers.
+	spread bool
 }
 
 func (s *Scheduler) capacityFor(j *activeJob) capacity {
-	c := capacity{threads: s.threadsFor(j), contenders: len(j.ready)}
+	c := capacity{threads: s.threadsFor(j), contenders: len(j.ready), spread: len(s.workers) > 1}
 	c.shortest = max(shortTask, time.Duration(c.threads)*shortTaskPerThread)
-	if len(s.workers) > 1 {
+	if c.spread {
 		c.shortest = max(c.shortest, leastShare/time.Duration(s.threadsPerWorker()))
 	} else {
 		// Any thread may take any ask whole. Among several workers, each would then cache the columns of all asks.

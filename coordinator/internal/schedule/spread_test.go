@@ -89,7 +89,7 @@ func TestSomeOfTheWorkersKeepTheirTilesInAnyOrder(t *testing.T) {
 			}
 			ends[workers[i]] = lease.Ticket.Range.To
 			if step == 0 && i > 0 { // filling their caches must not make the run seem to need more workers
-				h.answer(lease, 10*perCell)
+				h.answer(lease, 3*perCell)
 			} else {
 				h.answer(lease, perCell)
 			}
