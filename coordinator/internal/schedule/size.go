@@ -107,11 +107,13 @@ func cutOf(backlog task.Backlog, c cost, room capacity) cut {
 	if room.spread && room.contenders < manyContenders {
 		c = c.warm()
 	}
+	// A share may be twice the shortest task, and cutting it would draw in another worker.
+	largest := max(c.unitsIn(max(longTask, 2*room.shortest)), 1)
 	mostTasks := max(int(c.workOf(backlog.Total)/room.shortest), 1)
 	shares := room.threads
 	if room.contenders >= min(manyContenders, 2*room.threads) {
 		shares = min(ceilDiv(shares, room.contenders), mostTasks)
-		return cut{size: c.capped(ceilDiv(backlog.Total, shares)), shares: 1} // offsets would only splinter it
+		return cut{size: min(ceilDiv(backlog.Total, shares), largest), shares: 1} // offsets would only splinter it
 	}
 	if mostTasks < shares {
 		// A power of two, so that the shares stay the same while the cost varies a little.
@@ -119,11 +121,8 @@ func cutOf(backlog task.Backlog, c cost, room capacity) cut {
 	}
 	// The smallest task is a whole fraction of a share, so that none is left with a crumb.
 	smallest := ceilDiv(backlog.Total, shares*min(mostTasks/shares, finestCut))
-	return cut{size: c.capped(max(smallest, ceilDiv(backlog.Open, 2*shares-1))), shares: shares}
+	return cut{size: min(max(smallest, ceilDiv(backlog.Open, 2*shares-1)), largest), shares: shares}
 }
-
-// capped returns as many of some units as one task may have.
-func (c cost) capped(units int) int { return max(1, min(units, c.unitsIn(longTask))) }
 
 // start returns where the share begins that an offset lies in.
 func (c cut) start(offset float64) float64 {

@@ -11,9 +11,8 @@ import (
 // The threads of one worker share all that, so none of it holds back a lone worker.
 
 const (
-	// leastShare is the least work for which a stage is spread to one more worker. Shares are up to twice as
-	// long, and so are one task each.
-	leastShare = longTask / 2
+	// leastShare is the least work for which a stage is spread to one more worker.
+	leastShare = 300 * time.Millisecond
 	// A new job has one worker, and twice as many after each doublingTime, until it has all at slowStartTime.
 	// Its first tasks fill caches, and so make its steps seem far longer than they are.
 	doublingTime  = time.Second
