@@ -15,7 +15,7 @@ import (
 // Its one learner does not refit.
 func Spec(groups int, strategies ...string) *job.Spec {
 	spec := &job.Spec{
-		Format: job.Format, Numerics: job.Numerics, Name: "made-up", Classes: 2, Metric: "mrr",
+		Format: job.Format, Numerics: job.Numerics, Name: "made-up", Classes: 2, Metric: "mrr", ToTheLetter: true,
 		Rules:    search.Rules{MaxSteps: 6},
 		Learners: []job.Learner{{Name: "made-up", Type: "made-up"}},
 		Trials:   []job.Trial{{Folds: 1, TrainRows: 60, ValidationRows: 20, TestRows: 20}},
