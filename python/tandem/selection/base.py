@@ -1,4 +1,4 @@
-"""What both selectors share: scikit-learn's conventions, and running a job."""
+"""Selector's dealings with scikit-learn's conventions and with the tandem program."""
 
 import json
 import warnings
@@ -18,7 +18,7 @@ from sklearn.utils import RegressorTags, assert_all_finite
 from sklearn.utils.validation import check_consistent_length, check_is_fitted, column_or_1d, validate_data
 
 from tandem.selection import program, tables
-from tandem.selection.folds import PART, Folds
+from tandem.selection.folds import Folds, PlanFolds
 from tandem.selection.names import Columns, Labels
 
 _LABEL, _WEIGHT = "(label)", "(weight)"
@@ -31,7 +31,7 @@ class Data:
     x: Any
     columns: Columns
     labels: Labels
-    folds: Folds
+    folds: Folds | PlanFolds
     weights: NDArray[np.float64] | None
     targets: NDArray[np.float64] | None
     """The numbers to predict, or None if y holds classes."""
@@ -55,14 +55,13 @@ class Data:
         if rows is not None:
             x = x.iloc[rows] if tables.is_frame(x) else x[rows]
             roles = {name: values[rows] for name, values in roles.items()}
-        data["path"] = tables.write(folder, x, self.columns.plain, roles | {PART: parts}).name
+        data["path"] = tables.write(folder, x, self.columns.plain, roles | parts).name
         return {"data": data, "split": split | {"independent": True}, "refit": not self.folds.overlap}
 
 
 class Base(ClassifierMixin, SelectorMixin, BaseEstimator):  # type: ignore[misc]
     """A transformer that keeps the selected columns, and a classifier that uses them."""
 
-    cv: Any
     n_jobs: int | None
     verbose: int
     cluster: str | None
@@ -82,7 +81,10 @@ class Base(ClassifierMixin, SelectorMixin, BaseEstimator):  # type: ignore[misc]
         return float(np.average(predicted == column_or_1d(y), weights=sample_weight))
 
     def _regresses(self) -> bool:
-        return False
+        raise NotImplementedError
+
+    def _folds(self, x: Any, labels: Labels, groups: Any) -> Folds | PlanFolds:
+        raise NotImplementedError
 
     def _get_support_mask(self) -> NDArray[np.bool_]:
         check_is_fitted(self)
@@ -93,21 +95,21 @@ class Base(ClassifierMixin, SelectorMixin, BaseEstimator):  # type: ignore[misc]
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
-        tags.input_tags.sparse, tags.transformer_tags.preserves_dtype = True, ["float64", "float32"]
+        tags.input_tags.sparse = tags.input_tags.allow_nan = True
+        tags.transformer_tags.preserves_dtype = ["float64", "float32"]
         if self._regresses():
             tags.estimator_type, tags.classifier_tags, tags.regressor_tags = "regressor", None, RegressorTags()
         return tags
 
     def _check_x(self, x: Any, *, reset: bool) -> Any:
-        """Returns an array or a CSR matrix. Where Tandem encodes the values, a DataFrame stays one."""
-        encodes = self.__sklearn_tags__().input_tags.allow_nan
+        """Returns an array, a CSR matrix or a DataFrame, whose values Tandem encodes."""
         return validate_data(
             self,
             _with_text_names(x),
             reset=reset,
-            skip_check_array=encodes and tables.is_frame(x),
+            skip_check_array=tables.is_frame(x),
             accept_sparse="csr",
-            ensure_all_finite="allow-nan" if encodes else True,
+            ensure_all_finite="allow-nan",
         )
 
     def _check_data(self, given: Any, y: Any, groups: Any, fit_params: dict[str, Any]) -> Data:
@@ -124,14 +126,15 @@ class Base(ClassifierMixin, SelectorMixin, BaseEstimator):  # type: ignore[misc]
             assert_all_finite(targets, input_name="y")
             labels = Labels.of_numbers(len(targets))
         else:
+            _refuse_fractions(y)
             labels = Labels.of(y)
             self.classes_ = labels.classes
-        check_consistent_length(x, labels.codes, weights)
+        check_consistent_length(x, labels.codes, weights, groups)
         return Data(
             x,
             Columns(given if hasattr(given, "columns") else x),
             labels,
-            Folds.of(self.cv, x, labels.codes, groups, stratified=targets is None),
+            self._folds(x, labels, groups),
             None if weights is None else column_or_1d(weights, dtype=np.float64),
             targets,
         )
@@ -158,6 +161,12 @@ class Base(ClassifierMixin, SelectorMixin, BaseEstimator):  # type: ignore[misc]
             for warning in self.result_.get("warnings", []):
                 warnings.warn(warning, program.TandemWarning, stacklevel=3)
         return files
+
+
+def _refuse_fractions(y: Any) -> None:
+    values = np.asarray(y)
+    if values.dtype.kind == "f" and np.isfinite(values).all() and (values % 1).any():
+        raise ValueError('y is continuous, and so holds no classes: to predict the number, give metric="rmse"')
 
 
 def _plain(value: Any) -> Any:

@@ -6,8 +6,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 from sklearn.model_selection import check_cv
+from sklearn.utils.validation import column_or_1d
 
 PART = "(part)"
+
+Layout = tuple[NDArray[np.intp] | None, dict[str, NDArray[Any]], dict[str, Any]]
 
 
 @dataclass(frozen=True)
@@ -39,17 +42,35 @@ class Folds:
         """Whether some rows are both trained on and scored."""
         return bool(np.intersect1d(*self.splits[0]).size)
 
-    def layout(self) -> tuple[NDArray[np.intp] | None, NDArray[Any], dict[str, Any]]:
-        """Returns the rows of the table (None for those of X), their column PART, and the plan's split."""
+    def layout(self) -> Layout:
+        """Returns the rows of the table (None for those of X), the columns to add, and the plan's split."""
         if len(self.splits) == 1:
             train, scored = self.splits[0]
             parts = np.repeat(["train", "validation"], [len(train), len(scored)])
-            return np.concatenate([train, scored]), parts, {"column": PART, "test": 0}
+            return np.concatenate([train, scored]), {PART: parts}, {"column": PART, "test": 0}
         folds = np.empty(sum(len(scored) for _, scored in self.splits), np.intp)
         for fold, (_, scored) in enumerate(self.splits):
             folds[scored] = fold
         # With as many units as folds, each unit is a fold.
-        return None, folds, {"by": PART, "validation_folds": len(self.splits), "test": 0}
+        return None, {PART: folds}, {"by": PART, "validation_folds": len(self.splits), "test": 0}
+
+
+@dataclass(frozen=True)
+class PlanFolds:
+    """Leaves the folds to the plan's defaults, which keep each unit's rows together."""
+
+    units: NDArray[np.intp] | None
+    overlap = False
+
+    @classmethod
+    def of(cls, groups: Any) -> "PlanFolds":
+        return cls(None if groups is None else np.unique(column_or_1d(groups), return_inverse=True)[1])
+
+    def layout(self) -> Layout:
+        """Is as that of Folds."""
+        if self.units is None:
+            return None, {}, {"test": 0}
+        return None, {PART: self.units}, {"by": PART, "test": 0}
 
 
 def _is_partition(parts: list[NDArray[np.intp]], rows: NDArray[np.intp]) -> bool:

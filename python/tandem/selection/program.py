@@ -13,6 +13,7 @@ from tandem import binary
 
 _EXIT_USAGE = 2
 _ALL = "allow_shift=True"
+_MEASUREMENT_ADVICE = 'give metric="rmse" to predict the number, or strings in y if these are classes'
 
 
 class TandemError(RuntimeError):
@@ -54,6 +55,7 @@ def call(*args: str | Path, table: Path, verbose: bool = False) -> None:
         start = next((i for i, line in enumerate(said) if line.startswith("tandem: ")), 0)
         message = "".join(said[start:]).replace(str(table), "X").strip()
         message = re.sub(r'--allow-shift ("[^"]*")', r"allow_shift=[\1]", message.replace('--allow-shift "*"', _ALL))
+        message = re.sub(r"name it in data\.target.*", _MEASUREMENT_ADVICE, message)
         message = message or f"tandem ended with the status {process.returncode}"
         raise (InputError if process.returncode == _EXIT_USAGE else TandemError)(message)
 

@@ -1,5 +1,6 @@
 """The selector with Tandem's own learners, views and strategies."""
 
+import html
 import json
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -9,34 +10,41 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, is_regressor
+from sklearn.utils import estimator_html_repr
 from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import check_is_fitted
 
 from tandem.selection import program, tables
 from tandem.selection.base import Base
+from tandem.selection.folds import Folds, PlanFolds
 from tandem.selection.learners import Learners
-from tandem.selection.names import Columns, plain_names
+from tandem.selection.names import Columns, Labels, plain_names
 
 _OF_NUMBERS = frozenset({"rmse", "mae", "r2"})
+# Stands for cv="auto" beside a named learner, whose plan might otherwise validate on a fifth of the rows.
+_FOLDS = 5
 
 
 class Selector(Base):
     """Runs a plan on X and y, and keeps the selection and the model of the run that validates best.
 
-    The parameters learner, strategy, metric, search and random_state are a plan's learners, strategies,
-    metric, search and seed; a learner may also be a scikit-learn estimator. It predicts numbers if the
-    metric is rmse, mae or r2, or the learner a scikit-learn regressor. Feature_groups maps names to
-    columns, and views map names to columns and groups, which keep lists too. Category is the column for cbtl.
+    The parameters learner, strategy, metric, search, defaults and random_state are a plan's learners, strategies,
+    metric, search, defaults and seed, and None leaves a key out. A learner may also be a scikit-learn estimator.
+    It predicts numbers if the metric is rmse, mae or r2, or the learner a scikit-learn regressor.
+    Cv is a number of folds or a splitter; "auto" is the plan's folds for the default learner, and 5 for any other.
+    Feature_groups maps names to columns, and views map names to columns and groups, which keep lists too.
+    Category is the column for cbtl.
     Costs map columns and groups to what they cost to measure, which search={"max_cost": ...} bounds.
     Predict refuses a selected column that is unlike the training rows, unless allow_shift lists it or is True.
 
     After fit there are selected_, the selected groups and columns; validation_score_; alpha_, the first
     of two views' weight or None; view_weights_, the weight of each view that votes, by name; cost_, that of the
-    selection or None; run_, the best run; and result_, the whole of result.json.
+    selection or None; run_, the best run; and result_, the whole of result.json. A notebook shows the report.
     """
 
     allow_shift: bool | Sequence[Any] = False  # for selectors that were pickled without it
     costs: Mapping[Any, float] | None = None  # likewise
+    defaults: str | None = None  # likewise
 
     def __init__(
         self,
@@ -51,8 +59,9 @@ class Selector(Base):
         category: Any = None,
         metric: str | None = None,
         search: Mapping[str, Any] | None = None,
-        cv: Any = 5,
-        random_state: int = 1,
+        defaults: str | None = None,
+        cv: Any = "auto",
+        random_state: int | None = None,
         n_jobs: int | None = -1,
         verbose: int = 0,
         plugins: str | Path | None = None,
@@ -69,6 +78,7 @@ class Selector(Base):
         self.category = category
         self.metric = metric
         self.search = search
+        self.defaults = defaults
         self.cv = cv
         self.random_state = random_state
         self.n_jobs = n_jobs
@@ -122,10 +132,20 @@ class Selector(Base):
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(content)
 
-    def __sklearn_tags__(self) -> Any:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.allow_nan = True
-        return tags
+    def _html_repr(self) -> str:
+        """Is what scikit-learn shows in a notebook. The frame keeps the report and that page apart."""
+        if not self.__sklearn_is_fitted__():
+            return str(estimator_html_repr(self))
+        # In such a frame a bare fragment would lead to the notebook's address.
+        report = html.escape(self._files["report.html"].decode().replace('href="#', 'href="about:srcdoc#'))
+        style = "width: 100%; height: 48em; border: 0"
+        return f'<iframe title="Tandem report" sandbox="" style="{style}" srcdoc="{report}"></iframe>'
+
+    def _folds(self, x: Any, labels: Labels, groups: Any) -> Folds | PlanFolds:
+        auto = isinstance(self.cv, str) and self.cv == "auto"
+        if auto and self.learner is None and self.view_learners is None and self.defaults != "paper":
+            return PlanFolds.of(groups)
+        return Folds.of(_FOLDS if auto else self.cv, x, labels.codes, groups, stratified=not self._regresses())
 
     def _learners(self) -> Sequence[Any]:
         return self.learner if isinstance(self.learner, list | tuple) else [self.learner]
@@ -144,7 +164,8 @@ class Selector(Base):
             raise ValueError("search has keep, whose patterns would not match: give the parameter keep")
         if self.keep is not None:
             search["keep"] = choices.pick(self.keep, "keep")
-        return {
+        plan = {
+            "defaults": self.defaults,
             "groups": choices.groups or None,
             "views": [
                 {
@@ -159,9 +180,10 @@ class Selector(Base):
             "learners": None if self.learner is None else [learners.describe(learner) for learner in self._learners()],
             "strategies": self.strategy,
             "metric": self.metric,
-            "search": search,
+            "search": search or None,
             "seed": self.random_state,
         }
+        return {key: value for key, value in plan.items() if value is not None}
 
     def _predict_rows(self, given: Any) -> list[dict[str, Any]]:
         check_is_fitted(self)
