@@ -64,7 +64,7 @@ test-python: testdata
 
 # The end-to-end tests of cmd/tandem build their binary with -race too. That makes each command slow, so the
 # tests of input, wording and limits are left out: their jobs run the same goroutines as the others'.
-UNRACED_FILES = $(foreach name,check help init manual new_rows private reading transform,cmd/tandem/$(name)_test.go)
+UNRACED_FILES = $(foreach name,check help init manual new_rows private reading transform traps,cmd/tandem/$(name)_test.go)
 UNRACED_TESTS = $(call tests_in,$(UNRACED_FILES))|.*HeldToTheLimit.*|TestNoDamagedByteTakesMuchMemory
 
 race:

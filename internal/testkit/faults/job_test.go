@@ -34,6 +34,7 @@ search: {max_steps: %d, patience: 10}
 `
 	// The regression shortlists, passes predictions through the store, and has as many runs.
 	regressionText = `
+defaults: paper
 data: {path: data.csv, target: amount, exclude: label}
 views: [{name: left, groups: ["left*"]}, {name: right, groups: ["right*"]}]
 learners:
@@ -44,6 +45,12 @@ learners:
   - {type: knn, name: wide-knn, neighbors: 15}
 strategies: [sffs, dual-sffs]
 search: {max_steps: %d, patience: 10, shortlist: 3}
+`
+	// The defaults run several searches at once within one run, and finish with a blend and its rivals.
+	defaultsText = `
+data: {path: data.csv, label: label, exclude: amount}
+split: {test: 0.2}
+search: {max_steps: %d}
 `
 	// Four views vote, of which one is noise. A blend holds models that refit and one that does not.
 	viewsText = `

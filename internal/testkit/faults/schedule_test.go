@@ -25,11 +25,12 @@ var (
 func TestMain(m *testing.M) { netlab.Main(m) }
 
 // A schedule is rounds of faults. Those of one round, joined by +, are in force together.
-// The fixed ones hold each fault once.
+// The fixed ones hold every fault.
 var fixedSchedules = []string{
 	"kill-leader+kill-workers,sever-leader,unplug-leader",
 	"kill-coordinators+corrupt-cache,freeze-leader+freeze-worker",
 	"wipe-replica+drain-worker,stop-store,move-everything",
+	"kill-leader+kill-workers,kill-coordinators",
 }
 
 // randomSchedule draws three faults.
@@ -94,7 +95,7 @@ var slowFaults = regexp.MustCompile("freeze-worker|stop-store|wipe-replica")
 // runSchedule takes the kind of job, the data, the victims and the steps between rounds from seed.
 func runSchedule(t *testing.T, lab *netlab.Lab, seed int, schedule string) {
 	random := rand.New(rand.NewPCG(uint64(seed), 0))
-	plans := []string{planText, regressionText, viewsText + withBudget, viewsText + withoutBudget}
+	plans := []string{planText, regressionText, viewsText + withBudget, defaultsText, viewsText + withoutBudget}
 	plan := plans[max(seed, -seed)%len(plans)]
 	ref := newReference(t, lab, random, plan, 6+len(slowFaults.FindAllString(schedule, -1)))
 	c := startCluster(t, lab, random)

@@ -36,6 +36,8 @@ var searches = []scenario{
 	{"cbtl", "learners: multinomial-nb\nstrategies: cbtl\nsplit: {validation_folds: 2}\nsearch: {max_steps: 4}"},
 	{"sbfs", "learners: pa1\nstrategies: sbfs\nsearch: {max_groups: 4}"},
 	{"pudil", "learners: arow\nsearch: {floating: pudil, max_groups: 8}"},
+	// Today's defaults for this plan are not those of the release.
+	{"no-learners", "search: {patience: 2}"},
 }
 
 // models has a job for each kind of model that the searches leave out.
