@@ -51,6 +51,7 @@ def run(bench: Bench, table: Table, learner: str, repeats: int = 1, **search: in
     x, y = table
     regression = y.dtype.kind == "f"
     plan = {
+        "defaults": "paper",  # one plain search, as the peer makes
         "data": {"path": "data.parquet", "target" if regression else "label": "y"},
         "split": {"validation_folds": FOLDS, "test": 0},
         "learners": [learner],

@@ -40,7 +40,7 @@ def whole_job(data: Path, plan: Path, cores: list[int]) -> tandem.Outcome:
     text = {"text": "text", "annotations": str(data / "questions.conllu.gz"), "families": ["graph"]}
     table = {"path": str(data / "questions.csv"), "label": "fine", "id": "id", "exclude": ["coarse"]}
     rest = {"split": {"column": "split"}, "learners": ["hdag-svm"], "strategies": ["all"], "refit": True}
-    plan.write_text(json.dumps({"data": table, "features": [text], **rest}))
+    plan.write_text(json.dumps({"defaults": "paper", "data": table, "features": [text], **rest}))
     return tandem.run(plan, cores)
 
 

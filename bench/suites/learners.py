@@ -99,7 +99,8 @@ class Peer:
 
 def two_steps(bench: Bench, learner: str) -> tandem.Outcome:
     """Run Tandem on the values as they are, which is how the peer gets them."""
-    changes = {"learners": [{"type": learner, "scale": "none"}], "strategies": ["sffs"], "search": {"max_steps": 2}}
+    search = {"floating": "figueroa", "max_steps": 2}
+    changes = {"learners": [{"type": learner, "scale": "none"}], "strategies": ["sffs"], "search": search}
     with tempfile.TemporaryDirectory() as folder:
         plan = Path(folder, "plan.yaml")
         plan.write_text(yaml.safe_dump(bench.plan | changes, sort_keys=False))

@@ -15,7 +15,7 @@ from bench.cost import cost
 from bench.report import Row, megabytes
 
 COLUMNS, ROWS, GROWTH = 100, 100_000, 10
-PLAN = "data: {path: rows.csv, label: class}\nlearners: [gaussian-nb]\nstrategies: [all]\n"
+PLAN = "defaults: paper\ndata: {path: rows.csv, label: class}\nlearners: [gaussian-nb]\nstrategies: [all]\n"
 PEERS = {
     "pandas.read_csv alone": "import pandas, sys; pandas.read_csv(sys.argv[1])",
     "pyarrow's read_csv alone": "import pyarrow.csv, sys; pyarrow.csv.read_csv(sys.argv[1])",

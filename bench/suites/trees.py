@@ -55,7 +55,7 @@ def run(bench: Bench, table: pd.DataFrame, metric: str, **plan: Any) -> tandem.O
     numbers = table.drop(columns="target").select_dtypes("number").columns
     data = {"path": "data.parquet", "target" if metric == "r2" else "label": "target"}
     types = dict.fromkeys(numbers, "number")  # so that none is taken for an id
-    plan |= {"data": data | {"types": types}, "learners": ["boosted-trees"], "metric": metric}
+    plan |= {"defaults": "paper", "data": data | {"types": types}, "learners": ["boosted-trees"], "metric": metric}
     plan["split"] |= {"column": "part", "independent": True}
     with tempfile.TemporaryDirectory() as folder:
         table.to_parquet(Path(folder, "data.parquet"))

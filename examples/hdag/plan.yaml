@@ -1,4 +1,5 @@
 name: hdag
+defaults: paper # one set of validation rows, and no rivals: the learners are each other's
 data:
   path: questions.csv
   label: type

@@ -55,6 +55,7 @@ func runOnNoise(t *testing.T, dir, csv, split string, seed int) *result.Result {
 	text := fmt.Sprintf(`data: {path: noise.csv, label: y%s}
 split: %s
 seed: %d
+defaults: paper
 views: [{name: a, groups: "a*"}, {name: b, groups: "b*"}]
 learners: gaussian-nb
 strategies: [sffs, dual-sffs, all]`, exclude, split, seed)

@@ -118,7 +118,7 @@ func TestNoClaimRestsOnCopiesAcrossAGivenSplit(t *testing.T) {
 
 func TestTestFiguresAreWithheldIfTheirSearchesWereCutShort(t *testing.T) {
 	rows := balancedRows(rand.New(rand.NewPCG(4, 0)), 120, 2)
-	d := newDriver(t, writeJob(t, rows, "split: {test_folds: 3}\nlearners: gaussian-nb\nstrategies: [sffs, all]"))
+	d := newDriver(t, writeJob(t, rows, stepsAtOnce+"split: {test_folds: 3}\nlearners: gaussian-nb\nstrategies: [sffs, all]"))
 	state := d.spec.Start()[0]
 	first := state.Asks()[0]
 	stopped := d.finishAt(0, state.Tell(first.ID(), d.answer(first)).Stop())

@@ -32,7 +32,7 @@ func marshal(tb testing.TB, value any) []byte {
 	return text
 }
 
-// writeJob saves rows and the rest of a plan, and returns the plan's path.
+// writeJob saves rows and the rest of a plan, and returns the plan's path. The defaults are the paper's unless it says.
 func writeJob(t *testing.T, rows []row, plan string) string {
 	var data []byte
 	for _, r := range rows {
@@ -40,6 +40,9 @@ func writeJob(t *testing.T, rows []row, plan string) string {
 	}
 	if !strings.HasPrefix(plan, "data:") {
 		plan = "data: {path: rows.jsonl, label: label}\n" + plan
+	}
+	if !strings.Contains(plan, "defaults:") {
+		plan = "defaults: paper\n" + plan
 	}
 	dir := t.TempDir()
 	for name, text := range map[string]string{"rows.jsonl": string(data), "plan.yaml": plan} {
@@ -88,6 +91,9 @@ groups: [{name: a.low, columns: ["a.0[0-2]"]}, {name: a.overlap, columns: ["a.0[
 views: [{name: a, groups: ["a.*"]}, {name: b, groups: ["b.*"]}]
 learners: [multinomial-nb, {type: bernoulli-nb, smoothing: 0.5}]
 `
+
+// stepsAtOnce has a search ask for its first step first, and not for the score without features.
+const stepsAtOnce = "search: {floating: figueroa}\n"
 
 const withCategories = "data: {path: rows.jsonl, label: label, category: site, weight: weight}\n"
 
@@ -196,7 +202,7 @@ func TestOverflowNamesLearnerAndGroups(t *testing.T) {
 	for i := range 30 {
 		rows = append(rows, row{"label": fmt.Sprint(i % 2), "huge": 1e308})
 	}
-	d := newDriver(t, writeJob(t, rows, "learners: [multinomial-nb]"))
+	d := newDriver(t, writeJob(t, rows, stepsAtOnce+"learners: [multinomial-nb]"))
 	ask := d.spec.Start()[0].Asks()[0]
 	_, err := eval.Runner{}.Run(t.Context(), d.spec, d.blobs, d.memory, task.Task{Kind: task.Fit, Ask: &ask, Range: task.Candidates(ask)})
 	if err == nil || !strings.Contains(err.Error(), "multinomial-nb on [huge]: a prediction is not a finite number") {
@@ -265,7 +271,7 @@ strategies: dual-sffs`
 }
 
 func TestAStoppedRunReportsItsFirstSteps(t *testing.T) {
-	d := newDriver(t, writeJob(t, randomRows(rand.New(rand.NewPCG(6, 8)), 8), twoViews+"strategies: sffs"))
+	d := newDriver(t, writeJob(t, randomRows(rand.New(rand.NewPCG(6, 8)), 8), stepsAtOnce+twoViews+"strategies: sffs"))
 	full, states := d.result().Runs[0], d.spec.Start()
 	ask := states[0].Asks()[0]
 	states[0] = states[0].Tell(ask.ID(), d.answer(ask))

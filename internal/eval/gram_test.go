@@ -28,7 +28,7 @@ func orderPlan(t *testing.T, lastRow, learner string) string {
 	folder := t.TempDir()
 	for name, text := range map[string]string{
 		"rows.csv": rows + lastRow,
-		"plan.yaml": `{data: {path: rows.csv, label: type, taxonomy: {separator: ":"}}, strategies: [all], learners: [` + learner + `],
+		"plan.yaml": `{defaults: paper, data: {path: rows.csv, label: type, taxonomy: {separator: ":"}}, strategies: [all], learners: [` + learner + `],
   features: [{text: text, families: [graph]}]}`,
 	} {
 		if err := os.WriteFile(filepath.Join(folder, name), []byte(text), 0o644); err != nil {

@@ -248,7 +248,7 @@ func TestTheModelOfEachSizeReproducesItsTestScore(t *testing.T) {
 
 func TestUnderTheTableDefaultsTheSearcherWeighsGroupsAndServesOtherSizes(t *testing.T) {
 	const plan = "data: {path: rows.jsonl, target: target, exclude: [label, day, split]}\n" +
-		"split: {test: 0.2, validation_folds: 4}\nsearch: {learners: ridge}"
+		"defaults: table\nsplit: {test: 0.2, validation_folds: 4}\nsearch: {learners: ridge}"
 	d := newDriver(t, writeJob(t, twinRows(200), plan))
 	r := d.result()
 	run, state := r.Runs[0], d.finish(0)

@@ -29,7 +29,7 @@ func TestTheSchemaTakesTheCases(t *testing.T) {
 func TestDNAKeepsItsPublishedSplit(t *testing.T) {
 	path := filepath.Join(os.Getenv("TANDEM_TESTDATA"), "data", "classic", "dna.scale")
 	spec, data := mustResolve(t, loadPlan(t, t.TempDir(),
-		fmt.Sprintf("data: {train: '%s', test: '%[1]s.t', label: label}\ngroups: {name: start, columns: 1-60}", path)))
+		fmt.Sprintf("defaults: paper\ndata: {train: '%s', test: '%[1]s.t', label: label}\ngroups: {name: start, columns: 1-60}", path)))
 	if got := fmt.Sprint(spec.Classes, len(data.Columns), len(spec.Groups[0].Columns), spec.Trials); got != "3 180 60 [{1 1600 400 1186 [] []}]" {
 		t.Errorf("got %s", got)
 	}

@@ -113,11 +113,12 @@ func daily() string {
 
 func TestPartsByTimeHaveTheirShares(t *testing.T) {
 	for keys, want := range map[string]string{
-		"":                      "[{1 72 24 24 [] []}]",
-		", validation_folds: 3": "[{3 24 72 24 [] []}]",
-		", test_folds: 2":       "[{1 32 8 40 [] []} {1 64 16 40 [] []} {1 96 24 0 [] []}]",
+		"split: {time: day}":                                 "[{5 16 80 24 [] []}]",
+		"split: {time: day, validation_folds: 3}":            "[{3 24 72 24 [] []}]",
+		"split: {time: day}\ndefaults: paper":                "[{1 72 24 24 [] []}]",
+		"split: {time: day, test_folds: 2}\ndefaults: paper": "[{1 32 8 40 [] []} {1 64 16 40 [] []} {1 96 24 0 [] []}]",
 	} {
-		spec, data := mustResolve(t, planOver(t, daily(), regression+"features: [{date: day}]\nsplit: {time: day"+keys+"}"))
+		spec, data := mustResolve(t, planOver(t, daily(), regression+"features: [{date: day}]\n"+keys))
 		if got := fmt.Sprint(spec.Trials); got != want {
 			t.Errorf("%q gives %s, want %s", keys, got, want)
 		}
@@ -191,7 +192,7 @@ func TestSplitProblems(t *testing.T) {
 		{daily(), "split: {time_layout: DD/MM/YYYY}", "name that column too"},
 		{edit("2020-04-28", ""), "split: {time: day}", `t.csv line 3: the time "day" is missing`},
 		{edit("2020-04-28", "03/04/2020"), "split: {time: day}", `t.csv line 3: the time "day" holds "03/04/2020"`},
-		{daily(), "split: {validation_repeats: 2}", "add validation_folds: 5"},
+		{daily(), "split: {validation_repeats: 2}\ndefaults: paper", "add validation_folds: 5"},
 		{daily(), "split: {validation_folds: 50, validation_repeats: 21}", "is 1050 and the limit is 1000"},
 		{daily(), oneOut + "learners: [ridge, knn]", "p.yaml line 3: knn would need a fit for each row that is left out: use ridge,"},
 		{daily(), "split: {leave_one_out: true, by: store}", "which split.by forbids"},

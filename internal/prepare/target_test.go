@@ -62,7 +62,7 @@ func TestRegressionIsPrepared(t *testing.T) {
 	if !data.Header.Regression || data.Header.Label != "y" || data.Header.Classes != nil || len(data.Columns) != 2 {
 		t.Errorf("header %+v with %d columns", data.Header, len(data.Columns))
 	}
-	if spec.Classes != 1 || spec.Metric != metric.RMSE || spec.Learners[0].Type != "ridge" || spec.Warnings != nil {
+	if spec.Classes != 1 || spec.Metric != metric.RMSE || spec.Learners[0].Type != "blend" || spec.Warnings != nil {
 		t.Errorf("spec %+v", spec)
 	}
 	if spec.TargetUnit != 16384 || spec.MinGain != metric.Whole(1.0/32) {
@@ -112,7 +112,7 @@ func TestRegressionProblems(t *testing.T) {
 		{regression, map[int]string{4: "", 7: "NA"}, `t.csv line 6: the target "y" is missing`},
 		{regression + "metric: accuracy", nil, "p.yaml line 2: accuracy scores classes, and data.target holds numbers: use rmse,"},
 		{regression + "learners: [ridge, lda]", nil, "p.yaml line 2: lda predicts classes"},
-		{regression + "learners: [paper]", nil, "use boosted-trees, knn or ridge"},
+		{regression + "learners: [paper]", nil, "use blend, boosted-trees, knn or ridge"},
 		{regression + "learners: [{type: ridge, class_weight: balanced}]", nil, "p.yaml line 2: class_weight is for classes"},
 		{regression + "split: {by: y}", nil, "split.by is the target"},
 		{regression + "metric: r2\nsearch: {min_gain: 2}", nil, "p.yaml line 3: search.min_gain must be at least 0 and below 1"},

@@ -56,7 +56,7 @@ func regressionData(t testing.TB, rows int, cells func(*rand.Rand) (float64, []a
 	if err := os.WriteFile(filepath.Join(dir, "table.csv"), []byte(csv.String()), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	p, err := plan.Parse(filepath.Join(dir, "plan.yaml"), []byte("data: {path: table.csv, target: y}\n"+keys))
+	p, err := plan.Parse(filepath.Join(dir, "plan.yaml"), []byte("defaults: paper\ndata: {path: table.csv, target: y}\n"+keys))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -37,6 +37,7 @@ print("null")
 `
 
 const madelonPlan = `
+defaults: paper
 data: {path: madelon.csv, label: y}
 split: {column: part, validation_folds: 5}
 learners: [knn]
