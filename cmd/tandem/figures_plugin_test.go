@@ -5,6 +5,6 @@ package main_test
 import "testing"
 
 func TestAPluginsPredictionsBearOutItsTestFigures(t *testing.T) {
-	plan := "split: {column: part}\nstrategies: [dual-sffs]\nsearch: {max_steps: 1}\nrefit: true\nlearners: " + forest
+	plan := "defaults: paper\nsplit: {column: part}\nstrategies: [dual-sffs]\nsearch: {max_steps: 1}\nrefit: true\nlearners: " + forest
 	writeMixedTable(t).bearsOut(t, "", plan, "--plugins", newPythonPlugin(t).dir)
 }

@@ -105,6 +105,7 @@ func (m mixedTable) figures(t *testing.T, lines string) map[string]float64 {
 func TestPredictionsBearOutTheTestFigures(t *testing.T) {
 	const (
 		byColumn   = "split: {column: part}\n"
+		paper      = "defaults: paper\n"
 		strategies = "strategies: [sffs, dual-sffs, sbfs, cbtl, all]\n"
 	)
 	for name, c := range map[string]struct{ dataKeys, planLines string }{
@@ -113,10 +114,11 @@ func TestPredictionsBearOutTheTestFigures(t *testing.T) {
 		"cross-validated": {
 			"", strategies + "learners: [{type: arow, scale: minmax}]\nsplit: {column: part, validation_folds: 3}",
 		},
-		"on a label tree": {`, taxonomy: {separator: ":"}`, byColumn + strategies + "learners: [gaussian-nb]"},
+		"on a label tree": {`, taxonomy: {separator: ":"}`, byColumn + strategies + paper + "learners: [gaussian-nb]"},
+		"by default":      {"", byColumn + "strategies: [sffs, dual-sffs]\nsearch: {max_groups: 2}"},
 		"by every learner": {
 			"",
-			byColumn + "strategies: [dual-sffs]\nlearners: [paper, gaussian-nb, poly-svm, hdag-svm, snow]\nsearch: {max_steps: 2}",
+			byColumn + paper + "strategies: [dual-sffs]\nlearners: [paper, gaussian-nb, poly-svm, hdag-svm, snow]\nsearch: {max_steps: 2}",
 		},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -8,10 +8,13 @@ import (
 	"github.com/spf13/cobra"
 )
 
+// commandsUnder returns a command and those below it that the help lists.
 func commandsUnder(cmd *cobra.Command) []*cobra.Command {
 	all := []*cobra.Command{cmd}
 	for _, sub := range cmd.Commands() {
-		all = append(all, commandsUnder(sub)...)
+		if !sub.Hidden {
+			all = append(all, commandsUnder(sub)...)
+		}
 	}
 	return all
 }

@@ -118,8 +118,9 @@ func TestInitWritesPathsAsThePlanSeesThem(t *testing.T) {
 	must(t, os.Mkdir(filepath.Join(dir, "plans"), 0o700))
 	tandemIn(t, dir, "init", "table.csv", "--out", "plans/first.yaml").expect(t, 0)
 	expectParts(t, readFile(t, dir, "plans", "first.yaml"), `path: "../table.csv"`)
+	writeFile(t, dir, "plans/first.yaml", readFile(t, dir, "plans", "first.yaml")+"defaults: paper\n")
 	tandemIn(t, dir, "run", "plans/first.yaml", "--out", "results").expect(t, 0)
-	expectParts(t, tandemIn(t, dir, "__complete", "predict", "results", "--run", "").stdout, "blend/sffs\n")
+	expectParts(t, tandemIn(t, dir, "__complete", "predict", "results", "--run", "").stdout, "l2r-lr-dual/sffs\n")
 }
 
 func TestInitQuotesAnyName(t *testing.T) {

@@ -25,7 +25,7 @@ func trainOn(t *testing.T, table, data, more string) trainedJob {
 	if !strings.Contains(more, "strategies") {
 		more += "\nstrategies: [all]"
 	}
-	writeFile(t, dir, "plan.yaml", "data: {path: table.csv, "+data+"}\n"+more+"\n")
+	writeFile(t, dir, "plan.yaml", "data: {path: table.csv, "+data+"}\ndefaults: paper\n"+more+"\n")
 	tandemIn(t, dir, "run", "plan.yaml", "--out", "job", "--feature-cache", "off").expect(t, 0)
 	return trainedJob{t, dir, tandemIn(t, dir, "predict", "job", "table.csv").expect(t, 0).stdout}
 }

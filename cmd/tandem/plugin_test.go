@@ -40,7 +40,7 @@ func (p pythonPlugin) killMidway(t *testing.T, temp string) {
 }
 
 func TestKillingAPythonPluginOnAClusterChangesNothing(t *testing.T) {
-	plan := writeJob(t, 150, 8, twoViews+"\nstrategies: [dual-sffs]")
+	plan := writeJob(t, 150, 8, twoViews+"\ndefaults: paper\nstrategies: [dual-sffs]")
 	writeFile(t, filepath.Dir(plan), "plan.yaml", strings.Replace(readFile(t, plan), "[multinomial-nb]", forest, 1))
 	undisturbed, local := newPythonPlugin(t), t.TempDir()
 	tandem(t, "run", plan, "--out", local, "--threads=1", "--plugins", undisturbed.dir).expect(t, 0)

@@ -11,6 +11,7 @@ func TestTransformWritesTheSelectedColumns(t *testing.T) {
 	plan := writeFile(t, dir, "plan.yaml", `
 data: {path: table.jsonl, label: class, id: id}
 split: {column: part}
+defaults: paper
 strategies: [all]
 subsets: [{name: some, groups: [a0, a1, b0]}]`)
 	tandem(t, "run", plan, "--out", out).expect(t, 0)
@@ -46,6 +47,7 @@ func TestNewRowsAreReadAndExtractedAsTheJobsWere(t *testing.T) {
 data: {path: table.csv, label: class, encoding: windows-1252, delimiter: "|", decimal: ",", missing: [gone]}
 features: [{text: title, families: [words]}]
 views: [{name: some, groups: [size, title.words.all]}]
+defaults: paper
 strategies: [all]`), "--out", out, "--feature-cache", "off").expect(t, 0)
 
 	const want = `{"size":2.5,"title.words.all":{"café":1}}` + "\n" + `{"size":null,"title.words.all":{"tea":1}}` + "\n"
@@ -73,6 +75,7 @@ func TestNewRowsComeInAFileForEachViewOrInOne(t *testing.T) {
 	right := writeFile(t, dir, "right.csv", "x\n"+strings.Repeat("3\n4\n", 20))
 	tandem(t, "run", writeFile(t, dir, "plan.yaml", `
 data: {label: class, files: [{name: left, path: left.csv, prefix: l.}, {name: right, path: right.csv, prefix: r.}]}
+defaults: paper
 strategies: [all]`), "--out", out).expect(t, 0)
 
 	joined := tandem(t, "transform", out, left, right).expect(t, 0).stdout
