@@ -98,7 +98,7 @@ type picksKey struct {
 
 // sharedPicks returns picks that reach at least a size.
 func (c contest) sharedPicks(ctx context.Context, frame search.Frame, size int) (picks, error) {
-	const step = 32 // so that runs of most sizes ask for the same
+	const step = 8 // so that runs of about one size ask for the same
 	most := min((size+step-1)/step*step, len(c.groups))
 	l, withLasso := c.linearSettings()[0], c.tooCostly(result.Lasso) == ""
 	key := picksKey{c.SpecKey(), fmt.Sprint(c.groups), fmt.Sprint(frame), fmt.Sprint(l), most, withLasso}

@@ -71,7 +71,7 @@ func (l *lasso) solve(penalty float64) {
 	for range mostRounds {
 		moved := l.descend(penalty)
 		l.differentiate()
-		if !l.activate(penalty) && !moved {
+		if !moved && !l.activate(penalty) {
 			return
 		}
 	}
