@@ -45,8 +45,8 @@ func transform(ctx context.Context, dir string, data, keep []string, flags rowFl
 		return usageError(err)
 	}
 	if len(columns) == 0 {
-		return usageError(fmt.Errorf("the run %s selected no column, and the rows have no id: choose another by --run",
-			saved.Run))
+		return usageError(fmt.Errorf("the run %s selected no column, and the rows have no id: "+
+			"choose another by --run, or another size by --size", saved.Run))
 	}
 	return flags.write(stdout, data, columns, func(w io.Writer) error { return tablefile.WriteJSONLines(w, columns) })
 }

@@ -76,7 +76,7 @@ func TestARivalThatWinsIsNamed(t *testing.T) {
 	}
 	r := newDriver(t, writeJob(t, rows, twinClasses+twoOfTwins+"metric: log-loss")).result()
 	standing := r.AgainstRivals()
-	if !standing.Beaten || !strings.HasPrefix(standing.Lines[0], "A rival wins") ||
+	if !standing.Beaten || r.NothingHelps() != "" || !strings.HasPrefix(standing.Lines[0], "A rival wins") ||
 		!strings.Contains(standing.Lines[0], "boosted trees") || strings.Contains(standing.Lines[0], "linear") {
 		t.Errorf("got %v", standing)
 	}
@@ -125,13 +125,16 @@ func TestValidationRowsDoNotPickTheRivalsGroups(t *testing.T) {
 	if got := result.AgainstRivals().Lines; !slices.Equal(got, []string{"No rival is significantly better than chance either."}) {
 		t.Errorf("got %q", got)
 	}
+	if got := result.NothingHelps(); !strings.HasPrefix(got, "Nothing helps") {
+		t.Errorf("got %q", got)
+	}
 }
 
 func TestRivalsServeEveryDesignAndAreTheSameWithoutACache(t *testing.T) {
 	const byTime = "data: {path: rows.jsonl, label: label, exclude: [target, split]}\nsplit: {time: day}\n"
 	classes := strings.Replace(twinClasses, "day", "day, split", 1)
 	for plan, want := range map[string]string{
-		classes + "split: {test_folds: 2}":                                                               "vt vt vt vt",
+		classes + "split: {test_folds: 2}":                                                               "vt vt -t -t",
 		classes + "split: {leave_one_out: true}":                                                         "vt -t -t -t",
 		classes + "split: {leave_one_out: true, test: 0}":                                                "v- -- -- --",
 		classes + "split: {validation_folds: 2, test: 0}":                                                "v- v- v- v-",
@@ -207,7 +210,7 @@ func TestChosenCountsTheOtherSearches(t *testing.T) {
 	}
 }
 
-func TestTheModelOfEachSizeReproducesItsTestScore(t *testing.T) {
+func TestTheModelOfEachSizeReproducesItsValidationScore(t *testing.T) {
 	rows := twinRows(200)
 	const plan = withRivals + "split: {column: split}\nlearners: lda\nmetric: accuracy\nsearch: {floating: pudil, max_groups: 4}"
 	path := writeJob(t, rows, twinClasses+plan)
@@ -236,12 +239,12 @@ func TestTheModelOfEachSizeReproducesItsTestScore(t *testing.T) {
 		}
 		right := 0.0
 		for r, class := range prediction.Classes {
-			if rows[r]["split"] == "test" && rows[r]["label"] == saved.Classes[class] {
+			if rows[r]["split"] == "validation" && rows[r]["label"] == saved.Classes[class] {
 				right++
 			}
 		}
-		if got := right / float64(run.Test.Rows); math.Abs(got-*size.Test) > 1e-9 {
-			t.Errorf("the model of %v has an accuracy of %v, not %v", size.Groups, got, *size.Test)
+		if got := right / float64(run.Validation.Rows); math.Abs(got-size.Score) > 1e-6 {
+			t.Errorf("the model of %v has an accuracy of %v, not %v", size.Groups, got, size.Score)
 		}
 	}
 }

@@ -27,7 +27,8 @@ func (c contest) selecting(ctx context.Context, name string) (r rival, err error
 	l := c.Spec.Learners[c.learner]
 	r.Rival = result.Rival{Learner: l.Name, Groups: len(groups), Selected: result.Names(c.Spec, groups)}
 	r.predictions.Test = pool(c.Data, tests...)
-	if c.Spec.Split.LeaveOneOut { // its one frame trains on the rows that it scores
+	// Leave-one-out trains on the rows that it scores, and beside test folds these figures would only double the cost.
+	if c.Spec.Split.LeaveOneOut || len(c.trials) > 1 {
 		return r, nil
 	}
 	validation, _, err := c.voteByPicks(ctx, name, c.Spec.Validation(c.last().trial), c.last().size())

@@ -39,7 +39,7 @@ func (c contest) tuned(ctx context.Context, g grid) (r rival, err error) {
 	var tests []votes
 	for _, t := range c.trials {
 		best := 0
-		if len(g.settings) > 1 || t.trial == c.last().trial {
+		if len(g.settings) > 1 || len(c.trials) == 1 {
 			best, r.predictions.Validation, err = c.tune(ctx, c.Spec.Validation(t.trial), g)
 			if err != nil && !errors.Is(err, fit.ErrNoLeaveOneOut) {
 				return r, err

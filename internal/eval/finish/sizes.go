@@ -51,10 +51,9 @@ func saveSizes(ctx context.Context, f *fit.Fitter, e evaluation, sizes []result.
 		if archive.Len() == mostSizes || archive.Size() >= mostSizeBytes {
 			break
 		}
-		test := last.test
 		if size := len(sizes[i].Groups); size != own {
 			other := ensemble{run: searchedBy(f.Spec, last), trial: last.trial, found: outcomeOf(records[i])}
-			saved, votes, err := other.save(ctx, f)
+			saved, _, err := other.save(ctx, f)
 			if err == nil {
 				err = archive.Add(size, saved)
 			}
@@ -64,12 +63,8 @@ func saveSizes(ctx context.Context, f *fit.Fitter, e evaluation, sizes []result.
 				}
 				break // a plugin that timed out would do so again
 			}
-			test = votes
 		}
 		sizes[i].Saved = true
-		if len(e.trials) == 1 && len(test.rows) > 0 {
-			sizes[i].Test = new(f.Spec.Scoring().Of(pool(f.Data, test)))
-		}
 	}
 	if archive.Len() == 0 {
 		return blob.Ref{}, nil

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tandem-fs/tandem/internal/eval/rank"
 	"github.com/tandem-fs/tandem/internal/job/result"
+	"github.com/tandem-fs/tandem/internal/job/search"
 	"github.com/tandem-fs/tandem/internal/numeric/metric"
 )
 
@@ -124,13 +125,14 @@ func (c contest) alike(ctx context.Context, groups, selected []int) (map[int][]i
 	return alike, nil
 }
 
-// shareChosen goes by the searches that withheld a validation fold or, without those, by the other trials.
+// shareChosen goes by the other trials or, without those, by the searches that withheld a validation fold.
 func (c contest) shareChosen(side, group int) *float64 {
-	searches := c.last().found.Inner
+	var searches []search.Outcome
+	for _, t := range c.trials[:len(c.trials)-1] {
+		searches = append(searches, t.found)
+	}
 	if len(searches) == 0 {
-		for _, t := range c.trials[:len(c.trials)-1] {
-			searches = append(searches, t.found)
-		}
+		searches = c.last().found.Inner
 	}
 	if len(searches) == 0 {
 		return nil

@@ -34,3 +34,8 @@ func (c Contender) Way() string {
 	}
 	return "search"
 }
+
+// Won reports whether a contender gave the selection.
+func (c *Choice) Won(other Contender) bool {
+	return c.Size > 0 && c.Learner == other.Learner && c.Ranked == other.Ranked
+}

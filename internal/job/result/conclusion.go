@@ -2,6 +2,7 @@ package result
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/tandem-fs/tandem/internal/numeric/metric"
@@ -129,4 +130,28 @@ func (r *Result) Caveats() (caveats []Caveat) {
 	note("In over 5% of the validation rows the true class ties with another, which a search counts against the model",
 		func(run Run) bool { return 20*run.Validation.Ties > run.Validation.Rows })
 	return append(caveats, r.rivalCaveats()...)
+}
+
+// NothingHelps says so, in a sentence, if the best run has found nothing and no other model has. It is otherwise
+// empty, as it is for a run with neither rivals nor a size that withheld rows chose.
+func (r *Result) NothingHelps() string {
+	index, err := r.Find("")
+	if err != nil || slices.ContainsFunc(r.Runs, Run.showsSkill) {
+		return ""
+	}
+	switch best := r.Runs[index]; {
+	case best.Rivals == nil && best.Choice == nil:
+		return ""
+	case len(best.Selected) == 0 && len(best.Experts) == 0:
+		return "Nothing helps: no selection did clearly better than the " + r.BaselineName() + ", so no group is selected."
+	case best.OverChance != nil && best.Test.Units > tooFewUnits:
+		return "Nothing helps, as far as the test rows can show: the selection may well be luck."
+	}
+	return ""
+}
+
+// showsSkill reports whether the run, its model of all groups or a rival has proved better than chance.
+func (r Run) showsSkill() bool {
+	return !r.Failed && (r.OverChance.Significant() || r.OverAllGroups.Significant() ||
+		slices.ContainsFunc(r.Rivals, func(v Rival) bool { return v.OverChance.Significant() }))
 }

@@ -28,6 +28,8 @@ type Data struct {
 
 // A Plan is the job's plan with every pattern resolved and every default filled in.
 type Plan struct {
+	// Choices word the defaults that were fitted to the table.
+	Choices []string `json:"choices,omitempty"`
 	// Groups are those that some run may select. Everything else refers to them by position.
 	Groups []string `json:"groups"`
 	// Learners are those of the plan, then those of its views.

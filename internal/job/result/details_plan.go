@@ -28,6 +28,7 @@ func newDetails(spec *job.Spec, stored []*Stored) *Details {
 
 func newPlan(spec *job.Spec) Plan {
 	p := Plan{Split: PlanSplit{Split: spec.Split}, Search: newPlanSearch(spec), Refit: spec.Refit, Seed: spec.Seed}
+	p.Choices = spec.Choices
 	for _, group := range spec.Groups {
 		p.Groups = append(p.Groups, group.Name)
 	}

@@ -29,7 +29,7 @@ type Rival struct {
 	Params   map[string]any `json:"params,omitempty"`
 	Groups   int            `json:"groups,omitempty"`
 	Selected []string       `json:"selected,omitempty"`
-	// Validation is nil if the rival cannot leave one row out, where the job does.
+	// Validation may be nil under leave-one-out, test folds or repeats.
 	Validation *Figures `json:"validation,omitempty"`
 	Test       *Figures `json:"test,omitempty"`
 	// OverChance tests the rival, and RunOverRival the run against it. Only the best run's rivals are tested.

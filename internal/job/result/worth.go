@@ -28,9 +28,8 @@ type Substitute struct {
 // A Size is the best selection of so many groups.
 type Size struct {
 	Move
-	// Saved says that the job has a model of it. Test is that model's score, if one split gives all test rows.
-	Saved bool     `json:"saved,omitempty"`
-	Test  *float64 `json:"test,omitempty"`
+	// Saved says that the job has a model of it. That has no test score, which would invite choosing by it.
+	Saved bool `json:"saved,omitempty"`
 }
 
 // SavedSizes lists the numbers of groups for which the run has a model, beside that of its own selection.

@@ -202,14 +202,15 @@ func (jr *jobReport) paperCount(r *runReport, views int) []cell {
 	return slices.Concat([]cell{count(r.details.Rounds)}, sizes, []cell{product})
 }
 
-// conclusion tells what the test rows say of the winner. That a rival has beaten it stands apart.
-func (jr *jobReport) conclusion() (beaten string, lines []string) {
-	standing := jr.Result.AgainstRivals()
-	if standing.Beaten {
-		beaten = standing.Lines[0]
-		standing.Lines = standing.Lines[1:]
+// conclusion tells what the test rows say of the winner. That nothing helps, or that a rival wins, is an alert.
+func (jr *jobReport) conclusion() (alert string, lines []string) {
+	alert = jr.Result.NothingHelps()
+	ruling := jr.Result.AgainstRivals()
+	if ruling.Beaten {
+		alert = ruling.Lines[0]
+		ruling.Lines = ruling.Lines[1:]
 	}
-	lines = append(jr.Result.Conclusion(), standing.Lines...)
+	lines = append(jr.Result.Conclusion(), ruling.Lines...)
 	if n := len(jr.winner.Trials); n > 0 && !jr.winner.Selects() {
 		lines = append(lines, fmt.Sprintf("The test figures pool %d models, each on its own split.", n))
 	} else if n > 0 {
@@ -220,7 +221,7 @@ func (jr *jobReport) conclusion() (beaten string, lines []string) {
 		lines = append(lines, fmt.Sprintf("Their selections have a stability of %s, "+
 			"where 1 is full agreement and 0 is chance.", rounded(*s.Index, 2).text))
 	}
-	return beaten, lines
+	return alert, lines
 }
 
 // warnings returns what was noticed in the data, then what went wrong in the runs.

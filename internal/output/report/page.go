@@ -33,8 +33,8 @@ type page struct {
 	// Winner is nil if no run has finished.
 	Winner     *section
 	Conclusion []string
-	// Beaten says that a rival is significantly better than the winner, if one is.
-	Beaten   string
+	// Alert, unless empty, is the part of the conclusion that no reader should miss.
+	Alert    string
 	Warnings []string
 	Grids    []block
 	Ranking  block
@@ -111,7 +111,7 @@ func (jr *jobReport) page(files map[string][]byte) ([]byte, error) {
 		p.Runs = append(p.Runs, s)
 		if s.Winner {
 			p.Winner = s
-			p.Beaten, p.Conclusion = jr.conclusion()
+			p.Alert, p.Conclusion = jr.conclusion()
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(files)) {

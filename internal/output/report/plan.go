@@ -52,6 +52,9 @@ func (jr *jobReport) facts() (facts []fact) {
 	if data.Category != "" {
 		add("Category", "%s: %s", data.Category, abridge(data.Categories, mostRows))
 	}
+	for _, choice := range plan.Choices {
+		add("Default", "%s", choice)
+	}
 	add("Split", "%s", jr.split())
 	add("Metric", "%s", jr.Result.Metric)
 	if plan.Positive != "" {

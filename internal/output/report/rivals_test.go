@@ -23,7 +23,7 @@ func TestARivalThatWinsIsOnTheFirstScreen(t *testing.T) {
 		{Group: "a", Loss: 0.2, Chosen: new(0.8), Substitutes: []result.Substitute{{Group: "<i>", Regains: 0.75}}},
 	}
 	best.Sizes = []result.Size{
-		{Move: result.Move{Groups: []string{"a"}, Score: 0.52}, Saved: true, Test: new(0.78)},
+		{Move: result.Move{Groups: []string{"a"}, Score: 0.52}, Saved: true},
 		{Move: result.Move{Groups: []string{"b", "c"}, Score: 0.51}, Saved: true},
 	}
 	files := draw(t, j)

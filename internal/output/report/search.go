@@ -103,7 +103,7 @@ func (jr *jobReport) sizes(r *runReport) tabular {
 	for _, best := range r.Sizes {
 		t.rows = append(t.rows, []cell{
 			count(len(best.Groups)), names(best.Groups), optional(best.Alpha, 2), score(best.Score),
-			optionalScore(best.HeldOut), optionalScore(best.Test),
+			optionalScore(best.HeldOut),
 		})
 	}
 	return t

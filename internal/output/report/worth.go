@@ -31,7 +31,7 @@ func (jr *jobReport) worth(r *runReport) tabular {
 }
 
 func (jr *jobReport) sizeScoreColumns() []column {
-	return numbers("validation "+jr.metric, "held-out "+jr.metric, "test "+jr.metric)
+	return numbers("validation "+jr.metric, "held-out "+jr.metric)
 }
 
 func (r runReport) choseSize() bool { return r.finished() && r.Choice != nil }
@@ -48,7 +48,7 @@ func (jr *jobReport) contenders(r *runReport) tabular {
 	}
 	for _, c := range r.Choice.Contenders {
 		way := text(c.Way())
-		if c.Learner == r.Choice.Learner && c.Ranked == r.Choice.Ranked && r.Choice.Size > 0 {
+		if r.Choice.Won(c) {
 			way.mark = markWinner
 		}
 		t.rows = append(t.rows, []cell{way, text(c.Learner), count(c.Size), optionalScore(c.HeldOut)})
@@ -81,22 +81,19 @@ func (jr *jobReport) sizeChanges(r *runReport) tabular {
 		added, dropped := r.SizeChange(i)
 		t.rows = append(t.rows, []cell{
 			size, names(added), names(dropped), optional(best.Alpha, 2), score(best.Score),
-			optionalScore(best.HeldOut), optionalScore(best.Test),
+			optionalScore(best.HeldOut),
 		})
 	}
 	return t
 }
 
 func (jr *jobReport) sizeChart(r *runReport) chart {
-	validation, test := line{Class: "validation", Label: "validation"}, line{Class: "test", Label: "test"}
+	validation := line{Class: "validation", Label: "validation"}
 	heldOut := line{Class: "held-out", Label: "held out"}
 	for _, best := range r.Sizes {
 		validation.extend(float64(len(best.Groups)), best.Score)
 		if best.HeldOut != nil {
 			heldOut.extend(float64(len(best.Groups)), *best.HeldOut)
-		}
-		if best.Test != nil {
-			test.extend(float64(len(best.Groups)), *best.Test)
 		}
 	}
 	c := chart{
@@ -105,14 +102,10 @@ func (jr *jobReport) sizeChart(r *runReport) chart {
 		x:    counting(max(int(slices.Max(validation.xs)), len(r.Selected))),
 	}
 	c.x.low = min(slices.Min(validation.xs), *c.chosen) - 0.5
-	c.add(validation)
 	c.add(heldOut)
-	c.add(test)
+	c.add(validation)
 	if len(heldOut.xs) > 0 {
 		c.Note += " Held-out scores are of rows that their search did not see, and they chose the size."
-	}
-	if len(test.xs) > 0 {
-		c.Note += " A size that you choose by the test line has no fair test any more."
 	}
 	return c
 }

@@ -44,6 +44,9 @@ func PrintResult(w io.Writer, r *result.Result) error {
 		}
 	}
 	lines := append(r.Conclusion(), r.AgainstRivals().Lines...)
+	if line := r.NothingHelps(); line != "" {
+		lines = slices.Insert(lines, 0, line)
+	}
 	if r.Best != "" && len(r.Runs) > 1 {
 		lines = slices.Insert(lines, 0, "Best on validation: "+quoteIfNeeded(r.Best))
 	}

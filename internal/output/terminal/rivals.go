@@ -40,6 +40,20 @@ func sizeChangeRows(r *result.Result, run result.Run) [][]string {
 
 // weighedTables are selectionTables for a run with rivals, or whose size was chosen. The report has its steps.
 func weighedTables(r *result.Result, run result.Run) (tables []string) {
+	if c := run.Choice; c != nil && len(c.Contenders) > 1 {
+		rows := [][]string{{"", "way to select", "learner", "size", "held-out " + r.Metric}}
+		for _, other := range c.Contenders {
+			way, score := other.Way(), "-"
+			if c.Won(other) {
+				way += " (chosen)"
+			}
+			if other.HeldOut != nil {
+				score = figure(*other.HeldOut)
+			}
+			rows = append(rows, []string{"", way, other.Learner, strconv.Itoa(other.Size), score})
+		}
+		tables = append(tables, align(rows))
+	}
 	if len(run.Sizes) > 0 {
 		tables = append(tables, align(sizeChangeRows(r, run)))
 	}
