@@ -25,7 +25,7 @@ WITHOUT_TWIN: dict[str, tuple[Any, Any, dict[str, Any]]] = {
     "a tree, iris": (DecisionTreeClassifier(random_state=0), load_iris, {"k_features": 2}),
     "`SVC`, wine": (SVC(), load_wine, {"k_features": 4}),
     "`SVC`, breast cancer, floating": (SVC(), load_breast_cancer, {"k_features": 5, "floating": True}),
-    "a forest, wine": (RandomForestClassifier(20, random_state=0), load_wine, {"k_features": 2}),
+    "a forest, iris": (RandomForestClassifier(20, random_state=0), load_iris, {"k_features": 2}),
 }
 
 

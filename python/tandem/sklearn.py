@@ -6,6 +6,7 @@ from typing import Any, Self
 
 import numpy as np
 from sklearn import feature_selection, get_config
+from sklearn.base import clone
 from sklearn.utils import get_tags, indexable
 from sklearn.utils.validation import validate_data
 
@@ -65,7 +66,7 @@ class SequentialFeatureSelector(Searching, feature_selection.SequentialFeatureSe
         columns, rules = x.shape[1], self._rules(x.shape[1])
         split_params, fold_params, _ = self._route(None, params)
         problem = Problem(
-            self.estimator,
+            clone(self.estimator),
             self._scorer(),
             x,
             y,
@@ -78,7 +79,7 @@ class SequentialFeatureSelector(Searching, feature_selection.SequentialFeatureSe
         steps: list[Subset] = [()]
 
         def found(subset: Subset, scores: Scores) -> None:
-            if np.isnan(scores).all() and len(subset) < columns:
+            if np.isnan(scores).any() and len(subset) < columns:
                 raise no_score_error()
             steps.append(subset)
 

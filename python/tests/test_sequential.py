@@ -225,6 +225,7 @@ def test_the_twin_of_scikit_learns_selector_works_under_a_grid_search():
         ({"scoring": "f2"}, "scoring"),
         ({"scoring": "roc_auc"}, "multi_class"),
         ({"estimator": LinearRegression(), "cv": list(LeaveOneOut().split(X))[:2]}, "choose another cv or scoring"),
+        ({"k_features": 2, "scoring": lambda _, x, y: 0 if x.shape[1] == 1 else np.nan}, "score is NaN"),
         ({"k_features": 9}, "from 1 to 8"),
         ({"k_features": 1, "fixed_features": (0, 1)}, "from 2 to 8"),
         ({"fixed_features": ("size",)}, "fixed_features has 'size'"),

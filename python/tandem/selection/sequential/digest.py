@@ -1,5 +1,6 @@
 """Names a problem by what it means, alike in every process."""
 
+import dis
 import sys
 from collections.abc import Iterator
 from types import CodeType, FunctionType, ModuleType
@@ -72,7 +73,8 @@ def _is_defining(key: str, value: Any) -> bool:
 
 
 def _names(code: CodeType) -> Iterator[str]:
-    yield from code.co_names
+    """Yields the global names that some code reads."""
+    yield from (step.argval for step in dis.get_instructions(code) if step.opname == "LOAD_GLOBAL")
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
             yield from _names(constant)

@@ -136,7 +136,7 @@ class SequentialFeatureSelector(Searching, MetaEstimatorMixin, SelectorMixin, Ba
 
         try:
             search.run(found)
-            if not hasattr(self, "support_"):
+            if sizes.best_size(self.subsets_, allowed, parsimonious=False) not in allowed:
                 raise no_score_error()
             self._train(problem, own_params)
         except KeyboardInterrupt:
