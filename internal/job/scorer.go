@@ -36,6 +36,22 @@ type Twin struct {
 	LeastResidual float64 `json:"least_residual,omitempty"`
 }
 
+// ScoreName names what the searches improve. With a Scorer, that is not the metric.
+func (s *Spec) ScoreName() string {
+	if s.Scorer != nil {
+		return "score"
+	}
+	return s.Metric
+}
+
+// ScoreTitle is ScoreName as a page words it.
+func (s *Spec) ScoreTitle() string {
+	if s.Scorer != nil {
+		return s.ScoreName()
+	}
+	return s.Scoring().Title
+}
+
 func (s *Spec) checkScorer() error {
 	if s.Scorer == nil {
 		return nil

@@ -45,7 +45,7 @@ type RunOverview struct {
 func NewOverview(id string, spec *job.Spec, status job.Status) Overview {
 	j := Overview{
 		Job: id, Name: spec.Name, State: status.State, Waiting: status.Waiting, Submitted: status.Submitted,
-		Metric: spec.Metric,
+		Metric: spec.ScoreName(),
 	}
 	for run := range status.Runs {
 		j.Runs = append(j.Runs, newRunOverview(spec, status, run))

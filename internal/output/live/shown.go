@@ -35,7 +35,7 @@ type curvePoint struct {
 func newPageJob(id string, spec *job.Spec, status job.Status) *pageJob {
 	shown := &pageJob{
 		Overview: NewOverview(id, spec, status), Seconds: status.Worked.Seconds(), Warnings: spec.Warnings,
-		MetricTitle: spec.Scoring().Title, LowerIsBetter: spec.Scoring().IsLoss(),
+		MetricTitle: spec.ScoreTitle(), LowerIsBetter: spec.Scorer == nil && spec.Scoring().IsLoss(),
 	}
 	for i, run := range shown.Overview.Runs {
 		strategy := spec.Runs[i].Method()

@@ -38,7 +38,7 @@ func (d *Display) stepLine(run, number int, step search.Step) string {
 		action = "remove"
 	}
 	groups := strings.Join(result.Names(d.spec, step.Groups[:min(len(d.spec.Runs[run].Views), len(step.Groups))]), " and ")
-	line := fmt.Sprintf("step %d: %s %s, %s %.6f", number, action, groups, d.spec.Metric, d.score(step.Score))
+	line := fmt.Sprintf("step %d: %s %s, %s %.6f", number, action, groups, d.spec.ScoreName(), d.score(step.Score))
 	if alpha := result.Alpha(d.spec.Runs[run], step.Alpha); alpha != nil {
 		line += fmt.Sprintf(" at α %.2f", *alpha)
 	}
@@ -90,7 +90,7 @@ func (d *Display) activity(run int, outcome search.Outcome, p job.Progress) stri
 		line += fmt.Sprintf(", %s left", p.Left.Round(time.Second))
 	}
 	if len(outcome.Steps) > 0 && !d.spec.Runs[run].Method().Experts {
-		line += fmt.Sprintf(", best %s %.6f", d.spec.Metric, d.score(outcome.Score))
+		line += fmt.Sprintf(", best %s %.6f", d.spec.ScoreName(), d.score(outcome.Score))
 	}
 	return line
 }
