@@ -168,7 +168,7 @@ def test_a_column_in_another_unit_is_refused_unless_allowed():
 def test_a_regression_selects_and_predicts_as_ridge_does(settings):
     x, y = make_regression(120, 6, n_informative=2, noise=1, shuffle=False, random_state=0)
     learner = settings.get("learner", {"type": "ridge", "scale": "none"})
-    selector = Selector(learner, metric=settings.get("metric"), search={"min_gain": 0.5}).fit(x, y)
+    selector = Selector(learner, metric=settings.get("metric"), search={"min_gain": 0.5}, defaults="paper").fit(x, y)
     assert selector.get_support(indices=True).tolist() == [0, 1]
     assert is_regressor(selector)
     assert not hasattr(selector, "predict_proba")
