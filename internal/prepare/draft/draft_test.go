@@ -173,9 +173,9 @@ func TestTheLabelsSetTheirRules(t *testing.T) {
 
 func TestNamesThatStartAlikeMakeViews(t *testing.T) {
 	for names, want := range map[string]string{
-		"a.1 a.2 b.1 b.2":     "a[a.*] b[b.*] [sffs dual-sffs]",
-		"p1 p2 q1 q2 age":     "p[p[0-9]*] q[q[0-9]*] other[age] [sffs multi-sffs]",
-		"*_1 *_2 b_1 b_*":     "*[[*]_*] b[b_**] [sffs dual-sffs]",
+		"a.1 a.2 b.1 b.2":     "a[a.*] b[b.*] [sffs]",
+		"p1 p2 q1 q2 age":     "p[p[0-9]*] q[q[0-9]*] other[age] [sffs]",
+		"*_1 *_2 b_1 b_*":     "*[[*]_*] b[b_**] [sffs]",
 		"a.1 a.2 height mass": "[sffs]",
 	} {
 		p := drafted(t, append([]*table.Column{label()}, measures(strings.Fields(names)...)...)...)
