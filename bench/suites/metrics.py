@@ -24,11 +24,9 @@ OF_NUMBERS = ("rmse", "r2", "mae")
 PARTS = {"train": 4115, "validation": 1337, "test": 500}
 VIEWS = {"first": 102, "second": 207}
 STEPS = 8
-REPEATS = 3
-PATIENCE = 3.0  # a run of more CPU seconds is not repeated
 
 
-@dataclass(frozen=True, order=True)
+@dataclass(frozen=True)
 class Cost:
     seconds: float
     pairs: int
@@ -57,15 +55,12 @@ def children_seconds() -> float:
 
 
 def cost(bench: Bench, folder: Path, plan: Plan, steps: int) -> Cost:
-    """Return the least CPU time of the whole command."""
+    """Return the CPU time of the whole command."""
     path = folder / "plan.yaml"
     path.write_text(yaml.safe_dump(plan | {"strategies": ["dual-sffs"], "search": {"max_steps": steps}}))
-    costs: list[Cost] = []
-    while len(costs) < REPEATS and all(earlier.seconds < PATIENCE for earlier in costs):
-        start = children_seconds()
-        stats = tandem.run(path, bench.cores[:1]).run_stats("dual-sffs")
-        costs.append(Cost(children_seconds() - start, stats["pairs"], stats["exact_sweeps"]))
-    return min(costs)
+    start = children_seconds()
+    stats = tandem.run(path, bench.cores[:1]).run_stats("dual-sffs")
+    return Cost(children_seconds() - start, stats["pairs"], stats["exact_sweeps"])
 
 
 def measure(bench: Bench) -> Iterator[Row]:

@@ -28,7 +28,7 @@ func newBlockCache[T, B any](source *candidateSource[T], prepare func([][]T) (bl
 	return blockCache[B]{
 		memory: f.Memory, version: string(ask.SideID(side)),
 		search: fmt.Sprintln(f.SpecKey(), ask.Split, ask.Metric, ask.Sides[0].Learner, ask.Sides[1].Learner, ask.Remove,
-			side, ask.Sides[side].StandIn),
+			ask.Slot, side, ask.Sides[side].StandIn),
 		load: func(ctx context.Context, span task.Range) (block B, size int64, err error) {
 			candidates, err := source.load(ctx, span)
 			if err != nil {

@@ -145,7 +145,8 @@ func (l absoluteTangents) prepare(predictions []float64) *convexCandidate {
 	return c
 }
 
-// tangent sums |x| ≥ s·x over the rows, where s is the sign of the error at alpha. That holds for any s from −1 to 1.
+// tangent sums |x| ≥ s·x over the rows, where s is the sign of the error at alpha.
+// That holds for any s from −1 to 1.
 func (l absoluteTangents) tangent(first, second *convexCandidate, alpha int) line {
 	mix(l.signs, first.terms, second.terms, alpha)
 	for row, miss := range l.signs {
