@@ -63,7 +63,7 @@ func (b blockFormat[T]) source(f *fit.Fitter, t task.Task, side int) *candidateS
 
 // load fits some candidates again if that is cheap for their learner, and otherwise fetches them.
 func (s *candidateSource[T]) load(ctx context.Context, span task.Range) ([][]T, error) {
-	if s.fitter.Spec.Learners[s.ask.Sides[s.side].Learner].Refits {
+	if s.fitter.Spec.Refits(s.ask.Sides[s.side]) {
 		return s.fit(ctx, span)
 	}
 	return s.fetch(ctx, span)

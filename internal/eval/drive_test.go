@@ -84,7 +84,7 @@ func (d *driver) answer(ask search.Ask) search.Answer {
 	if len(ask.Sides) == 2 {
 		t.Kind, whole = task.Pair, task.Range{To: task.NewGrid(ask).Cells()}
 		for i, side := range ask.Sides {
-			if d.spec.Learners[side.Learner].Refits {
+			if d.spec.Refits(side) {
 				continue
 			}
 			for _, part := range d.cut(task.Range{To: side.Candidates()}) {

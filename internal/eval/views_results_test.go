@@ -27,7 +27,6 @@ views:
   - {name: v1, groups: ["v1.*"], learner: multinomial-nb}
   - {name: v2, groups: ["v2.*"]}
   - {name: v3, groups: ["v3.*"]}
-defaults: paper
 learners: [bernoulli-nb]
 strategies: [multi-sffs]
 split: {column: split, independent: true}
@@ -87,7 +86,7 @@ func TestAWideViewOfNoiseIsLeftOutByDefault(t *testing.T) {
 			row[fmt.Sprint("v2.", column)] = r.NormFloat64()
 		}
 	}
-	plan := "learners: [gaussian-nb]\nsplit: {test: 0.1, validation_folds: 3}\nsearch: {max_steps: 2}"
+	plan := "defaults: table\nlearners: [gaussian-nb]\nsplit: {test: 0.1, validation_folds: 3}\nsearch: {max_steps: 2}"
 	d := newDriver(t, writeJob(t, rows, viewsPlan(3)+plan))
 	last := len(d.spec.Runs) - 1
 	got, run := d.search(last).Search.Outcome(), d.spec.Runs[last]

@@ -39,7 +39,7 @@ func (jr *jobReport) costCharts(r *runReport) []chart {
 	}
 	c.x = fit(span, 5)
 	c.add(line{Class: "validation", Label: "validation", xs: costs, ys: scores})
-	if len(r.details.TestBySteps) == len(costs) {
+	if len(r.details.TestBySteps) == len(costs) && !r.choseSize() { // which would invite choosing it by the test rows
 		c.add(line{Class: "test", Label: "test", xs: costs, ys: r.details.TestBySteps})
 		c.Note += r.pooling()
 	}

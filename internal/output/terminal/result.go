@@ -69,7 +69,7 @@ func PrintResult(w io.Writer, r *result.Result) error {
 // selectionTables returns the tables that say what a run selected, and how.
 func selectionTables(r *result.Result, run result.Run) (tables []string) {
 	if len(run.Worth) > 0 || run.Choice != nil {
-		return weighedTables(r, run)
+		return append(weighedTables(r, run), viewAndCostTables(run)...)
 	}
 	if len(run.Steps) > 0 {
 		tables = append(tables, align(stepRows(r, run)))
@@ -77,17 +77,12 @@ func selectionTables(r *result.Result, run result.Run) (tables []string) {
 	if len(run.Sizes) > 0 {
 		tables = append(tables, align(sizeRows(r, run)))
 	}
-	switch views := viewRows(run); {
-	case len(run.Experts) > 0:
+	if len(run.Experts) > 0 {
 		tables = append(tables, align(expertRows(r, run)))
-	case views != nil:
-		tables = append(tables, align(views))
-	case run.Selects() && !stepsShowSelection(run):
+	} else if run.Selects() && !stepsShowSelection(run) {
 		tables = append(tables, align([][]string{{"", "selected: " + nameList(run.Selected)}}))
 	}
-	if run.Cost != nil {
-		tables = append(tables, align([][]string{{"", "cost: " + result.FormatCost(*run.Cost)}}))
-	}
+	tables = append(tables, viewAndCostTables(run)...)
 	if run.Stability != nil {
 		tables = append(tables, align(stabilityRows(run)))
 	}
