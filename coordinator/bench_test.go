@@ -2,6 +2,7 @@ package coordinator
 
 import (
 	"context"
+	"crypto/tls"
 	"encoding/json"
 	"flag"
 	"fmt"
@@ -17,6 +18,9 @@ import (
 	"sync/atomic"
 	"testing"
 	"time"
+
+	"golang.org/x/net/http2"
+	"golang.org/x/sync/errgroup"
 
 	"github.com/tandem-fs/tandem/internal/job"
 	"github.com/tandem-fs/tandem/internal/job/search"
@@ -59,8 +63,11 @@ func TestMain(m *testing.M) {
 	}
 }
 
-func spawnReplicas(b *testing.B, authority string) (addresses, monitors []string) {
-	store, peers := b.TempDir(), map[string]string{"a": freeAddress(), "b": freeAddress(), "c": freeAddress()}
+func spawnReplicas(b *testing.B, authority string, ids ...string) (addresses, monitors []string) {
+	store, peers := b.TempDir(), map[string]string{}
+	for _, id := range ids {
+		peers[id] = freeAddress()
+	}
 	for id := range peers {
 		s := replicaSettings{
 			id, b.TempDir(), store, freeAddress(), freeAddress(), filepath.Join(authority, "coordinator"), peers,
@@ -182,11 +189,11 @@ func connectWorkers(b *testing.B, options client.Options) (clients []*client.Cli
 	return clients
 }
 
-// measureLeader runs three replicas as processes, and gives each worker its own connection with mutual TLS.
-// It returns all the processor time of the leader, divided by the calls that it has answered.
-func measureLeader(b *testing.B, fit time.Duration) (perCall time.Duration) {
+// measureFleet runs three replicas as processes, and gives each worker its own connection with mutual TLS.
+// It needs an idle machine.
+func measureFleet(b *testing.B, fit time.Duration) {
 	authority := newAuthority(b)
-	addresses, monitors := spawnReplicas(b, authority)
+	addresses, monitors := spawnReplicas(b, authority, "a", "b", "c")
 	clients := connectWorkers(b, client.Options{Addresses: addresses, TLS: certificate(authority, trust.Worker)})
 	operator := dial(b, client.Options{
 		Addresses: addresses, TLS: certificate(authority, trust.Coordinator), Patience: patience,
@@ -212,40 +219,88 @@ func measureLeader(b *testing.B, fit time.Duration) (perCall time.Duration) {
 	if metric(leader, "tandem_leader") != 1 {
 		b.Fatal("the leader changed: the machine is too busy for this benchmark")
 	}
-	perCall = time.Duration(seconds * float64(time.Second) / float64(f.calls.Load()))
+	perCall := time.Duration(seconds * float64(time.Second) / float64(f.calls.Load()))
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(100*float64(f.busy.Load())/float64(window)/float64(len(clients)), "%busy")
 	b.ReportMetric(float64(f.calls.Load())/window.Seconds(), "calls/s")
 	b.ReportMetric(seconds/window.Seconds(), "leader-cores")
 	b.ReportMetric(metric(leader, "process_resident_memory_bytes")/(1<<20), "leader-MiB")
 	b.ReportMetric(float64(perCall.Microseconds()), "µs/call")
-	return perCall
 }
 
-// BenchmarkManyWorkers measures what a call costs a real leader, and charges that to a simulated one.
-func BenchmarkManyWorkers(b *testing.B) {
-	for _, c := range []struct {
-		fit     time.Duration
-		workers int
-		window  time.Duration
-	}{{10 * time.Millisecond, 1000, window}, {2 * time.Second, 10_000, time.Minute}} {
-		var perCall time.Duration
-		b.Run(fmt.Sprintf("real/%d/%v", *connectedWorkers, c.fit), func(b *testing.B) {
-			perCall = measureLeader(b, c.fit)
+// measureCosts returns the processor time that a real leader spends on a call and on a ping, with all that it does
+// besides. Its workers call as fast as it answers, over mutual TLS.
+func measureCosts(b *testing.B, fit time.Duration) (perCall, perPing time.Duration) {
+	const connections, rounds = 50, 100
+	authority := newAuthority(b)
+	addresses, monitors := spawnReplicas(b, authority, "a")
+	options := client.Options{Addresses: addresses, TLS: certificate(authority, trust.Coordinator), Patience: patience}
+	check(b, dial(b, options).Submit(b.Context(), "wide", wideSpec()))
+	options.TLS = certificate(authority, trust.Worker)
+	options.TLS.NextProtos = []string{http2.NextProtoTLS}
+	var calls, pings []func() error
+	for range connections {
+		c := dial(b, options)
+		var last *task.Report
+		calls = append(calls, func() error {
+			// They share one id, so that no slow start holds them back, and it has the threads of a large cluster.
+			lease, err := c.Lease(b.Context(), &api.Worker{Id: "w", Threads: 1000, Numerics: api.WorkerVersion}, last)
+			if lease != nil {
+				last = madeUpReport(*lease, fit)
+			}
+			return err
 		})
-		if perCall == 0 {
-			continue
-		}
-		for _, cores := range []int{1, 2, 4} {
-			b.Run(fmt.Sprintf("simulated/%d/%v/%d", c.workers, c.fit, cores), func(b *testing.B) {
-				s := simulation{workers: c.workers, cores: cores, fit: c.fit, perCall: perCall, clock: processor.Time}
-				load := s.run(wideSpec(), 2*warmUp, c.window)
-				b.ReportMetric(0, "ns/op")
-				b.ReportMetric(100*load.busy, "%busy")
-				b.ReportMetric(load.callsPerSecond, "calls/s")
-				b.ReportMetric(load.leaderCores, "leader-cores")
-				b.ReportMetric(float64(perCall.Microseconds()), "µs/call")
+		conn := must(new(http2.Transport).NewClientConn(must(tls.Dial("tcp", addresses[0], options.TLS))))
+		defer conn.Close()
+		pings = append(pings, func() error { return conn.Ping(b.Context()) })
+	}
+	costOf := func(callers []func() error, rounds int) time.Duration {
+		seconds := -metric(monitors[0], "process_cpu_seconds_total")
+		var group errgroup.Group
+		for _, call := range callers {
+			group.Go(func() (err error) {
+				for i := 0; i < rounds && err == nil; i++ {
+					err = call()
+				}
+				return err
 			})
 		}
+		check(b, group.Wait())
+		seconds += metric(monitors[0], "process_cpu_seconds_total")
+		return time.Duration(seconds * float64(time.Second) / float64(rounds*len(callers)))
+	}
+	costOf(calls, 5) // which makes the connections
+	return costOf(calls, rounds), costOf(pings, 4*rounds)
+}
+
+func BenchmarkConnectedWorkers(b *testing.B) {
+	for _, fit := range []time.Duration{10 * time.Millisecond, 2 * time.Second} {
+		b.Run(fmt.Sprintf("%d/%v", *connectedWorkers, fit), func(b *testing.B) { measureFleet(b, fit) })
+	}
+}
+
+// BenchmarkSimulatedWorkers measures what calls and pings cost a real leader, and charges that to a simulated one.
+func BenchmarkSimulatedWorkers(b *testing.B) {
+	for _, c := range []struct {
+		workers int
+		fit     time.Duration
+	}{{1000, 10 * time.Millisecond}, {10_000, 2 * time.Second}} {
+		b.Run(fmt.Sprintf("%d/%v", c.workers, c.fit), func(b *testing.B) {
+			perCall, perPing := measureCosts(b, c.fit)
+			for _, cores := range []int{2, 4} {
+				b.Run(fmt.Sprint(cores), func(b *testing.B) {
+					s := simulation{
+						workers: c.workers, cores: cores, fit: c.fit, perCall: perCall, perPing: perPing, clock: processor.Time,
+					}
+					load := s.run(wideSpec(), warmUp, window)
+					b.ReportMetric(0, "ns/op")
+					b.ReportMetric(100*load.busy, "%busy")
+					b.ReportMetric(load.callsPerSecond, "calls/s")
+					b.ReportMetric(load.leaderCores, "leader-cores")
+					b.ReportMetric(float64(perCall.Microseconds()), "µs/call")
+					b.ReportMetric(float64(perPing.Microseconds()), "µs/ping")
+				})
+			}
+		})
 	}
 }

@@ -14,8 +14,12 @@ import (
 	"github.com/tandem-fs/tandem/internal/rpc/api"
 )
 
-// latency is the time that a simulated message takes, each way.
-const latency = 500 * time.Microsecond
+const (
+	// latency is the time that a simulated message takes, each way.
+	latency = 500 * time.Microsecond
+	// pingEvery is how long a worker's connection is silent before it pings. A simulated one pings even if it is not.
+	pingEvery = time.Second
+)
 
 // A simulation runs the leader's own scheduler, queue of idle threads and ledger on a made-up clock, for more
 // workers than a machine can connect. The workers, the network and the disk are made up.
@@ -23,8 +27,8 @@ const latency = 500 * time.Microsecond
 // Each call first takes perCall of one of the leader's cores. It then waits for the scheduler's lock, and holds
 // that and the core for as long as the scheduler's code really runs.
 type simulation struct {
-	workers, cores int
-	fit, perCall   time.Duration
+	workers, cores        int
+	fit, perCall, perPing time.Duration
 	// clock times the scheduler's code.
 	clock func() time.Duration
 
@@ -67,6 +71,7 @@ func (s *simulation) run(spec *job.Spec, warmUp, window time.Duration) load {
 		s.at(s.now.Add(task.RenewEvery*time.Duration(i)/time.Duration(s.workers)), func() {
 			s.lease(w, nil)
 			s.every(task.RenewEvery, func() { s.renew(w) })
+			s.every(pingEvery, s.ping)
 		})
 	}
 	// A task counts when it is reported, so the last ones of the period must have time to end.
@@ -84,7 +89,7 @@ func (s *simulation) run(spec *job.Spec, warmUp, window time.Duration) load {
 
 // onLeader has the leader spend some time and then change its scheduler. It returns when that is done.
 func (s *simulation) onLeader(cost time.Duration, change func(now time.Time)) (done time.Time) {
-	core := slices.Index(s.coreFree, slices.MinFunc(s.coreFree, time.Time.Compare))
+	core := s.nextCore()
 	began := latest(s.now, s.coreFree[core])
 	locked := latest(began.Add(cost), s.lockFree)
 	before := s.clock()
@@ -120,6 +125,17 @@ func (s *simulation) renew(w *simulatedWorker) {
 			s.scheduler.Renew(w.tickets, now)
 		})
 	}
+}
+
+func (s *simulation) ping() {
+	core := s.nextCore()
+	began := latest(s.now, s.coreFree[core])
+	s.coreFree[core] = began.Add(s.perPing)
+	s.leaderTime += s.overlap(began, s.perPing)
+}
+
+func (s *simulation) nextCore() int {
+	return slices.Index(s.coreFree, slices.MinFunc(s.coreFree, time.Time.Compare))
 }
 
 func (s *simulation) tick() {

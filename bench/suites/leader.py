@@ -7,17 +7,17 @@ from bench import tandem
 from bench.context import Bench
 from bench.report import Row
 
-NAME = "BenchmarkManyWorkers"
+NAME = "Benchmark(Connected|Simulated)Workers"
 
 
 def row_of(line: str) -> Row:
     """Read a line of Go's: a name, a count, and then each figure before its unit."""
     name, _, *fields = line.split()
-    kind, workers, fit, *cores = name.rsplit("-", 1)[0].split("/")[1:]
+    _, workers, fit, *cores = name.rsplit("-", 1)[0].split("/")
     figures = dict(zip(fields[1::2], map(float, fields[::2]), strict=True))
-    work = f"One call, {int(workers):,} workers at {fit} a fit, {kind} leader"
+    work = f"One call, {int(workers):,} workers at {fit} a fit"
     if cores:
-        work += f" with {cores[0]} cores at most"
+        work += f", simulated, with a {cores[0]}-core leader"
     notes = (
         f"workers {figures['%busy']:.1f}% busy; {figures['calls/s']:,.0f} calls a second; "
         f"the leader uses {figures['leader-cores']:.2f} cores"
@@ -31,4 +31,4 @@ def measure(bench: Bench) -> Iterator[Row]:
     process = subprocess.run(command, cwd=tandem.ROOT, capture_output=True, text=True)
     if process.returncode != 0:
         raise SystemExit(f"{NAME} failed:\n{process.stdout}{process.stderr}")
-    yield from (row_of(line) for line in process.stdout.splitlines() if line.startswith(f"{NAME}/"))
+    yield from (row_of(line) for line in process.stdout.splitlines() if "%busy" in line)

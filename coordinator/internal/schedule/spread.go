@@ -13,6 +13,8 @@ import (
 const (
 	// leastShare is the least work for which a stage is spread to one more worker.
 	leastShare = 300 * time.Millisecond
+	// leastShareAmongMany applies while a job has many asks open, which take its data to many workers anyway.
+	leastShareAmongMany = leastShare / 3
 	// A new job has one worker, and twice as many after each doublingTime, until it has all at slowStartTime.
 	// Its first tasks fill caches, and so make its steps seem far longer than they are.
 	doublingTime  = time.Second
@@ -30,7 +32,7 @@ func (p *pace) observe(report task.Report) {
 // slowdown returns how many times longer tasks take than their work, as they do where workers share processors.
 // More workers would then be no faster.
 func (p *pace) slowdown() float64 {
-	const most = 30
+	const most = 100
 	return min(float64(p.took+1)/float64(p.work+1), most)
 }
 
@@ -49,7 +51,11 @@ func (s *Scheduler) capacityFor(j *activeJob) capacity {
 	c := capacity{threads: s.threadsFor(j), contenders: len(j.ready), spread: len(s.workers) > 1}
 	c.shortest = max(shortTask, time.Duration(c.threads)*shortTaskPerThread)
 	if c.spread {
-		c.shortest = max(c.shortest, leastShare/time.Duration(s.threadsPerWorker()))
+		share := leastShare
+		if j.asks >= manyContenders {
+			share = leastShareAmongMany
+		}
+		c.shortest = max(c.shortest, share/time.Duration(s.threadsPerWorker()))
 	} else {
 		// Any thread may take any ask whole. Among several workers, each would then cache the columns of all asks.
 		c.contenders = max(c.contenders, j.asks)
