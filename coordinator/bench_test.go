@@ -41,7 +41,11 @@ const (
 	replicaVariable = "TANDEM_BENCH_REPLICA"
 )
 
-var connectedWorkers = flag.Int("connections", 1000, "how many workers call the real leader")
+var (
+	connectedWorkers = flag.Int("connections", 1000, "how many workers call the real leader")
+	givenCallCost    = flag.Duration("call-cost", 0, "what the simulation charges for a call, in place of measuring it")
+	givenPingCost    = flag.Duration("ping-cost", 0, "what it then charges for a ping")
+)
 
 type replicaSettings struct {
 	ID, Dir, Store, Listen, Metrics, Certs string
@@ -231,7 +235,7 @@ func measureFleet(b *testing.B, fit time.Duration) {
 // measureCosts returns the processor time that a real leader spends on a call and on a ping, with all that it does
 // besides. Its workers call as fast as it answers, over mutual TLS.
 func measureCosts(b *testing.B, fit time.Duration) (perCall, perPing time.Duration) {
-	const connections, rounds = 50, 100
+	const connections, rounds = 10, 500
 	authority := newAuthority(b)
 	addresses, monitors := spawnReplicas(b, authority, "a")
 	options := client.Options{Addresses: addresses, TLS: certificate(authority, trust.Coordinator), Patience: patience}
@@ -250,9 +254,6 @@ func measureCosts(b *testing.B, fit time.Duration) (perCall, perPing time.Durati
 			}
 			return err
 		})
-		conn := must(new(http2.Transport).NewClientConn(must(tls.Dial("tcp", addresses[0], options.TLS))))
-		defer conn.Close()
-		pings = append(pings, func() error { return conn.Ping(b.Context()) })
 	}
 	costOf := func(callers []func() error, rounds int) time.Duration {
 		seconds := -metric(monitors[0], "process_cpu_seconds_total")
@@ -270,7 +271,13 @@ func measureCosts(b *testing.B, fit time.Duration) (perCall, perPing time.Durati
 		return time.Duration(seconds * float64(time.Second) / float64(rounds*len(callers)))
 	}
 	costOf(calls, 5) // which makes the connections
-	return costOf(calls, rounds), costOf(pings, 4*rounds)
+	perCall = costOf(calls, rounds)
+	for range connections {
+		conn := must(new(http2.Transport).NewClientConn(must(tls.Dial("tcp", addresses[0], options.TLS))))
+		defer conn.Close()
+		pings = append(pings, func() error { return conn.Ping(b.Context()) })
+	}
+	return perCall, costOf(pings, 4*rounds)
 }
 
 func BenchmarkConnectedWorkers(b *testing.B) {
@@ -286,7 +293,10 @@ func BenchmarkSimulatedWorkers(b *testing.B) {
 		fit     time.Duration
 	}{{1000, 10 * time.Millisecond}, {10_000, 2 * time.Second}} {
 		b.Run(fmt.Sprintf("%d/%v", c.workers, c.fit), func(b *testing.B) {
-			perCall, perPing := measureCosts(b, c.fit)
+			perCall, perPing := *givenCallCost, *givenPingCost
+			if perCall == 0 {
+				perCall, perPing = measureCosts(b, c.fit)
+			}
 			for _, cores := range []int{2, 4} {
 				b.Run(fmt.Sprint(cores), func(b *testing.B) {
 					s := simulation{
