@@ -138,6 +138,16 @@ def test_it_takes_whatever_mlxtend_does(name):
     assert_agrees(**{"estimator": GaussianNB(), "x": FEW, "k_features": 2, "cv": 2} | CASES[name])
 
 
+def test_without_a_twin_it_fits_less_often_than_mlxtend(monkeypatch):
+    fits, fit = [], GaussianNB.fit
+    monkeypatch.setattr(GaussianNB, "fit", lambda self, x, y: fits.append(x[0].tobytes()) or fit(self, x, y))
+    params = {"k_features": 4, "floating": True, **LOSS}
+    Peer(GaussianNB(), **params).fit(X, Y)
+    all_fits, different_fits = len(fits), len(set(fits))
+    SequentialFeatureSelector(GaussianNB(), twin=False, **params).fit(X, Y)
+    assert len(fits) - all_fits == different_fits + 1 < all_fits  # the one is estimator_
+
+
 def test_the_metric_dict_is_mlxtends():
     ours, peer = assert_agrees(GaussianNB(), FEW, k_features=2, cv=3)
     np.testing.assert_equal(ours.get_metric_dict(0.9), peer.get_metric_dict(0.9))

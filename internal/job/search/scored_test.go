@@ -22,7 +22,8 @@ func TestPointsKeepTheOrderAndTheValueOfAnyScore(t *testing.T) {
 	}
 }
 
-// lastSelection runs a search in which each group adds its worth to a negative score. It stores the search at each step.
+// lastSelection runs a search in which each group adds its worth to a negative score.
+// It stores the search at each step.
 func lastSelection(t *testing.T, worth []float64, rules Rules, own ScoredRules) []int {
 	rules.Pudil, rules.Straight, rules.Patience = true, true, Endless
 	space := Space{Split: Split{Kind: Validation, Folds: 1}, Views: []View{{Groups: []int{0, 1, 2, 3}}}, Rows: 1}
