@@ -56,11 +56,11 @@ func chooseLandmarks(x *learner.Matrix, seed uint64) (_ landmarks, variance floa
 			dense.AddScaled(row, -1, centroid)
 		}
 	}
-	size := 1 / math.Sqrt(float64(len(rows)))
+	size, signs := 1/math.Sqrt(float64(len(rows))), numeric.NewStream(seed, digest(x.Values))
 	for i := 0; len(points) < count; i++ {
 		point := slices.Clone(points[i])
 		for _, residual := range rows {
-			dense.AddScaled(point, math.Copysign(size, float64(int64(random.Uint64()))), residual)
+			dense.AddScaled(point, math.Copysign(size, float64(int64(signs.Uint64()))), residual)
 		}
 		points = append(points, point)
 	}
@@ -71,6 +71,15 @@ func chooseLandmarks(x *learner.Matrix, seed uint64) (_ landmarks, variance floa
 		}
 	}
 	return newLandmarks(byFeature), variance
+}
+
+// digest seeds the signs with which rows are summed into landmarks. Whoever knew them could solve a small table's
+// landmarks for its rows, so they must follow from nothing but those. The last bits, which rounding moves, are left out.
+func digest(values []float64) (hash uint64) {
+	for _, x := range values {
+		hash = numeric.Mix(hash ^ uint64(math.Float32bits(float32(x))))
+	}
+	return hash
 }
 
 func denseRows(x *learner.Matrix) [][]float64 {

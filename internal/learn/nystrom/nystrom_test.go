@@ -7,6 +7,7 @@ import (
 
 	"github.com/tandem-fs/tandem/internal/learn/learnertest"
 	"github.com/tandem-fs/tandem/internal/numeric"
+	"github.com/tandem-fs/tandem/internal/numeric/dense"
 	"github.com/tandem-fs/tandem/learner"
 )
 
@@ -60,6 +61,36 @@ func TestNoLandmarkIsARow(t *testing.T) {
 			if slices.ContainsFunc(denseRows(x), func(row []float64) bool { return distance(row, z) < 0.1 }) {
 				t.Fatalf("of %d rows, one is the landmark %v", rows, z)
 			}
+		}
+	}
+}
+
+// The landmarks of a small table are as many sums as it has rows. Those of an identity matrix show the sums' weights,
+// which must not be the ones that give back the rows of another table.
+func TestTheLandmarksCannotBeSolvedForTheRows(t *testing.T) {
+	const rows = 40
+	identity := &learner.Matrix{
+		Offsets: numeric.Sequence(nil, rows+1), Columns: numeric.Sequence(nil, rows+1),
+		Indices: numeric.Sequence(nil, rows), Values: slices.Repeat([]float64{1}, rows),
+	}
+	x := learnertest.Random(1, rows, 30, 2).X
+	weights, _ := chooseLandmarks(identity, 1)
+	marks, _ := chooseLandmarks(x, 1)
+
+	var normal dense.Cholesky
+	for i, own := range weights.byFeature {
+		products := make([]float64, i+1)
+		dense.Dots(products, own, weights.byFeature[:i+1])
+		normal.Append(products, 0)
+	}
+	solved := landmarks{byFeature: dense.Vectors(x.Features(), rows), norms: make([]float64, rows)}
+	for feature, values := range solved.byFeature {
+		dense.Dots(values, marks.byFeature[feature], weights.byFeature)
+		normal.Solve(values)
+	}
+	for _, z := range pointsOf(solved) {
+		if slices.ContainsFunc(denseRows(x), func(row []float64) bool { return distance(row, z) < 0.1 }) {
+			t.Fatalf("the landmarks give away the row %v", z)
 		}
 	}
 }
