@@ -155,6 +155,19 @@ func TestATaskThatKillsWorkersFailsItsRunByName(t *testing.T) {
 	}
 }
 
+func TestALostTaskOfANestedSearchBlamesNoGroup(t *testing.T) {
+	spec := jobtest.Spec(2, search.SFFS)
+	piece := task.Piece{Stage: task.Stage{Kind: task.Fit}, Range: task.Range{From: 1, To: 2}}
+	for want, ask := range map[string]search.Ask{
+		"scoring": {Given: new(search.Given), Sides: []search.Side{{Moves: []int{len(spec.Groups)}}}},
+		"ranking": {Importance: true, Sides: []search.Side{{Moves: []int{0}}}},
+	} {
+		if got := describe(spec, &ask, piece); !strings.HasPrefix(got, want) {
+			t.Errorf("got %q, want %s", got, want)
+		}
+	}
+}
+
 func TestHandingBackIsNoFailedAttempt(t *testing.T) {
 	h := newHarness(t, 1)
 	h.submit("j", jobtest.Spec(1, search.All))

@@ -102,12 +102,16 @@ func describe(spec *job.Spec, ask *search.Ask, piece task.Piece) string {
 		}
 		return fmt.Sprintf("candidate %q", spec.Groups[ask.Sides[side].Moved(i)].Name)
 	}
-	switch piece.Kind {
-	case task.Part:
+	switch {
+	case piece.Kind == task.Part:
 		return "computing a Gram matrix"
-	case task.Fit:
+	case piece.Kind == task.Fit && ask.Given != nil: // whose moves are no groups
+		return "scoring the selections of each size"
+	case piece.Kind == task.Fit && ask.Importance:
+		return "ranking the groups by a model of them all"
+	case piece.Kind == task.Fit:
 		return "fitting " + candidate(piece.Side, piece.Range.From)
-	case task.Pair:
+	case piece.Kind == task.Pair:
 		cell := task.NewGrid(*ask).Cell(piece.Range.From)
 		return fmt.Sprintf("pairing %s to %s with %s to %s",
 			candidate(0, cell[0].From), candidate(0, cell[0].To-1),
