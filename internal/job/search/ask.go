@@ -117,6 +117,22 @@ func (a Ask) Allows(first, second int) bool {
 	return !a.OneGroup || first == 0 || second == 0
 }
 
+// Offers reports whether each group of a move is one that its side may move.
+func (a Ask) Offers(m Move) bool {
+	for side, group := range m.Groups {
+		if group == Nothing {
+			continue
+		}
+		if side >= len(a.Sides) {
+			return false
+		}
+		if _, listed := slices.BinarySearch(a.Sides[side].Moves, group); !listed {
+			return false
+		}
+	}
+	return a.ScoresBase() || m.Groups != [2]int{Nothing, Nothing}
+}
+
 // Compare orders moves best first: by score, then by leaving the fewest groups
 // selected, then by group order on the first side and on the second.
 func (a Ask) Compare(x, y Move) int {

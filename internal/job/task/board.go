@@ -173,6 +173,10 @@ func (b *Board) Record(p Piece, result Result, took time.Duration) error {
 		m.add(Block{p.Range, *result.Block})
 		return nil
 	}
+	// A search indexes by an answer's groups, and would panic again at every replay of the log.
+	if slices.ContainsFunc(result.Best, func(m search.Move) bool { return b.Ask() != nil && !b.Ask().Offers(m) }) {
+		return errors.New("a worker scored a move that was not asked for")
+	}
 	b.last.finish(p.Range)
 	b.output = result.Output
 	if b.Ask() != nil {

@@ -40,6 +40,19 @@ func TestOnlyTheLastTaskCountsAsFinishing(t *testing.T) {
 	}
 }
 
+func TestABoardTakesOnlyTheMovesOfItsAsk(t *testing.T) {
+	const none = search.Nothing
+	ask := search.Ask{Sides: []search.Side{{Moves: []int{0, 2}}}}
+	for groups, want := range map[[2]int]bool{{2, none}: true, {1, none}: false, {none, none}: false, {2, 0}: false} {
+		board := task.NewBoard(ask, [2]*task.Margins{}, task.Checkpoint{})
+		result := task.Result{Best: []search.Move{{Groups: groups}}}
+		err := board.Record(board.Take(task.Stage{Kind: task.Fit}, 2, 0), result, time.Second)
+		if (err == nil) != want || board.Complete() != want {
+			t.Errorf("the move %v: got %v", groups, err)
+		}
+	}
+}
+
 func TestSetAgreesWithAListOfFlags(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	var set task.Set
