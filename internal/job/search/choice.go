@@ -149,7 +149,7 @@ type verdict struct {
 
 func (n Nested) judge() (v verdict) {
 	curves := n.curves()
-	nothing, tolerance := curves[0].heldOut(-1), n.Rules.MinGain*int64(n.Space.Rows)
+	nothing, tolerance := curves[0].heldOut(-1), n.Rules.MinGain*int64(n.judgedRows())
 	for _, c := range curves {
 		if len(c.sizes) > 0 {
 			_, size := smallestNearBest([]curve{c}, nothing, tolerance)
@@ -167,6 +167,14 @@ func (n Nested) judge() (v verdict) {
 		}
 	}
 	return v
+}
+
+// judgedRows returns about how many rows a held-out score sums over: those of one shuffle, and by time not the first fold's.
+func (n Nested) judgedRows() int {
+	if !n.withholds() {
+		return n.Space.Rows
+	}
+	return n.Space.Rows * len(n.Space.Split.Withholdings()) / n.Space.Split.FrameCount()
 }
 
 func (n Nested) contender(c curve, size int) Contender {
@@ -198,7 +206,7 @@ func (n Nested) outcomeOf(v verdict) Outcome {
 		o.Inner = append(o.Inner, Outcome{Selected: c.folds[i].upTo(record.Size, c.ranked).Selected})
 	}
 	if c.ranked {
-		o.Steps = n.stepsOfRanking(o.Sizes[:record.Size-o.Sizes[0].Size+1])
+		o.Steps = n.stepsOfRanking(o.Sizes, record.Size)
 	} else if record.Size > 0 {
 		o.LeftOut = winner.Search.Outcome().LeftOut
 		o.Steps = stepsTo(record, winner.Search.Search)
@@ -206,8 +214,12 @@ func (n Nested) outcomeOf(v verdict) Outcome {
 	return o
 }
 
-func (n Nested) stepsOfRanking(records []Record) (steps []Step) {
+// stepsOfRanking returns the steps from the kept groups up to a size.
+func (n Nested) stepsOfRanking(records []Record, size int) (steps []Step) {
 	for _, record := range records {
+		if record.Size <= len(n.Space.Views[0].Keep) || record.Size > size {
+			continue
+		}
 		added := record.Selected[0][record.Size-1]
 		steps = append(steps, Step{
 			Move:       Move{Groups: [2]int{added, Nothing}, Score: record.Score},

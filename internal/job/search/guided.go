@@ -73,10 +73,7 @@ func (g Guided) Tell(id ID, answer Answer) Search {
 	case g.Asks()[0].ID() != id:
 		return g
 	}
-	scores := make([]int64, len(answer.Best))
-	for _, move := range answer.Best {
-		scores[move.Groups[0]] = move.Score
-	}
+	scores := scoresOf(answer, g.selections())
 	switch {
 	case g.Guide != nil:
 		return g.follow(scores[0], scores[1], scores[2:])

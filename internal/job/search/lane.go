@@ -55,10 +55,7 @@ func (n Nested) tell(l lane, id ID, answer Answer) lane {
 	case !l.Search.Finished():
 		l.Search = &Stored{l.Search.Tell(id, answer)}
 	default:
-		l.Scores = make([]int64, len(n.selections(l).all()))
-		for _, move := range answer.Best {
-			l.Scores[move.Groups[0]] = move.Score
-		}
+		l.Scores = scoresOf(answer, n.selections(l).all())
 	}
 	return l
 }
@@ -126,6 +123,15 @@ func scoreAll(space Space, selections []Record) Ask {
 	return ask
 }
 
+// scoresOf returns the score of each selection, from the answer to scoreAll.
+func scoresOf(answer Answer, selections []Record) []int64 {
+	scores := make([]int64, len(selections))
+	for _, move := range answer.Best {
+		scores[move.Groups[0]] = move.Score
+	}
+	return scores
+}
+
 // selections are what a lane has to offer, each list from the smallest up.
 type selections struct {
 	nothing Record
@@ -151,19 +157,24 @@ func (n Nested) searched(l lane) []Record {
 	})
 }
 
-// ranked returns the kept groups with the first group of the ranking, with the first two, and so on. Views that vote
-// have none, for lack of weights, and neither has a search that only removes.
+// ranked returns the kept groups alone, with the first group of the ranking, with the first two, and so on. Views that
+// vote have none, for lack of weights, and neither has a search that only removes.
 func (n Nested) ranked(l lane) (records []Record) {
 	if len(l.Rankings) != 1 || n.Rules.Backward {
 		return nil
 	}
-	selected := n.Space.Views[0].Keep
+	kept := n.Space.Views[0].Keep
+	if len(kept) > 0 {
+		records = append(records, Record{Size: len(kept), Selected: [][]int{kept}})
+	}
+	selected := kept
 	for _, group := range l.Rankings[0] {
 		longer := slices.Concat(selected, []int{group})
 		if slices.Contains(selected, group) || n.Rules.MaxCost > 0 && !Affords(n.Rules.MaxCost, n.Space.Prices.Cost(longer)) {
 			continue
 		}
-		if n.Rules.MaxGroups > 0 && len(longer) > n.Rules.MaxGroups || n.Rules.MaxSteps > 0 && len(records) == n.Rules.MaxSteps {
+		steps := len(longer) - len(kept)
+		if n.Rules.MaxGroups > 0 && len(longer) > n.Rules.MaxGroups || n.Rules.MaxSteps > 0 && steps > n.Rules.MaxSteps {
 			break
 		}
 		selected = longer

@@ -163,3 +163,47 @@ func TestNoFrameOfAnInnerSearchHasItsWithheldRows(t *testing.T) {
 		}
 	}
 }
+
+// The ranking of all folds may have nothing to add where those of fewer folds had.
+func TestARankingThatWinsWithNothingToAddLeavesTheKeptGroups(t *testing.T) {
+	ofFewerFolds := oracle{importance: []int{7, 4, 0, 1, 2, 3, 5, 6, 8, 9, 10, 11}}
+	ofFewerFolds.score = func(ask Ask, _ int, groups []int) int64 {
+		points := int64(vote.Unit)
+		if ask.Given != nil { // so that a search sees no gain
+			points *= int64(1 + len(groups))
+		}
+		return points * foldRows * int64(ask.Split.FrameCount())
+	}
+	ofAllFolds := ofFewerFolds
+	ofAllFolds.importance = []int{4, 7, 0, 1, 2, 3, 5, 6, 8, 9, 10, 11}
+	n := nestedOf(Validation, Nesting{Pool: 1}, 4).(Nested)
+	n.Rules.Patience = 0
+	var s Search = n
+	for asks := s.Asks(); len(asks) > 0; asks = s.Asks() {
+		o := ofFewerFolds
+		if asks[0].Split.Without == 0 {
+			o = ofAllFolds
+		}
+		s = s.Tell(asks[0].ID(), o.answer(asks[0]))
+	}
+	if got := s.Outcome(); !slices.Equal(got.Selected[0], []int{4}) || !got.Choice.Ranked || len(got.Steps) > 0 {
+		t.Errorf("selected %v by %+v in %d steps", got.Selected, got.Choice, len(got.Steps))
+	}
+}
+
+func TestMinGainCountsOnlyTheWithheldRows(t *testing.T) {
+	o := oracle{score: flattering(map[int][]int{0: {3, 5, 9}}, 0)}
+	for _, split := range []Split{
+		{Kind: Validation, Folds: 4}, {Kind: Repeated, Folds: 4, Reshuffled: Span{1, 3}}, {Kind: Forward, Folds: 4},
+	} {
+		n := nestedOf(split.Kind, Nesting{}).(Nested)
+		n.Space.Split = split
+		n.Space.Rows = foldRows * split.FrameCount()
+		n.Rules.MinGain = vote.Unit * 16 / 100 // each group gains 20%
+		strategy, _ := StrategyNamed(SFFS)
+		got := o.run(t, NewNested(strategy, Setup{Space: n.Space, Rules: n.Rules}, Nesting{}), 0)
+		if !slices.Equal(got.Selected[0], []int{3, 5, 9}) {
+			t.Errorf("%s: selected %v", split.Kind, got.Selected)
+		}
+	}
+}
