@@ -93,9 +93,9 @@ func metric(monitor, name string) float64 {
 	return must(strconv.ParseFloat(regexp.MustCompile(`\n` + name + ` (\S+)`).FindStringSubmatch(text)[1], 64))
 }
 
-// wideSpec has 200 runs over 200 groups. Each has its own learner, so no two ask the same.
-func wideSpec() *job.Spec {
-	spec := jobtest.Spec(100, slices.Repeat([]string{search.SFFS}, 200)...)
+// wideSpec has some runs over 200 groups. Each has its own learner, so no two ask the same.
+func wideSpec(runs int) *job.Spec {
+	spec := jobtest.Spec(100, slices.Repeat([]string{search.SFFS}, runs)...)
 	spec.Learners = slices.Repeat(spec.Learners, len(spec.Runs))
 	spec.MaxSteps = 0
 	for i := range spec.Runs {
@@ -202,7 +202,7 @@ func measureFleet(b *testing.B, fit time.Duration) {
 	operator := dial(b, client.Options{
 		Addresses: addresses, TLS: certificate(authority, trust.Coordinator), Patience: patience,
 	})
-	check(b, operator.Submit(b.Context(), "wide", wideSpec()))
+	check(b, operator.Submit(b.Context(), "wide", wideSpec(200)))
 	leader := monitors[slices.IndexFunc(monitors, func(m string) bool { return metric(m, "tandem_leader") == 1 })]
 
 	f := &fleet{fit: fit, period: period{time.Now().Add(warmUp), time.Now().Add(warmUp + window)}}
@@ -239,7 +239,7 @@ func measureCosts(b *testing.B, fit time.Duration) (perCall, perPing time.Durati
 	authority := newAuthority(b)
 	addresses, monitors := spawnReplicas(b, authority, "a")
 	options := client.Options{Addresses: addresses, TLS: certificate(authority, trust.Coordinator), Patience: patience}
-	check(b, dial(b, options).Submit(b.Context(), "wide", wideSpec()))
+	check(b, dial(b, options).Submit(b.Context(), "wide", wideSpec(200)))
 	options.TLS = certificate(authority, trust.Worker)
 	options.TLS.NextProtos = []string{http2.NextProtoTLS}
 	var calls, pings []func() error
@@ -289,10 +289,10 @@ func BenchmarkConnectedWorkers(b *testing.B) {
 // BenchmarkSimulatedWorkers measures what calls and pings cost a real leader, and charges that to a simulated one.
 func BenchmarkSimulatedWorkers(b *testing.B) {
 	for _, c := range []struct {
-		workers int
-		fit     time.Duration
-	}{{1000, 10 * time.Millisecond}, {10_000, 2 * time.Second}} {
-		b.Run(fmt.Sprintf("%d/%v", c.workers, c.fit), func(b *testing.B) {
+		workers, runs int
+		fit           time.Duration
+	}{{1000, 200, 10 * time.Millisecond}, {1000, 400, 10 * time.Millisecond}, {10_000, 200, 2 * time.Second}} {
+		b.Run(fmt.Sprintf("%d/%v/%d", c.workers, c.fit, c.runs), func(b *testing.B) {
 			perCall, perPing := *givenCallCost, *givenPingCost
 			if perCall == 0 {
 				perCall, perPing = measureCosts(b, c.fit)
@@ -302,7 +302,7 @@ func BenchmarkSimulatedWorkers(b *testing.B) {
 					s := simulation{
 						workers: c.workers, cores: cores, fit: c.fit, perCall: perCall, perPing: perPing, clock: processor.Time,
 					}
-					load := s.run(wideSpec(), warmUp, window)
+					load := s.run(wideSpec(c.runs), warmUp, window)
 					b.ReportMetric(0, "ns/op")
 					b.ReportMetric(100*load.busy, "%busy")
 					b.ReportMetric(load.callsPerSecond, "calls/s")

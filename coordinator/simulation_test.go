@@ -217,7 +217,7 @@ func TestWorkersAreBusyUnlessTheLeaderIsTooSlow(t *testing.T) {
 			workers: 64, cores: 1, fit: 100 * time.Millisecond, perCall: perCall,
 			clock: func() time.Duration { return 0 },
 		}
-		return s.run(wideSpec(), 5*time.Second, 5*time.Second).busy
+		return s.run(wideSpec(200), 5*time.Second, 5*time.Second).busy
 	}
 	// Tasks of half a second make 128 calls a second, of which the slow leader answers 50.
 	if fast, slow := busy(time.Millisecond), busy(20*time.Millisecond); fast < 0.95 || slow > 0.5 {

@@ -13,11 +13,12 @@ NAME = "Benchmark(Connected|Simulated)Workers"
 def row_of(line: str) -> Row:
     """Read a line of Go's: a name, a count, and then each figure before its unit."""
     name, _, *fields = line.split()
-    _, workers, fit, *cores = name.rsplit("-", 1)[0].split("/")
+    _, workers, fit, *simulated = name.rsplit("-", 1)[0].split("/")
     figures = dict(zip(fields[1::2], map(float, fields[::2]), strict=True))
     work = f"One call, {int(workers):,} workers at {fit} a fit"
-    if cores:
-        work += f", simulated, with a {cores[0]}-core leader"
+    if simulated:
+        runs, cores = simulated
+        work += f", simulated, with {runs} runs and a {cores}-core leader"
     notes = (
         f"workers {figures['%busy']:.1f}% busy; {figures['calls/s']:,.0f} calls a second; "
         f"the leader uses {figures['leader-cores']:.2f} cores"
