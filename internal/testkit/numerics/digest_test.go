@@ -55,6 +55,19 @@ type run struct {
 		Alpha, Score float64
 	}
 	Stability struct{ Index float64 }
+	Choice    *struct {
+		Contenders []struct {
+			Learner string
+			Ranked  bool
+			Size    int
+			HeldOut float64 `json:"held_out"`
+		}
+	} `json:",omitempty"`
+	Rivals []struct {
+		Name     string
+		Selected []string
+		scores
+	} `json:",omitempty"`
 
 	scores
 	AllGroups     scores     `json:"all_groups"`
@@ -83,6 +96,9 @@ func (r run) digest(t *testing.T, metric string) string {
 	}
 	r.scores = r.only(metric)
 	r.AllGroups = r.AllGroups.only(metric)
+	for i, rival := range r.Rivals {
+		r.Rivals[i].scores = rival.only(metric)
+	}
 	text, err := json.Marshal(r)
 	must(t, err)
 	return fmt.Sprintf("%.6x", sha256.Sum256(text))

@@ -19,7 +19,7 @@ import (
 type settings map[string]any
 
 // jobs returns plans by name. Every learner meets every strategy, and so does every metric.
-// Only blend, which is too slow to search with, has jobs of its own.
+// Only blend, which is too slow to search with, and multi-sffs, which needs more views, have jobs of their own.
 func jobs(c catalogue) map[string]settings {
 	// One learner for each way of scoring a candidate: from counts, by training, and from a Gram matrix.
 	few := []string{"multinomial-nb", "pa1", "poly-svm"}
@@ -72,14 +72,36 @@ func jobs(c catalogue) map[string]settings {
 	all["mrr"]["learners"] = searchers
 	all["log-loss"]["learners"] = searchers
 
+	ofTwoViews := slices.DeleteFunc(slices.Clone(c.strategies), func(name string) bool { return name == "multi-sffs" })
+	if len(ofTwoViews) < len(c.strategies) {
+		three := []settings{
+			{"name": "numbers", "groups": "?0"}, {"name": "counts", "groups": "?1"}, {"name": "letters", "groups": "?2"},
+		}
+		all["three-views"] = settings{"views": three, "strategies": "multi-sffs"}
+		all["costs"] = settings{
+			"views": three, "strategies": []string{"sffs", "multi-sffs"},
+			"costs": settings{"a*": 1, "b*": 2}, "search": settings{"max_cost": 4},
+		}
+	}
+
 	for name, own := range all {
 		all[name] = settings{
 			"data":       data(nil),
 			"views":      []settings{{"name": "left", "groups": "a*"}, {"name": "right", "groups": "b*"}},
 			"learners":   few,
-			"strategies": c.strategies,
+			"strategies": ofTwoViews,
 		}
 		maps.Copy(all[name], own)
+	}
+	if all["rmse"] != nil { // the first release has only the paper's defaults
+		for _, plan := range all {
+			plan["defaults"] = "paper"
+		}
+		all["defaults"] = settings{"data": data(settings{"exclude": []string{"note", "unit"}})}
+		all["defaults-rmse"] = settings{
+			"data":  settings{"path": "dated.csv", "target": "amount", "exclude": []string{"note", "unit", "class"}},
+			"split": settings{"time": "day"},
+		}
 	}
 	return all
 }
