@@ -56,7 +56,7 @@ def test_each_step_is_the_best_that_scikit_learn_finds(name, seed, rows, columns
         y = np.argsort(np.argsort(y)) * classes // rows
     search = {"floating": "none", "max_steps": STEPS, "min_gain": 0}
     selector = Selector(learner | {"scale": "none"}, strategy=strategy, metric=metric, search=search, cv=FOLDS)
-    run = selector.fit(x, y).run_
+    run = selector.set_params(defaults="paper").fit(x, y).run_
 
     # Under this rule the result lists the selection after every step, gainful or not.
     sizes = sorted(run["sizes"], key=lambda size: len(size["groups"]), reverse=strategy == "sbfs")

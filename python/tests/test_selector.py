@@ -80,7 +80,7 @@ def test_sparse_and_dense_matrices_give_one_model():
 
 def test_a_scikit_learn_classifier_predicts_through_the_plugin():
     tree = DecisionTreeClassifier(max_depth=3, random_state=0)
-    selector = Selector(tree, strategy="all", cv=2, n_jobs=1).fit(COUNTS, Y)
+    selector = Selector(tree, strategy="all", defaults="paper", cv=2, n_jobs=1).fit(COUNTS, Y)
     np.testing.assert_allclose(selector.predict_proba(COUNTS), tree.fit(COUNTS, Y).predict_proba(COUNTS))
 
 
@@ -189,7 +189,7 @@ def test_three_views_vote_within_a_budget():
         cv=3,
     ).fit(np.column_stack([COUNTS, noise]), Y)
     assert selector.view_weights_["noise"] == 0 and sum(selector.view_weights_.values()) == pytest.approx(1)
-    assert set(selector.selected_) <= {1, 2, 3, 4} and selector.cost_ == len(selector.selected_) > 1
+    assert set(selector.selected_) <= {"1", "2", "3", "4"} and selector.cost_ == len(selector.selected_) > 1
     assert selector.alpha_ is None and selector.score(np.column_stack([COUNTS, noise]), Y) > 0.7
 
 

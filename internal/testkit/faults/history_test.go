@@ -41,6 +41,9 @@ func (c *cluster) observe(n *node) bool {
 	for i, before := range c.latest.Runs {
 		now := status.Runs[i]
 		taken, takenBefore := now.Search.Outcome().Steps, before.Search.Outcome().Steps
+		if now.Search.Outcome().Choice != nil { // withheld rows may choose fewer steps, or another searcher's
+			takenBefore = nil
+		}
 		switch {
 		case now.Failure != "":
 			c.t.Fatalf("run %d failed: %s", i, now.Failure)
