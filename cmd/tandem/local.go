@@ -73,7 +73,7 @@ func (l *localJob) claim(ctx context.Context, p *plan.Plan, cache featureCache, 
 			if err != nil {
 				return err
 			}
-			if stored.SameWork(spec) || stored.Numerics == 1 && l.beganUnderPaperDefaults(ctx, p, cache, stored) {
+			if stored.SameWork(spec) || stored.FirstNumerics() == 1 && l.beganUnderPaperDefaults(ctx, p, cache, stored) {
 				return l.dir.Reclaim(spec.Digest())
 			}
 			return nil

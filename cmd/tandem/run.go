@@ -116,6 +116,9 @@ func (l *localJob) start(
 	if err := l.claim(ctx, p, flags.cache, durable.Exposes(flags.out, p.Inputs()...)); err != nil {
 		return l.explain(ctx, err)
 	}
+	if choices := l.prepared.spec.Choices; choices != nil { // only now, since the folder may have other defaults
+		fmt.Fprintln(os.Stderr, tabulate(choiceRows(choices)))
+	}
 	if drafted != nil {
 		if err := drafted.save(l.dir); err != nil {
 			return l.explain(ctx, err)
@@ -140,9 +143,6 @@ func (l *localJob) prepare(ctx context.Context, p *plan.Plan, drafted *draftedPl
 	}
 	if err != nil {
 		return suggestResume(err, l.dir.Path())
-	}
-	if choices := prepared.spec.Choices; choices != nil {
-		fmt.Fprintln(os.Stderr, tabulate(choiceRows(choices)))
 	}
 	l.prepared = &prepared
 	l.preparing = time.Since(l.started)

@@ -2,6 +2,7 @@
 package job
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
@@ -26,9 +27,11 @@ const Numerics = 2
 // A Spec is a plan with every name resolved against its prepared data.
 // It holds no path, and the result is a function of it alone.
 type Spec struct {
-	Format   int    `json:"format"`
-	Numerics int    `json:"numerics"`
-	Name     string `json:"name"`
+	Format   int `json:"format"`
+	Numerics int `json:"numerics"`
+	// AdoptedFrom is the numerics that the job was submitted under, once a later version has adopted it.
+	AdoptedFrom int    `json:"adopted_from,omitempty"`
+	Name        string `json:"name"`
 	// Data is the manifest of the prepared matrices.
 	Data blob.Ref `json:"data"`
 	// Classes is 1 in regression.
@@ -181,7 +184,9 @@ func (s *Spec) Sizes(trial int) (train, validation, test int) {
 // Digest identifies the plan and the data together. It counts the numerics as 1,
 // so that a job keeps its folder and its id when a later version adopts it.
 func (s *Spec) Digest() string {
-	text, _ := json.Marshal(s.WithNumerics(1)) // parameters are finite numbers, strings and booleans
+	first := s.WithNumerics(1)
+	first.AdoptedFrom = 0
+	text, _ := json.Marshal(first) // parameters are finite numbers, strings and booleans
 	sum := sha256.Sum256(text)
 	return hex.EncodeToString(sum[:])
 }
@@ -192,6 +197,9 @@ func (s *Spec) WithNumerics(numerics int) *Spec {
 	next.Numerics = numerics
 	return &next
 }
+
+// FirstNumerics returns the version that the job was submitted under.
+func (s *Spec) FirstNumerics() int { return cmp.Or(s.AdoptedFrom, s.Numerics) }
 
 // SameWork reports whether two specs differ at most in numerics and wording,
 // as do those that two releases make of one plan and table.

@@ -96,7 +96,7 @@ func (s *Spec) NewSearch(run Run, trial int) search.Search {
 // submitted under numerics 1, whose answers must still be those to its first asks when the log is replayed.
 func (s *Spec) plateauMetric(run Run) string {
 	named := s.ToTheLetter || s.Pudil && run.Nesting == nil
-	if named || s.Numerics < 2 || !s.Scoring().Counts {
+	if named || s.FirstNumerics() < 2 || !s.Scoring().Counts {
 		return ""
 	}
 	return metric.LogLoss

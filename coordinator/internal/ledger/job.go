@@ -150,7 +150,9 @@ func (j *Job) applyOrder(order Order) {
 // adopt keeps the steps and drops all else that the earlier arithmetic has made.
 // Runs that had finished will finish again, so that all the figures of one result are comparable.
 func (j *Job) adopt(numerics int) {
+	first := j.Spec.FirstNumerics()
 	j.Spec = j.Spec.WithNumerics(numerics)
+	j.Spec.AdoptedFrom = first
 	j.Checkpoints = nil
 	j.Resumes++ // which gives new margins new folders
 	for i := range j.Runs {

@@ -61,6 +61,9 @@ func TestAnUnfinishedJobOfEarlierNumericsKeepsOnlyItsSteps(t *testing.T) {
 			if j.Spec.Numerics != job.Numerics || j.Spec.Digest() != before.Spec.Digest() {
 				t.Errorf("it has numerics %d, or another digest", j.Spec.Numerics)
 			}
+			if first := j.Spec.FirstNumerics(); first != job.Numerics-1 {
+				t.Errorf("it is said to have begun with numerics %d", first)
+			}
 			if len(j.Checkpoints) > 0 || j.Runs[0].Ended() || j.Runs[1].Answers != 2 {
 				t.Errorf("it has the checkpoints %v and the runs %+v", j.Checkpoints, j.Runs)
 			}
