@@ -32,9 +32,16 @@ func advance(state job.RunState, answers int) job.RunState {
 	return state
 }
 
+// fixtureSpec returns a job as the first release would have made it.
+func fixtureSpec(groups int, strategies ...string) *job.Spec {
+	spec := jobtest.Spec(groups, strategies...).WithNumerics(1)
+	spec.ToTheLetter = false
+	return spec
+}
+
 // elaborateJob has the optional parts that history lacks, and a search of each strategy under way.
 func elaborateJob() *ledger.Job {
-	spec := jobtest.Spec(3, search.SFFS, search.DualSFFS, search.SBFS, search.CbTL).WithNumerics(1) // as in the fixtures
+	spec := fixtureSpec(3, search.SFFS, search.DualSFFS, search.SBFS, search.CbTL)
 	spec.Data = blob.NewRef(blob.Data, nil)
 	spec.Split = job.Split{Column: "part", By: "site", TestFolds: 2, Repeats: 3}
 	spec.Positive = new(1)

@@ -22,7 +22,7 @@ var update = flag.Bool("update", false, "write the fixtures of a new format")
 
 // history returns a command of every kind: one run ends, one fails and one stays in mid-step.
 func history() []ledger.Command {
-	spec := jobtest.Spec(2, search.All, search.SFFS, search.DualSFFS).WithNumerics(1) // as in the fixtures
+	spec := fixtureSpec(2, search.All, search.SFFS, search.DualSFFS)
 	at := time.Date(2026, 1, 2, 3, 4, 5, 0, time.UTC)
 	all, dual := spec.Start()[0].Asks()[0], spec.Start()[2].Asks()[0]
 	second := spec.Start()[2].Tell(dual.ID(), jobtest.Answer(dual)).Asks()[0]
