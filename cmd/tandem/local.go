@@ -74,7 +74,7 @@ func (l *localJob) claim(ctx context.Context, p *plan.Plan, cache featureCache, 
 				return err
 			}
 			if stored.SameWork(spec) || stored.FirstNumerics() == 1 && l.beganUnderPaperDefaults(ctx, p, cache, stored) {
-				return l.dir.Reclaim(spec.Digest())
+				return l.dir.Reclaim(l.prepared.spec.Digest())
 			}
 			return nil
 		})
@@ -82,7 +82,7 @@ func (l *localJob) claim(ctx context.Context, p *plan.Plan, cache featureCache, 
 			return err
 		}
 	}
-	if err := l.dir.Claim(spec.Digest(), private); err != nil || !private {
+	if err := l.dir.Claim(l.prepared.spec.Digest(), private); err != nil || !private {
 		return err
 	}
 	return l.dir.MakePrivate()
