@@ -6,11 +6,13 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"text/tabwriter"
 
 	"github.com/tandem-fs/tandem/internal/output/jobdir"
 	"github.com/tandem-fs/tandem/internal/output/terminal"
+	"github.com/tandem-fs/tandem/internal/text/features"
 )
 
 func printJSON(out io.Writer, value any) error {
@@ -31,6 +33,14 @@ func printResult(stdout io.Writer, dir string, asJSON bool) error {
 	if err != nil {
 		return err
 	}
+	details, err := jobdir.LoadDetails(dir)
+	if err != nil {
+		return err
+	}
+	if _, err := io.WriteString(stdout, terminal.Headline(loaded, details)); err != nil {
+		return err
+	}
+	loaded.Warnings = slices.DeleteFunc(loaded.Warnings, features.SaysLeftOut) // once, at the start, is enough
 	return terminal.PrintResult(stdout, loaded)
 }
 

@@ -39,3 +39,11 @@ func (c Contender) Way() string {
 func (c *Choice) Won(other Contender) bool {
 	return c.Size > 0 && c.Learner == other.Learner && c.Ranked == other.Ranked
 }
+
+// BestBy completes "best", by saying which score is the best run's Standing.
+func (r *Result) BestBy() string {
+	if best, err := r.Find(""); err == nil && r.Runs[best].Choice != nil && r.Runs[best].Choice.HeldOut != nil {
+		return "by held-out score"
+	}
+	return "on validation"
+}

@@ -36,7 +36,7 @@ func (jr *jobReport) grid(split string, figures func(*runReport) *result.Figures
 		byName[r.Name] = r
 	}
 	t := tabular{
-		name: "grid-" + split, title: capital(split) + " " + jr.metric, note: gridNote(layout, split),
+		name: "grid-" + split, title: capital(split) + " " + jr.metric, note: gridNote(layout, split, jr.Result.BestBy()),
 		columns: append(texts("learner"), numbers(layout.Strategies...)...),
 	}
 	scores := make([][]float64, len(layout.Strategies))
@@ -59,8 +59,8 @@ func (jr *jobReport) grid(split string, figures func(*runReport) *result.Figures
 	return t
 }
 
-func gridNote(layout result.Grid, split string) string {
-	note := markWinner + " is best on validation."
+func gridNote(layout result.Grid, split, bestBy string) string {
+	note := markWinner + " is best " + bestBy + "."
 	if len(layout.Strategies) == 1 {
 		return note
 	}

@@ -91,7 +91,7 @@ func (jr *jobReport) besideBaselines(r *runReport) tabular {
 // ranking lists the runs by their validation score.
 func (jr *jobReport) ranking() tabular {
 	t := tabular{
-		name: "runs", title: capital(jr.metric) + " of each run, best on validation first",
+		name: "runs", title: capital(jr.metric) + " of each run, best " + jr.Result.BestBy() + " first",
 		columns: slices.Concat(texts("run"), numbers("groups"), scoreColumns(),
 			numbers("vs. "+jr.Result.BaselineName(), "vs. "+allGroups, "vs. the first")),
 	}

@@ -32,6 +32,7 @@ type page struct {
 	Unfinished string
 	// Winner is nil if no run has finished.
 	Winner     *section
+	BestBy     string
 	Conclusion []string
 	// Alert, unless empty, is the part of the conclusion that no reader should miss.
 	Alert    string
@@ -111,6 +112,7 @@ func (jr *jobReport) page(files map[string][]byte) ([]byte, error) {
 		p.Runs = append(p.Runs, s)
 		if s.Winner {
 			p.Winner = s
+			p.BestBy = jr.Result.BestBy()
 			p.Alert, p.Conclusion = jr.conclusion()
 		}
 	}

@@ -28,7 +28,8 @@ type Display struct {
 
 // announced is what has been said about a run.
 type announced struct {
-	steps   int
+	// steps counts those of each way to select, as Display.way names it.
+	steps   map[string]int
 	experts string
 	ended   bool
 	at      time.Time
@@ -37,6 +38,9 @@ type announced struct {
 // New returns a display that writes to out. Score turns points into the figure that users see.
 func New(out io.Writer, terminal bool, spec *job.Spec, score func(points int64) float64) *Display {
 	d := &Display{out: out, spec: spec, score: score, runs: make([]announced, len(spec.Runs))}
+	for i := range d.runs {
+		d.runs[i].steps = map[string]int{}
+	}
 	if terminal {
 		d.bars = newBars(out)
 		d.out = d.bars.container
@@ -47,12 +51,14 @@ func New(out io.Writer, terminal bool, spec *job.Spec, score func(points int64) 
 // Resume passes over what an earlier command has shown, and says where the job goes on.
 func (d *Display) Resume(status job.Status, now time.Time) {
 	for i, run := range status.Runs {
-		d.runs[i] = announced{steps: len(run.Search.Outcome().Steps), ended: run.Ended(), at: now}
-		if steps := d.runs[i].steps; steps > 0 && !run.Ended() {
+		outcome := run.Search.Outcome()
+		steps := len(outcome.Steps)
+		d.runs[i] = announced{steps: map[string]int{}, ended: run.Ended(), at: now}
+		if steps > 0 && !run.Ended() {
 			d.say(i, fmt.Sprintf("resuming after step %d", steps), now)
 		}
-		if d.spec.MaxCost > 0 {
-			d.runs[i].steps = 0 // none has been shown yet
+		if d.spec.MaxCost == 0 { // under a budget, none has been shown yet
+			d.runs[i].steps[d.way(i, outcome)] = steps
 		}
 	}
 }
@@ -69,8 +75,9 @@ func (d *Display) Update(status job.Status, now time.Time) {
 func (d *Display) updateRun(i int, run job.RunStatus, p job.Progress, now time.Time) {
 	seen, outcome := &d.runs[i], run.Search.Outcome()
 	settled := d.spec.MaxCost == 0 || run.Ended() // under a budget, either of two searches may yet win
-	for ; settled && seen.steps < len(outcome.Steps); seen.steps++ {
-		d.say(i, d.stepLine(i, seen.steps+1, outcome.Steps[seen.steps]), now)
+	way := d.way(i, outcome)
+	for ; settled && seen.steps[way] < len(outcome.Steps); seen.steps[way]++ {
+		d.say(i, way+d.stepLine(i, seen.steps[way]+1, outcome.Steps[seen.steps[way]]), now)
 	}
 	if experts := expertsLine(outcome.Experts); experts != seen.experts {
 		seen.experts = experts
@@ -83,11 +90,11 @@ func (d *Display) updateRun(i int, run job.RunStatus, p job.Progress, now time.T
 	case seen.ended:
 		d.say(i, "done", now)
 	case d.bars != nil:
-		d.bars.show(i, d.line(i, d.activity(i, outcome, p)), p)
+		d.bars.show(i, d.line(i, d.activity(i, run, p)), p)
 	case seen.at.IsZero():
 		seen.at = now
 	case now.Sub(seen.at) >= quietLimit:
-		d.say(i, d.activity(i, outcome, p), now)
+		d.say(i, d.activity(i, run, p), now)
 	}
 	if seen.ended && d.bars != nil {
 		d.bars.remove(i)

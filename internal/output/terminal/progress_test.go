@@ -116,3 +116,23 @@ func TestNamesCannotCommandATerminal(t *testing.T) {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }
+
+func TestEachSearcherCountsItsOwnSteps(t *testing.T) {
+	spec, out, status := jobtest.Spec(2, search.SFFS), new(strings.Builder), after(0, false)
+	spec.Learners = []job.Learner{{Name: "line"}, {Name: "trees"}}
+	spec.Runs[0].Nesting = &search.Nesting{Searchers: []search.Searcher{{Learner: 0}, {Learner: 1}}}
+	d := New(out, false, spec, func(int64) float64 { return 0.5 })
+	for _, learner := range []int{0, 1, 0} {
+		choice := &search.Choice{Contender: search.Contender{Learner: learner}}
+		status.Runs[0].Search.Search = search.Summary{Steps: steps[:1], Choice: choice}
+		d.Update(status, start)
+	}
+	status.Runs[0].Effort.Fits = 1234
+	d.Update(status, start.Add(quietLimit))
+	want := "made-up/sffs: line, step 1: add g0, mrr 0.500000\n" +
+		"made-up/sffs: trees, step 1: add g0, mrr 0.500000\n" +
+		"made-up/sffs: searching, 1,234 fits so far\n"
+	if out.String() != want {
+		t.Errorf("got\n%swant\n%s", out, want)
+	}
+}

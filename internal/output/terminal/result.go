@@ -40,7 +40,7 @@ func PrintResult(w io.Writer, r *result.Result) error {
 	}
 	if best, err := r.Find(""); err == nil {
 		if rows := rivalRows(r, r.Runs[best]); len(rows) > 1 {
-			fmt.Fprintf(&text, "\n%s", align(rows))
+			fmt.Fprintf(&text, "\n%s%s", align(rows), trialsNote(r.Runs[best]))
 		}
 	}
 	lines := append(r.Conclusion(), r.AgainstRivals().Lines...)
@@ -48,7 +48,7 @@ func PrintResult(w io.Writer, r *result.Result) error {
 		lines = slices.Insert(lines, 0, line)
 	}
 	if r.Best != "" && len(r.Runs) > 1 {
-		lines = slices.Insert(lines, 0, "Best on validation: "+quoteIfNeeded(r.Best))
+		lines = slices.Insert(lines, 0, "Best "+r.BestBy()+": "+quoteIfNeeded(r.Best))
 	}
 	for i, line := range lines {
 		if i == 0 {
@@ -208,6 +208,11 @@ func figureRows(r *result.Result) [][]string {
 	}
 	if r.Baseline != nil {
 		rows = append(rows, row(r.BaselineName(), "0", "-", &r.Baseline.Validation, r.Baseline.Test))
+	}
+	if !slices.ContainsFunc(r.Runs, func(run result.Run) bool { return !run.Failed && run.Alpha != nil }) {
+		for i, row := range rows {
+			rows[i] = slices.Delete(row, 2, 3) // the column of α
+		}
 	}
 	return rows
 }

@@ -134,8 +134,38 @@ func TestTheTableOfRunsHasTheJobsMetricAndOneMore(t *testing.T) {
 		"accuracy": "validation mrr accuracy test mrr accuracy",
 		"log-loss": "validation log-loss accuracy test log-loss accuracy",
 	} {
-		if got := printed(t, &result.Result{Metric: name}); got != "run groups α "+want {
+		if got := printed(t, &result.Result{Metric: name}); got != "run groups "+want {
 			t.Errorf("%s: got %q", name, got)
+		}
+	}
+}
+
+func TestTheHeadlineSaysWhatWasSelected(t *testing.T) {
+	r := &result.Result{Best: "a/sffs", Runs: []result.Run{finished("a", "sffs", 0)}}
+	details := &result.Details{Data: result.Data{Columns: 3}, Plan: result.Plan{Groups: []string{"f", "g", "h"}}}
+	if got := Headline(r, details); got != "Selected none of 3 columns.\n\n" {
+		t.Errorf("got %q", got)
+	}
+	r.Runs[0].Selected = []string{"h", "g", "h"}
+	details.Data.Columns = 9
+	if got := Headline(r, details); got != "Selected 2 of 3 groups: h, g\n\n" {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestPrintSaysWhyASmallerSizeWon(t *testing.T) {
+	for larger, explained := range map[float64]bool{0.501: true, 0.499: false} {
+		run := finished("a", "sffs", 0)
+		run.Selected = []string{"g"}
+		run.Choice = &result.Choice{Contender: result.Contender{Size: 1, HeldOut: new(0.5)}}
+		run.Sizes = []result.Size{
+			{Move: result.Move{Groups: []string{"g"}, HeldOut: new(0.5)}},
+			{Move: result.Move{Groups: []string{"g", "h"}, HeldOut: &larger}},
+		}
+		got := printed(t, &result.Result{Metric: "mrr", Best: run.Name, Runs: []result.Run{run, finished("b", "sffs", 0)}})
+		if strings.Contains(got, "A larger size scores better") != explained ||
+			!strings.Contains(got, "Held-out: each fold") || !strings.Contains(got, "Best by held-out score: a/sffs") {
+			t.Errorf("got %q", got)
 		}
 	}
 }

@@ -55,12 +55,12 @@ func weighedTables(r *result.Result, run result.Run) (tables []string) {
 		tables = append(tables, align(rows))
 	}
 	if len(run.Sizes) > 0 {
-		tables = append(tables, align(sizeChangeRows(r, run)))
+		tables = append(tables, align(sizeChangeRows(r, run))+sizeNotes(r, run))
 	}
 	if len(run.Worth) == 0 {
 		return append(tables, align([][]string{{"", "selected: " + nameList(run.Selected)}}))
 	}
-	return append(tables, align(worthRows(run)))
+	return append(tables, align(worthRows(run))+worthNotes(run))
 }
 
 // rivalRows sets a run's rivals beside it. It has only its heading if none has figures.

@@ -32,6 +32,22 @@ var lineBreaks = strings.NewReplacer("\n", `\n`, "\t", `\t`)
 // OneLine is Printable for a name or a cell, and spells out lines and tabs too.
 func OneLine(text string) string { return lineBreaks.Replace(Printable(text)) }
 
+// way starts the line of a step with whose it is, where a nested search has several ways to select.
+func (d *Display) way(run int, outcome search.Outcome) string {
+	choice, nesting := outcome.Choice, d.spec.Runs[run].Nesting
+	if choice == nil || nesting == nil {
+		return ""
+	}
+	way := ""
+	if nesting.Searchers != nil {
+		way = d.spec.Learners[choice.Learner].Name + ", "
+	}
+	if choice.Ranked {
+		way += "order of importance, "
+	}
+	return way
+}
+
 func (d *Display) stepLine(run, number int, step search.Step) string {
 	action := "add"
 	if step.Remove {
@@ -79,12 +95,23 @@ func (d *Display) stage(run, steps int) string {
 	return fmt.Sprint("step ", steps+1)
 }
 
+// amount says how far the step in hand is. One that is a single task has nothing done until it ends.
+func amount(status job.RunStatus, p job.Progress) string {
+	if p.Done == 0 && p.Unit == "fits" && status.Effort.Fits > 0 {
+		return humanize.Comma(status.Effort.Fits) + " fits so far"
+	}
+	return fmt.Sprintf("%s of %s %s", humanize.Comma(p.Done), humanize.Comma(p.Total), p.Unit)
+}
+
 // activity says what a run that has not ended is doing.
-func (d *Display) activity(run int, outcome search.Outcome, p job.Progress) string {
-	line := "finishing"
+func (d *Display) activity(run int, status job.RunStatus, p job.Progress) string {
+	if d.spec.Runs[run].Nesting != nil && p.Unit != "" {
+		// Many searches take turns, so neither the step in hand nor one's best score says how far the run is.
+		return fmt.Sprintf("searching, %s fits so far", humanize.Comma(status.Effort.Fits))
+	}
+	line, outcome := "finishing", status.Search.Outcome()
 	if p.Unit != "" {
-		line = fmt.Sprintf("%s: %s of %s %s", d.stage(run, len(outcome.Steps)), humanize.Comma(p.Done),
-			humanize.Comma(p.Total), p.Unit)
+		line = d.stage(run, len(outcome.Steps)) + ": " + amount(status, p)
 	}
 	if p.Left >= time.Second {
 		line += fmt.Sprintf(", %s left", p.Left.Round(time.Second))

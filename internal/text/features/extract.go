@@ -86,13 +86,18 @@ func Extract(ctx context.Context, p *plan.Plan, opts Options) (*Extraction, erro
 	}
 	for _, k := range catalogue {
 		if texts := leftOut[k.name]; texts != nil {
-			note := fmt.Sprintf("the family %s is left out for %s: it needs %s",
+			note := fmt.Sprintf(leftOutStart+"%s is left out for %s: it needs %s",
 				k.name, strings.Join(texts, ", "), k.needs)
 			x.Notes = append(x.Notes, note)
 		}
 	}
 	return x, nil
 }
+
+const leftOutStart = "the family "
+
+// SaysLeftOut reports whether a note only tells of a family that was left out, which weakens no figure.
+func SaysLeftOut(note string) bool { return strings.HasPrefix(note, leftOutStart) }
 
 func contextNotes(f plan.Feature) (notes []string) {
 	if f.Web != "" && f.Annotator == "" {
