@@ -27,7 +27,7 @@ func newCheckCommand() *cobra.Command {
 	var flags checkFlags
 	cmd := &cobra.Command{
 		Use:     "check PLAN",
-		Short:   "List a plan's problems, or else what it would do and what a step would cost",
+		Short:   "List a plan's problems, or else what it would do and what that would cost",
 		Example: "  tandem check plan.yaml\n  tandem check plan.yaml --budget 0 --json",
 		Args:    exactly(1, "one plan file"),
 		RunE: func(cmd *cobra.Command, args []string) error {

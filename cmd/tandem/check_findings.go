@@ -148,7 +148,7 @@ func (f *findings) text(flags checkFlags) string {
 	if len(f.Warnings) > 0 {
 		verdict = fmt.Sprintf("The plan can be run, with %s above.", english.Plural(len(f.Warnings), "warning", ""))
 	}
-	tables := [][][]string{summary, views, costs, append(notes, []string{verdict})}
+	tables := slices.Concat([][][]string{summary, views}, costs, [][][]string{append(notes, []string{verdict})})
 	if len(f.Choices) > 0 {
 		tables = slices.Insert(tables, 1, choiceRows(f.Choices))
 	}
@@ -187,39 +187,59 @@ func (r splitRows) text() string {
 	return strings.Join(parts, ", ")
 }
 
-func (f *findings) costs(flags checkFlags) (costs, notes [][]string) {
-	costs = [][]string{{"run", "step", "candidates", "pairs", "processor time", "memory"}}
-	if flags.budget == 0 {
-		costs[0] = costs[0][:1]
-	}
+// costs returns the tables of the runs, and notes on them.
+func (f *findings) costs(flags checkFlags) (tables [][][]string, notes [][]string) {
+	wholes := [][]string{{"run", "processor time to search", "memory"}}
+	steps := [][]string{{"run", "step", "candidates", "pairs", "processor time", "memory"}}
+	untimed := [][]string{{"run"}}
 	var most int64
 	for _, run := range f.Runs {
-		if len(run.Steps) == 0 && flags.budget > 0 {
-			costs = append(costs, []string{run.Name, "1", "", "", "not timed: raise --budget"})
-		} else if len(run.Steps) == 0 {
-			costs = append(costs, []string{run.Name})
+		switch {
+		case flags.budget == 0:
+			untimed = append(untimed, []string{run.Name})
+		case run.Whole != nil:
+			most = max(most, run.Whole.Bytes)
+			wholes = append(wholes, wholeRow(run.Name, *run.Whole))
+		case len(run.Steps) == 0:
+			untimed = append(untimed, []string{run.Name, "not timed: raise --budget"})
 		}
 		for _, step := range run.Steps {
 			most = max(most, step.Bytes)
-			pairs := ""
-			if step.Pairs > 0 {
-				pairs = humanize.Comma(step.Pairs)
-			}
-			costs = append(costs, []string{
-				run.Name, commas(step.Number), commas(step.Candidates), pairs, roughly(step.Seconds),
-				humanize.IBytes(uint64(step.Bytes)),
-			})
+			steps = append(steps, stepRow(run.Name, step))
 		}
 	}
 	if most > 0 {
-		const format = "These are estimates from a sample of tasks. A step's time is shared among the threads, here %d."
+		const format = "These are estimates from a sample of tasks. The time is shared among the threads, here %d."
 		notes = append(notes, []string{fmt.Sprintf(format, flags.threads)})
 	}
+	if slices.ContainsFunc(f.Runs, func(run estimate.Run) bool { return run.Whole != nil && run.Whole.AtMost }) {
+		notes = append(notes, []string{`"Up to" is for searches that never stop early: raise --budget to see if they do.`})
+	}
 	if limit := flags.cacheBudget(); most > limit {
-		const format = "Only %s may be cached, so steps will take longer: raise --memory if you can."
+		const format = "Only %s may be cached, so steps may take longer: raise --memory if you can."
 		notes = append(notes, []string{fmt.Sprintf(format, humanize.IBytes(uint64(limit)))})
 	}
-	return costs, notes
+	onlyHeader := func(table [][]string) bool { return len(table) == 1 }
+	return slices.DeleteFunc([][][]string{wholes, steps, untimed}, onlyHeader), notes
+}
+
+func wholeRow(run string, whole estimate.Whole) []string {
+	bound := "about "
+	if whole.AtMost {
+		bound = "up to "
+	}
+	return []string{run, bound + roughly(whole.Seconds), humanize.IBytes(uint64(whole.Bytes))}
+}
+
+func stepRow(run string, step estimate.Step) []string {
+	pairs := ""
+	if step.Pairs > 0 {
+		pairs = humanize.Comma(step.Pairs)
+	}
+	return []string{
+		run, commas(step.Number), commas(step.Candidates), pairs, roughly(step.Seconds),
+		humanize.IBytes(uint64(step.Bytes)),
+	}
 }
 
 // roughly shows a time to two digits.

@@ -47,6 +47,16 @@ func TestCheckDescribesAJobAndWritesNothing(t *testing.T) {
 	}
 }
 
+func TestCheckTimesTheWholeOfANestedSearch(t *testing.T) {
+	plan := writeJob(t, 60, 4, twoViews+"\ndefaults: table\nstrategies: [sffs, dual-sffs, sbfs]")
+	for _, run := range checkJSON(t, plan, "--budget", "1m").Runs {
+		if run.Whole == nil || run.Whole.AtMost || run.Whole.Bytes == 0 || len(run.Steps) > 0 {
+			t.Errorf("got %+v and %+v, want the cost of the whole alone", run, run.Whole)
+		}
+	}
+	expectParts(t, tandem(t, "check", plan, "--budget", "1m").expect(t, 0).stdout, "processor time to search", " about ")
+}
+
 func TestCheckListsProblemsTogether(t *testing.T) {
 	plan := writeJob(t, 30, 2, "metrik: mrr\nstrategies: [sfs]\nviews: [{name: v, groups: [zz]}]")
 	tandem(t, "check", plan).expect(t, 2, "line 3", "line 4", "line 5")

@@ -1,4 +1,4 @@
-// Package estimate says what a step of each of a job's runs will cost, by timing a sample of its tasks.
+// Package estimate says what each of a job's runs, or a step of it, will cost, by timing a sample of its tasks.
 package estimate
 
 import (
@@ -22,6 +22,8 @@ type Run struct {
 	Name string `json:"name"`
 	// Steps has the first step and perhaps a later one. It lacks those that the budget was too short for.
 	Steps []Step `json:"steps"`
+	// Whole takes their place in a nested search, whose many steps are of several kinds.
+	Whole *Whole `json:"whole,omitempty"`
 }
 
 // A Step is a move and the first try at floating back, in each of the run's searches.
@@ -64,12 +66,19 @@ func (j Job) Runs(ctx context.Context, budget time.Duration) ([]Run, error) {
 	defer cancel()
 	var runs []Run
 	var failures []error
+	share := budget / time.Duration(len(j.Spec.Runs))
 	for _, run := range j.Spec.Runs {
-		steps, err := j.steps(limited, run, budget/time.Duration(len(j.Spec.Runs)))
+		found := Run{Name: run.Name, Steps: []Step{}}
+		var err error
+		if run.Nesting != nil {
+			found.Whole, err = j.whole(limited, run, share)
+		} else {
+			found.Steps, err = j.steps(limited, run, share)
+		}
 		if err != nil && limited.Err() == nil {
 			failures = append(failures, fmt.Errorf("%s: %w", run.Name, err))
 		}
-		runs = append(runs, Run{Name: run.Name, Steps: steps})
+		runs = append(runs, found)
 	}
 	return runs, errors.Join(append(failures, ctx.Err())...)
 }

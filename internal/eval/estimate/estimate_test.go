@@ -14,6 +14,7 @@ import (
 	"github.com/tandem-fs/tandem/internal/job"
 	"github.com/tandem-fs/tandem/internal/job/search"
 	"github.com/tandem-fs/tandem/internal/job/task"
+	"github.com/tandem-fs/tandem/internal/numeric/vote"
 	"github.com/tandem-fs/tandem/internal/sys/cache"
 )
 
@@ -136,5 +137,79 @@ func TestASlowTaskIsCutOffAndAFailureIsReported(t *testing.T) {
 	j.Runner = runner(func(context.Context, task.Task) error { return broken })
 	if _, err := j.Runs(t.Context(), time.Hour); !errors.Is(err, broken) {
 		t.Errorf("got %v, want the task's error", err)
+	}
+}
+
+// nestedJob has one searcher with a pool of 20, three folds and two trials. Its first so many groups help.
+// On its clock a fit takes a second for each fold that it trains on, whatever its groups.
+func nestedJob(t *testing.T, helpful int) estimate.Job {
+	j := pricedJob(t, search.SFFS, 1, 2)
+	j.Spec.Runs[0].Nesting = &search.Nesting{Pool: 20}
+	j.Spec.Rules = search.Rules{Pudil: true, Patience: 1, MaxGroups: 15}
+	j.Spec.Trials = slices.Repeat([]job.Trial{{Folds: 3, ValidationRows: 30}}, 2)
+	scorer := &scoringRunner{helpful: helpful}
+	j.Runner = scorer
+	j.Clock = func() time.Duration { return scorer.now }
+	return j
+}
+
+type scoringRunner struct {
+	runner
+	helpful int
+	now     time.Duration
+}
+
+func (r *scoringRunner) Run(_ context.Context, _ *job.Spec, _ blob.Store, _ *cache.Cache, k task.Task) (task.Result, error) {
+	ask := *k.Ask
+	var best []search.Move
+	for candidate := k.Range.From; candidate < k.Range.To; candidate++ {
+		move := search.Move{Groups: [2]int{ask.Sides[0].Moved(candidate), search.Nothing}}
+		for _, group := range ask.Sides[0].Groups(candidate) {
+			if group < r.helpful && !ask.Importance {
+				move.Score += vote.Unit
+			}
+		}
+		best = ask.Merge(best, move)
+	}
+	fits := k.Range.Len() * ask.Split.FrameCount()
+	if ask.Importance {
+		fits = 1
+	}
+	folds := ask.Split.Folds - 1 - min(ask.Split.Without, 1)
+	r.now += time.Duration(fits*folds) * time.Second
+	return task.Result{Best: best}, nil
+}
+
+func TestANestedSearchCostsAboutWhatItsTasksDo(t *testing.T) {
+	for _, helpful := range []int{1, 6, 40} {
+		j := nestedJob(t, helpful)
+		for trial := range j.Spec.Trials {
+			for s := j.Spec.NewSearch(j.Spec.Runs[0], trial); !s.Finished(); {
+				ask := s.Asks()[0]
+				result, _ := j.Runner.Run(t.Context(), nil, nil, nil, task.Task{Ask: &ask, Range: task.Candidates(ask)})
+				s = s.Tell(ask.ID(), search.Answer{Best: result.Best})
+			}
+		}
+		want := j.Clock().Seconds()
+		runs, err := j.Runs(t.Context(), time.Hour)
+		if err != nil {
+			t.Fatal(err)
+		}
+		// The estimate allows for floating, which never pays here.
+		if got := runs[0].Whole; got.AtMost || got.Seconds < want || got.Seconds > 1.6*want {
+			t.Errorf("with %d groups that help: got %+v, want about %v seconds", helpful, got, want)
+		}
+	}
+}
+
+func TestANestedSearchThatOutlastsTheBudgetIsTakenToItsLimit(t *testing.T) {
+	longest, err := nestedJob(t, 40).Runs(t.Context(), time.Hour)
+	if err != nil {
+		t.Fatal(err)
+	}
+	j, want := nestedJob(t, 1), longest[0].Whole.Seconds
+	got, err := estimate.WholeOf(j, t.Context(), j.Spec.Runs[0], 0)
+	if err != nil || !got.AtMost || math.Abs(got.Seconds-want) > want/10 {
+		t.Errorf("got %+v and %v, want up to about %v seconds", got, err, want)
 	}
 }

@@ -26,8 +26,13 @@ type sampler struct {
 	}
 	// cached is the most that a whole step was found to cache beside the data, by slot and side.
 	cached map[[2]int]int64
+	// best is the answer to the latest ask, among the candidates that were tried.
+	best []search.Move
 	// favourites are the groups that scored best so far.
 	favourites []int
+	// straight says that no try at floating back is to be added to a step.
+	straight bool
+	backward bool
 }
 
 func (j Job) newSampler(ctx context.Context, run job.Run, order groupOrder) *sampler {
@@ -39,7 +44,10 @@ func (j Job) newSampler(ctx context.Context, run job.Run, order groupOrder) *sam
 	default:
 		j.Clock = processor.Time
 	}
-	return &sampler{Job: j, ctx: ctx, memory: cache.New(j.Memory), order: order, cached: map[[2]int]int64{}}
+	return &sampler{
+		Job: j, ctx: ctx, memory: cache.New(j.Memory), order: order, cached: map[[2]int]int64{},
+		straight: run.Nesting != nil, backward: run.Method().Backward,
+	}
 }
 
 // A meteredStore adds up the bytes that are read.
@@ -194,11 +202,12 @@ func (s *sampler) fits(ask search.Ask, i int, budget time.Duration) (seconds flo
 		best = ask.Merge(best, result.Best...)
 		done += max(len(batch), 1)
 	}
+	s.best = best
 	for _, move := range best {
 		s.favourites = append(s.favourites, move.Groups[0])
 	}
 	candidates := max(len(moves), 1)
-	if !ask.Remove && len(moves) > 0 {
+	if !s.straight && !ask.Remove && len(moves) > 0 {
 		candidates += len(side.Base) // each is tried for removal
 	}
 	scale := float64(candidates-1) / float64(max(done-1, 1))
@@ -252,6 +261,7 @@ func (s *sampler) sweep(ask search.Ask) (opening, settled float64, err error) {
 	if err != nil {
 		return 0, 0, err
 	}
+	s.best = result.Best
 	_, opening, err = s.time(t)
 	if err != nil {
 		return 0, 0, err
