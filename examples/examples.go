@@ -5,5 +5,5 @@ import "embed"
 
 // Jobs has a folder for each job, with its plan, its data and a README.
 //
-//go:embed anchors digits hdag tumors
+//go:embed anchors digits hdag wine
 var Jobs embed.FS

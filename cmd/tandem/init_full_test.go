@@ -20,6 +20,7 @@ func TestClassicFilesGoFromInitToAResult(t *testing.T) {
 				args = append(args, filepath.Join(os.Getenv("TANDEM_TESTDATA"), "data", "classic", name))
 			}
 			tandem(t, args...).expect(t, 0)
+			writeFile(t, filepath.Dir(plan), "plan.yaml", readFile(t, plan)+"defaults: paper\n")
 			tandem(t, "check", plan, "--budget", "200ms").expect(t, 0)
 			tandem(t, "run", plan, "--out", beside(plan, "results")).expect(t, 0)
 			r, err := jobdir.LoadResult(beside(plan, "results"))

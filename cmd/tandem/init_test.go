@@ -65,7 +65,7 @@ func TestInitGuessesAPlanThatPassesCheck(t *testing.T) {
 			"column: set", "test: 0", "{text: note}", "{date: seen}", "{date: born, layout: DD/MM/YYYY}", `groups: ["lab_*"]`, "groups: [age]",
 		},
 		"gaps.csv":                 {"id: n", "similar_labels: merge", "unlabeled: drop  # no label in 15 rows"},
-		"rare.csv":                 {`groups: ["a[0-9]*"]`, "[sffs, dual-sffs]", "left to the defaults"},
+		"rare.csv":                 {`groups: ["a[0-9]*"]`, "strategies: [sffs]", "left to the defaults"},
 		"dna":                      {"path: dna\n", "# test: dna.t"},
 		"prices.csv --label price": {"target: price  # it holds 60 different numbers, so it is a number to predict"},
 		"prices.csv --target c":    {"target: c  # numbers from 0 to 4"},

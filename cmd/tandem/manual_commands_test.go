@@ -3,6 +3,7 @@
 package main_test
 
 import (
+	"flag"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -25,20 +26,45 @@ var runElsewhere = map[string]struct{ file, line string }{
 
 var (
 	// runHere are the programs that a page's shell blocks may start.
-	runHere = []string{"tandem", "head", "cmp", "kill"}
+	runHere = []string{"tandem", "cat", "head", "cmp", "kill"}
 	// looksLikeCommand tells a command in a sentence from a key, a flag or a file's name.
 	looksLikeCommand = regexp.MustCompile(`^(\.\S*/\S+$|[\w./-]+ )`)
 	trailingComment  = regexp.MustCompile(`\s+#.*`)
+	quotedLines      = regexp.MustCompile(`(?m)(^[^…\n].*\n)+`)
 )
 
-func TestTheReadmesCommandsRun(t *testing.T) {
-	dir := filepath.Dir(writeJob(t, 150, 6, ""))
-	must(t, os.Remove(filepath.Join(dir, "plan.yaml")))
-	writeFile(t, dir, "new.csv", readFile(t, dir, "table.csv"))
-	followPage(t, "README.md", dir)
+// To refresh the pages: go test -tags full ./cmd/tandem -run TheTutorialAndTheReadme -update
+var update = flag.Bool("update", false, "rewrite the output that the README and the tutorial show")
+
+func TestTheTutorialAndTheReadmeRun(t *testing.T) {
+	const job = "wine-cultivar.tandem"
+	tutorial, readme := t.TempDir(), filepath.Dir(writeJob(t, 30, 2, ""))
+	followPage(t, "docs/tutorial.md", tutorial)
+
+	// Both pages start with this job. Once it has finished, its command only prints the result again.
+	must(t, os.Rename(filepath.Join(tutorial, job), filepath.Join(readme, job)))
+	must(t, os.Remove(filepath.Join(readme, "plan.yaml")))
+	writeFile(t, readme, "new.csv", readFile(t, readme, "table.csv"))
+	followPage(t, "README.md", readme)
 }
 
-func TestTheTutorialsCommandsRun(t *testing.T) { followPage(t, "docs/tutorial.md", t.TempDir()) }
+// refreshed returns a text block as it should be. The block quotes paragraphs of some output, or some of their
+// lines, with a blank line or "…" between them. One that is not there gives way to the paragraph most like it.
+func refreshed(block, printed string) string {
+	paragraphs := strings.Split(strings.TrimSpace(printed), "\n\n")
+	return quotedLines.ReplaceAllStringFunc(block, func(quoted string) string {
+		if strings.Contains("\n"+printed, "\n"+quoted) {
+			return quoted
+		}
+		shared := func(paragraph string) int {
+			words := strings.Fields(paragraph)
+			lacking := func(word string) bool { return !slices.Contains(words, word) }
+			return len(slices.DeleteFunc(strings.Fields(quoted), lacking))
+		}
+		likest := slices.MaxFunc(paragraphs, func(a, b string) int { return shared(a) - shared(b) })
+		return strings.Trim(likest, "\n") + "\n"
+	})
+}
 
 // followPage does in dir what a reader would, block by block. A shell block is run, and a text block is held
 // to the output of the last one. A YAML block is saved under the name in its first line.
@@ -55,10 +81,10 @@ func followPage(t *testing.T, path, dir string) {
 			name, _, _ := strings.Cut(text, "\n")
 			writeFile(t, dir, strings.TrimPrefix(name, "# "), text)
 		case "text":
-			for part := range strings.SplitSeq(text, "…\n") {
-				if !strings.Contains("\n"+printed, "\n"+part) {
-					t.Errorf("%s shows\n%s\nbut the output is\n%s", path, part, printed)
-				}
+			if fresh := refreshed(text, printed); *update {
+				writeFile(t, checkout, path, strings.Replace(readPage(t, checkout, path), text, fresh, 1))
+			} else if fresh != text {
+				t.Errorf("%s shows\n%s\nbut the output is\n%s\nRun this test with -update.", path, text, printed)
 			}
 		default:
 			t.Errorf("%s has a block that this test cannot follow:\n%s", path, block[0])
@@ -118,5 +144,6 @@ func (r *reader) run(args ...string) string {
 	cmd := exec.CommandContext(r.t.Context(), args[0], args[1:]...)
 	cmd.Dir, cmd.Env = r.dir, r.env
 	r.t.Log(args[len(args)-1]) // so that a failure shows its block
-	return watch(r.t, cmd, func(string) {}).expect(r.t, 0).stdout
+	seen := watch(r.t, cmd, func(string) {}).expect(r.t, 0)
+	return seen.stderr + "\n" + seen.stdout
 }
