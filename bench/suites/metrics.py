@@ -46,6 +46,7 @@ def write_numbers(folder: Path) -> Plan:
         "split": {"column": "split"},
         "views": [{"name": view, "groups": [f"{view}.*"]} for view in VIEWS],
         "learners": ["ridge"],
+        "rivals": False,  # their fits would take longer than the search
     }
 
 
