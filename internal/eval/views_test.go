@@ -234,7 +234,7 @@ func (l *literal) weigh(here standing) standing {
 func (l *literal) search(perCost bool) standing {
 	views := len(l.run.Views)
 	here := standing{selected: make([][]int, views), parts: make([]int, views)}
-	if perCost {
+	if l.spec.MaxCost > 0 {
 		here.score = l.try(here, 0, search.Nothing).score
 	}
 	for options := l.additions(here); options != nil; options = l.additions(here) {

@@ -16,6 +16,9 @@ type Budgeted struct {
 	ByGain        Stored `json:"by_gain"`
 	ByGainPerCost Stored `json:"by_gain_per_cost"`
 	Prices        Prices `json:"prices"`
+	// Round holds answers back until all the open asks have one. So the searches keep pace, and share
+	// their asks until they part.
+	Round Poll `json:"round,omitempty"`
 }
 
 func startBudgeted(s Setup, start func(s Setup, perCost bool) Search) Search {
@@ -24,16 +27,26 @@ func startBudgeted(s Setup, start func(s Setup, perCost bool) Search) Search {
 
 func (Budgeted) kind() string { return "budgeted" }
 
-// Asks implements Search. The two searches share their asks until they part.
-func (b Budgeted) Asks() (asks []Ask) {
-	listed := map[ID]bool{}
+// round lists the open asks of both searches, each once.
+func (b Budgeted) round() (asks []Ask, ids []ID) {
 	for _, ask := range slices.Concat(b.ByGain.Asks(), b.ByGainPerCost.Asks()) {
-		if id := ask.ID(); !listed[id] {
-			listed[id] = true
+		if id := ask.ID(); !slices.Contains(ids, id) {
 			asks = append(asks, ask)
+			ids = append(ids, id)
 		}
 	}
-	return asks
+	return asks, ids
+}
+
+// Asks implements Search.
+func (b Budgeted) Asks() (open []Ask) {
+	asks, _ := b.round()
+	for i, ask := range asks {
+		if b.Round.reply(i).Best == nil {
+			open = append(open, ask)
+		}
+	}
+	return open
 }
 
 // Finished implements Search.
@@ -41,8 +54,20 @@ func (b Budgeted) Finished() bool { return b.ByGain.Finished() && b.ByGainPerCos
 
 // Tell implements Search.
 func (b Budgeted) Tell(id ID, answer Answer) Search {
-	b.ByGain = Stored{b.ByGain.Tell(id, answer)}
-	b.ByGainPerCost = Stored{b.ByGainPerCost.Tell(id, answer)}
+	_, ids := b.round()
+	at := slices.Index(ids, id)
+	if at < 0 || b.Round.reply(at).Best != nil {
+		return b
+	}
+	b.Round = b.Round.with(len(ids), at, Reply{Best: answer.Best})
+	if !b.Round.complete() {
+		return b
+	}
+	for i, reply := range b.Round {
+		b.ByGain = Stored{b.ByGain.Tell(ids[i], Answer{reply.Best})}
+		b.ByGainPerCost = Stored{b.ByGainPerCost.Tell(ids[i], Answer{reply.Best})}
+	}
+	b.Round = nil
 	return b
 }
 

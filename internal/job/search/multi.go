@@ -121,8 +121,8 @@ func (m Multi) questions() (questions []question) {
 		switch {
 		case len(q.Sides[0].Moves) > 0:
 			questions = append(questions, q)
-		case f.Walk.Phase == starting && view == here.Vote.Lead && (here.size() > 0 || m.PerCost):
-			questions = append(questions, q) // a gain per cost counts even from the model without features
+		case f.Walk.Phase == starting && view == here.Vote.Lead && (here.size() > 0 || f.Rules.MaxCost > 0):
+			questions = append(questions, q) // under a budget, even the first group has to gain
 		case f.Walk.Phase == weighing && len(here.Selected[view]) > 0 && len(q.Sides) == 2:
 			// As a blend of one, the view's model is cached with the others.
 			q.Sides[0] = blendOf(m.voter(view, 1))

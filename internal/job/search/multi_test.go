@@ -61,8 +61,8 @@ func (e electorate) answer(ask Ask) Answer {
 }
 
 // run answers the open asks in a random order, and passes the state through JSON now and then.
-func (e electorate) run(t *testing.T, s Search, r *rand.Rand) Search {
-	for told := 0; !s.Finished(); told++ {
+func (e electorate) run(t *testing.T, s Search, r *rand.Rand) (ended Search, told int) {
+	for ; !s.Finished(); told++ {
 		if told > 20_000 {
 			t.Fatalf("seed %d: the search goes round in circles", e.seed)
 		}
@@ -78,7 +78,7 @@ func (e electorate) run(t *testing.T, s Search, r *rand.Rand) Search {
 		}
 		s = restored.Search
 	}
-	return s
+	return s, told
 }
 
 // randomSetup has four groups in each view, and any of the rules.
@@ -111,12 +111,13 @@ func TestManyViewsAndBudgetsKeepTheRulesWhateverTheOrderOfAnswers(t *testing.T) 
 			start = startMulti
 		}
 		e := electorate{landscape{seed, 1 + r.Uint64N(9)}, 4 * max(views-1, 1)}
-		ended := e.run(t, start(setup), r)
+		ended, asked := e.run(t, start(setup), r)
+		again, askedAgain := e.run(t, start(setup), r)
 		got := ended.Outcome()
 		first, _ := json.Marshal(got)
-		second, _ := json.Marshal(e.run(t, start(setup), r).Outcome())
-		if !slices.Equal(first, second) {
-			t.Fatalf("seed %d: one order finds %s, and another %s", seed, first, second)
+		second, _ := json.Marshal(again.Outcome())
+		if !slices.Equal(first, second) || asked != askedAgain {
+			t.Fatalf("seed %d: one order finds %s in %d asks, and another %s in %d", seed, first, asked, second, askedAgain)
 		}
 		for _, walk := range walksOf(ended) {
 			for _, selected := range walk.Selections() {

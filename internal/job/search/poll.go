@@ -28,6 +28,14 @@ func (p Poll) reply(i int) Reply {
 	return p[i]
 }
 
+// with returns a copy of a poll of so many questions, with one reply changed.
+func (p Poll) with(questions, i int, reply Reply) Poll {
+	next := make(Poll, questions)
+	copy(next, p)
+	next[i] = reply
+	return next
+}
+
 func (p Poll) complete() bool {
 	return p != nil && !slices.ContainsFunc(p, func(r Reply) bool { return r.Best == nil })
 }
@@ -47,10 +55,7 @@ func (p Poll) tell(space Space, questions []question, id ID, answer Answer) Poll
 	for i, q := range questions {
 		reply, view := p.reply(i), space.Views[q.view]
 		if reply.Best == nil && q.open(view, reply.Shortlist).ID() == id {
-			next := make(Poll, len(questions))
-			copy(next, p)
-			next[i] = q.advance(view, reply.Shortlist, answer)
-			return next
+			return p.with(len(questions), i, q.advance(view, reply.Shortlist, answer))
 		}
 	}
 	return p

@@ -20,9 +20,7 @@ func startForward(s Setup) Search {
 
 func startPriced(s Setup, perCost bool) Search {
 	p := Priced{Path: NewFloating(s.Space, s.Rules), PerCost: perCost}
-	if perCost { // the first gain counts from the score of the model without features
-		p.Path.Walk.Phase = starting
-	}
+	p.Path.Walk.Phase = starting // the first gain counts from the score of the model without features
 	return guided(p.settle())
 }
 
