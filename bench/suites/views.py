@@ -36,22 +36,20 @@ class Table:
         return {"data": data, "split": self.split, **COMMON, **rest}
 
 
-TABLES = [
-    Table(
-        "mfeat",
-        ("mfeat", "mfeat.csv.gz"),
-        {"label": "digit", "exclude": ["split"]},
-        ("fac", "fou", "kar", "mor", "pix", "zer"),
-        {"test_folds": 5, "validation": 0.25},
-    ),
-    Table(
-        "breast",
-        ("tables", "classes", "breast.csv.gz"),
-        {"label": "target"},
-        ("mirna", "mrna", "protein"),
-        {"test_folds": 5, "repeats": 3, "validation_folds": 5},
-    ),
-]
+MFEAT = Table(
+    "mfeat",
+    ("mfeat", "mfeat.csv.gz"),
+    {"label": "digit", "exclude": ["split"]},
+    ("fac", "fou", "kar", "mor", "pix", "zer"),
+    {"test_folds": 5, "validation": 0.25},
+)
+BREAST = Table(
+    "breast",
+    ("tables", "classes", "breast.csv.gz"),
+    {"label": "target"},
+    ("mirna", "mrna", "protein"),
+    {"test_folds": 5, "repeats": 3, "validation_folds": 5},
+)
 
 # Each view of a question is one group. The kernel reads the graph, and the linear learner the other two.
 TREC_VIEWS = {
@@ -181,10 +179,10 @@ def trec_test(bench: Bench, label: str) -> Row:
 
 
 def measure(bench: Bench) -> Iterator[Row]:
-    for table in TABLES:
+    for table in (MFEAT, BREAST):
         for learner in LEARNERS:
             yield whole_views(bench, table, learner)
-        yield selected_columns(bench, table)
+    yield selected_columns(bench, BREAST)
     for label in ("coarse", "fine"):
         yield trec_folds(bench, label)
         yield trec_test(bench, label)
