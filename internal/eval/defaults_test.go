@@ -98,6 +98,9 @@ func TestATimeBudgetEndsADefaultJobWithTheBestSoFar(t *testing.T) {
 		if run.Stopped != "time" || !slices.Equal(run.Selected, want) {
 			t.Errorf("after %d answers: stopped is %q with %v, want %v", answers, run.Stopped, run.Selected, want)
 		}
+		if run.Choice.Size != len(want) {
+			t.Errorf("after %d answers: the choice has the size %d, want %d", answers, run.Choice.Size, len(want))
+		}
 		if accuracy := run.Test.Of(metric.Accuracy); len(want) > 0 && accuracy < 0.7 {
 			t.Errorf("after %d answers: the test accuracy is %v", answers, accuracy)
 		}

@@ -126,6 +126,7 @@ func (n Nested) Outcome() Outcome {
 			best.Choice = &Choice{Contender: Contender{Learner: n.learnerOf(searcher)}}
 		}
 	}
+	best.Choice.Size = best.size()
 	return best
 }
 
