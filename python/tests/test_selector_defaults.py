@@ -14,6 +14,7 @@ from sklearn.feature_selection import SelectKBest
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
+from sklearn.utils.estimator_checks import check_fit2d_1sample
 
 from tandem import InputError, Selector
 
@@ -59,6 +60,10 @@ def test_a_number_taken_for_classes_is_refused_with_the_fix():
         Selector().fit(X, AMOUNT)
     with pytest.raises(InputError, match='measurement: give metric="rmse"'):
         Selector().fit(X, (100 * AMOUNT).round())
+
+
+def test_a_regression_on_one_row_is_refused_in_scikit_learns_words():
+    check_fit2d_1sample("Selector", Selector(metric="rmse"))
 
 
 @pytest.mark.parametrize("form", [np.asarray, sparse.csr_array, pd.DataFrame])

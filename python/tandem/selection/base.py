@@ -124,6 +124,8 @@ class Base(ClassifierMixin, SelectorMixin, BaseEstimator):  # type: ignore[misc]
         if self._regresses():
             targets = column_or_1d(y, dtype=np.float64, warn=True)
             assert_all_finite(targets, input_name="y")
+            if len(targets) == 1:
+                raise ValueError("y has 1 sample, and a regressor needs more")
             labels = Labels.of_numbers(len(targets))
         else:
             _refuse_fractions(y)
