@@ -13,7 +13,7 @@ import (
 // Load fills in the defaults, and FitTo those that depend on the table.
 type Plan struct {
 	Name       string             `yaml:"name" doc:"The job's name. It defaults to the plan's, without the extension."`
-	Defaults string `yaml:"defaults" oneof:"set of defaults" doc:"Whether the keys left out fit the table, or are as in Figueroa et al. 2018. It is paper if the plan names only that paper's learners."`
+	Defaults   string             `yaml:"defaults" oneof:"set of defaults" doc:"Whether the keys left out fit the table, or are as in Figueroa et al. 2018. It is paper if the plan names only that paper's learners."`
 	Data       Data               `yaml:"data" doc:"The table, how to read it, and the columns that are not features."`
 	Split      Split              `yaml:"split" doc:"Which rows train, which validate and which are held out for the test figures."`
 	Features   []Feature          `yaml:"features" doc:"Entries that turn raw columns, such as texts and dates, into those to select from."`
@@ -30,7 +30,7 @@ type Plan struct {
 	Seed       uint64             `yaml:"seed" doc:"The seed of every random choice."`
 
 	file  string
-	text []byte
+	text  []byte
 	lines map[string]int // by key
 	// broken marks the keys that could not be decoded and, once it is loaded, those that were refused.
 	broken map[string]bool
@@ -90,16 +90,16 @@ type Learner struct {
 
 // Search varies the searches. A limit of 0 is none.
 type Search struct {
-	MaxSteps  int      `yaml:"max_steps" doc:"The most forward steps."`
-	MaxGroups int      `yaml:"max_groups" doc:"The most groups selected, kept ones included."`
-	MaxCost   float64  `yaml:"max_cost" doc:"The most that the selected groups may cost together, kept ones included."`
-	MinGroups int      `yaml:"min_groups" doc:"The fewest groups that sbfs leaves."`
-	Keep      []string `yaml:"keep" doc:"Patterns for the groups that are always selected."`
-	MinGain   float64  `yaml:"min_gain" doc:"By how much a larger selection must improve the metric."`
-	Patience  int      `yaml:"patience" doc:"How many steps in a row may fail to improve on the best selection."`
-	Floating  string   `yaml:"floating" oneof:"floating rule" doc:"How the search floats. All but figueroa, the paper's rule, visit every size."`
-	Size string `yaml:"size" oneof:"rule for the size" doc:"Whether rows that the search did not see choose how many groups to keep, or the search's own best score does."`
-	Learners []Learner `yaml:"learners" doc:"Cheap learners that search in place of the runs' own. Rows that they did not see choose among their selections."`
+	MaxSteps  int       `yaml:"max_steps" doc:"The most forward steps."`
+	MaxGroups int       `yaml:"max_groups" doc:"The most groups selected, kept ones included."`
+	MaxCost   float64   `yaml:"max_cost" doc:"The most that the selected groups may cost together, kept ones included."`
+	MinGroups int       `yaml:"min_groups" doc:"The fewest groups that sbfs leaves."`
+	Keep      []string  `yaml:"keep" doc:"Patterns for the groups that are always selected."`
+	MinGain   float64   `yaml:"min_gain" doc:"By how much a larger selection must improve the metric."`
+	Patience  int       `yaml:"patience" doc:"How many steps in a row may fail to improve on the best selection."`
+	Floating  string    `yaml:"floating" oneof:"floating rule" doc:"How the search floats. All but figueroa, the paper's rule, visit every size."`
+	Size      string    `yaml:"size" oneof:"rule for the size" doc:"Whether rows that the search did not see choose how many groups to keep, or the search's own best score does."`
+	Learners  []Learner `yaml:"learners" doc:"Cheap learners that search in place of the runs' own. Rows that they did not see choose among their selections."`
 	// Pool is nil if the plan leaves it out.
 	Pool *int `yaml:"pool" doc:"How many groups the search chooses from: those that matter most to a model of all. 0 is all of them."`
 	// Shortlist is nil if the plan leaves it to each learner.
