@@ -152,10 +152,22 @@ func (d watchdog) overrun(waited, expected time.Duration) error {
 		return nil
 	case d.Budget > 0 && d.Stage == learn.Finishing && waited >= max(budget, finalFactor*expected):
 		return stopped(", longer than the whole search.time_budget" + advice)
-	case waited >= longestTimeout, expected > 0 && waited >= max(shortestTimeout, hungFactor*expected):
+	case waited >= d.hungTime(expected):
 		return stopped(comparison(expected) + advice)
 	}
 	return nil
+}
+
+// hungTime is how long a call may run when neither a timeout nor a budget says.
+func (d watchdog) hungTime(expected time.Duration) time.Duration {
+	if expected == 0 {
+		return longestTimeout
+	}
+	longest := longestTimeout
+	if d.Stage != learn.Comparing { // a run cannot do without this call, and its like have been slow too
+		longest = max(longest, finalFactor*expected)
+	}
+	return min(max(shortestTimeout, hungFactor*expected), longest)
 }
 
 func (d watchdog) warningTime(expected time.Duration) time.Duration {

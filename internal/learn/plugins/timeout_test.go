@@ -59,6 +59,17 @@ func TestHungCallsAreToldFromSlowOnes(t *testing.T) {
 		"far wider":           {other: otherCall{workload{"fit", 1, false}, second / 10}, takes: 50 * minute},
 		"a timeout is given":  {other: otherCall{aFit, quick}, timeout: 3 * time.Hour, takes: 2 * time.Hour, warned: minute},
 
+		"a final model after fits of nearly an hour": {
+			other: otherCall{aFit, 50 * minute}, stage: learn.Finishing, takes: 70 * minute, warned: minute,
+		},
+		"a hang after fits of nearly an hour": {
+			other: otherCall{aFit, 50 * minute}, takes: forever, warned: minute, stopped: 200 * minute,
+		},
+		"a baseline after fits of nearly an hour": {
+			other: otherCall{aFit, 50 * minute}, stage: learn.Comparing, takes: forever, warned: time.Hour,
+			stopped: time.Hour,
+		},
+
 		"a search is left to the coordinator": {budget: 20 * second, takes: minute, warned: 10 * second},
 		"a final model that hangs": {
 			budget: 20 * second, stage: learn.Finishing, takes: forever, warned: 10 * second, stopped: 20 * second,
