@@ -27,7 +27,7 @@ import (
 )
 
 // newSearchCommand returns the command behind Python's sequential selectors. It is hidden, since it may change
-// with the package: python/tandem/selection/search.py is its other end.
+// with the package: python/tandem/selection/sequential/search.py is its other end.
 func newSearchCommand() *cobra.Command {
 	var threads int
 	here := &cobra.Command{
@@ -69,7 +69,7 @@ func searchHere(ctx context.Context, c *caller, threads int) error {
 			return err
 		}
 		s = s.Tell(ask.ID(), search.Answer{Best: best})
-		if err := c.announce(s.Outcome()); err != nil {
+		if err := c.announce(s.Outcome(), spec.Runs[0]); err != nil {
 			return err
 		}
 	}
@@ -99,7 +99,7 @@ func searchOnCluster(ctx context.Context, c *caller, r remote, id string) error 
 		return err
 	}
 	status, err = follow(ctx, r.Client, id, func(status job.Status, _ time.Time) error {
-		if err := c.announce(status.Runs[0].Search.Outcome()); err != nil {
+		if err := c.announce(status.Runs[0].Search.Outcome(), spec.Runs[0]); err != nil {
 			return err
 		}
 		return c.out.Encode(message{Waiting: status.Waiting}) // which fails once the caller is gone
@@ -165,8 +165,14 @@ func (c *caller) score(_ context.Context, subsets [][]int) ([]float64, error) {
 	return scores, nil
 }
 
-func (c *caller) announce(outcome search.Outcome) error {
-	for _, record := range outcome.Sizes {
+// announce tells the caller of the subsets that are new to it, in the order in which the search reached their sizes.
+// A cluster may have taken many steps since the last call.
+func (c *caller) announce(outcome search.Outcome, run job.Run) error {
+	records := slices.Clone(outcome.Sizes)
+	if run.Strategy == search.SBFS {
+		slices.Reverse(records)
+	}
+	for _, record := range records {
 		if score, known := c.announced[record.Size]; known && score == record.Score {
 			continue
 		}
