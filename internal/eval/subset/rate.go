@@ -40,7 +40,7 @@ func (e Evaluator) rate(ctx context.Context, ratings []float64, ask search.Ask, 
 
 func rateRange(ctx context.Context, ratings []float64, data *fit.Data, ask search.Ask, first int) error {
 	side, folds := ask.Sides[0], newFolds(data, ask.Split)
-	spread, err := newSpread(ctx, data, side.Base)
+	collinear, err := findCollinear(ctx, data, ask, first, len(ratings))
 	if err != nil {
 		return err
 	}
@@ -50,15 +50,7 @@ func rateRange(ctx context.Context, ratings []float64, data *fit.Data, ask searc
 	}
 	predictions := make([]float64, predictor.ProbabilityCount())
 	for i := range ratings {
-		added := search.Nothing
-		if !ask.Remove {
-			added = side.Moved(first + i)
-		}
-		collinear, err := spread.isCollinear(ctx, added)
-		if err != nil {
-			return err
-		}
-		if collinear {
+		if collinear[i] {
 			continue
 		}
 		if failure := predictor.Probabilities(ctx, predictions, side.Groups(first+i)); failure != nil {

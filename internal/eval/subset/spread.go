@@ -10,52 +10,72 @@ import (
 	"github.com/tandem-fs/tandem/internal/numeric/dense"
 )
 
-// A spread finds collinear columns by Gram–Schmidt, after taking out each class's mean. A model without a penalty
-// is not unique on those, so a twin says nothing of it.
+// findCollinear reports, for each of some candidates, whether its columns are collinear among the training rows of
+// any fold. A model without a penalty is not unique on those, so a twin says nothing of it.
+func findCollinear(ctx context.Context, data *fit.Data, ask search.Ask, first, count int) ([]bool, error) {
+	found := make([]bool, count)
+	twin, side := data.Spec.Scorer.Twin, ask.Sides[0]
+	if twin == nil || twin.LeastResidual == 0 {
+		return found, nil
+	}
+	for _, frame := range ask.Split.Frames() {
+		s := newSpread(data, frame.Train, twin.LeastResidual)
+		basis, collinear, err := s.extend(ctx, nil, data.ColumnsOf(side.Base))
+		if err != nil || collinear {
+			return slices.Repeat([]bool{true}, count), err
+		}
+		for i := range found {
+			if found[i] || ask.Remove || side.Moved(first+i) == search.Nothing {
+				continue
+			}
+			_, found[i], err = s.extend(ctx, basis, data.Spec.Groups[side.Moved(first+i)].Columns)
+			if err != nil {
+				return nil, err
+			}
+		}
+	}
+	return found, nil
+}
+
+// A spread finds the columns that are collinear in some rows by Gram–Schmidt, after taking out each class's mean.
 type spread struct {
 	data *fit.Data
-	// least is job.Twin.LeastResidual, and 0 if collinear columns do no harm.
-	least float64
-	// room is how many columns the fewest training rows can tell apart.
-	room      int
-	basis     [][]float64
-	collinear bool // the base itself
+	// least is job.Twin.LeastResidual.
+	least  float64
+	rows   []int
+	labels []int32
+	// counts has the rows of each class.
+	counts []float64
 }
 
-func newSpread(ctx context.Context, data *fit.Data, base []int) (*spread, error) {
-	s := &spread{data: data, room: data.Spec.Trials[0].TrainRows - data.Classes() - 1}
-	if twin := data.Spec.Scorer.Twin; twin != nil {
-		s.least = twin.LeastResidual
+func newSpread(data *fit.Data, rows search.Rows, least float64) *spread {
+	s := &spread{data: data, least: least, counts: make([]float64, data.Classes())}
+	for row, part := range data.Rows.Partitions[rows.Partition] {
+		if rows.HasPart(int(part)) {
+			label := data.Rows.Labels[row]
+			s.rows = append(s.rows, row)
+			s.labels = append(s.labels, label)
+			s.counts[label]++
+		}
 	}
-	if s.least == 0 {
-		return s, nil
-	}
-	var err error
-	s.basis, s.collinear, err = s.extend(ctx, data.ColumnsOf(base))
-	return s, err
+	return s
 }
 
-// isCollinear reports whether the base is, with a group added that may be search.Nothing.
-func (s *spread) isCollinear(ctx context.Context, group int) (bool, error) {
-	if s.least == 0 || s.collinear || group == search.Nothing {
-		return s.collinear, nil
-	}
-	_, collinear, err := s.extend(ctx, s.data.Spec.Groups[group].Columns)
-	return collinear, err
-}
-
-// extend returns the orthonormal basis with some more columns, unless one of them is collinear.
-func (s *spread) extend(ctx context.Context, columns []int) (basis [][]float64, collinear bool, err error) {
-	if len(s.basis)+len(columns) > s.room {
+// extend returns an orthonormal basis with some more columns, unless one of them is collinear.
+func (s *spread) extend(ctx context.Context, basis [][]float64, columns []int) (_ [][]float64, collinear bool, _ error) {
+	if room := len(s.rows) - len(s.counts) - 1; len(basis)+len(columns) > room {
 		return nil, true, nil
 	}
-	basis = slices.Clip(s.basis)
+	basis = slices.Clip(basis)
 	for _, index := range columns {
 		column, err := s.data.Column(ctx, index)
 		if err != nil {
 			return nil, false, err
 		}
-		residual := slices.Clone(column.Dense())
+		values, residual := column.Dense(), make([]float64, len(s.rows))
+		for i, row := range s.rows {
+			residual[i] = values[row]
+		}
 		size := norm(residual)
 		s.centre(residual)
 		deviation := norm(residual)
@@ -76,16 +96,14 @@ func (s *spread) extend(ctx context.Context, columns []int) (basis [][]float64, 
 }
 
 func (s *spread) centre(values []float64) {
-	labels := s.data.Rows.Labels
-	means, counts := make([]float64, s.data.Classes()), make([]float64, s.data.Classes())
-	for row, label := range labels {
+	means := make([]float64, len(s.counts))
+	for row, label := range s.labels {
 		means[label] += values[row]
-		counts[label]++
 	}
-	for class, count := range counts {
+	for class, count := range s.counts {
 		means[class] /= count
 	}
-	for row, label := range labels {
+	for row, label := range s.labels {
 		values[row] -= means[label]
 	}
 }

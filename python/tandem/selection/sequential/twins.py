@@ -47,6 +47,7 @@ _ROUNDING = 1e-6
 _ROUNDING_OF_FLOAT32 = 1e-3
 _WARM_START = 3e-3  # the built-in logistic regression only takes a few steps from the selection's model
 _LEAST_RESIDUAL = 1e-3
+_LEAST_PENALTY = 1e-8  # as a share of a column's sum of squares
 
 
 @dataclass(frozen=True)
@@ -162,7 +163,7 @@ def _is_scaled_alike(table: Table, model: Any, scaled: bool) -> bool:
     return all((2 * nonzero[train].sum(axis=0) >= len(train)).all() for train, _ in table.splits)
 
 
-def _is_positive(value: Any) -> bool:
+def is_positive(value: Any) -> bool:
     return isinstance(value, Real) and 0 < float(value) < np.inf
 
 
@@ -175,8 +176,12 @@ def _least_squares(case: _Case) -> Twin | None:
 
 
 def _ridge(case: _Case) -> Twin | None:
-    is_direct = case.model.solver in ("auto", "cholesky", "svd")
-    return Twin("ridge", {"penalty": float(case.model.alpha)}) if is_direct and _is_positive(case.model.alpha) else None
+    if case.model.solver not in ("auto", "cholesky", "svd") or not is_positive(case.model.alpha):
+        return None
+    penalty = float(case.model.alpha)
+    squares = len(case.table.y) * (1 if case.scaled else case.table.x.var(axis=0).max())
+    is_lost_in_rounding = penalty < _LEAST_PENALTY * squares  # and so no cure for collinear columns
+    return Twin("ridge", {"penalty": penalty}, least_residual=_LEAST_RESIDUAL if is_lost_in_rounding else 0)
 
 
 def _lda(_: _Case) -> Twin:
@@ -184,7 +189,7 @@ def _lda(_: _Case) -> Twin:
 
 
 def _logistic(case: _Case) -> Twin | None:
-    if case.model.solver not in ("lbfgs", "newton-cg", "newton-cholesky") or not _is_positive(case.model.C):
+    if case.model.solver not in ("lbfgs", "newton-cg", "newton-cholesky") or not is_positive(case.model.C):
         return None
     margin, widest = 3, 0.1
     slack = max(_WARM_START, margin * _solver_error(case))
@@ -232,12 +237,12 @@ def _may_tie(x: NDArray[np.float64]) -> bool:
 
 def _gaussian(case: _Case) -> Twin | None:
     smoothing = case.model.var_smoothing
-    return Twin("gaussian-nb", {"smoothing": float(smoothing)}) if _is_positive(smoothing) else None
+    return Twin("gaussian-nb", {"smoothing": float(smoothing)}) if is_positive(smoothing) else None
 
 
 def _counts(case: _Case) -> Twin | None:
     is_multinomial = type(case.model) is MultinomialNB
-    if case.scaled or not _is_positive(case.model.alpha) or is_multinomial and (case.table.values < 0).any():
+    if case.scaled or not is_positive(case.model.alpha) or is_multinomial and (case.table.values < 0).any():
         return None
     return Twin("multinomial-nb" if is_multinomial else "bernoulli-nb", {"smoothing": float(case.model.alpha)})
 
