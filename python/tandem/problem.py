@@ -41,7 +41,7 @@ class Problem:
         return sorted(column for group in subset for column in self.members[group])
 
     def scores(self, subset: Subset) -> Scores:
-        """Returns the score of each fold, as cross_val_score does. If all fail, it raises what the first did."""
+        """Returns the score of each fold, as cross_val_score does."""
         x = self.x[:, self.columns(subset)]
         with sklearn.config_context(**self.config):
             if self.splits is None:
@@ -49,8 +49,13 @@ class Problem:
                 return np.array([self.scorer(self.estimator, x, self.y)], np.float64)
             if (scores := self._quick_scores(x, self.splits)) is not None:
                 return scores
-            scores = self._plain_scores(x, error_score=np.nan)
-            return self._plain_scores(x, error_score="raise") if np.isnan(scores).all() else scores
+            return self._plain_scores(x, error_score=np.nan)
+
+    def raise_failure(self, subset: Subset) -> None:
+        """Raises the error that left a subset without a score, if there was one."""
+        if self.splits is not None:
+            with sklearn.config_context(**self.config):
+                self._plain_scores(self.x[:, self.columns(subset)], error_score="raise")
 
     def mean(self, scores: Scores) -> float:
         missing = np.isnan(scores)

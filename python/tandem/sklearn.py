@@ -38,6 +38,7 @@ class SequentialFeatureSelector(Searching, feature_selection.SequentialFeatureSe
         checkpoint: str | Path | None = None,
         twin: bool = True,
         cluster: str | None = None,
+        fit_timeout: float | None = None,
     ) -> None:
         super().__init__(
             estimator,
@@ -53,6 +54,7 @@ class SequentialFeatureSelector(Searching, feature_selection.SequentialFeatureSe
         self.checkpoint = checkpoint
         self.twin = twin
         self.cluster = cluster
+        self.fit_timeout = fit_timeout
 
     def fit(self, X: Any, y: Any = None, **params: Any) -> Self:
         """Selects. The parameters go to the estimator, the scorer and the splitter, by metadata routing."""

@@ -1,12 +1,17 @@
 """Following, stopping and resuming a fit, and running it on a cluster."""
 
 import contextlib
+import functools
 import json
 import os
+import queue
 import signal
 import socket
 import subprocess
 import sys
+import time
+import types
+import warnings
 from pathlib import Path
 
 import numpy as np
@@ -15,6 +20,7 @@ from sklearn.datasets import make_regression
 from sklearn.linear_model import Ridge
 from sklearn.metrics import r2_score
 
+import tandem.sklearn
 from tandem import SequentialFeatureSelector, TandemError
 from tandem.selection.sequential.digest import digest
 
@@ -76,6 +82,53 @@ def test_a_digest_follows_code_and_what_it_reads():
     source = "k = 1\nclass A:\n  c = 2\n  def f(self): return super().f() + k + 3 in {'a', 'b'}"
     assert defined(source) == defined("\n" + source)
     assert len({defined(source), *(defined(source.replace(digit, "9")) for digit in "123")}) == 4
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "class A:\n  c = np.array([1])",
+        "class A:\n  c = Ridge(1)",
+        "class A:\n  def f(self): return own.g()\ndef g(): return 1",
+        "class A:\n  def f(self): return g()\n@functools.cache\ndef g(): return 1",
+    ],
+)
+def test_a_digest_follows_the_users_own_package_though_its_version_stays(source, monkeypatch):
+    def defined(source):
+        own = types.ModuleType("own")
+        monkeypatch.setitem(sys.modules, "own", own)
+        vars(own).update(__version__="1", np=np, Ridge=Ridge, functools=functools, own=own)
+        exec(source, vars(own))
+        return digest(own.A())
+
+    assert defined(source) == defined(source) != defined(source.replace("1", "2"))
+
+
+def test_a_fold_that_failed_is_tried_again_on_resuming(tmp_path, monkeypatch):
+    def score(model, x, y):
+        if os.getenv("SHORT_OF_MEMORY") and y[0] == Y[0]:
+            raise MemoryError
+        return model.score(x, y)
+
+    selector = SequentialFeatureSelector(Ridge(), cv=2, scoring=score, checkpoint=tmp_path)
+    with monkeypatch.context() as patch, pytest.warns(UserWarning, match="Scoring failed"):
+        patch.setenv("SHORT_OF_MEMORY", "yes")
+        selector.fit(X, Y)
+    assert np.isfinite(selector.fit(X, Y).subsets_[1]["cv_scores"]).all()
+
+
+def test_the_columns_of_a_fit_that_hangs_are_named(monkeypatch):
+    monkeypatch.setattr("tandem.selection.sequential.scoring._WARN_AFTER", 0)
+    said = queue.SimpleQueue()
+
+    def hang_until_named(model, x, y):
+        while x[0, 0] == X[0, 2] and "columns [2] has taken" not in said.get(timeout=60):
+            pass
+        return 0
+
+    with warnings.catch_warnings(action="always"):
+        warnings.showwarning = lambda message, *_: said.put(str(message))
+        SequentialFeatureSelector(Ridge(), cv=0, scoring=hang_until_named).fit(X[:, :3], Y)
 
 
 def interrupted_after(calls):
@@ -155,5 +208,11 @@ def test_a_cluster_takes_a_pickle_only_if_its_operator_allows_it(program, tmp_pa
         assert not list(marks.iterdir())
         with worker("--allow-pickles"):
             np.testing.assert_equal(fit(scoring=score, cluster=address).subsets_, fit().subsets_)
-            np.testing.assert_equal(fit(cluster=address).subsets_, fit().subsets_)
+            np.testing.assert_equal(fit(cluster=address, fit_timeout=600).subsets_, fit().subsets_)
+            backward = tandem.sklearn.SequentialFeatureSelector(Ridge(), direction="backward", cv=2)
+            wanted = list(backward.fit(X, Y).support_)
+            for _ in range(2):  # the second fit finds the job finished, and hears of all its steps at once
+                assert list(backward.set_params(cluster=address).fit(X, Y).support_) == wanted
+            with pytest.raises(TandemError, match="overran its fit_timeout"):
+                fit(scoring=lambda *_: time.sleep(60), cluster=address, fit_timeout=0.1)
     assert {mark.name for mark in marks.iterdir()} - {str(os.getpid())}

@@ -244,6 +244,8 @@ def test_the_twin_of_scikit_learns_selector_works_under_a_grid_search():
         ({"tol": "1"}, "tol"),
         ({"shortlist": 0}, "shortlist"),
         ({"cluster": "127.0.0.1:1", "n_jobs": 3}, "n_jobs"),
+        ({"fit_timeout": 60}, "needs a cluster"),
+        ({"cluster": "127.0.0.1:1", "fit_timeout": 0}, "seconds above 0"),
     ],
 )
 @pytest.mark.filterwarnings("ignore")

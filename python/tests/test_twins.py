@@ -86,6 +86,27 @@ def test_nearly_collinear_columns_are_left_to_scikit_learn(estimator, scored):
     assert scored.count((0, 3)) == scored.count((0, 4)) == 2
 
 
+def test_columns_that_are_equal_in_the_training_rows_alone_are_left_to_scikit_learn(scored):
+    y = X[:, 0] + 0.5 * X[:, 9]
+    x = np.column_stack([X[:, 0], 100 * X[:, 0], y + 0.4 * X[:, 1]])
+    x[100:, 0] = X[100:, 2]  # scikit-learn leans on the larger column, which is still right in these rows
+    cv = [(np.arange(100), np.arange(100, 200))]
+    fast, _ = assert_changes_nothing(LinearRegression(), x, y, scored, fixed_features=(0,), cv=cv)
+    assert (fast.twin_, fast.k_feature_idx_) == ("ridge", (0, 1))
+
+
+def test_a_penalty_that_is_lost_in_rounding_counts_as_none(scored):
+    x = 1e8 * (X[:, :1] + 1e-7 * X[:, 1:])
+    fast, share = assert_changes_nothing(Ridge(), x, NUMBERS, scored, fixed_features=(0,))
+    assert (fast.twin_, share) == ("ridge", 1)
+
+
+def test_a_candidate_that_the_scorer_fails_on_comes_last(scored):
+    x = np.column_stack([np.ones(200), X[:, 3:5]])  # GaussianNB makes NaN of a constant column alone
+    fast, _ = assert_changes_nothing(GaussianNB(), x, CLASSES, scored, scoring="roc_auc")
+    assert fast.k_feature_idx_ == (1, 2)
+
+
 @pytest.mark.parametrize(
     "estimator, x, params",
     [

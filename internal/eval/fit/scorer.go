@@ -23,10 +23,10 @@ func (f *Fitter) AskScorer(ctx context.Context, subsets [][]int) ([]float64, err
 	if err != nil {
 		return nil, err
 	}
-	plugin := f.Spec.Learners[job.ScoringLearner].Plugin
+	l := f.Spec.Learners[job.ScoringLearner]
 	scores := make([]float64, len(subsets))
 	for i, groups := range subsets {
-		scores[i], err = scorers.Score(f.watched(ctx, job.ScoringLearner, groups), plugin, problem, groups)
+		scores[i], err = scorers.Score(f.watched(ctx, job.ScoringLearner, groups), l.Plugin, l.Params, problem, groups)
 		if err != nil {
 			return nil, f.explain(err, job.ScoringLearner, groups)
 		}

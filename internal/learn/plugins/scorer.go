@@ -12,7 +12,13 @@ import (
 )
 
 // Score implements learn.Scorers.
-func (h *Host) Score(ctx context.Context, name string, problem learn.Problem, groups []int) (float64, error) {
+func (h *Host) Score(
+	ctx context.Context, name string, params map[string]any, problem learn.Problem, groups []int,
+) (float64, error) {
+	timeout, err := parseTimeout(params[timeoutParam])
+	if err != nil {
+		return 0, err
+	}
 	pool, err := h.pool(name)
 	if err != nil {
 		return 0, err
@@ -24,7 +30,7 @@ func (h *Host) Score(ctx context.Context, name string, problem learn.Problem, gr
 	}
 	var response *protocol.ScoreResponse
 	ask := func(p *process.Process) error {
-		return timed(ctx, 0, workload{kind: "score", size: len(groups)}, func(ctx context.Context) (err error) {
+		return timed(ctx, timeout, workload{kind: "score", size: len(groups)}, func(ctx context.Context) (err error) {
 			response, err = protocol.NewScorerClient(p.Conn).Score(ctx, request)
 			if status.Code(err) == codes.Unimplemented {
 				return status.Error(codes.InvalidArgument, "it scores no subsets: install this release's Python package")

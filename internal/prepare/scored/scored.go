@@ -30,8 +30,10 @@ type request struct {
 	Size  int                `json:"size"`
 	Rules search.ScoredRules `json:"rules"`
 	// ProblemBytes is 0 if the caller itself scores.
-	ProblemBytes int    `json:"problem_bytes"`
-	Rater        *rater `json:"rater"`
+	ProblemBytes int `json:"problem_bytes"`
+	// PluginParams are those of the learner that scores on a cluster.
+	PluginParams map[string]any `json:"plugin_params"`
+	Rater        *rater         `json:"rater"`
 }
 
 // A rater is the built-in learner that serves as a twin, or else ranks for a shortlist.
@@ -106,7 +108,7 @@ func (r request) spec() *job.Spec {
 	return &job.Spec{
 		Format: job.Format, Numerics: job.Numerics, Name: "selection", Classes: 1, Metric: metric.R2, Rules: rules,
 		Groups:   r.Groups,
-		Learners: []job.Learner{{Name: plugin, Type: "plugin", Plugin: plugin}},
+		Learners: []job.Learner{{Name: plugin, Type: "plugin", Plugin: plugin, Params: r.PluginParams}},
 		Runs:     []job.Run{{Name: plugin + "/" + strategy, Strategy: strategy, Views: []job.View{view}}},
 		Trials:   []job.Trial{{Folds: 1, ValidationRows: 1}},
 		Scorer:   &job.Scorer{Rules: r.Rules},

@@ -30,6 +30,7 @@ class Searching:
     checkpoint: str | Path | None
     twin: bool
     cluster: str | None
+    fit_timeout: float | None
 
     def get_metadata_routing(self) -> Any:
         """Returns the router that takes the parameters of fit to the estimator, the scorer and the splitter."""
@@ -71,6 +72,10 @@ class Searching:
     def _search(self, problem: Problem, rules: Rules, pre_dispatch: Any = "2*n_jobs") -> Search:
         if self.cluster is not None and self.n_jobs not in (None, 1, -1):
             raise ValueError("n_jobs has no say on a cluster, whose workers set their own threads: leave it out")
+        if self.fit_timeout is not None and self.cluster is None:
+            raise ValueError("fit_timeout needs a cluster, since a fit in this process cannot be stopped: leave it out")
+        if self.fit_timeout is not None and not twins.is_positive(self.fit_timeout):
+            raise ValueError(f"fit_timeout must be None or seconds above 0, not {self.fit_timeout!r}")
         if self.shortlist is not None and (not isinstance(self.shortlist, Integral) or self.shortlist < 1):
             raise ValueError(f"shortlist must be None or a whole number above 0, not {self.shortlist!r}")
         rater = None
@@ -81,7 +86,7 @@ class Searching:
             rater = twins.ranker(problem, int(self.shortlist))
         journal = None if self.checkpoint is None else checkpoint.Journal(Path(self.checkpoint), digest(vars(problem)))
         scoring = Scoring(problem, journal, self.n_jobs, pre_dispatch)
-        return Search(scoring, rules, rater, self.cluster, self.verbose > 0)
+        return Search(scoring, rules, rater, self.cluster, self.fit_timeout, self.verbose > 0)
 
     def _score_name(self) -> Any:
         """Returns scoring, with the usual score of the estimator's kind for None, if it has a kind."""

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
+import numpy as np
 from tqdm import tqdm
 
 from tandem.problem import Scores, Subset
@@ -40,6 +41,7 @@ class Search:
     rules: Rules
     rater: Rater | None
     cluster: str | None
+    fit_timeout: float | None
     verbose: bool
 
     @property
@@ -59,6 +61,8 @@ class Search:
                     subset = tuple(message["best"])
                     scores = self.scoring.of(subset)
                     mean = self.scoring.problem.mean(scores)
+                    if np.isnan(scores).all():
+                        self.scoring.problem.raise_failure(subset)
                     found(subset, scores)
                     progress.note(subset, mean)
                 elif "waiting" in message:
@@ -67,7 +71,9 @@ class Search:
     def _command(self) -> list[str]:
         if self.cluster is None:
             return ["here", f"--threads={self.scoring.threads}"]
-        name = digest(vars(self.scoring.problem), vars(self.rules), self.rater and self.rater.settings)
+        name = digest(
+            vars(self.scoring.problem), vars(self.rules), self.rater and self.rater.settings, self.fit_timeout
+        )
         return ["cluster", f"selection-{name[:20]}", f"--coordinators={self.cluster}"]
 
     def _request(self) -> Iterator[bytes]:
@@ -84,6 +90,7 @@ class Search:
             "size": rules.size,
             "rules": {"tol": rules.tol, "tol_from": rules.tol_from, "remove_last": rules.remove_last},
             "problem_bytes": len(pickled),
+            "plugin_params": self.fit_timeout and {"fit_timeout": float(self.fit_timeout)},
             "rater": rater and rater.settings | {"table": rater.table.shape()},
         }
         yield json.dumps(request).encode() + b"\n"

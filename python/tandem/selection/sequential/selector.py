@@ -43,7 +43,8 @@ class SequentialFeatureSelector(Searching, MetaEstimatorMixin, SelectorMixin, Ba
     - shortlist has a linear model rank each step's candidates, and the estimator score only that many;
     - checkpoint is a folder from which the same fit resumes;
     - twin=False keeps a built-in learner that is the same model from ruling out candidates;
-    - cluster is the addresses of some coordinators, whose workers then score.
+    - cluster is the addresses of some coordinators, whose workers then score;
+    - fit_timeout is the longest that they may take over one subset, in seconds.
 
     After fit there are k_feature_idx_, k_feature_names_, k_score_, subsets_ and interrupted_ as in mlxtend;
     estimator_, which is trained on the selected columns of all rows; and twin_, the built-in learner's name or None.
@@ -54,7 +55,7 @@ class SequentialFeatureSelector(Searching, MetaEstimatorMixin, SelectorMixin, Ba
 
     # For selectors that were pickled without them.
     tol: float | None = None
-    shortlist = checkpoint = None
+    shortlist = checkpoint = fit_timeout = None
     twin = True
 
     def __init__(
@@ -77,6 +78,7 @@ class SequentialFeatureSelector(Searching, MetaEstimatorMixin, SelectorMixin, Ba
         checkpoint: str | Path | None = None,
         twin: bool = True,
         cluster: str | None = None,
+        fit_timeout: float | None = None,
     ) -> None:
         self.estimator = estimator
         self.k_features = k_features
@@ -95,6 +97,7 @@ class SequentialFeatureSelector(Searching, MetaEstimatorMixin, SelectorMixin, Ba
         self.checkpoint = checkpoint
         self.twin = twin
         self.cluster = cluster
+        self.fit_timeout = fit_timeout
 
     def fit(self, X: Any, y: Any, groups: Any = None, **fit_params: Any) -> Self:
         """Selects, and trains estimator_. After Ctrl-C it returns with the best subset so far."""
