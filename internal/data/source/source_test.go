@@ -263,3 +263,16 @@ func TestMemoryGrowsWithTheColumns(t *testing.T) {
 		t.Errorf("four times the columns take %.1f times the memory", growth)
 	}
 }
+
+func TestManyKindsOfWordsAmongNumbersAreNotCalledMissing(t *testing.T) {
+	text := "ticket\n"
+	for i := range 10 {
+		text += fmt.Sprintf("%d\n%d\nPC %d\n", 100+i, 200+i, i)
+	}
+	_, err := readAll(t, sourceOf(t, "path: a.csv", files{"a.csv": text}))
+	const want = `a.csv line 4, column "ticket": "PC 0" is not a number, nor are 9 more cells of many kinds, ` +
+		`though most of the column is numbers; set data.types: {"ticket": text} or data.exclude: ["ticket"]`
+	if fmt.Sprint(err) != want {
+		t.Errorf("got\n%v\nwant\n%s", err, want)
+	}
+}

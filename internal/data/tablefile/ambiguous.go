@@ -91,6 +91,12 @@ func (r *reading) checkText(c *table.Column, n notation) error {
 			found.add(c.RowOf(entry), c.Keys[code])
 		}
 	}
+	if len(found.words) == maxStrays { // so many are data, which calling them missing would erase
+		return r.withRowHint(found.row, r.cellError(found.row, c.Name,
+			"%s is not a number, nor are %d more cells of many kinds, though most of the column is numbers; set %v or %v",
+			quote(found.words[0]), count[word]-1, asKind(c.Name, table.Text),
+			advice.Set("exclude", advice.List{strconv.Quote(c.Name)})))
+	}
 	return r.withRowHint(found.row, r.cellError(found.row, c.Name,
 		"%s is not a number, though most of the column is numbers; correct it, or set %v or %v",
 		quote(found.words[0]), asMissing(found.words...), asKind(c.Name, table.Text)))
