@@ -96,6 +96,8 @@ func TestLeaksAreToldFromMemorising(t *testing.T) {
 		"a good feature":        {columns: []*table.Column{wrongIn(func(row int) bool { return row%7 == 0 })}},
 		"a flag of one class":   {columns: []*table.Column{is(0)}, leaks: true},
 		"a reason, often given": {columns: []*table.Column{filledIn(func(row int) bool { return class(row) == 1 && row%5 < 3 })}, leaks: true},
+		"filled, with slips":    {columns: []*table.Column{filledIn(func(row int) bool { return class(row) == 1 && row%20 != 0 || row%40 == 1 })}, leaks: true},
+		"a strong flag":         {columns: []*table.Column{textsBy(func(row int) int { return map[bool]int{true: 1}[class(row) == 1 && row%10 != 0 || row%25 == 1] })}},
 		"missing in one class":  {columns: []*table.Column{filledIn(func(row int) bool { return class(row) != 1 })}, leaks: true},
 		"a refund":              {columns: []*table.Column{inClass(1, func(int) float64 { return random.Float64() }, func(int) float64 { return 0 })}, leaks: true},
 		"a code among measures": {columns: []*table.Column{inClass(1, func(int) float64 { return -1 }, func(int) float64 { return random.NormFloat64() })}, leaks: true},

@@ -19,6 +19,9 @@ const (
 	// The share of its class that a mark must cover. A value may be a sure sign by nature, where
 	// a cell's being filled seldom is.
 	filledCover, valueCover, valuesCover = 0.25, 0.5, 0.9
+	// Being filled, or empty, may stray in one of rowsPerSlip rows if it covers nearlyAll of its class. Records are
+	// seldom kept without slips, and no honest column is missing in just one class.
+	rowsPerSlip, nearlyAll = 20, 0.8
 	// mostNumbers is how many of a column's numbers are followed in each class.
 	mostNumbers = 8
 )
@@ -107,6 +110,12 @@ func (f *markFinder) find(column *table.Column) string {
 			return fmt.Sprintf("%q %s only in the class %.60q", column.Name, state.words, f.classes[state.rows.class])
 		}
 	}
+	if f.nearlyMarks(filled) {
+		return fmt.Sprintf("%q is filled almost only in the class %.60q", column.Name, f.classes[filled.class])
+	}
+	if f.nearlyMarks(empty) {
+		return fmt.Sprintf("%q is empty almost only in the class %.60q", column.Name, f.classes[empty.class])
+	}
 	if class, found := f.markedByValues(column); found {
 		return fmt.Sprintf("%q has values of its own in the class %.60q", column.Name, f.classes[class])
 	}
@@ -184,9 +193,16 @@ func bucketOf(x float64) uint64 {
 }
 
 // marks reports whether some rows are of one class, cover a share of it, and are too many to do so by luck.
-func (f *markFinder) marks(m majority, cover float64) bool {
+func (f *markFinder) marks(m majority, cover float64) bool { return m.pure() && f.covers(m, cover) }
+
+// nearlyMarks is marks for rows with a few more strays, which must cover more.
+func (f *markFinder) nearlyMarks(m majority) bool {
+	return (m.rows-m.most)*rowsPerSlip <= m.rows && f.covers(m, nearlyAll)
+}
+
+func (f *markFinder) covers(m majority, cover float64) bool {
 	size := float64(f.sizes[m.class])
-	if m.rows == 0 || !m.pure() || float64(m.most) < math.Ceil(cover*size) {
+	if m.rows == 0 || float64(m.most) < math.Ceil(cover*size) {
 		return false
 	}
 	// Where one class has nearly all rows, any rows are nearly all of it.
