@@ -66,7 +66,7 @@ func (u rowUnits) limit(p *plan.Plan) string {
 	var text string
 	if u.by != nil {
 		text = fmt.Sprintf("; %q has only %s, and the rows of each stay together",
-			u.by.Name, count(units.Count(u.ofColumn), "value"))
+			u.by.Name, count(units.CountValues(u.ofColumn), "value"))
 	}
 	if u.ofCopies != nil {
 		text += fmt.Sprintf("; copies of a row stay together, which leaves %s to share out",
@@ -91,8 +91,8 @@ func (u rowUnits) notes(p *plan.Plan, first split.Trial) (notes []string) {
 	if copies := len(u.ofCopies) - units.Count(u.ofCopies); copies > 0 && copies*rowsPerCopy >= len(u.ofCopies) {
 		row := slices.IndexFunc(u.ofCopies, func(unit int32) bool { return unit != units.None })
 		next := row + 1 + slices.Index(u.ofCopies[row+1:], u.ofCopies[row])
-		notes = append(notes, fmt.Sprintf("%s of the table %s another (row %d equals row %d, for one), %s: "+
-			"remove them, or if they are separate cases %s",
+		notes = append(notes, fmt.Sprintf("%s of the table %s another in the columns in use (row %d equals row %d, "+
+			"for one), %s: remove them, or if they are separate cases %s",
 			count(copies, "row"), english.PluralWord(copies, "repeats", "repeat"),
 			next+1, row+1, outcome(u.ofCopies, first), orIndependent))
 	}

@@ -49,7 +49,7 @@ func (d *Draft) assignColumns(t *table.Table, label *table.Column) {
 		namesRows := d.Types[c.Name] == "" && units.NamesRows(c, rows)
 		why := whyNoFeature(c, label, namesRows)
 		if why == "" && recurring[c] && units.MayBeID(c.Name) {
-			why = "it seems to be an id, with " + count(units.Count(units.Of(c)), "value")
+			why = "it seems to be an id, with " + count(units.CountValues(units.Of(c)), "value")
 		}
 		switch {
 		case namesRows && d.ID == "" && d.files == nil && units.Count(units.Of(c)) == d.rows:
@@ -113,6 +113,7 @@ func (d *Draft) findUnit(columns []*table.Column, label *table.Column, rows []in
 	if of := units.Of(best.Column); units.Torn(of, parts) == nil {
 		d.unit = best.Column.Name
 		d.units = units.Count(of)
+		d.unitValues = units.CountValues(of)
 	}
 	return recurring
 }

@@ -65,6 +65,8 @@ type Draft struct {
 	// unit is a column whose rows belong together, and units is their number.
 	unit  string
 	units int
+	// unitValues leaves out the rows in which it is empty, each of which is a unit.
+	unitValues int
 	// time says when each row arose. panelUnit would be the unit without it.
 	time, timeLayout, panelUnit string
 	// notTimes names the columns of times that were passed over, each with the reason.

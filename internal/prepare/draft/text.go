@@ -160,7 +160,7 @@ func (d *Draft) splitLines() (lines []line) {
 	if d.unit != "" {
 		lines = append(lines, line{"by: " + quote(d.unit), fmt.Sprintf(
 			"the rows of each of its %s stay in one part; if it is a mere category, write independent: true instead",
-			count(d.units, "value"))})
+			count(d.unitValues, "value"))})
 	}
 	return lines
 }

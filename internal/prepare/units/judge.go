@@ -94,6 +94,9 @@ func judge(c *table.Column, isID bool, rows []int, probes []probe) Candidate {
 	if !isID {
 		found.Evidence = v.byName(Words(c.Name))
 	}
+	if found.Evidence < ByName && 2*filled < len(rows) { // what most rows lack is hardly what they belong to
+		return Candidate{}
+	}
 	if found.Evidence < ByValues {
 		l := likenessOf(c, sets, probes)
 		found.Evidence = max(found.Evidence, v.byLikeness(c.Name, l))

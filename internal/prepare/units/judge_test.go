@@ -97,3 +97,17 @@ func TestJudgingAWideTableComparesNoMoreColumns(t *testing.T) {
 		t.Errorf("300 columns take %v allocations and 1,200 take %v", small, large)
 	}
 }
+
+func TestAMostlyEmptyColumnHoldsUnitsOnlyByItsName(t *testing.T) {
+	for name, want := range map[string]Evidence{"cabin": NoIDs, "patient_id": ByName} {
+		column := table.NewTexts(name, byRow(madeRows, func(row int) string {
+			if person(row) >= 15 {
+				return ""
+			}
+			return fmt.Sprint("C", person(row))
+		}))
+		if got := best(append(measured(8, 0.2), column)).Evidence; got != want || CountValues(Of(column)) != 15 {
+			t.Errorf("%s has the evidence %d, and %d values", name, got, CountValues(Of(column)))
+		}
+	}
+}

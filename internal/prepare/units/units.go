@@ -61,6 +61,11 @@ func Count(units []int32) int {
 	return alone + len(seen)
 }
 
+// CountValues is Count without the rows that have None.
+func CountValues(units []int32) int {
+	return Count(slices.DeleteFunc(slices.Clone(units), func(unit int32) bool { return unit == None }))
+}
+
 // Torn lists, for each unit that has rows in several parts, the first row that is not in the part of its first.
 func Torn(units []int32, parts []uint16) (rows []int) {
 	firstPart := map[int32]uint16{}
