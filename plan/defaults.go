@@ -47,7 +47,7 @@ const (
 	// patience lets a search pass a few groups that help only once others have joined them.
 	patience = 3
 	// Below fewRows, a fifth of the rows is too few to test on, and too many to spare from the saved model.
-	// From manyRows on, a third of them is enough to steer a search.
+	// From manyRows on, a third of them is enough to steer a search, and trees are too slow on words.
 	fewRows, manyRows = 1000, 2500
 	// A table is wide below rowsPerGroup rows for each group, and too wide for trees above groupsPerRow groups for each row.
 	rowsPerGroup, groupsPerRow = 10, 10
@@ -237,7 +237,7 @@ func (p *Plan) fitLearners(t Shape) []Choice {
 		names = append(names, l.Name)
 	}
 	listed := english.WordSeries(names, "and")
-	if !p.Has("learners") && (t.Words || s.Size != HeldOutSize) { // each is then a run of its own
+	if !p.Has("learners") && (t.Words && t.Rows >= manyRows || s.Size != HeldOutSize) { // each is then a run of its own
 		p.Learners = searchers
 		return []Choice{"learners: " + listed + why}
 	}
@@ -262,11 +262,16 @@ func searchersFor(t Shape) (_ []Learner, why string) {
 	ridge := func(name string, penaltyPerRow float64) Learner {
 		return learner(name, "ridge", map[string]any{"penalty": twoDigits(penaltyPerRow * float64(t.Rows))})
 	}
+	trees := learner("boosted-trees", "boosted-trees", map[string]any{"trees": 25.0, "rate": 0.25, "bins": 32.0})
+	ofWords := learner("ridge", "ridge", nil)
+	if t.Classes > 0 {
+		ofWords = learner("arow", "arow", nil)
+	}
 	switch {
-	case t.Words && t.Classes > 0:
-		return []Learner{learner("arow", "arow", nil)}, ", which takes counts of words and measurements alike"
+	case t.Words && t.Rows >= manyRows:
+		return []Learner{ofWords}, ", which takes counts of words and measurements alike"
 	case t.Words:
-		return []Learner{learner("ridge", "ridge", nil)}, ", which takes counts of words and measurements alike"
+		return []Learner{ofWords, trees}, ", to find both telling words and curved or joint effects"
 	}
 	light, shrunk := ridge("ridge", 1e-4), ridge("shrunk-ridge", 0.3)
 	logistic := t.Classes > 0 && t.Classes <= mostLogisticClasses
@@ -274,7 +279,6 @@ func searchersFor(t Shape) (_ []Learner, why string) {
 		light = learner("logistic", "logistic", nil)
 		shrunk = learner("shrunk-logistic", "logistic", map[string]any{"c": twoDigits(10 / float64(t.Rows))})
 	}
-	trees := learner("boosted-trees", "boosted-trees", map[string]any{"trees": 25.0, "rate": 0.25, "bins": 32.0})
 	switch {
 	case t.Groups > groupsPerRow*t.Rows:
 		return []Learner{shrunk}, ", since among so many more columns than rows anything freer finds mostly noise"
