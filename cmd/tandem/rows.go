@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
+	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -21,6 +22,7 @@ import (
 	"github.com/tandem-fs/tandem/internal/job/result"
 	"github.com/tandem-fs/tandem/internal/learn/model"
 	"github.com/tandem-fs/tandem/internal/output/jobdir"
+	"github.com/tandem-fs/tandem/internal/output/terminal"
 	"github.com/tandem-fs/tandem/internal/text/features"
 	"github.com/tandem-fs/tandem/plan"
 )
@@ -38,8 +40,9 @@ type rowFlags struct {
 }
 
 func (f *rowFlags) addTo(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&f.run, "run", "", "use the run called `NAME` (default: the best on validation)")
-	cmd.Flags().Func("size", "use the run's best selection of `N` groups (default: the size that it chose)", f.setSize)
+	cmd.Flags().StringVar(&f.run, "run", "", "use the run called `NAME` (default: the best)")
+	cmd.Flags().Func("size", "use the run's best selection of `N` groups (default: the size that it chose); "+
+		"from 1,000 training rows on, its model is that of the learner that searched", f.setSize)
 	cmd.Flags().StringVar(&f.plugins, "plugins", "", "find the model's plugins in `DIR`")
 	f.destination.addTo(cmd)
 	f.reading.addTo(cmd)
@@ -183,6 +186,11 @@ func loadModel(dir, name string, size *int) (*model.Saved, error) {
 	saved, err := parse(text)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	if own, used := r.Runs[run], saved.Views[0].Learner.Name; size != nil && own.Choice != nil &&
+		used == own.Choice.Learner && used != own.Learner {
+		fmt.Fprintln(os.Stderr, terminal.OneLine(fmt.Sprintf("note: on so many rows, the model of --size %d is %s, "+
+			"which searched, and may predict worse than %s would", *size, used, own.Learner)))
 	}
 	return saved, nil
 }

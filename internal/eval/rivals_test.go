@@ -249,7 +249,7 @@ func TestTheModelOfEachSizeReproducesItsValidationScore(t *testing.T) {
 	}
 }
 
-func TestUnderTheTableDefaultsTheSearcherWeighsGroupsAndServesOtherSizes(t *testing.T) {
+func TestUnderTheTableDefaultsTheSearcherWeighsGroups(t *testing.T) {
 	const plan = "data: {path: rows.jsonl, target: target, exclude: [label, day, split]}\n" +
 		"defaults: table\nsplit: {test: 0.2, validation_folds: 4}\nsearch: {learners: ridge}"
 	d := newDriver(t, writeJob(t, twinRows(200), plan))
@@ -265,11 +265,44 @@ func TestUnderTheTableDefaultsTheSearcherWeighsGroupsAndServesOtherSizes(t *test
 	if lasso := run.Rivals[2]; lasso.Learner != "blend" || lasso.Test.Of(metric.RMSE) != run.Test.Of(metric.RMSE) {
 		t.Errorf("the lasso's selection is the run's, but has %s and scores %v", lasso.Learner, lasso.Test.Scores)
 	}
-	archive, err := d.blobs.Get(t.Context(), state.Output.Sizes)
-	if err != nil {
-		t.Fatal(err)
+}
+
+func TestOtherSizesAreTheSearchersOnlyOnManyRows(t *testing.T) {
+	const plan = "data: {path: rows.jsonl, target: target, exclude: [label, day, split, noise, gaps, kind]}\n" +
+		"defaults: table\nsplit: {test: 0.2, validation_folds: 3}\nsearch: {learners: ridge}"
+	for rows, want := range map[int]string{200: "blend", 1300: "ridge"} {
+		d := newDriver(t, writeJob(t, twinRows(rows), plan))
+		archive, err := d.blobs.Get(t.Context(), d.finish(0).Output.Sizes)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if saved, err := model.ParseSize(archive, 1); err != nil || saved.Views[0].Learner.Type != want {
+			t.Errorf("%d rows: got %v, %v", rows, saved, err)
+		}
 	}
-	if saved, err := model.ParseSize(archive, 1); err != nil || saved.Views[0].Learner.Type != "ridge" {
-		t.Errorf("got %v, %v", saved, err)
+}
+
+func TestTheRivalsJudgeAColumnOfManyKeysAsAWhole(t *testing.T) {
+	r := rand.New(rand.NewPCG(9, 10))
+	rows := twinRows(400)
+	for _, own := range rows {
+		own["words"] = []string{fmt.Sprint("w", r.IntN(500)), fmt.Sprint("w", r.IntN(500))}
+		own["boat"] = nil
+		if (own["label"] == "true") != (r.IntN(50) == 0) {
+			own["boat"] = fmt.Sprint("boat ", string(rune('a'+r.IntN(18))))
+		}
+	}
+	const plan = "data: {path: rows.jsonl, label: label, exclude: [target, day, strong, twin]}\n" + withRivals +
+		"split: {column: split, independent: true}\nlearners: logistic\nmetric: log-loss\nsearch: {max_groups: 1}"
+	rivals := newDriver(t, writeJob(t, rows, plan)).result().Runs[0].Rivals
+	for _, v := range rivals[:2] {
+		if loss := v.Test.Of(metric.LogLoss); loss > 0.2 {
+			t.Errorf("%s has a log loss of %v with %v", v.Name, loss, v.Params)
+		}
+	}
+	for _, v := range rivals[2:] {
+		if !slices.Equal(v.Selected, []string{"boat"}) {
+			t.Errorf("%s selected %v", v.Name, v.Selected)
+		}
 	}
 }

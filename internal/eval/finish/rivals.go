@@ -42,6 +42,8 @@ type contest struct {
 	groups  []int
 	learner int
 	values  int64
+	// keys is the most that one of their columns has.
+	keys int
 }
 
 func addRivalsAndWorth(
@@ -67,17 +69,19 @@ func newContest(ctx context.Context, f *fit.Fitter, e evaluation) (c contest, er
 		c.groups = append(c.groups, view.Groups...)
 	}
 	c.groups = slices.Compact(slices.Sorted(slices.Values(c.groups)))
-	c.values, err = countValues(ctx, f.Data, c.groups)
+	c.values, c.keys, err = countValues(ctx, f.Data, c.groups)
 	return c, err
 }
 
-// countValues counts the entries and the features of some groups. It reads no more columns once they are too many.
-func countValues(ctx context.Context, data *fit.Data, groups []int) (values int64, err error) {
+// countValues counts the entries and the features of some groups, and the most keys of any column.
+// It reads no more columns once they are too many.
+func countValues(ctx context.Context, data *fit.Data, groups []int) (values int64, keys int, err error) {
 	for _, index := range data.ColumnsOf(groups) {
 		column, err := data.Column(ctx, index)
 		if err != nil {
-			return 0, err
+			return 0, 0, err
 		}
+		keys = max(keys, len(column.Keys))
 		values += int64(len(column.Numbers) + len(column.Codes) + max(len(column.Keys), 1))
 		if column.Sparse != nil {
 			values += int64(len(column.Sparse.Values))
@@ -86,7 +90,7 @@ func countValues(ctx context.Context, data *fit.Data, groups []int) (values int6
 			break
 		}
 	}
-	return values, nil
+	return values, keys, nil
 }
 
 // tooCostly says why a rival is left out, or is empty.

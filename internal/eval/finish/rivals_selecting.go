@@ -104,7 +104,7 @@ func (c contest) sharedPicks(ctx context.Context, frame search.Frame, size int) 
 	l, withLasso := c.linearSettings()[0], c.tooCostly(result.Lasso) == ""
 	key := picksKey{c.SpecKey(), fmt.Sprint(c.groups), fmt.Sprint(frame), fmt.Sprint(l), most, withLasso}
 	return cache.Get(c.Memory, key, func() (picks, int64, error) {
-		table, err := c.RankTable(ctx, frame, l, c.groups)
+		table, err := c.RankTable(ctx, frame, l, c.groups, true)
 		if err != nil {
 			return picks{}, 0, err
 		}

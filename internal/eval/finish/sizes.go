@@ -18,6 +18,9 @@ import (
 // A run saves models of at most mostSizes other sizes, and stops once they have mostSizeBytes before compression.
 const mostSizes, mostSizeBytes = 64, 16 << 20
 
+// From slowRows training rows on, the models of other sizes are the searcher's.
+const slowRows = 1000
+
 // sizesOf returns the best selection of each size. A search that did not visit every size has those of its steps.
 func sizesOf(spec *job.Spec, t trial) []search.Record {
 	if len(t.found.Sizes) > 0 || !spec.Rivals || t.run.Method().Experts {
@@ -46,13 +49,18 @@ func saveSizes(ctx context.Context, f *fit.Fitter, e evaluation, sizes []result.
 	for i, size := range sizes {
 		distances[i] = -float64(max(len(size.Groups)-own, own-len(size.Groups)))
 	}
+	run := last.run
+	learner := f.Spec.Learners[run.Views[0].Learner]
+	if len(f.Frame(f.Spec.TestFrame(last.trial), learner).Problem.Labels) >= slowRows {
+		run = searchedBy(f.Spec, last)
+	}
 	var archive model.Archive
 	for _, i := range rank.Descending(distances) {
 		if archive.Len() == mostSizes || archive.Size() >= mostSizeBytes {
 			break
 		}
 		if size := len(sizes[i].Groups); size != own {
-			other := ensemble{run: searchedBy(f.Spec, last), trial: last.trial, found: outcomeOf(records[i])}
+			other := ensemble{run: run, trial: last.trial, found: outcomeOf(records[i])}
 			saved, _, err := other.save(ctx, f)
 			if err == nil {
 				err = archive.Add(size, saved)
@@ -77,7 +85,7 @@ func saveSizes(ctx context.Context, f *fit.Fitter, e evaluation, sizes []result.
 }
 
 // searchedBy returns a trial's run with the learners whose scores the sizes have. Where one has searched in place of
-// a slow learner, a model of that for every size would take a quarter of the job's time, and megabytes.
+// a slow learner, a model of that for every size of a long table would take a quarter of the job's time.
 func searchedBy(spec *job.Spec, t trial) job.Run {
 	run := t.run
 	run.Views = slices.Clone(run.Views)

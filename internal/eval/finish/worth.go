@@ -103,7 +103,7 @@ func (c contest) alike(ctx context.Context, groups, selected []int) (map[int][]i
 	if c.values > mostValues || len(selected) == 0 {
 		return nil, nil
 	}
-	table, err := c.RankTable(ctx, c.Spec.TestFrame(c.last().trial), c.linearSettings()[0], groups)
+	table, err := c.RankTable(ctx, c.Spec.TestFrame(c.last().trial), c.linearSettings()[0], groups, false)
 	if err != nil {
 		return nil, err
 	}

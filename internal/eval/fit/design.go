@@ -34,12 +34,23 @@ func (d *Data) Design(ctx context.Context, of search.Frame, l job.Learner, group
 	return design, nil
 }
 
+// Condensed returns the design with each column of many keys replaced by what it predicts.
+func (d Design) Condensed() Design {
+	d.Train.X, d.Scored = rank.Condense(d.Train, d.Scored)
+	return d
+}
+
 // RankTable returns some groups in a frame's training rows, with the weights and the encoding of a learner that
 // fills in missing numbers. The table numbers the groups by their places in the list.
-func (d *Data) RankTable(ctx context.Context, of search.Frame, l job.Learner, groups []int) (*rank.Table, error) {
+func (d *Data) RankTable(
+	ctx context.Context, of search.Frame, l job.Learner, groups []int, condensed bool,
+) (*rank.Table, error) {
 	design, err := d.Design(ctx, of, l, groups)
 	if err != nil {
 		return nil, err
+	}
+	if condensed {
+		design.Train.X, _ = rank.Condense(design.Train, nil)
 	}
 	columns := d.ColumnsOf(groups)
 	places := make([][]int, len(groups))

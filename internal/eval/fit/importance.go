@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/tandem-fs/tandem/internal/data/table"
 	"github.com/tandem-fs/tandem/internal/eval/rank"
 	"github.com/tandem-fs/tandem/internal/job/search"
 	"github.com/tandem-fs/tandem/internal/learn"
@@ -47,11 +48,13 @@ func (f *Fitter) ByImportance(ctx context.Context, of search.Frame, learner int,
 }
 
 func (f *Fitter) byLasso(ctx context.Context, of search.Frame, l jobLearner, groups []int, most int) ([]int, error) {
-	table, err := f.RankTable(ctx, of, learn.FillingGaps(l.Learner), groups)
+	// Among thousands of words, the best would crowd out whole columns by chance.
+	words := slices.ContainsFunc(f.ColumnsOf(groups), func(i int) bool { return f.Manifest.Columns[i].Kind == table.Bag })
+	ranked, err := f.RankTable(ctx, of, learn.FillingGaps(l.Learner), groups, words)
 	if err != nil {
 		return nil, err
 	}
-	return table.LassoOrder(ctx, most)
+	return ranked.LassoOrder(ctx, most)
 }
 
 func (f *Fitter) byOwnMeasure(
