@@ -62,7 +62,8 @@ class Rivals:
     def _linear(self) -> Any:
         if self.classes is None:
             return RidgeCV(np.logspace(-4, 4, 17))
-        return GridSearchCV(LogisticRegression(max_iter=300), {"C": np.logspace(-3, 2, 6)}, scoring="neg_log_loss", cv=3)
+        grid = {"C": np.logspace(-3, 2, 6)}
+        return GridSearchCV(LogisticRegression(max_iter=300), grid, scoring="neg_log_loss", cv=3)
 
     def _lightgbm(self) -> Any:
         return (LGBMClassifier if self.classes else LGBMRegressor)(importance_type="gain", n_jobs=1, verbose=-1)

@@ -284,7 +284,9 @@ func searchersFor(t Shape) (_ []Learner, why string) {
 		return []Learner{shrunk}, ", since among so many more columns than rows anything freer finds mostly noise"
 	case t.Groups > t.Rows:
 		return []Learner{shrunk, trees}, ", since with more columns than rows a linear model must be held back hard"
-	case t.Groups*rowsPerGroup > t.Rows && !logistic: // whose shrunk probabilities are too timid to win
+	case t.Groups*rowsPerGroup > t.Rows && logistic: // held back harder, its probabilities would be too timid to win
+		light.Params = map[string]any{"c": 0.2}
+	case t.Groups*rowsPerGroup > t.Rows:
 		return []Learner{light, shrunk, trees}, ", since few rows for each column may call for holding a model back"
 	}
 	return []Learner{light, trees}, ", to find both straight effects and curved or joint ones"

@@ -53,7 +53,8 @@ def run(bench: Bench, train: pd.DataFrame, test: pd.DataFrame, regression: bool)
         folder = Path(name)
         seconds = one_command(bench, train, regression, folder)
         test.drop(columns="target").to_csv(folder / "test.csv", index=False)
-        predicted = pd.read_csv(io.BytesIO(subprocess.check_output([tandem.BINARY, "predict", "out", "test.csv"], cwd=folder)))
+        written = subprocess.check_output([tandem.BINARY, "predict", "out", "test.csv"], cwd=folder)
+        predicted = pd.read_csv(io.BytesIO(written))
         result = json.loads((folder / "out" / "result.json").read_bytes())
     selected = next(run for run in result["runs"] if run["name"] == result["best"])["selected"]
     classes = None if regression else sorted(train["target"].unique())
@@ -101,12 +102,14 @@ def noise(bench: Bench) -> Row:
         random = np.random.default_rng(seed)
         height, width = [(100, 200), (300, 20), (1200, 10), (3000, 15)][seed % 4]
         kind = seed % 5  # a target, a class of a tenth of the rows, and two or three even classes
-        y = [random.normal(size=height), random.random(height) < 0.1, *(random.integers(k, size=height) for k in (2, 2, 3))]
+        y = [random.normal(size=height), random.random(height) < 0.1]
+        y += [random.integers(classes, size=height) for classes in (2, 2, 3)]
         table = unseen.table(random.normal(size=(height, width)), y[kind])
         with tempfile.TemporaryDirectory() as name:
             seconds.append(one_command(bench, table, kind == 0, Path(name)))
             said += "Nothing helps" in Path(name, "out", "report.html").read_text()
-            empty += all(not run["selected"] for run in json.loads(Path(name, "out", "result.json").read_bytes())["runs"])
+            runs = json.loads(Path(name, "out", "result.json").read_bytes())["runs"]
+            empty += all(not run["selected"] for run in runs)
     notes = f"{said} of {NOISE_JOBS} jobs say that nothing helps, and {empty} select nothing"
     return Row("Defaults, pure noise", statistics.median(seconds), notes=notes)
 

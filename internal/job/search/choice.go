@@ -1,6 +1,7 @@
 package search
 
 import (
+	"math"
 	"slices"
 )
 
@@ -127,17 +128,37 @@ func smallestNearBest(curves []curve, nothing, tolerance int64) (_ curve, size i
 	return chosen, size
 }
 
-// helps reports whether a size gains over no groups by more than the standard error of that gain among the folds.
+// gainOver returns how much more one size scores than another on all the withheld rows, and the standard error
+// of that among the folds. One fold has none.
+func (c curve) gainOver(size, other int) (gain, standardError float64) {
+	var squares float64
+	for _, fold := range c.folds {
+		own := float64(fold.upTo(size, c.ranked).Score - fold.upTo(other, c.ranked).Score)
+		gain += own
+		squares += float64(own * own)
+	}
+	folds := float64(len(c.folds))
+	return gain, math.Sqrt(max(float64(folds*squares)-float64(gain*gain), 0) / max(folds-1, 1))
+}
+
+// helps reports whether a size gains over no groups by more than its standard error.
 // The best of many sizes and contenders would otherwise often win on noise.
 func (c curve) helps(size int) bool {
-	var sum, squares float64
-	for _, fold := range c.folds {
-		gain := float64(fold.upTo(size, c.ranked).Score - fold.nothing.Score)
-		sum += gain
-		squares += float64(gain * gain)
+	gain, standardError := c.gainOver(size, -1)
+	return gain > standardError
+}
+
+// withBenefitOfDoubt returns the larger size that may well gain most over a given one, if that is more than a tolerance.
+// Few rows cannot show that a weak group helps, and dropping it costs more than keeping a useless one. Useless groups
+// lose about as fast as the doubt grows, and on many rows both are slight.
+func (c curve) withBenefitOfDoubt(size int, tolerance int64) int {
+	best, most := size, float64(tolerance)
+	for _, record := range c.sizes {
+		if gain, standardError := c.gainOver(record.Size, size); record.Size > size && gain+standardError > most {
+			best, most = record.Size, gain+standardError
+		}
 	}
-	// For any number of folds, t² > 1 comes to sum² > squares.
-	return sum > 0 && (len(c.folds) == 1 || float64(sum*sum) > squares)
+	return best
 }
 
 // A verdict is the winning curve and its size, which is that of the kept groups if nothing helps.
@@ -165,6 +186,10 @@ func (n Nested) judge() (v verdict) {
 		if n.Rules.Backward {
 			v.size = max(v.size, n.Rules.MinGroups)
 		}
+	} else if n.withholds() {
+		// Twice as much, or the slightest doubt would win back what was just given up.
+		worthwhile := 2 * (v.curve.heldOut(v.size) - nothing) / negligible
+		v.size = v.curve.withBenefitOfDoubt(v.size, max(worthwhile, tolerance))
 	}
 	return v
 }

@@ -142,6 +142,25 @@ func TestALuckySizeCountsForNoMoreThanItsNeighbours(t *testing.T) {
 	}
 }
 
+func TestALargerSizeGetsTheBenefitOfTheDoubt(t *testing.T) {
+	// Each fold's points at the sizes 1, 2 and 3. The last size loses for sure.
+	chosen := func(scores ...[3]int64) int {
+		var folds []selections
+		for _, own := range scores {
+			folds = append(folds, selections{searched: []Record{
+				{Size: 1, Score: own[0]}, {Size: 2, Score: own[1]}, {Size: 3, Score: own[2]},
+			}})
+		}
+		return newCurve(0, false, folds).withBenefitOfDoubt(1, 6)
+	}
+	if got := chosen([3]int64{100, 110, 80}, [3]int64{100, 90, 81}, [3]int64{100, 99, 79}); got != 2 {
+		t.Errorf("where the folds disagree the size is %d, want 2", got)
+	}
+	if got := chosen([3]int64{100, 101, 80}, [3]int64{100, 99, 81}, [3]int64{100, 99, 79}); got != 1 {
+		t.Errorf("where they agree the size is %d, want 1", got)
+	}
+}
+
 func TestNoFrameOfAnInnerSearchHasItsWithheldRows(t *testing.T) {
 	for _, split := range []Split{
 		{Kind: Validation, Folds: 3}, {Kind: Repeated, Folds: 5, Reshuffled: Span{1, 3}}, {Kind: Forward, Folds: 4},
