@@ -1,4 +1,4 @@
-"""What a careful user of scikit-learn and LightGBM would get from a table: models of all columns, and three selectors."""
+"""What a careful user of scikit-learn and LightGBM gets from a table: models of all columns, and three selectors."""
 
 import warnings
 from collections.abc import Callable
