@@ -2,6 +2,7 @@ package plan
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 
@@ -28,6 +29,9 @@ const (
 	HeldOutSize = "held-out"
 	BestSize    = "best"
 )
+
+// Blend is the default learner. It is too slow to search with, so it has searchers and a pool by default.
+const Blend = "blend"
 
 // PaperLearners stands for the fourteen learners of that paper, whose types PaperTypes returns.
 const PaperLearners = "paper"
@@ -102,7 +106,7 @@ const brier = "brier"
 // mayBeTooSure holds for a learner whose probabilities are not fitted by log loss. A few rows that it is sure of,
 // and wrong, would make that loss worse than guessing, however often it is right.
 func mayBeTooSure(l Learner) bool {
-	return !slices.Contains([]string{"blend", "logistic", "ridge", "boosted-trees"}, l.Type)
+	return !slices.Contains([]string{Blend, "logistic", "ridge", "boosted-trees"}, l.Type)
 }
 
 // defaultLearner is the one that stands until the table is known.
@@ -111,7 +115,7 @@ func (p *Plan) defaultLearner() string {
 	case p.Split.LeaveOneOut:
 		return "ridge"
 	case p.FitsTable():
-		return "blend"
+		return Blend
 	case p.Data.Regression():
 		return "ridge"
 	}
@@ -226,9 +230,9 @@ func (p *Plan) fitFolds(t Shape) []Choice {
 
 func (p *Plan) fitLearners(t Shape) []Choice {
 	s := &p.Search
-	blends := !slices.ContainsFunc(p.Learners, func(l Learner) bool { return l.Type != "blend" })
+	blend := slices.IndexFunc(p.Learners, func(l Learner) bool { return l.Type == Blend })
 	selects := search.AnyStrategy(p.Strategies, func(s search.Strategy) bool { return s.Selects })
-	if !blends || !selects || p.Has("search.learners") {
+	if blend < 0 || !selects || p.Has("search.learners") {
 		return nil
 	}
 	searchers, why := searchersFor(t)
@@ -243,6 +247,12 @@ func (p *Plan) fitLearners(t Shape) []Choice {
 	}
 	if s.Size != HeldOutSize {
 		return nil
+	}
+	if weights, given := p.Learners[blend].Params["class_weight"]; given {
+		for i, l := range searchers {
+			searchers[i].Params = map[string]any{"class_weight": weights}
+			maps.Copy(searchers[i].Params, l.Params)
+		}
 	}
 	s.Learners = searchers
 	if s.Pool == nil && s.MaxCost == 0 { // the most important groups may all be too dear

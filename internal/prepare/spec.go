@@ -36,7 +36,7 @@ func newSpec(p *plan.Plan, learners learnerSet, chosen selection, data *dataset.
 	spec.Learners, spec.Runs = listRuns(p, strategiesOf(p), learners, chosen)
 	setShortlists(spec, p.Search.Shortlist)
 	if p.Search.Size == plan.HeldOutSize {
-		nest(spec, p.Search, learners.searchers)
+		nest(spec, p, learners.searchers)
 	}
 	experts := search.AnyStrategy(p.Strategies, hasExperts)
 	for _, t := range trials {
@@ -71,15 +71,16 @@ func setShortlists(spec *job.Spec, given *int) {
 }
 
 // nest has withheld rows choose the size of each run that selects, and among the selections of some searchers.
-func nest(spec *job.Spec, given plan.Search, learners []planLearner) {
-	// Several searchers, and the ranking of a pool, make up for what a short list misses.
-	const roughShortlist = 3
+func nest(spec *job.Spec, p *plan.Plan, learners []planLearner) {
+	// Several searchers, and the ranking of a pool, make up for what so short a list misses.
+	const shortlist = 3
+	given := p.Search
 	var searchers []search.Searcher
 	for _, l := range learners {
 		s := search.Searcher{Learner: len(spec.Learners)}
 		s.Shortlist, s.Approximate = learn.Shortlist(l.Learner, given.Shortlist)
-		if s.Approximate && given.Shortlist == nil {
-			s.Shortlist = roughShortlist
+		if given.Shortlist == nil {
+			s.Shortlist = min(s.Shortlist, shortlist)
 		}
 		searchers = append(searchers, s)
 		spec.Learners = append(spec.Learners, l.Learner)
@@ -89,10 +90,12 @@ func nest(spec *job.Spec, given plan.Search, learners []planLearner) {
 			continue
 		}
 		nesting := &search.Nesting{Replaced: run.Views[0].Learner}
-		if slices.ContainsFunc(run.Views, func(view job.View) bool { return view.Learner == run.Learner }) {
+		applies := func(key string) bool { return p.Has(key) || spec.Learners[run.Learner].Type == plan.Blend }
+		hasOwn := slices.ContainsFunc(run.Views, func(view job.View) bool { return view.Learner == run.Learner })
+		if hasOwn && applies("search.learners") {
 			nesting = &search.Nesting{Searchers: searchers, Replaced: run.Learner}
 		}
-		if given.Pool != nil {
+		if given.Pool != nil && applies("search.pool") {
 			nesting.Pool = *given.Pool
 		}
 		spec.Runs[i].Nesting = nesting

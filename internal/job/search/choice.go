@@ -78,11 +78,12 @@ func (s selections) of(ranked bool) []Record {
 	return s.searched
 }
 
-// upTo returns the largest selection that is no larger than a size. A search may have ended sooner or skipped it.
+// upTo returns the selection of a size, or the largest if the search ended sooner. Two views may pass over
+// a size by adding a pair, which then stands for it.
 func (s selections) upTo(size int, ranked bool) Record {
 	largest := s.nothing
 	for _, record := range s.of(ranked) {
-		if record.Size <= size {
+		if 0 < record.Size && record.Size <= size || largest.Size < size && record.Size == size+1 {
 			largest = record
 		}
 	}
@@ -141,10 +142,10 @@ func (c curve) gainOver(size, other int) (gain, standardError float64) {
 	return gain, math.Sqrt(max(float64(folds*squares)-float64(gain*gain), 0) / max(folds-1, 1))
 }
 
-// helps reports whether a size gains over no groups by more than its standard error.
+// helps reports whether a size gains over the kept groups by more than its standard error.
 // The best of many sizes and contenders would otherwise often win on noise.
-func (c curve) helps(size int) bool {
-	gain, standardError := c.gainOver(size, -1)
+func (c curve) helps(size, kept int) bool {
+	gain, standardError := c.gainOver(size, kept)
 	return gain > standardError
 }
 
@@ -170,7 +171,7 @@ type verdict struct {
 
 func (n Nested) judge() (v verdict) {
 	curves := n.curves()
-	nothing, tolerance := curves[0].heldOut(-1), n.Rules.MinGain*int64(n.judgedRows())
+	nothing, tolerance := curves[0].heldOut(0), n.Rules.MinGain*int64(n.judgedRows())
 	for _, c := range curves {
 		if len(c.sizes) > 0 {
 			_, size := smallestNearBest([]curve{c}, nothing, tolerance)
@@ -178,11 +179,12 @@ func (n Nested) judge() (v verdict) {
 		}
 	}
 	v.curve, v.size = smallestNearBest(curves, nothing, tolerance)
-	if !v.curve.helps(v.size) {
-		v.curve, v.size = curves[0], 0
-		for _, view := range n.Space.Views {
-			v.size += len(view.Keep)
-		}
+	kept := 0
+	for _, view := range n.Space.Views {
+		kept += len(view.Keep)
+	}
+	if !v.curve.helps(v.size, kept) {
+		v.curve, v.size = curves[0], kept
 		if n.Rules.Backward {
 			v.size = max(v.size, n.Rules.MinGroups)
 		}
@@ -211,9 +213,6 @@ func (n Nested) outcomeOf(v verdict) Outcome {
 	c, winner := v.curve, n.Lanes[v.curve.searcher]
 	offered := n.scored(winner)
 	record := offered.upTo(v.size, c.ranked)
-	if sizes := offered.of(c.ranked); record.Size == 0 && v.size > 0 && len(sizes) > 0 {
-		record = sizes[0] // it has passed over that size
-	}
 	o := Outcome{
 		Selected: record.Selected, Alpha: record.Alpha, Vote: record.Vote, Score: record.Score,
 		Sizes: offered.of(c.ranked), Choice: &Choice{Contender: n.contender(c, record.Size), Contenders: v.contenders},

@@ -142,6 +142,15 @@ func TestALuckySizeCountsForNoMoreThanItsNeighbours(t *testing.T) {
 	}
 }
 
+func TestAPairStandsForTheSizeThatItPassesOver(t *testing.T) {
+	s := selections{searched: []Record{{Size: 2}, {Size: 3}, {Size: 5}}}
+	for size, want := range []int{0, 2, 2, 3, 5, 5, 5} {
+		if got := s.upTo(size, false).Size; got != want {
+			t.Errorf("the size %d is stood for by %d, want %d", size, got, want)
+		}
+	}
+}
+
 func TestALargerSizeGetsTheBenefitOfTheDoubt(t *testing.T) {
 	// Each fold's points at the sizes 1, 2 and 3. The last size loses for sure.
 	chosen := func(scores ...[3]int64) int {
