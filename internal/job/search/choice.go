@@ -183,7 +183,7 @@ func (n Nested) judge() (v verdict) {
 	for _, view := range n.Space.Views {
 		kept += len(view.Keep)
 	}
-	if !v.curve.helps(v.size, kept) {
+	if v.size <= kept || !v.curve.helps(v.size, kept) {
 		v.curve, v.size = curves[0], kept
 		if n.Rules.Backward {
 			v.size = max(v.size, n.Rules.MinGroups)
