@@ -160,7 +160,9 @@ func (f *Frame) encoder(column *table.Column) *encode.Encoder {
 
 // flags reports whether a column gets a feature that says where its number is missing.
 func (f *Frame) flags(column *table.Column) bool {
-	return f.flagsMissing && encode.HasGaps(column, f.encodeRows)
+	// A learner that sees the gaps in numbers itself cannot see those in categories.
+	wanted := f.flagsMissing || f.scale == encode.Raw && column.Kind == table.Text
+	return wanted && encode.HasGaps(column, f.encodeRows)
 }
 
 // encode overwrites dst with one column as the frame sees it.

@@ -21,7 +21,7 @@ type Encoding struct {
 	// Median stands in for a missing number, unless KeepsMissing leaves it NaN.
 	Median       float64 `json:"median,omitempty"`
 	KeepsMissing bool    `json:"keeps_missing,omitempty"`
-	// FlagsMissing gives a number a second feature, which is 1 where it is missing.
+	// FlagsMissing gives a number or a category one more feature, which is 1 where it is missing.
 	FlagsMissing bool `json:"flags_missing,omitempty"`
 	// Keys are the strings that have a feature each, sorted.
 	Keys []string `json:"keys,omitempty"`
@@ -62,8 +62,11 @@ func Fit(column *table.Column, rows []int32, scale string) *Encoder {
 	return e
 }
 
-// HasGaps reports whether a column holds numbers, and misses one in some of these rows.
+// HasGaps reports whether a column holds numbers or categories, and misses one in some of these rows.
 func HasGaps(column *table.Column, rows []int32) bool {
+	if column.Kind == table.Text {
+		return slices.ContainsFunc(rows, func(row int32) bool { return column.Offsets[row] == column.Offsets[row+1] })
+	}
 	if column.Kind != table.Number || column.Sparse != nil && !slices.ContainsFunc(column.Sparse.Values, math.IsNaN) {
 		return false
 	}
@@ -71,11 +74,11 @@ func HasGaps(column *table.Column, rows []int32) bool {
 	return slices.ContainsFunc(rows, func(row int32) bool { return math.IsNaN(numbers[row]) })
 }
 
-// FlagMissing gives a number column a second feature, which is 1 where the number is missing. Like the features
-// of a category, it is never scaled.
+// FlagMissing gives a column one more feature, which is 1 where its number or category is missing, and never scaled.
+// Without it, a model would have to learn of each category in turn that it is not missing.
 func (e *Encoder) FlagMissing() {
 	e.flagsMissing = true
-	e.features = 2
+	e.features++
 }
 
 // buffers holds memory for a column's numbers. A wide table has every column scaled once for each fold.
@@ -164,6 +167,9 @@ func (e Encoding) Encoder(column *table.Column) *Encoder {
 		}
 		encoder.featureOf[code] = int32(feature)
 	}
+	if e.FlagsMissing {
+		encoder.FlagMissing()
+	}
 	return encoder
 }
 
@@ -178,12 +184,12 @@ func (e *Encoder) Encode(dst *learner.Matrix, rows []int32) {
 		dst.Layers = []learner.Layer{learner.Layer{Text: text, Rows: c.Graphs}.Select(rows)}
 	}
 	switch {
+	case e.column.Kind != table.Number:
+		e.encodeKeys(dst, rows)
 	case e.flagsMissing:
 		e.encodeFlaggedNumbers(dst, rows)
-	case e.column.Kind == table.Number:
-		e.encodeNumbers(dst, rows)
 	default:
-		e.encodeKeys(dst, rows)
+		e.encodeNumbers(dst, rows)
 	}
 }
 
@@ -250,6 +256,10 @@ func (e *Encoder) encodeKeys(dst *learner.Matrix, rows []int32) {
 				indices = append(indices, feature)
 				values = append(values, e.scaling.apply(value, feature))
 			}
+		}
+		if e.flagsMissing && c.Offsets[row] == c.Offsets[row+1] {
+			indices = append(indices, e.features-1)
+			values = append(values, 1)
 		}
 		dst.Offsets[i+1] = int32(len(indices))
 	}

@@ -119,3 +119,19 @@ func TestJoiningEncodersEqualsJoiningTheirMatrices(t *testing.T) {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
 }
+
+func TestAMissingCategoryIsFlaggedButNotAnUnseenOne(t *testing.T) {
+	column := &table.Column{Kind: table.Text, Keys: []string{"a", "new"}, Codes: []int32{0, 1}, Offsets: []int32{0, 1, 1, 2}}
+	if HasGaps(column, []int32{0, 2}) || !HasGaps(column, []int32{0, 1}) {
+		t.Error("only the second row is a gap")
+	}
+	fitted := Fit(column, []int32{0, 1}, Standard)
+	fitted.FlagMissing()
+	for _, encoder := range []*Encoder{fitted, fitted.Encoding().Encoder(column)} {
+		var x learner.Matrix
+		encoder.Encode(&x, []int32{0, 1, 2})
+		if got, want := dense(&x), []float64{1, 0, 0, 1, 0, 0}; !slices.Equal(got, want) {
+			t.Errorf("got %v, want %v", got, want)
+		}
+	}
+}
