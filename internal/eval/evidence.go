@@ -15,7 +15,7 @@ func scoreByEvidence(ctx context.Context, f *fit.Fitter, ask search.Ask) (scoreF
 	if err != nil {
 		return nil, err
 	}
-	units := renumbered(f.UnitsOf(predictor.Scored))
+	units, _ := stats.Renumbered(f.UnitsOf(predictor.Scored))
 	var overlap float64
 	if ask.Split.TrainsOnScoredRows() {
 		overlap = 1 // see stats.Overlap
@@ -29,16 +29,4 @@ func scoreByEvidence(ctx context.Context, f *fit.Fitter, ask search.Ask) (scoreF
 		scores[0] = metric.Whole(stats.Evidence(rows, units, overlap))
 		return nil
 	}, nil
-}
-
-// renumbered counts units from 0.
-func renumbered(units []int32) []int32 {
-	numbers := map[int32]int32{}
-	for row, unit := range units {
-		if _, seen := numbers[unit]; !seen {
-			numbers[unit] = int32(len(numbers))
-		}
-		units[row] = numbers[unit]
-	}
-	return units
 }

@@ -19,6 +19,9 @@ type Skill struct {
 	P float64 `json:"p"`
 }
 
+// normalDegrees make Student's distribution all but normal.
+const normalDegrees = 1000
+
 // Skill tests some predictions, which list the sample's rows.
 func (s *Sample) Skill(p *metric.Predictions) Skill {
 	rows := float64(len(p.Rows))
@@ -32,11 +35,13 @@ func (s *Sample) Skill(p *metric.Predictions) Skill {
 		return Skill{value, 1}
 	}
 	influence := make(Influence, s.blocks)
-	scale := float64(s.blocks) / rows * s.inflation
+	scale := float64(s.blocks) / rows * s.inflation()
 	for row, block := range s.blockOf {
 		influence[block] += float64((terms[row] - value) * spread[row] * scale)
 	}
-	return Skill{value, tTest(value, influence)}
+	// The rows' own spread is far too low if a rare feature happens to miss a rare class, which Evidence allows for.
+	byEvidence := studentTails(Evidence(p, s.unitOf, s.overlap), normalDegrees)
+	return Skill{value, max(tTest(value, influence), byEvidence)}
 }
 
 // covarianceTerms returns each row's product of the deviations of truth and prediction from its stratum's means.
@@ -45,22 +50,12 @@ func (s *Sample) Skill(p *metric.Predictions) Skill {
 func covarianceTerms(p *metric.Predictions) (terms, spread []float64) {
 	terms = make([]float64, len(p.Rows))
 	spread = make([]float64, len(p.Rows))
-	var truths, predictions []float64
+	truths, predictions := centredByStratum(p)
 	for _, stratum := range p.ByStratum() {
-		for class := range p.Classes {
-			truths, predictions = truths[:0], predictions[:0]
-			for _, row := range stratum {
-				truths = append(truths, truthOf(p, row, class))
-				predictions = append(predictions, p.Probability(int(row), class))
-			}
-			centre(truths)
-			centre(predictions)
-			for i, row := range stratum {
-				terms[row] += float64(truths[i] * predictions[i])
-			}
-		}
 		size := float64(len(stratum))
 		for _, row := range stratum {
+			at := int(row) * p.Classes
+			terms[row] = dot(truths[at:at+p.Classes], predictions[at:at+p.Classes])
 			spread[row] = math.Sqrt(size / max(size-1, 1))
 		}
 	}

@@ -67,6 +67,29 @@ func TestSkillIsFoundAtItsLevel(t *testing.T) {
 	}
 }
 
+// A model that is surer of the common class in a few rows is usually right in all of them, by chance alone.
+func TestARareFeatureThatMissesARareClassIsNoSkill(t *testing.T) {
+	const seeds = 400
+	for name, d := range map[string]draw{
+		"rows":  {rows: 300, unitSize: 1, classShare: 0.05, featureShare: 0.95},
+		"units": {rows: 600, unitSize: 4, classShare: 0.1, featureShare: 0.92, labelFollows: true, modelFollows: true},
+	} {
+		found := func(skill float64) (jobs int) {
+			r := rand.New(rand.NewPCG(1, 2))
+			d.skill = skill
+			for range seeds {
+				if p, units := d.predictions(r); NewSample(units, 0, 1).Skill(p).P <= Level {
+					jobs++
+				}
+			}
+			return jobs
+		}
+		if noise, signal := found(0), found(0.9); noise > seeds*Level || signal < seeds*9/10 {
+			t.Errorf("%s: skill is found in %d of %d seeds of noise and %d of a signal", name, noise, seeds, signal)
+		}
+	}
+}
+
 func TestConstantPredictionsHaveNoSkill(t *testing.T) {
 	p := &metric.Predictions{Classes: 3}
 	p.AddConstant(metric.Truth{Labels: []int32{0, 1, 2, 2, 1, 0, 0}}, []float64{0.1, 0.7, 0.2})

@@ -6,8 +6,8 @@ import (
 	"github.com/tandem-fs/tandem/internal/numeric/metric"
 )
 
-// Evidence returns the Skill of some predictions in standard errors, or 0 if it is negative. Units numbers
-// each row's unit from 0, and overlap is as for NewSample.
+// Evidence returns the Skill of some predictions in standard errors, or 0 if it is negative. Units are
+// Renumbered, and overlap is as for NewSample.
 //
 // It is meant for the best of thousands of candidates, so its far tail must be no heavier than a normal one.
 // The variance that the rows show is too low if a rare feature happens to miss a rare class, and the one that chance

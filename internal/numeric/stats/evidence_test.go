@@ -7,8 +7,8 @@ import (
 	"github.com/tandem-fs/tandem/internal/numeric/metric"
 )
 
-// draw returns the evidence of one model of two classes. Label and prediction are drawn anew for each unit if they
-// follow the units, and else for each row.
+// A draw makes the predictions of one model of two classes. Label and prediction are drawn anew for each unit
+// if they follow the units, and else for each row.
 type draw struct {
 	rows, unitSize             int
 	classShare, featureShare   float64
@@ -18,8 +18,12 @@ type draw struct {
 }
 
 func (d draw) evidence(r *rand.Rand) float64 {
-	p := &metric.Predictions{Classes: 2}
-	var units []int32
+	p, units := d.predictions(r)
+	return Evidence(p, units, 0)
+}
+
+func (d draw) predictions(r *rand.Rand) (p *metric.Predictions, units []int32) {
+	p = &metric.Predictions{Classes: 2}
 	var label, guess int32
 	flip := func(share float64) int32 {
 		if r.Float64() < share {
@@ -41,7 +45,7 @@ func (d draw) evidence(r *rand.Rand) float64 {
 		p.Probabilities = append(p.Probabilities, 0.7-0.4*float64(guess), 0.3+0.4*float64(guess))
 		units = append(units, int32(row/d.unitSize))
 	}
-	return Evidence(p, units, 0)
+	return p, units
 }
 
 func TestTheEvidenceOfNoiseHasNoHeavierTailThanANormalDeviate(t *testing.T) {

@@ -15,36 +15,46 @@ const maxBlocks = 1000
 // past maxBlocks, several units chosen at random.
 type Sample struct {
 	// Units counts the distinct units.
-	Units     int
-	blocks    int
-	blockOf   []int32
-	seed      uint64
-	inflation float64
+	Units           int
+	blocks          int
+	unitOf, blockOf []int32
+	seed            uint64
+	overlap         float64
 }
 
 // NewSample takes each row's unit, and the Overlap of the trials. It returns nil for fewer than two units.
 func NewSample(units []int32, overlap float64, seed uint64) *Sample {
-	s := &Sample{blockOf: make([]int32, len(units)), seed: seed, inflation: math.Sqrt(1 + overlap)}
+	s := &Sample{seed: seed, overlap: overlap}
+	s.unitOf, s.Units = Renumbered(units)
+	if s.Units < 2 {
+		return nil
+	}
+	s.blocks = min(s.Units, maxBlocks)
+	s.blockOf = slices.Clone(s.unitOf)
+	if s.Units > maxBlocks {
+		order := numeric.NewStream(seed, blockStream).Permutation(s.Units)
+		for row, unit := range s.unitOf {
+			s.blockOf[row] = int32(order[unit] % maxBlocks)
+		}
+	}
+	return s
+}
+
+// Renumbered returns each row's unit as counted from 0, and how many units there are.
+func Renumbered(units []int32) (unitOf []int32, count int) {
+	unitOf = make([]int32, len(units))
 	numbers := map[int32]int32{}
 	for row, unit := range units {
 		if _, seen := numbers[unit]; !seen {
 			numbers[unit] = int32(len(numbers))
 		}
-		s.blockOf[row] = numbers[unit]
+		unitOf[row] = numbers[unit]
 	}
-	s.Units = len(numbers)
-	s.blocks = min(s.Units, maxBlocks)
-	if s.Units < 2 {
-		return nil
-	}
-	if s.Units > maxBlocks {
-		order := numeric.NewStream(seed, blockStream).Permutation(s.Units)
-		for row, number := range s.blockOf {
-			s.blockOf[row] = int32(order[number] % maxBlocks)
-		}
-	}
-	return s
+	return unitOf, len(numbers)
 }
+
+// inflation is the factor by which the overlap widens a standard error.
+func (s *Sample) inflation() float64 { return math.Sqrt(1 + s.overlap) }
 
 // The streams of a Sample's random numbers, far from those that cut the splits.
 const (
@@ -79,7 +89,7 @@ func (s *Sample) Influence(m metric.Metric, p *metric.Predictions) Influence {
 	}
 	influences := centred(without)
 	for block := range influences {
-		influences[block] *= float64(1-s.blocks) * s.inflation
+		influences[block] *= float64(1-s.blocks) * s.inflation()
 	}
 	return influences
 }
