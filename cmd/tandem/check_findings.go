@@ -37,6 +37,7 @@ type findings struct {
 	Classes  []classRows    `json:"classes"`
 	Target   *targetRange   `json:"target,omitempty"`
 	Views    []viewGroups   `json:"views"`
+	Costs    *groupCosts    `json:"costs,omitempty"`
 	Runs     []estimate.Run `json:"runs"`
 }
 
@@ -82,6 +83,7 @@ func describe(ctx context.Context, j preparedJob) (*findings, error) {
 		Searches:    len(j.spec.Trials),
 		Classes:     []classRows{},
 		Views:       j.groupsByView(),
+		Costs:       newGroupCosts(j.spec),
 	}
 	if header := j.manifest.Header; header.Regression {
 		f.Target = &targetRange{header.Label, slices.Min(rows.Targets), slices.Max(rows.Targets)}
@@ -138,6 +140,9 @@ func (f *findings) text(flags checkFlags) string {
 	if f.Searches > 1 {
 		const format = "%d in each run: one for each test fold or repeat, and one over all rows"
 		summary = append(summary, []string{"searches", fmt.Sprintf(format, f.Searches)})
+	}
+	if f.Costs != nil {
+		summary = append(summary, []string{"costs", f.Costs.text()})
 	}
 	views := [][]string{{"view", "groups", ""}}
 	for _, view := range f.Views {

@@ -1,6 +1,7 @@
 package prepare
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 
@@ -16,7 +17,8 @@ func resolvePrices(p *plan.Plan, s selection, names scope, r *report) search.Pri
 	if len(p.Costs) == 0 {
 		return nil
 	}
-	given := givenCosts(p, names, r)
+	patternOf := givenCosts(p, names, r)
+	used := map[string]bool{}
 	holders := map[int]int{}
 	for _, g := range s.union {
 		for _, column := range s.groups[g].Columns {
@@ -26,11 +28,15 @@ func resolvePrices(p *plan.Plan, s selection, names scope, r *report) search.Pri
 	prices := make(search.Prices, len(s.union))
 	for i, g := range s.union {
 		group := s.groups[g]
-		whole, priced := given[group.Name]
+		whole, priced := patternOf[group.Name]
 		for _, column := range group.Columns {
-			cost := given[s.columns[column]]
+			var cost float64
 			if priced {
-				cost = whole / float64(len(group.Columns))
+				cost = p.Costs[whole] / float64(len(group.Columns))
+				used[whole] = true
+			} else if own, ok := patternOf[s.columns[column]]; ok {
+				cost = p.Costs[own]
+				used[own] = true
 			}
 			switch {
 			case holders[column] == 1:
@@ -40,12 +46,37 @@ func resolvePrices(p *plan.Plan, s selection, names scope, r *report) search.Pri
 			}
 		}
 	}
+	if r.failed() { // a cost may be idle by that same mistake
+		return prices
+	}
+	for _, pattern := range slices.Sorted(maps.Keys(p.Costs)) {
+		if !used[pattern] {
+			r.failAt("costs."+pattern, "the cost of %q has no effect, since %s", pattern, whyIdle(pattern, patternOf, s))
+		}
+	}
 	return prices
 }
 
-// givenCosts returns the cost of each name that a pattern matches. Of several patterns, the one that matches
+// whyIdle says why no price depends on a pattern of the costs, and how to mend that.
+func whyIdle(pattern string, patternOf map[string]string, s selection) string {
+	for _, g := range s.union {
+		group := s.groups[g]
+		for _, column := range group.Columns {
+			if name := s.columns[column]; patternOf[name] == pattern {
+				return fmt.Sprintf("the column %q is in the group %q, which has a cost as a whole: "+
+					"remove this one, or give costs to the group's columns and none to the group", name, group.Name)
+			}
+		}
+	}
+	if slices.Contains(slices.Collect(maps.Values(patternOf)), pattern) {
+		return "no run uses what it names: remove it, or put that in a view or subset and do not exclude it"
+	}
+	return "other patterns give a cost to all that it matches: remove it"
+}
+
+// givenCosts returns the pattern that gives each name its cost. Of several patterns, the one that matches
 // the fewest names counts, so that "*" can give a default.
-func givenCosts(p *plan.Plan, names scope, r *report) map[string]float64 {
+func givenCosts(p *plan.Plan, names scope, r *report) map[string]string {
 	names = names.unbarred()
 	names.noun = "group or column"
 	patterns, matches := slices.Sorted(maps.Keys(p.Costs)), map[string][]int{}
@@ -53,13 +84,12 @@ func givenCosts(p *plan.Plan, names scope, r *report) map[string]float64 {
 		matches[pattern] = names.pickOne("costs."+pattern, pattern, r)
 	}
 	slices.SortStableFunc(patterns, func(x, y string) int { return len(matches[x]) - len(matches[y]) })
-	costs, by := map[string]float64{}, map[string]string{}
+	by := map[string]string{}
 	for _, pattern := range patterns {
 		for _, match := range matches[pattern] {
 			name := names.names[match]
 			other, taken := by[name]
 			if !taken {
-				costs[name] = p.Costs[pattern]
 				by[name] = pattern
 			} else if len(matches[other]) == len(matches[pattern]) && p.Costs[other] != p.Costs[pattern] {
 				r.failAt("costs."+pattern, "%q and %q give %q different costs, and neither is the narrower: "+
@@ -68,7 +98,7 @@ func givenCosts(p *plan.Plan, names scope, r *report) map[string]float64 {
 			}
 		}
 	}
-	return costs
+	return by
 }
 
 // checkBudget refuses a budget within which a search could select nothing, or not what it must keep.

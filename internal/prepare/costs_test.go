@@ -37,6 +37,9 @@ func TestASharedColumnIsPaidForOnce(t *testing.T) {
 func TestCostsThatCannotHoldAreRefused(t *testing.T) {
 	for rest, want := range map[string]string{
 		`costs: {wid: 1}`:                                          `line 5: "wid" matches no group or column: did you mean "wide"?`,
+		`costs: {low: 1, wide: 2, c: 500}`:                         `line 5: the cost of "c" has no effect, since the column "c" is in the group "wide"`,
+		`costs: {"[we]*": 1, wide: 2, e: 3}`:                       "other patterns give a cost to all that it matches",
+		`costs: {e: 1, label: 2}`:                                  "no run uses what it names",
 		`costs: {"[ab]": 1, "[bc]": 2}`:                            `give "b" different costs`,
 		"costs: {\"*\": 3}\nsearch: {max_cost: 2}":                 "line 6: search.max_cost is 2 and the cheapest group costs 3",
 		"costs: {\"*\": 3}\nsearch: {max_cost: 5, keep: [low, e]}": "the groups of search.keep cost 6",
