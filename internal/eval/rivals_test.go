@@ -306,3 +306,18 @@ func TestTheRivalsJudgeAColumnOfManyKeysAsAWhole(t *testing.T) {
 		}
 	}
 }
+
+func TestNoRivalIsTrainedForATrialWithoutTestRows(t *testing.T) {
+	fits := func(rivals bool) int64 {
+		const plan = "data: {path: rows.jsonl, label: label, exclude: [target, day, split, twin, gaps, kind, noise]}\n" +
+			"defaults: paper\nlearners: lda\nsplit: {test_folds: 2}\nsearch: {max_groups: 1}\nrivals: "
+		d := newDriver(t, writeJob(t, twinRows(100), fmt.Sprint(plan, rivals)))
+		d.finish(0)
+		return int64(d.counts.Fits)
+	}
+	// Each of three trials tries every setting, two of them test four rivals, and the one group is weighed.
+	const want = 3*(7+2) + 2*4 + 1
+	if got := fits(true) - fits(false); got != want {
+		t.Errorf("the rivals took %d fits, want %d", got, want)
+	}
+}

@@ -17,7 +17,7 @@ func describe(ctx context.Context, f *fit.Fitter, e evaluation) (findings result
 	findings = result.Findings{
 		Selected: result.Names(spec, slices.Concat(outcome.Selected...)), Alpha: result.Alpha(run, outcome.Alpha),
 		Unconverged: e.unconverged, TestWithheld: outcome.Uneven && len(last.test.rows) == 0,
-		Cost: result.Cost(spec, last.groups()),
+		Cost: result.Cost(spec, last.groups()), AllGroupsCost: result.Cost(spec, offered(run)),
 	}
 	for _, view := range run.Views {
 		if view.Approximate && run.Method().Selects && len(view.Groups) > view.Shortlist {
@@ -44,7 +44,7 @@ func describe(ctx context.Context, f *fit.Fitter, e evaluation) (findings result
 	for _, record := range sizesOf(spec, last) {
 		groups := slices.Concat(record.Selected...)
 		best := result.NewMove(spec, run, groups, record.Alpha, record.Score)
-		findings.Sizes = append(findings.Sizes, result.Size{Move: best})
+		findings.Sizes = append(findings.Sizes, result.Size{Move: best, Cost: result.Cost(spec, groups)})
 	}
 	describeChoice(f.Data, outcome, &findings)
 	if len(run.Views) == 1 {
@@ -56,6 +56,9 @@ func describe(ctx context.Context, f *fit.Fitter, e evaluation) (findings result
 			Name: view.Name, Learner: l.Name, Params: l.Params, Selected: result.Names(spec, outcome.Selected[side]),
 			LeftOut: slices.Contains(outcome.LeftOut, side),
 		})
+		if searcher := run.LearnerOn(spec.Validation(last.trial), side, outcome); searcher != view.Learner {
+			findings.Views[side].Searcher = spec.Learners[searcher].Name
+		}
 		if outcome.Vote != nil {
 			findings.Views[side].Weight = &outcome.Weights()[side]
 		}

@@ -54,7 +54,7 @@ func addRivalsAndWorth(
 		return err
 	}
 	// What is the run's own comes first, since another run may be making what they share.
-	findings.Worth, err = c.worth(ctx)
+	findings.Worth, err = c.worth(ctx, evidence.Baseline.Validation)
 	if err != nil {
 		return err
 	}
@@ -64,13 +64,17 @@ func addRivalsAndWorth(
 
 func newContest(ctx context.Context, f *fit.Fitter, e evaluation) (c contest, err error) {
 	run := e.last().run
-	c = contest{Fitter: f, evaluation: e, learner: run.Views[0].Learner}
-	for _, view := range run.Views {
-		c.groups = append(c.groups, view.Groups...)
-	}
-	c.groups = slices.Compact(slices.Sorted(slices.Values(c.groups)))
+	c = contest{Fitter: f, evaluation: e, groups: offered(run), learner: run.Views[0].Learner}
 	c.values, c.keys, err = countValues(ctx, f.Data, c.groups)
 	return c, err
+}
+
+// offered lists the groups that a run could select, in ascending order.
+func offered(run job.Run) (groups []int) {
+	for _, view := range run.Views {
+		groups = append(groups, view.Groups...)
+	}
+	return slices.Compact(slices.Sorted(slices.Values(groups)))
 }
 
 // countValues counts the entries and the features of some groups, and the most keys of any column.

@@ -15,35 +15,59 @@ import (
 // Each frame picks its own from its training rows, so its validation rows do not flatter it either.
 func (c contest) selecting(ctx context.Context, name string) (r rival, err error) {
 	var tests []votes
-	var groups []int
+	var compared [][]int // the selections behind the figures that the run is set against
 	for _, t := range c.trials {
-		var test votes
-		test, groups, err = c.voteByPicks(ctx, name, c.Spec.Test(t.trial), t.size())
+		if len(t.test.rows) == 0 {
+			continue
+		}
+		test, picked, err := c.voteByPicks(ctx, name, c.Spec.Test(t.trial), t.size())
 		if err != nil {
 			return r, err
 		}
 		tests = append(tests, test)
+		compared = append(compared, picked...)
 	}
-	l := c.Spec.Learners[c.learner]
-	r.Rival = result.Rival{Learner: l.Name, Groups: len(groups), Selected: result.Names(c.Spec, groups)}
 	r.predictions.Test = pool(c.Data, tests...)
+	last := c.last()
 	// Leave-one-out trains on the rows that it scores, and beside test folds these figures would only double the cost.
-	if c.Spec.Split.LeaveOneOut || len(c.trials) > 1 {
-		return r, nil
+	if !c.Spec.Split.LeaveOneOut && len(c.trials) == 1 {
+		validation, picked, err := c.voteByPicks(ctx, name, c.Spec.Validation(last.trial), last.size())
+		if err != nil {
+			return r, err
+		}
+		r.predictions.Validation = pool(c.Data, validation)
+		if tests == nil {
+			compared = picked
+		}
 	}
-	validation, _, err := c.voteByPicks(ctx, name, c.Spec.Validation(c.last().trial), c.last().size())
-	r.predictions.Validation = pool(c.Data, validation)
+	groups, err := c.pick(ctx, name, c.Spec.TestFrame(last.trial), last.size())
+	r.Rival = result.Rival{
+		Learner: c.Spec.Learners[c.learner].Name, Groups: len(groups), Selected: result.Names(c.Spec, groups),
+		Cost: c.highestCost(append(compared, groups)),
+	}
 	return r, err
 }
 
-// voteByPicks also returns the groups of the split's last frame.
+// highestCost returns that of the dearest selection, or nil if the plan gives no costs.
+func (c contest) highestCost(selections [][]int) *float64 {
+	if c.Spec.Prices == nil {
+		return nil
+	}
+	var highest float64
+	for _, groups := range selections {
+		highest = max(highest, c.Spec.Prices.Cost(groups))
+	}
+	return &highest
+}
+
+// voteByPicks also returns the groups of each of the split's frames.
 func (c contest) voteByPicks(
 	ctx context.Context, name string, split search.Split, size int,
-) (_ votes, groups []int, err error) {
+) (_ votes, picked [][]int, _ error) {
 	learner := c.last().run.LearnerOn(split, 0, c.last().found)
 	var probabilities []float64
 	for _, frame := range split.Frames() {
-		groups, err = c.pick(ctx, name, frame, size)
+		groups, err := c.pick(ctx, name, frame, size)
 		if err != nil {
 			return votes{}, nil, err
 		}
@@ -52,8 +76,9 @@ func (c contest) voteByPicks(
 			return votes{}, nil, err
 		}
 		probabilities = append(probabilities, own...)
+		picked = append(picked, groups)
 	}
-	return votesOf(c.Data, split, probabilities), groups, nil
+	return votesOf(c.Data, split, probabilities), picked, nil
 }
 
 // pick returns the groups that the plan keeps, and then a rival's first.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/tandem-fs/tandem/internal/eval/fit"
 	"github.com/tandem-fs/tandem/internal/job"
+	"github.com/tandem-fs/tandem/internal/job/result"
 	"github.com/tandem-fs/tandem/internal/job/search"
 	"github.com/tandem-fs/tandem/internal/numeric/metric"
 	"github.com/tandem-fs/tandem/internal/sys/cache"
@@ -79,6 +80,7 @@ func (c contest) tuned(ctx context.Context, g grid) (r rival, err error) {
 		tests = append(tests, votesOf(c.Data, split, probabilities[0]))
 	}
 	r.Groups = len(c.groups)
+	r.Cost = result.Cost(c.Spec, c.groups)
 	r.predictions.Test = pool(c.Data, tests...)
 	return r, nil
 }

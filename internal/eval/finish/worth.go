@@ -3,6 +3,7 @@ package finish
 import (
 	"cmp"
 	"context"
+	"math"
 	"slices"
 
 	"github.com/tandem-fs/tandem/internal/eval/rank"
@@ -18,16 +19,20 @@ const (
 	mostTried, leastLikeness = 3, 0.3
 	// leastRegained is the share of the loss that a substitute wins back.
 	leastRegained = 0.5
+	// leastLoss is the share of the run's gain over the baseline below which a loss is too small to win back.
+	leastLoss = 0.01
 )
 
 // worth weighs each selected group on the validation rows, and lists the greatest loss first.
-func (c contest) worth(ctx context.Context) (all []result.Worth, err error) {
+func (c contest) worth(ctx context.Context, baseline *metric.Predictions) (all []result.Worth, err error) {
 	t := c.last()
 	if !t.run.Method().Selects || t.run.Method().Experts || t.size() > mostWeighed {
 		return nil, nil
 	}
+	scoring := c.Spec.Scoring()
+	gain := math.Abs(scoring.Of(pool(c.Data, t.validation)) - scoring.Of(baseline))
 	for side := range t.run.Views {
-		own, err := c.worthInView(ctx, side)
+		own, err := c.worthInView(ctx, side, leastLoss*gain)
 		if err != nil {
 			return nil, unlessOfTheModel(ctx, err)
 		}
@@ -37,10 +42,11 @@ func (c contest) worth(ctx context.Context) (all []result.Worth, err error) {
 	return all, nil
 }
 
-func (c contest) worthInView(ctx context.Context, side int) (all []result.Worth, err error) {
+// worthInView seeks substitutes for the groups whose loss is more than negligible.
+func (c contest) worthInView(ctx context.Context, side int, negligible float64) (all []result.Worth, err error) {
 	t := c.last()
 	view, selected := t.run.Views[side], t.found.Selected[side]
-	alike, err := c.alike(ctx, view.Groups, selected)
+	alike, err := c.alike(ctx, side)
 	if err != nil {
 		return nil, err
 	}
@@ -51,7 +57,7 @@ func (c contest) worthInView(ctx context.Context, side int) (all []result.Worth,
 		if err != nil {
 			return nil, err
 		}
-		if w.Loss > 0 {
+		if w.Loss > negligible {
 			w.Substitutes, err = c.substitutes(ctx, side, others, alike[group], w.Loss)
 		}
 		if err != nil {
@@ -98,8 +104,10 @@ func (c contest) substitutes(
 	return found, nil
 }
 
-// alike returns, for each selected group, the few unselected ones that correlate with it most.
-func (c contest) alike(ctx context.Context, groups, selected []int) (map[int][]int, error) {
+// alike returns, for each group that a view has selected, the few others that correlate with it most,
+// of those that the budget allows in its place.
+func (c contest) alike(ctx context.Context, side int) (map[int][]int, error) {
+	groups, selected := c.last().run.Views[side].Groups, c.last().found.Selected[side]
 	if c.values > mostValues || len(selected) == 0 {
 		return nil, nil
 	}
@@ -117,12 +125,22 @@ func (c contest) alike(ctx context.Context, groups, selected []int) (map[int][]i
 			if len(alike[group]) == mostTried || likeness[other] < leastLikeness {
 				break
 			}
-			if !slices.Contains(selected, groups[other]) {
+			if !slices.Contains(selected, groups[other]) && c.affordsSwap(group, groups[other]) {
 				alike[group] = append(alike[group], groups[other])
 			}
 		}
 	}
 	return alike, nil
+}
+
+// affordsSwap reports whether the selection keeps to the budget with another group in the place of one of its own.
+func (c contest) affordsSwap(own, other int) bool {
+	if c.Spec.MaxCost == 0 {
+		return true
+	}
+	groups := c.last().groups()
+	groups[slices.Index(groups, own)] = other
+	return search.Affords(c.Spec.MaxCost, c.Spec.Prices.Cost(groups))
 }
 
 // shareChosen goes by the other trials or, without those, by the searches that withheld a validation fold.

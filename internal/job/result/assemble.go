@@ -2,11 +2,12 @@ package result
 
 import (
 	"github.com/tandem-fs/tandem/internal/job"
+	"github.com/tandem-fs/tandem/internal/numeric/metric"
 )
 
 // New gathers what the runs of a job have stored. A run whose entry is nil counts as failed.
 func New(spec *job.Spec, states []job.RunState, stored []*Stored) (*Result, *Details) {
-	r := &Result{Format: Format, Name: spec.Name, Metric: spec.Metric, Warnings: spec.Warnings}
+	r := &Result{Format: Format, Name: spec.Name, Metric: spec.Metric, MaxCost: spec.MaxCost, Warnings: spec.Warnings}
 	var best Run
 	for i, run := range spec.Runs {
 		entry := newRun(spec, run, states[i], stored[i])
@@ -17,7 +18,7 @@ func New(spec *job.Spec, states []job.RunState, stored []*Stored) (*Result, *Det
 		if r.Baseline == nil || r.Baseline.Test == nil { // it is the same for every run, unless test figures are withheld
 			r.Baseline = &stored[i].Baseline
 		}
-		if r.Best == "" || entry.beats(best, spec) {
+		if r.Best == "" || r.Beats(entry, best) {
 			r.Best = run.Name
 			best = entry
 		}
@@ -26,12 +27,12 @@ func New(spec *job.Spec, states []job.RunState, stored []*Stored) (*Result, *Det
 	return r, newDetails(spec, stored)
 }
 
-// beats compares two finished runs. Any within the budget beats any that is over it.
-func (r Run) beats(other Run, spec *job.Spec) bool {
-	if r.overBudget(spec) != other.overBudget(spec) {
-		return other.overBudget(spec)
+// Beats compares two finished runs. Any within the budget beats any that is over it.
+func (r *Result) Beats(run, other Run) bool {
+	if r.OverBudget(run.Cost) != r.OverBudget(other.Cost) {
+		return r.OverBudget(other.Cost)
 	}
-	return spec.Scoring().Better(r.Standing(spec.Metric), other.Standing(spec.Metric))
+	return metric.Named(r.Metric).Better(run.Standing(r.Metric), other.Standing(r.Metric))
 }
 
 func newRun(spec *job.Spec, run job.Run, state job.RunState, stored *Stored) Run {

@@ -1,5 +1,11 @@
 package result
 
+import (
+	"slices"
+
+	"github.com/tandem-fs/tandem/internal/numeric/metric"
+)
+
 // A Choice says how rows that the search did not see settled a run's selection.
 type Choice struct {
 	// Contender is the one that won. Its Size is 0 if none did better than no groups.
@@ -21,10 +27,18 @@ type Contender struct {
 
 // Standing returns the score that runs are compared by: that on withheld rows, or else the validation score.
 func (f *Findings) Standing(metric string) float64 {
-	if f.Choice != nil && f.Choice.HeldOut != nil {
-		return *f.Choice.HeldOut
+	if heldOut := f.HeldOut(); heldOut != nil {
+		return *heldOut
 	}
 	return f.Validation.Of(metric)
+}
+
+// HeldOut returns the run's score on withheld rows. It is nil if there were none, or the run has no findings.
+func (f *Findings) HeldOut() *float64 {
+	if f == nil || f.Choice == nil {
+		return nil
+	}
+	return f.Choice.HeldOut
 }
 
 // Way says how the contender selects.
@@ -42,8 +56,43 @@ func (c *Choice) Won(other Contender) bool {
 
 // BestBy completes "best", by saying which score is the best run's Standing.
 func (r *Result) BestBy() string {
-	if best, err := r.Find(""); err == nil && r.Runs[best].Choice != nil && r.Runs[best].Choice.HeldOut != nil {
+	if best, err := r.Find(""); err == nil && r.Runs[best].HeldOut() != nil {
 		return "by held-out score"
 	}
 	return "on validation"
+}
+
+// RanksByHeldOut reports whether held-out scores have a say in which of several runs is best.
+func (r *Result) RanksByHeldOut() bool {
+	return len(r.Runs) > 1 && slices.ContainsFunc(r.Runs, func(run Run) bool { return run.HeldOut() != nil })
+}
+
+// HeldOutNote goes under a table of runs that RanksByHeldOut.
+const HeldOutNote = "Held-out scores rank the runs. They are of validation folds that a search did not see, not of the test rows."
+
+// SizeReasons says, in sentences, why the run's size won over others that have a better held-out score.
+func (r *Result) SizeReasons(run Run) (reasons []string) {
+	if run.HeldOut() == nil || run.Choice.Size == 0 {
+		return nil
+	}
+	others := slices.Clone(run.Choice.Contenders)
+	for _, size := range run.Sizes {
+		others = append(others, Contender{Size: len(size.Groups), HeldOut: size.HeldOut})
+	}
+	var smaller, larger bool
+	for _, other := range others {
+		if other.HeldOut != nil && metric.Named(r.Metric).Better(*other.HeldOut, *run.HeldOut()) {
+			smaller = smaller || other.Size < run.Choice.Size
+			larger = larger || other.Size > run.Choice.Size
+		}
+	}
+	if smaller {
+		reasons = append(reasons,
+			"A smaller size scores better, but that may be luck: few rows cannot show that a weak column helps, so it is kept.")
+	}
+	if larger {
+		reasons = append(reasons,
+			"A larger size scores better, but by too little to count, or the sizes after it do not keep that up.")
+	}
+	return reasons
 }

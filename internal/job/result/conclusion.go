@@ -79,14 +79,14 @@ func (r *Result) others(run Run, verdict string) string {
 	var names []string
 	for _, other := range r.Runs {
 		if has(r.Compare(run.Name, other.Name)) {
-			names = append(names, other.Name)
+			names = append(names, r.NotingBudget(other.Name, other.Cost))
 		}
 	}
 	if len(names) > mostNamed {
 		names = []string{fmt.Sprint(len(names), " other runs")}
 	}
 	if has(run.OverAllGroups) {
-		names = append(names, "its learner on all groups")
+		names = append(names, r.NotingBudget("its learner on all groups", run.AllGroupsCost))
 	}
 	if has(run.OverBaseline) {
 		names = append(names, "the "+r.BaselineName())

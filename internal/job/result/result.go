@@ -19,6 +19,8 @@ type Result struct {
 	Format int    `json:"format"`
 	Name   string `json:"name"`
 	Metric string `json:"metric"`
+	// MaxCost is the budget, or 0 if there is none.
+	MaxCost float64 `json:"max_cost,omitempty"`
 	// Baseline ranks the classes by their frequency in training.
 	Baseline *Splits `json:"baseline,omitempty"`
 	// Best names the first run with the best Findings.Standing, of those within the budget if any is.
@@ -88,6 +90,8 @@ type Findings struct {
 	Splits
 	// AllGroups scores the run's learner without any selection.
 	AllGroups *Splits `json:"all_groups,omitempty"`
+	// AllGroupsCost is that of all the groups that the run could select, if the plan gives costs.
+	AllGroupsCost *float64 `json:"all_groups_cost,omitempty"`
 	// TestWithheld says that there are no test figures, since the time budget left the searches of the test folds
 	// or repeats at other stages than the one that gave the selection.
 	TestWithheld bool `json:"test_withheld,omitempty"`
@@ -142,6 +146,8 @@ type View struct {
 	Learner  string         `json:"learner"`
 	Params   map[string]any `json:"params"`
 	Selected []string       `json:"selected"`
+	// Searcher is the learner behind its validation scores, if that is not Learner.
+	Searcher string `json:"searcher,omitempty"`
 	// Weight is its share of the vote among three or more views. Two have Findings.Alpha.
 	Weight *float64 `json:"weight,omitempty"`
 	// LeftOut says that it predicted the validation rows no better than noise might, and so was not searched.

@@ -29,6 +29,8 @@ type Rival struct {
 	Params   map[string]any `json:"params,omitempty"`
 	Groups   int            `json:"groups,omitempty"`
 	Selected []string       `json:"selected,omitempty"`
+	// Cost, if the plan gives costs, is that of the dearest selection behind its figures: each fold picks its own.
+	Cost *float64 `json:"cost,omitempty"`
 	// Validation may be nil under leave-one-out, test folds or repeats.
 	Validation *Figures `json:"validation,omitempty"`
 	Test       *Figures `json:"test,omitempty"`
@@ -69,8 +71,8 @@ func (r *Result) ScoreBesideRivals(run Run) (rows string, score float64) {
 	switch {
 	case run.Test != nil:
 		return "test", run.Test.Of(r.Metric)
-	case run.Choice != nil && run.Choice.HeldOut != nil:
-		return "held-out", *run.Choice.HeldOut
+	case run.HeldOut() != nil:
+		return "held-out", *run.HeldOut()
 	}
 	return "validation", run.Validation.Of(r.Metric)
 }
@@ -128,7 +130,7 @@ func (r *Result) AgainstRivals() Ruling {
 	if err != nil {
 		return Ruling{}
 	}
-	run, m := r.Runs[index], metric.Named(r.Metric)
+	run := r.Runs[index]
 	rivals := slices.DeleteFunc(slices.Clone(run.Rivals), func(v Rival) bool { return r.FinalOfRival(v) == nil })
 	if len(rivals) == 0 || r.Final(&run.Splits) == nil {
 		return Ruling{}
@@ -138,11 +140,34 @@ func (r *Result) AgainstRivals() Ruling {
 		// Which of them is ahead is luck.
 		return Ruling{Lines: []string{"No rival is significantly better than chance either."}}
 	}
+	var affordable []Rival
+	var dear []string
+	for _, v := range rivals {
+		if r.OverBudget(v.Cost) {
+			dear = append(dear, fmt.Sprintf("%s (cost %s)", v.phrase(), FormatCost(*v.Cost)))
+		} else {
+			affordable = append(affordable, v)
+		}
+	}
+	budget := FormatCost(r.MaxCost)
+	if affordable == nil {
+		return Ruling{Lines: []string{"No rival counts, since each costs more than the budget of " + budget + "."}}
+	}
+	if dear == nil {
+		return r.rule(run, affordable, "No rival")
+	}
+	ruling := r.rule(run, affordable, "No rival within the budget")
+	ruling.Lines = append(ruling.Lines, fmt.Sprintf("Over the budget of %s, and so not counted: %s.", budget, listOf(dear)))
+	return ruling
+}
+
+// rule sets a run against the rivals that count. None is the subject of the sentence which says that none is ahead.
+func (r *Result) rule(run Run, rivals []Rival, none string) Ruling {
 	split, own := r.ScoreBesideRivals(run)
 	winners, ahead, beaten := r.sortRivals(rivals, own)
 	s := Ruling{Beaten: winners != nil}
 	say := func(format string, values ...any) { s.Lines = append(s.Lines, fmt.Sprintf(format, values...)) }
-	ours := fmt.Sprintf("with a %s %s of %s, this run", split, m.Title, FormatScore(own))
+	ours := fmt.Sprintf("with a %s %s of %s, this run", split, metric.Named(r.Metric).Title, FormatScore(own))
 	doubt := "but not significantly"
 	if run.OverBaseline == nil {
 		doubt = "though nothing tests that"
@@ -156,7 +181,7 @@ func (r *Result) AgainstRivals() Ruling {
 	case ahead != nil:
 		say("A rival is ahead: %s is behind %s, %s.", ours, listOf(ahead), doubt)
 	default:
-		say("No rival is ahead: %s is at least level with each.", ours)
+		say("%s is ahead: %s is at least level with each.", none, ours)
 	}
 	if beaten != nil {
 		say("It is significantly better than %s.", listOf(beaten))

@@ -28,6 +28,8 @@ type Substitute struct {
 // A Size is the best selection of so many groups.
 type Size struct {
 	Move
+	// Cost is that of measuring its groups, if the plan gives costs.
+	Cost *float64 `json:"cost,omitempty"`
 	// Saved says that the job has a model of it. That has no test score, which would invite choosing by it.
 	Saved bool `json:"saved,omitempty"`
 }

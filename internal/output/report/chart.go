@@ -27,6 +27,8 @@ type line struct {
 	xs, ys       []float64
 	// scattered draws its points and does not join them.
 	scattered bool
+	// unjoined is scattered for a few points, each drawn in full and with its score.
+	unjoined bool
 }
 
 // mostDots is the longest line whose points are drawn.
@@ -86,16 +88,25 @@ func (l line) draw(b *strings.Builder, x, y scale) {
 		}
 		return
 	}
+	if !l.unjoined {
+		l.join(b, x, y)
+	}
+	if !l.unjoined && (len(l.xs) > mostDots || l.Class == "baseline") {
+		return
+	}
+	for i := range l.xs {
+		fmt.Fprintf(b, `<circle class="%s" cx="%.4g%%" cy="%.4g%%" r="3.5"><title>%s: %s</title></circle>`,
+			l.Class, x.percent(l.xs[i]), 100-y.percent(l.ys[i]), escape(l.Label), score(l.ys[i]).text)
+	}
+}
+
+func (l line) join(b *strings.Builder, x, y scale) {
 	// A polyline takes no percentages, so it gets a box of its own that stretches.
 	fmt.Fprintf(b, `<svg viewBox="0 0 100 100" preserveAspectRatio="none"><polyline class="%s" points="`, l.Class)
 	for i := range l.xs {
 		fmt.Fprintf(b, "%.4g,%.4g ", x.percent(l.xs[i]), 100-y.percent(l.ys[i]))
 	}
 	b.WriteString(`"/></svg>`)
-	for i := 0; i < len(l.xs) && len(l.xs) <= mostDots && l.Class != "baseline"; i++ {
-		fmt.Fprintf(b, `<circle class="%s" cx="%.4g%%" cy="%.4g%%" r="3.5"><title>%s: %s</title></circle>`,
-			l.Class, x.percent(l.xs[i]), 100-y.percent(l.ys[i]), escape(l.Label), score(l.ys[i]).text)
-	}
 }
 
 // A strip is one row's scores on an axis that its table shares. Any of them may be missing.

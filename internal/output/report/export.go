@@ -81,8 +81,10 @@ var latexText = strings.NewReplacer(
 	`\`, `\textbackslash{}`, "{", `\{`, "}", `\}`, "$", `\$`, "&", `\&`, "#", `\#`, "_", `\_`, "%", `\%`,
 	"^", `\textasciicircum{}`, "~", `\textasciitilde{}`, "<", `\textless{}`, ">", `\textgreater{}`, "|", `\textbar{}`,
 	"[", "{[}", "]", "{]}", "*", "{*}", "--", "-{}-{}", "`", `\textasciigrave{}`, `"`, `\texttt{"}`,
-	"α", `$\alpha$`, "−", "$-$", "×", `$\times$`, "·", `$\cdot$`, "₁", "$_1$", "₂", "$_2$",
-	markUp, `$\uparrow$`, markDown, `$\downarrow$`, markWinner, `$\star$`,
+	"α", `$\alpha$`, "−", "$-$", "×", `$\times$`, "·", `$\cdot$`,
+	"₀", "$_0$", "₁", "$_1$", "₂", "$_2$", "₃", "$_3$", "₄", "$_4$",
+	"₅", "$_5$", "₆", "$_6$", "₇", "$_7$", "₈", "$_8$", "₉", "$_9$",
+	markUp, `$\uparrow$`, markDown, `$\downarrow$`, markWinner, `$\star$`, markOverBudget, `$\dagger$`,
 )
 
 func (t tabular) latex() []byte {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/tandem-fs/tandem/internal/job/result"
 )
@@ -58,51 +59,56 @@ func gainCell(g *result.Gain) cell {
 
 // besideBaselines sets a run beside its rivals and its two baselines.
 func (jr *jobReport) besideBaselines(r *runReport) tabular {
-	t := tabular{name: "standing", columns: slices.Concat(texts(jr.metric), scoreColumns(), numbers("difference", "p"))}
+	t := tabular{
+		name: "standing", columns: slices.Concat(texts(jr.metric), numbers("cost"), scoreColumns(), numbers("difference", "p")),
+	}
 	var strips []strip
-	add := func(name string, s strip, g *result.Gain) {
+	add := func(name string, cost *float64, s strip, g *result.Gain) {
 		strips = append(strips, s)
-		row := slices.Concat([]cell{text(name)}, s.cells(), []cell{gainCell(g), {}})
+		row := slices.Concat([]cell{text(name), jr.againstBudget(cost)}, s.cells(), []cell{gainCell(g), {}})
 		if g != nil {
 			row[len(row)-1] = pValue(g.Adjusted)
 		}
 		t.rows = append(t.rows, row)
 	}
 	metric := jr.Result.Metric
-	add("this run", stripOf(&r.Splits, metric), nil)
+	add("this run", r.Cost, stripOf(&r.Splits, metric), nil)
 	if r.AllGroups != nil {
-		add(r.allGroupsName(), stripOf(r.AllGroups, metric), r.OverAllGroups)
+		add(r.allGroupsName(), r.AllGroupsCost, stripOf(r.AllGroups, metric), r.OverAllGroups)
 	}
 	for _, v := range r.Rivals {
 		if v.LeftOut == "" {
-			add(rivalName(v), stripOfFigures(v.Validation, v.Test, metric), v.RunOverRival)
+			add(rivalName(v), v.Cost, stripOfFigures(v.Validation, v.Test, metric), v.RunOverRival)
 		}
 	}
 	if jr.Result.Baseline != nil {
-		add(jr.Result.BaselineName(), stripOf(jr.Result.Baseline, metric), r.OverBaseline)
+		add(jr.Result.BaselineName(), nil, stripOf(jr.Result.Baseline, metric), r.OverBaseline)
 	}
 	if r.OverBaseline != nil {
 		t.note = "A difference is this run's test score less the other's. " +
 			"p is corrected for all the tests of the job."
 	}
-	return t.withStrips(1, strips)
+	return jr.explainingBudget(t).withStrips(1, strips)
 }
 
-// ranking lists the runs by their validation score.
+// ranking lists the runs, the best first.
 func (jr *jobReport) ranking() tabular {
 	t := tabular{
 		name: "runs", title: capital(jr.metric) + " of each run, best " + jr.Result.BestBy() + " first",
-		columns: slices.Concat(texts("run"), numbers("groups"), scoreColumns(),
+		columns: slices.Concat(texts("run"), numbers("groups", "cost", "held-out"), scoreColumns(),
 			numbers("vs. "+jr.Result.BaselineName(), "vs. "+allGroups, "vs. the first")),
 	}
 	if jr.tested() {
 		t.note = "The differences are on test rows, and " +
 			markSignificant + " marks those with a corrected p of at most 0.05."
 	}
+	if jr.Result.RanksByHeldOut() {
+		t.note = strings.TrimSpace(result.HeldOutNote + " " + t.note)
+	}
 	var strips []strip
 	for _, r := range jr.ranked {
 		if !r.finished() {
-			t.rows = append(t.rows, []cell{r.link(), {text: r.state(), class: "soft"}})
+			t.rows = append(t.rows, []cell{r.link(), {text: r.state(), class: "soft"}, {}, {}})
 			strips = append(strips, strip{})
 			continue
 		}
@@ -114,15 +120,16 @@ func (jr *jobReport) ranking() tabular {
 		gains := []cell{
 			gainCell(r.OverBaseline), gainCell(r.OverAllGroups), gainCell(jr.Result.Compare(r.Name, jr.Result.Best)),
 		}
-		t.rows = append(t.rows, slices.Concat([]cell{name, count(len(r.Selected))}, s.cells(), gains))
+		first := []cell{name, count(len(r.Selected)), jr.againstBudget(r.Cost), optionalScore(r.HeldOut())}
+		t.rows = append(t.rows, slices.Concat(first, s.cells(), gains))
 		strips = append(strips, s)
 	}
 	if jr.Result.Baseline != nil {
 		s := stripOf(jr.Result.Baseline, jr.Result.Metric)
-		t.footer = [][]cell{append([]cell{text(jr.Result.BaselineName()), count(0)}, s.cells()...)}
+		t.footer = [][]cell{append([]cell{text(jr.Result.BaselineName()), count(0), {}, {}}, s.cells()...)}
 		strips = append(strips, s)
 	}
-	return t.withStrips(2, strips)
+	return jr.explainingBudget(t).withStrips(4, strips)
 }
 
 // comparisons lists every test of the job.
@@ -155,9 +162,10 @@ func (jr *jobReport) comparisons() tabular {
 
 // costs sets the work done against the count of Figueroa et al. 2018.
 func (jr *jobReport) costs() tabular {
-	sizes := slices.Concat(numbersAs("n₁", "n1"), numbersAs("n₂", "n2"))
-	for len(sizes) < len(jr.viewNames) {
-		sizes = append(sizes, numbers(fmt.Sprint("n", len(sizes)+1))...)
+	var sizes []column
+	for view := range max(2, len(jr.viewNames)) {
+		name := fmt.Sprint("n", view+1)
+		sizes = append(sizes, numbersAs(strings.Map(subscript, name), name)...)
 	}
 	t := tabular{
 		name: "cost", title: "Work done",
@@ -181,6 +189,13 @@ func (jr *jobReport) costs() tabular {
 			[]cell{count(r.cost.Fits)}, pairs, []cell{rounded(r.cost.TaskSeconds, 2)}))
 	}
 	return t
+}
+
+func subscript(r rune) rune {
+	if '0' <= r && r <= '9' {
+		return '₀' + r - '0'
+	}
+	return r
 }
 
 // paperCount returns k, the sizes of so many views, and their product. They are empty for a run without rounds.

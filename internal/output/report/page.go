@@ -40,7 +40,7 @@ type page struct {
 	Grids    []block
 	Ranking  block
 	Runs     []*section
-	Cost     block
+	Work     block
 	Facts    []fact
 	// Tables names those that have files.
 	Tables []string
@@ -53,10 +53,12 @@ type section struct {
 	// State is empty if the run has finished. Only then has it scores.
 	State                              string
 	Groups, Validation, Test, Interval string
-	Remarks                            []string
-	Selections                         []chips
-	Standing, Worth                    block
-	Charts                             []chart
+	// Cost is empty unless the plan gives costs.
+	Cost            string
+	Remarks         []string
+	Selections      []chips
+	Standing, Worth block
+	Charts          []chart
 	// Search says how the selection came about, and Scores and Pair how it does. Pair stands side by side.
 	Search, Scores, Pair []block
 	// Folded follow Search, and show only their titles at first.
@@ -98,7 +100,7 @@ func blocks(tables ...tabular) (all []block) {
 func (jr *jobReport) page(files map[string][]byte) ([]byte, error) {
 	p := page{
 		Name: jr.Result.Name, Outline: jr.outline(), Metric: jr.metric, Style: template.CSS(theme.CSS + style),
-		Warnings: jr.warnings(), Cost: jr.costs().block(), Facts: jr.facts(),
+		Warnings: jr.warnings(), Work: jr.costs().block(), Facts: jr.facts(),
 	}
 	if len(jr.Pending) > 0 {
 		p.Unfinished = fmt.Sprintf("%d of %s", len(jr.Pending), plural(len(jr.runs), "run", "runs"))
@@ -150,6 +152,7 @@ func (jr *jobReport) section(r *runReport) *section {
 	if r.Cost != nil {
 		s.Groups += " at a cost of " + amount(r.Cost).text
 	}
+	s.Cost = jr.Result.CostInWords(r.Cost)
 	s.Validation, s.Test, s.Interval = scores[0].text, scores[1].text, scores[2].text
 	s.Standing = jr.besideBaselines(r).block()
 	s.Worth = r.tableNamed("worth").block()

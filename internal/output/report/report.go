@@ -140,8 +140,7 @@ func newJobReport(j Job, release string) *jobReport {
 }
 
 func (jr *jobReport) ahead(a, b *runReport) bool {
-	metric := jr.Result.Metric
-	return a.finished() && (!b.finished() || jr.better(a.Standing(metric), b.Standing(metric)))
+	return a.finished() && (!b.finished() || jr.Result.Beats(a.Run, b.Run))
 }
 
 func (jr *jobReport) better(x, y float64) bool { return metric.Named(jr.Result.Metric).Better(x, y) }

@@ -137,6 +137,8 @@ func TestEachOfThreeViewsHasItsColumns(t *testing.T) {
 	files := draw(t, j)
 	expect(t, files["steps.csv"], "x alone,y alone,z alone", "l0/dual-sffs,1,add,a,0.1,0.2,0.3,")
 	expect(t, files["cost.csv"], "k,n1,n2,n3,evaluations", "l0/dual-sffs,7,2,3,3,,")
+	expect(t, files["cost.md"], "| n₁ | n₂ | n₃ |")
+	expect(t, files["cost.tex"], "n$_3$")
 	expect(t, files[""], `<dt>z</dt><dd class="chips"><code>a</code>`)
 }
 

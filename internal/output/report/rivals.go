@@ -22,7 +22,11 @@ func (jr *jobReport) rivals(r *runReport) tabular {
 		name: "rivals", title: "Rivals",
 		note: "The first two have the settings that were best on validation rows. The others pick as many groups " +
 			"as this run has, from training rows alone, and then train its learner.",
-		columns: slices.Concat(texts("rival", "learner", "groups"), numbers("validation "+jr.metric, "test "+jr.metric)),
+		columns: slices.Concat(texts("rival", "learner", "groups"),
+			numbers("cost", "validation "+jr.metric, "test "+jr.metric)),
+	}
+	if r.Cost != nil {
+		t.note += " Each fold picks its own, and the cost is that of the dearest."
 	}
 	for _, v := range r.Rivals {
 		if v.LeftOut != "" {
@@ -33,9 +37,11 @@ func (jr *jobReport) rivals(r *runReport) tabular {
 			groups = text("all " + count(v.Groups).text)
 		}
 		scores := stripOfFigures(v.Validation, v.Test, jr.Result.Metric).cells()
-		t.rows = append(t.rows, []cell{text(v.Title()), text(tunedLearner(v)), groups, scores[0], scores[1]})
+		t.rows = append(t.rows, []cell{
+			text(v.Title()), text(tunedLearner(v)), groups, jr.againstBudget(v.Cost), scores[0], scores[1],
+		})
 	}
-	return t
+	return jr.explainingBudget(t)
 }
 
 // tunedLearner names a rival's learner, with the parameters that were chosen.

@@ -102,7 +102,7 @@ func (jr *jobReport) sizes(r *runReport) tabular {
 	}
 	for _, best := range r.Sizes {
 		t.rows = append(t.rows, []cell{
-			count(len(best.Groups)), names(best.Groups), optional(best.Alpha, 2), score(best.Score),
+			count(len(best.Groups)), names(best.Groups), optional(best.Alpha, 2), amount(best.Cost), score(best.Score),
 			optionalScore(best.HeldOut),
 		})
 	}

@@ -1,14 +1,21 @@
 package report
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/tandem-fs/tandem/internal/job/result"
+)
 
 // weights is the table of a vote among three or more views.
 func (jr *jobReport) weights(r *runReport) tabular {
 	t := tabular{
 		name: "views", title: "Views",
 		note: "A view is left out if it predicts the validation rows no better than noise might.",
-		columns: slices.Concat(texts("view", "learner"), []column{{axis: " "}}, numbers("weight", "groups"),
+		columns: slices.Concat(texts("view", "learner", "searcher"), []column{{axis: " "}}, numbers("weight", "groups"),
 			numbers("validation "+jr.metric+" alone"), texts("note")),
+	}
+	if slices.ContainsFunc(r.Views, func(v result.View) bool { return v.Searcher != "" }) {
+		t.note += " The validation scores are those of the searcher, and the saved model is the learner's."
 	}
 	for i, view := range r.Views {
 		if view.Weight == nil {
@@ -22,8 +29,8 @@ func (jr *jobReport) weights(r *runReport) tabular {
 			note = text("left out")
 		}
 		t.rows = append(t.rows, []cell{
-			text(view.Name), text(view.Learner), bar(*view.Weight), rounded(*view.Weight, 2), count(len(view.Selected)),
-			alone, note,
+			text(view.Name), text(view.Learner), text(view.Searcher), bar(*view.Weight), rounded(*view.Weight, 2),
+			count(len(view.Selected)), alone, note,
 		})
 	}
 	return t

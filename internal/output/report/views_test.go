@@ -35,3 +35,37 @@ func TestScoresArePlottedAgainstCost(t *testing.T) {
 	expect(t, files[""], "MRR against cost", "the budget of 22.5", "1 group at a cost of 20<")
 	expect(t, files["steps.csv"], "groups,cost,", "l0/sffs,3,add,a,7.5,")
 }
+
+func TestSizesAndRivalsShowTheirCosts(t *testing.T) {
+	j := sample(1, 3)
+	j.Result.MaxCost = 62
+	run := j.Result.Runs[2]
+	run.Cost = new(46.0)
+	run.Sizes = []result.Size{{Move: result.Move{Groups: []string{"b"}, Score: 0.4321}, Cost: new(7.5)}}
+	run.Rivals = []result.Rival{{Name: result.Trees, Cost: new(310.0), Test: run.Test}}
+	files := draw(t, j)
+	top, rest, _ := strings.Cut(files[""], "</section>")
+	expect(t, top, ">cost 46 of 62<", "310", "† is over the budget of 62.", ">Computing</a>")
+	expect(t, rest, "<title>best of each size: 0.4321</title>")
+	expect(t, files["sizes.csv"], "size,groups,cost,", "l0/sbfs,1,b,7.5,")
+}
+
+func TestHeldOutScoresAndSearchersAreNamed(t *testing.T) {
+	j := sample(1, 3)
+	run := j.Result.Runs[2]
+	run.Choice = &result.Choice{Contender: result.Contender{Learner: "quick", Size: 2, HeldOut: new(0.61)}}
+	run.Sizes = []result.Size{{Move: result.Move{Groups: []string{"b"}, HeldOut: new(0.62)}}}
+	run.Views = []result.View{{Name: "x", Learner: "l0", Searcher: "quick", Weight: new(1.0)}}
+	files := draw(t, j)
+	expect(t, files["runs.csv"], "run,groups,held-out,validation,", "l0/sbfs,1,0.61,0.52,")
+	expect(t, files["views.csv"], "learner,searcher,", "x,l0,quick,")
+	expect(t, files[""], "not of the test rows", "A smaller size scores better")
+}
+
+func TestARunOverTheBudgetIsRankedLast(t *testing.T) {
+	j := sample(1, 3)
+	j.Result.MaxCost = 5
+	j.Result.Runs[1].Cost = new(6.0)
+	_, last, _ := strings.Cut(draw(t, j)["runs.md"], "| l0/sffs |")
+	expect(t, last, "| l0/dual-sffs | 1 | 6 "+markOverBudget)
+}

@@ -31,7 +31,7 @@ func (jr *jobReport) worth(r *runReport) tabular {
 }
 
 func (jr *jobReport) sizeScoreColumns() []column {
-	return numbers("validation "+jr.metric, "held-out "+jr.metric)
+	return numbers("cost", "validation "+jr.metric, "held-out "+jr.metric)
 }
 
 func (r runReport) choseSize() bool { return r.finished() && r.Choice != nil }
@@ -67,6 +67,9 @@ func (jr *jobReport) sizeChanges(r *runReport) tabular {
 	if !r.finished() {
 		return t
 	}
+	for _, reason := range jr.Result.SizeReasons(r.Run) {
+		t.note += " " + reason
+	}
 	if len(r.SavedSizes()) > 1 {
 		t.note += " tandem predict and transform take another by --size."
 	}
@@ -80,7 +83,7 @@ func (jr *jobReport) sizeChanges(r *runReport) tabular {
 		}
 		added, dropped := r.SizeChange(i)
 		t.rows = append(t.rows, []cell{
-			size, names(added), names(dropped), optional(best.Alpha, 2), score(best.Score),
+			size, names(added), names(dropped), optional(best.Alpha, 2), amount(best.Cost), score(best.Score),
 			optionalScore(best.HeldOut),
 		})
 	}

@@ -8,7 +8,6 @@ import (
 	"github.com/dustin/go-humanize/english"
 
 	"github.com/tandem-fs/tandem/internal/job/result"
-	"github.com/tandem-fs/tandem/internal/numeric/metric"
 )
 
 // Headline says what the best run selected, and ends with an empty line. It is empty if that run made no one selection.
@@ -35,6 +34,9 @@ func Headline(r *result.Result, details *result.Details) string {
 	if len(names) == 0 {
 		return "Selected none of " + among + ".\n\n"
 	}
+	if best.Cost != nil {
+		among += " (" + r.CostInWords(best.Cost) + ")"
+	}
 	return fmt.Sprintf("Selected %d of %s: %s\n\n", len(names), among, nameList(names))
 }
 
@@ -47,23 +49,10 @@ func sizeNotes(r *result.Result, run result.Run) string {
 		return ""
 	}
 	notes := note("Held-out: each fold is scored by a search that did not see it, and that may have taken other columns than these.")
-	if smallerWon(r, run) {
-		notes += note("A larger size scores better, but by too little to count, or the sizes after it do not keep that up.")
+	for _, reason := range r.SizeReasons(run) {
+		notes += note(reason)
 	}
 	return notes
-}
-
-// smallerWon reports whether some selection that is larger than the chosen one has a better held-out score.
-func smallerWon(r *result.Result, run result.Run) bool {
-	c := run.Choice
-	if c == nil || c.HeldOut == nil || c.Size == 0 {
-		return false
-	}
-	beats := func(size int, heldOut *float64) bool {
-		return size > c.Size && heldOut != nil && metric.Named(r.Metric).Better(*heldOut, *c.HeldOut)
-	}
-	return slices.ContainsFunc(run.Sizes, func(s result.Size) bool { return beats(len(s.Groups), s.HeldOut) }) ||
-		slices.ContainsFunc(c.Contenders, func(other result.Contender) bool { return beats(other.Size, other.HeldOut) })
 }
 
 func worthNotes(run result.Run) string {
@@ -79,5 +68,9 @@ func trialsNote(run result.Run) string {
 	if len(run.Trials) == 0 {
 		return ""
 	}
-	return "Each test fold or repeat made its own selection, so a rival may end with the same columns and score otherwise.\n"
+	text := "Each test fold or repeat made its own selection, so a rival may end with the same columns and score otherwise.\n"
+	if run.Cost != nil {
+		text += "A rival's cost is that of its dearest selection.\n"
+	}
+	return text
 }

@@ -14,21 +14,29 @@ import (
 	"github.com/tandem-fs/tandem/internal/numeric/metric"
 )
 
-// detailedRuns is the most runs whose steps are all printed. Of more, or with rivals, only the best run's are.
+// detailedRuns is the most runs whose steps are all printed. Of more, only the best run's are.
+// Beside rivals, the other runs show only their votes.
 const detailedRuns = 6
 
 // PrintResult writes the runs' steps, then the figures of all runs beside the baselines, and what follows from them.
 func PrintResult(w io.Writer, r *result.Result) error {
 	var text strings.Builder
 	for _, run := range r.Runs {
-		if run.Failed || run.Name != r.Best && (len(r.Runs) > detailedRuns || run.Rivals != nil) {
+		if run.Failed || run.Name != r.Best && len(r.Runs) > detailedRuns {
 			continue
 		}
-		if tables := selectionTables(r, run); tables != nil {
+		tables := viewTables(run)
+		if run.Name == r.Best || run.Rivals == nil {
+			tables = selectionTables(r, run)
+		}
+		if tables != nil {
 			fmt.Fprintf(&text, "%s\n%s\n", quoteIfNeeded(run.Name), strings.Join(tables, "\n"))
 		}
 	}
 	text.WriteString(align(figureRows(r)))
+	if r.RanksByHeldOut() {
+		fmt.Fprintln(&text, result.HeldOutNote)
+	}
 	if r.Baseline != nil {
 		fmt.Fprintf(&text, "\n%s", gainTable(r))
 	}
@@ -69,20 +77,20 @@ func PrintResult(w io.Writer, r *result.Result) error {
 // selectionTables returns the tables that say what a run selected, and how.
 func selectionTables(r *result.Result, run result.Run) (tables []string) {
 	if len(run.Worth) > 0 || run.Choice != nil {
-		return append(weighedTables(r, run), viewAndCostTables(run)...)
+		return append(weighedTables(r, run), viewAndCostTables(r, run)...)
 	}
 	if len(run.Steps) > 0 {
 		tables = append(tables, align(stepRows(r, run)))
 	}
 	if len(run.Sizes) > 0 {
-		tables = append(tables, align(sizeRows(r, run)))
+		tables = append(tables, sizeTable(run, sizeRows(r, run)))
 	}
 	if len(run.Experts) > 0 {
 		tables = append(tables, align(expertRows(r, run)))
 	} else if run.Selects() && !stepsShowSelection(run) {
 		tables = append(tables, align([][]string{{"", "selected: " + nameList(run.Selected)}}))
 	}
-	tables = append(tables, viewAndCostTables(run)...)
+	tables = append(tables, viewAndCostTables(r, run)...)
 	if run.Stability != nil {
 		tables = append(tables, align(stabilityRows(run)))
 	}
@@ -109,14 +117,6 @@ func expertRows(r *result.Result, run result.Run) [][]string {
 		})
 	}
 	return append(rows, []string{"", "(any other)", "-", "-", "-", nameList(run.Selected)})
-}
-
-func sizeRows(r *result.Result, run result.Run) [][]string {
-	rows := [][]string{{"", "size", "best " + r.Metric, "groups"}}
-	for _, best := range run.Sizes {
-		rows = append(rows, []string{"", strconv.Itoa(len(best.Groups)), figure(best.Score), nameList(best.Groups)})
-	}
-	return rows
 }
 
 func treeRows(r *result.Result) [][]string {
@@ -186,33 +186,47 @@ func headlineMetrics(r *result.Result) []string {
 
 func figureRows(r *result.Result) [][]string {
 	metrics := headlineMetrics(r)
-	heading := []string{"run", "groups", "α"}
+	heldOut := "held-out " + r.Metric
+	heading := []string{"run", "groups", "cost", "α", heldOut}
 	for _, split := range []string{"validation", "test"} {
 		heading = append(heading, split+" "+metrics[0])
 		heading = append(heading, metrics[1:]...)
 	}
-	row := func(name, groups, alpha string, validation, test *result.Figures) []string {
-		return slices.Concat([]string{name, groups, alpha}, scoreCells(validation, metrics), scoreCells(test, metrics))
-	}
 	rows := [][]string{heading}
+	add := func(validation, test *result.Figures, first ...string) {
+		rows = append(rows, slices.Concat(first, scoreCells(validation, metrics), scoreCells(test, metrics)))
+	}
+	var anyCost, anyAlpha bool
 	for _, run := range r.Runs {
 		if run.Failed {
-			rows = append(rows, row(run.Name, "failed", "-", nil, nil))
+			add(nil, nil, run.Name, "failed", "-", "-", "-")
 			continue
 		}
 		alpha := "-"
 		if run.Alpha != nil {
 			alpha = fmt.Sprintf("%.2f", *run.Alpha)
+			anyAlpha = true
 		}
-		rows = append(rows, row(run.Name, strconv.Itoa(len(run.Selected)), alpha, &run.Validation, run.Test))
+		anyCost = anyCost || run.Cost != nil
+		add(&run.Validation, run.Test,
+			run.Name, strconv.Itoa(len(run.Selected)), costCell(r, run.Cost), alpha, optionalFigure(run.HeldOut()))
 	}
 	if r.Baseline != nil {
-		rows = append(rows, row(r.BaselineName(), "0", "-", &r.Baseline.Validation, r.Baseline.Test))
+		add(&r.Baseline.Validation, r.Baseline.Test, r.BaselineName(), "0", "0", "-", "-")
 	}
-	if !slices.ContainsFunc(r.Runs, func(run result.Run) bool { return !run.Failed && run.Alpha != nil }) {
-		for i, row := range rows {
-			rows[i] = slices.Delete(row, 2, 3) // the column of α
+	for title, shown := range map[string]bool{"cost": anyCost, "α": anyAlpha, heldOut: r.RanksByHeldOut()} {
+		if !shown {
+			rows = withoutColumn(rows, title)
 		}
+	}
+	return rows
+}
+
+// withoutColumn deletes the column that has a title in the first row.
+func withoutColumn(rows [][]string, title string) [][]string {
+	column := slices.Index(rows[0], title)
+	for i, row := range rows {
+		rows[i] = slices.Delete(row, column, column+1)
 	}
 	return rows
 }
@@ -258,10 +272,7 @@ func gainTable(r *result.Result) string {
 	if anyInterval {
 		return align(rows) + legend + "; * marks a significant one (paired t-test, Holm's correction, 5%).\n"
 	}
-	for i, row := range rows {
-		rows[i] = slices.Delete(row, 2, 3) // the column of intervals
-	}
-	return align(rows) + legend + ".\n"
+	return align(withoutColumn(rows, "95% interval")) + legend + ".\n"
 }
 
 // stabilityRows lists the groups that most trials selected.
@@ -283,6 +294,20 @@ func stabilityRows(run result.Run) [][]string {
 }
 
 func figure(x float64) string { return result.FormatScore(x) }
+
+func optionalFigure(x *float64) string {
+	if x == nil {
+		return "-"
+	}
+	return figure(*x)
+}
+
+func costCell(r *result.Result, cost *float64) string {
+	if cost == nil {
+		return "-"
+	}
+	return r.NotingBudget(result.FormatCost(*cost), cost)
+}
 
 func signed(x float64) string {
 	if x < 0 {

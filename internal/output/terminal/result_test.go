@@ -169,3 +169,63 @@ func TestPrintSaysWhyASmallerSizeWon(t *testing.T) {
 		}
 	}
 }
+
+func expectPrinted(t *testing.T, r *result.Result, wants ...string) {
+	t.Helper()
+	got := printed(t, r)
+	for _, want := range wants {
+		if !strings.Contains(got, want) {
+			t.Errorf("%q lacks %q", got, want)
+		}
+	}
+}
+
+func TestPrintShowsTheSizesNearTheChosenOneAndWhyItWon(t *testing.T) {
+	run := finished("a", "sffs", 0)
+	groups := strings.Split("abcdefghijklmnopqrstuvwxyz", "")
+	run.Selected = groups[:12]
+	run.Cost = new(24.0)
+	run.Choice = &result.Choice{Contender: result.Contender{Size: 12, HeldOut: new(0.5)}}
+	for size := 1; size <= len(groups); size++ {
+		move := result.Move{Groups: groups[:size], HeldOut: new(0.5)}
+		run.Sizes = append(run.Sizes, result.Size{Move: move, Cost: new(2 * float64(size))})
+	}
+	run.Sizes[0].HeldOut = new(0.51)
+	r := &result.Result{Metric: "mrr", MaxCost: 62, Best: run.Name, Runs: []result.Run{run, finished("b", "sffs", 0)}}
+	expectPrinted(t, r,
+		"size cost held-out mrr with without 7 14 0.5000 g -", "12 (chosen) 24", "16 32 0.5000 p - The report has all 26 sizes.",
+		"A smaller size scores better", "cost 24 of 62",
+		"run groups cost held-out mrr validation mrr", "a/sffs 12 24 0.5000 0.9000", "not of the test rows")
+}
+
+func TestPrintSaysHowEveryVoteCameOut(t *testing.T) {
+	best, two, many := finished("a", "sffs", 0), finished("a", "dual-sffs", 0), finished("a", "multi-sffs", 0)
+	two.Rivals = []result.Rival{}
+	two.Alpha = new(0.25)
+	two.Views = []result.View{{Name: "x", Selected: []string{"g"}}, {Name: "y", Selected: []string{"h", "i"}}}
+	many.Rivals = []result.Rival{}
+	many.Views = []result.View{{Name: "x", Weight: new(1.0)}, {Name: "z", Weight: new(0.0), LeftOut: true}}
+	expectPrinted(t, &result.Result{Metric: "mrr", Best: best.Name, Runs: []result.Run{best, two, many}},
+		"a/dual-sffs view weight groups x 0.25 g y 0.75 h, i", "z 0.00 (left out: no better than noise)")
+}
+
+func TestARivalOverTheBudgetShowsItsCostAndIsNotAhead(t *testing.T) {
+	run := finished("a", "sffs", 0.7)
+	run.Cost = new(46.0)
+	run.Rivals = []result.Rival{
+		{
+			Name: result.Trees, Groups: 4, Cost: new(310.0), Test: finished("", "", 0.9).Test,
+			RunOverRival: &result.Gain{Verdict: result.Worse},
+		},
+		{Name: result.Lasso, Groups: 1, Selected: []string{"g"}, Cost: new(62.0), Test: finished("", "", 0.6).Test},
+	}
+	r := &result.Result{
+		Metric: "mrr", MaxCost: 62, Best: run.Name, Baseline: &finished("", "", 0.4).Splits, Runs: []result.Run{run},
+	}
+	expectPrinted(t, r, "boosted trees 4 310 (over the budget) 0.9000", "lasso's selection 1 62 0.6000",
+		"No rival within the budget is ahead", "not counted: boosted trees on all groups (cost 310).")
+	r.MaxCost = 50
+	expectPrinted(t, r, "No rival counts, since each costs more than the budget of 50.")
+	r.MaxCost = 310
+	expectPrinted(t, r, "A rival wins")
+}

@@ -1,7 +1,6 @@
 package terminal
 
 import (
-	"cmp"
 	"fmt"
 	"strconv"
 
@@ -20,42 +19,21 @@ func worthRows(run result.Run) [][]string {
 	return rows
 }
 
-// sizeChangeRows is sizeRows for a long curve: each size says how it differs from the one before.
-func sizeChangeRows(r *result.Result, run result.Run) [][]string {
-	rows := [][]string{{"", "size", r.Metric, "with", "without"}}
-	if run.Sizes[0].HeldOut != nil {
-		rows[0][2] = "held-out " + r.Metric
-	}
-	for i, best := range run.Sizes {
-		size := strconv.Itoa(len(best.Groups))
-		if len(best.Groups) == len(run.Selected) {
-			size += " (chosen)"
-		}
-		added, dropped := run.SizeChange(i)
-		score := *cmp.Or(best.HeldOut, &best.Score)
-		rows = append(rows, []string{"", size, figure(score), nameList(added), nameList(dropped)})
-	}
-	return rows
-}
-
 // weighedTables are selectionTables for a run with rivals, or whose size was chosen. The report has its steps.
 func weighedTables(r *result.Result, run result.Run) (tables []string) {
 	if c := run.Choice; c != nil && len(c.Contenders) > 1 {
 		rows := [][]string{{"", "way to select", "learner", "size", "held-out " + r.Metric}}
 		for _, other := range c.Contenders {
-			way, score := other.Way(), "-"
+			way := other.Way()
 			if c.Won(other) {
 				way += " (chosen)"
 			}
-			if other.HeldOut != nil {
-				score = figure(*other.HeldOut)
-			}
-			rows = append(rows, []string{"", way, other.Learner, strconv.Itoa(other.Size), score})
+			rows = append(rows, []string{"", way, other.Learner, strconv.Itoa(other.Size), optionalFigure(other.HeldOut)})
 		}
 		tables = append(tables, align(rows))
 	}
 	if len(run.Sizes) > 0 {
-		tables = append(tables, align(sizeChangeRows(r, run))+sizeNotes(r, run))
+		tables = append(tables, sizeTable(run, sizeChangeRows(r, run))+sizeNotes(r, run))
 	}
 	if len(run.Worth) == 0 {
 		return append(tables, align([][]string{{"", "selected: " + nameList(run.Selected)}}))
@@ -65,7 +43,7 @@ func weighedTables(r *result.Result, run result.Run) (tables []string) {
 
 // rivalRows sets a run's rivals beside it. It has only its heading if none has figures.
 func rivalRows(r *result.Result, run result.Run) [][]string {
-	rows := [][]string{{"rival of " + run.Name, "groups", r.Grid().Split + " " + r.Metric}}
+	rows := [][]string{{"rival of " + run.Name, "groups", "cost", r.Grid().Split + " " + r.Metric}}
 	if r.Final(&run.Splits) == nil {
 		return rows
 	}
@@ -73,8 +51,11 @@ func rivalRows(r *result.Result, run result.Run) [][]string {
 	for _, v := range run.Rivals {
 		if figures := r.FinalOfRival(v); figures != nil {
 			beside := besideScore(own, figures.Of(r.Metric), v.RunOverRival)
-			rows = append(rows, []string{v.Title(), strconv.Itoa(v.Groups), beside})
+			rows = append(rows, []string{v.Title(), strconv.Itoa(v.Groups), costCell(r, v.Cost), beside})
 		}
+	}
+	if run.Cost == nil {
+		return withoutColumn(rows, "cost")
 	}
 	return rows
 }

@@ -1,35 +1,35 @@
 package terminal
 
 import (
+	"cmp"
 	"fmt"
+	"strconv"
 
 	"github.com/tandem-fs/tandem/internal/job/result"
 )
 
-// viewAndCostTables returns a run's weights and its cost, as far as it has them.
-func viewAndCostTables(run result.Run) (tables []string) {
-	if rows := viewRows(run); rows != nil {
-		tables = append(tables, align(rows))
-	}
+// viewAndCostTables returns a run's vote and its cost, as far as it has them.
+func viewAndCostTables(r *result.Result, run result.Run) []string {
+	tables := viewTables(run)
 	if run.Cost != nil {
-		tables = append(tables, align([][]string{{"", "cost: " + result.FormatCost(*run.Cost)}}))
+		tables = append(tables, note(r.CostInWords(run.Cost)))
 	}
 	return tables
 }
 
-// viewRows lists the views of a vote among three or more. It is nil for any other run.
-func viewRows(run result.Run) [][]string {
-	if len(run.Views) == 0 || run.Views[0].Weight == nil {
+// viewTables has one table that says how a run's vote came out, or none if it has no vote.
+func viewTables(run result.Run) []string {
+	weights := run.Weights()
+	if len(run.Views) == 0 || len(weights) != len(run.Views) {
 		return nil
 	}
 	rows := [][]string{{"", "view", "weight", "groups"}}
-	for i, weight := range run.Weights() {
-		view := run.Views[i]
+	for i, view := range run.Views {
 		groups := nameList(view.Selected)
 		if view.LeftOut {
 			groups = "(left out: no better than noise)"
 		}
-		rows = append(rows, []string{"", view.Name, fmt.Sprintf("%.2f", weight), groups})
+		rows = append(rows, []string{"", cmp.Or(view.Name, strconv.Itoa(i+1)), fmt.Sprintf("%.2f", weights[i]), groups})
 	}
-	return rows
+	return []string{align(rows)}
 }
