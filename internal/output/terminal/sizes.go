@@ -9,8 +9,8 @@ import (
 	"github.com/tandem-fs/tandem/internal/job/result"
 )
 
-// mostSizes is how many sizes are printed. The report has them all.
-const mostSizes = 10
+// mostSizes is how many sizes are printed: the run's own, and five on either side. The report has them all.
+const mostSizes = 11
 
 // sizeTable prints the sizes around the run's own. Rows are a heading and one for each of the run's sizes.
 func sizeTable(run result.Run, rows [][]string) string {
