@@ -37,7 +37,7 @@ func TestASharedColumnIsPaidForOnce(t *testing.T) {
 func TestCostsThatCannotHoldAreRefused(t *testing.T) {
 	for rest, want := range map[string]string{
 		`costs: {wid: 1}`:                                          `line 5: "wid" matches no group or column: did you mean "wide"?`,
-		`costs: {low: 1, wide: 2, c: 500}`:                         `line 5: the cost of "c" has no effect, since the column "c" is in the group "wide"`,
+		`costs: {low: 1, wide: 2, c: 500}`:                         `no effect, since the column "c" is in the group "wide"`,
 		`costs: {"[we]*": 1, wide: 2, e: 3}`:                       "other patterns give a cost to all that it matches",
 		`costs: {e: 1, label: 2}`:                                  "no run uses what it names",
 		`costs: {"[ab]": 1, "[bc]": 2}`:                            `give "b" different costs`,

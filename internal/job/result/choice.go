@@ -68,7 +68,8 @@ func (r *Result) RanksByHeldOut() bool {
 }
 
 // HeldOutNote goes under a table of runs that RanksByHeldOut.
-const HeldOutNote = "Held-out scores rank the runs. They are of validation folds that a search did not see, not of the test rows."
+const HeldOutNote = "Held-out scores rank the runs. " +
+	"They are of validation folds that a search did not see, not of the test rows."
 
 // SizeReasons says, in sentences, why the run's size won over others that have a better held-out score.
 func (r *Result) SizeReasons(run Run) (reasons []string) {

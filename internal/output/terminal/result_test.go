@@ -193,7 +193,8 @@ func TestPrintShowsTheSizesNearTheChosenOneAndWhyItWon(t *testing.T) {
 	run.Sizes[0].HeldOut = new(0.51)
 	r := &result.Result{Metric: "mrr", MaxCost: 62, Best: run.Name, Runs: []result.Run{run, finished("b", "sffs", 0)}}
 	expectPrinted(t, r,
-		"size cost held-out mrr with without 7 14 0.5000 g -", "12 (chosen) 24", "17 34 0.5000 q - The report has all 26 sizes.",
+		"size cost held-out mrr with without 7 14 0.5000 g -", "12 (chosen) 24",
+		"17 34 0.5000 q - The report has all 26 sizes.",
 		"A smaller size scores better", "cost 24 of 62",
 		"run groups cost held-out mrr validation mrr", "a/sffs 12 24 0.5000 0.9000", "not of the test rows")
 }
