@@ -91,8 +91,8 @@ func TestATimeBudgetEndsADefaultJobWithTheBestSoFar(t *testing.T) {
 	for asks := states[0].Asks(); len(asks) > 0; asks = states[len(states)-1].Asks() {
 		states = append(states, states[len(states)-1].Tell(asks[0].ID(), d.answer(asks[0])))
 	}
-	// Before any answer, after the first ranking, after the first step, halfway, and just before the end.
-	for answers, want := range map[int][]string{0: {}, 1: {}, 2: {"a"}, len(states) / 2: {"a", "b"}, len(states) - 2: {"a", "b"}} {
+	// Before any answer, after the first ranking, after the first step's two asks, halfway, and just before the end.
+	for answers, want := range map[int][]string{0: {}, 1: {}, 3: {"a"}, len(states) / 2: {"a", "b"}, len(states) - 2: {"a", "b"}} {
 		r, _ := d.assembled(states[answers].Stop())
 		run := r.Runs[0]
 		if run.Stopped != "time" || !slices.Equal(run.Selected, want) {

@@ -149,6 +149,10 @@ func (c curve) helps(size, kept int) bool {
 	return gain > standardError
 }
 
+// doubtFolds is the fewest folds whose standard errors are steady enough to take the largest of. The defaults have
+// fewer only on many rows or in a split by time.
+const doubtFolds = 5
+
 // withBenefitOfDoubt returns the larger size that may well gain most over a given one, if that is more than a tolerance.
 // Few rows cannot show that a weak group helps, and dropping it costs more than keeping a useless one. Useless groups
 // lose about as fast as the doubt grows, and on many rows both are slight.
@@ -188,7 +192,7 @@ func (n Nested) judge() (v verdict) {
 		if n.Rules.Backward {
 			v.size = max(v.size, n.Rules.MinGroups)
 		}
-	} else if n.withholds() {
+	} else if len(v.curve.folds) >= doubtFolds {
 		// Twice as much, or the slightest doubt would win back what was just given up.
 		worthwhile := 2 * (v.curve.heldOut(v.size) - nothing) / negligible
 		v.size = v.curve.withBenefitOfDoubt(v.size, max(worthwhile, tolerance))
