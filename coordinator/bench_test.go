@@ -273,6 +273,7 @@ func measureCosts(b *testing.B, fit time.Duration) (perCall, perPing time.Durati
 	costOf(calls, 5) // which makes the connections
 	perCall = costOf(calls, rounds)
 	for range connections {
+		//nolint:staticcheck // its successor in net/http cannot send a ping
 		conn := must(new(http2.Transport).NewClientConn(must(tls.Dial("tcp", addresses[0], options.TLS))))
 		defer conn.Close()
 		pings = append(pings, func() error { return conn.Ping(b.Context()) })
