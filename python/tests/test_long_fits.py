@@ -142,7 +142,14 @@ def interrupted_after(calls):
     return score
 
 
-def test_ctrl_c_keeps_the_best_subset_so_far():
+@pytest.fixture
+def interruptible():
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell has its background jobs ignore it
+    yield
+    signal.signal(signal.SIGINT, before)
+
+
+def test_ctrl_c_keeps_the_best_subset_so_far(interruptible):
     whole = SequentialFeatureSelector(Ridge(), 2, cv=2).fit(X, Y)
     stopped = SequentialFeatureSelector(Ridge(), 5, cv=2, scoring=interrupted_after(2 * (6 + 5) + 1)).fit(X, Y)
     assert stopped.interrupted_ and not stopped.fitted
