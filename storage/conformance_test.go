@@ -4,12 +4,10 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"math/rand/v2"
 	"slices"
 	"strings"
-	"sync"
 	"testing"
 	"testing/iotest"
 )
@@ -17,15 +15,14 @@ import (
 // conform holds a kind of store to the Store contract. Each call of open returns an empty store.
 func conform(t *testing.T, open func(*testing.T) Store) {
 	for name, check := range map[string]func(*testing.T, Store){
-		"round trip":         checkRoundTrip,
-		"missing keys":       checkMissing,
-		"failed put":         checkFailedPut,
-		"list":               checkList,
-		"copy":               checkCopy,
-		"invalid keys":       checkInvalidKeys,
-		"cancelled":          checkCancelled,
-		"whole or nothing":   checkAtomic,
-		"put beside deletes": checkPutBesideDeletes,
+		"round trip":       checkRoundTrip,
+		"missing keys":     checkMissing,
+		"failed put":       checkFailedPut,
+		"list":             checkList,
+		"copy":             checkCopy,
+		"invalid keys":     checkInvalidKeys,
+		"cancelled":        checkCancelled,
+		"whole or nothing": checkAtomic,
 	} {
 		t.Run(name, func(t *testing.T) { check(t, open(t)) })
 	}
@@ -193,22 +190,4 @@ func checkAtomic(t *testing.T, s Store) {
 	_, err = io.WriteString(feed, "cd")
 	must(t, errors.Join(err, feed.Close(), <-done))
 	wantText(t, s, "slow", "abcd")
-}
-
-func checkPutBesideDeletes(t *testing.T, s Store) {
-	var writers sync.WaitGroup
-	for writer := range 4 {
-		writers.Go(func() {
-			key := fmt.Sprint("shared/folder/", writer)
-			for range 20 {
-				putErr := put(t.Context(), s, key, key)
-				wantText(t, s, key, key)
-				if err := errors.Join(putErr, s.Delete(t.Context(), key)); err != nil {
-					t.Error(err)
-				}
-			}
-		})
-	}
-	writers.Wait()
-	wantList(t, s, "")
 }

@@ -1,11 +1,13 @@
 package storage
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 )
@@ -85,4 +87,24 @@ func TestOpenRefusesWhatIsNoStore(t *testing.T) {
 			t.Errorf("Open(%q) = %v, want an error with %q", url, err, want)
 		}
 	}
+}
+
+// A delete removes the folders that it empties, which a put may just have made. A bucket has no folders.
+func TestAPutSurvivesDeletesInItsFolder(t *testing.T) {
+	s := mustOpen(t, t.TempDir())
+	var writers sync.WaitGroup
+	for writer := range 4 {
+		writers.Go(func() {
+			key := fmt.Sprint("shared/folder/", writer)
+			for range 20 {
+				putErr := put(t.Context(), s, key, key)
+				wantText(t, s, key, key)
+				if err := errors.Join(putErr, s.Delete(t.Context(), key)); err != nil {
+					t.Error(err)
+				}
+			}
+		})
+	}
+	writers.Wait()
+	wantList(t, s, "")
 }

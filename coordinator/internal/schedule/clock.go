@@ -13,8 +13,6 @@ const clockEvery = 5 * time.Second
 // A clock measures how long a job has been worked on. It stands still while the job waits.
 type clock struct {
 	worked time.Duration
-	// age times the slow start. It runs slower than worked while tasks are slowed down.
-	age time.Duration
 	// seenServed is the job's latest lease as of the last tick.
 	seenServed uint64
 	// outage is the store's error, from when a worker meets one until a task succeeds.
@@ -24,9 +22,6 @@ type clock struct {
 func (s *Scheduler) advanceClock(j *activeJob, elapsed time.Duration, now time.Time) {
 	if (j.leases > 0 || j.served != j.seenServed) && j.outage == "" {
 		j.worked += elapsed
-	}
-	if j.leases > 0 || j.served != j.seenServed {
-		j.age += time.Duration(float64(elapsed) / j.pace.slowdown())
 	}
 	j.seenServed = j.served
 	switch budget := j.state.Spec.Budget; {

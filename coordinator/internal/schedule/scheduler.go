@@ -114,7 +114,6 @@ func (s *Scheduler) syncJob(id string, now time.Time) {
 	j, state := s.jobs[id], s.ledger[id]
 	if j == nil {
 		j = &activeJob{state: state, boards: map[search.ID]*board{}, clock: clock{worked: state.Worked}}
-		j.age = state.Worked
 		for i := range state.Runs {
 			j.runs = append(j.runs, &activeRun{
 				job: j, index: i, plugins: state.PluginsOf(i), costs: map[costKey]cost{}, offsets: map[string]float64{},

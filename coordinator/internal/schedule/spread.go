@@ -30,7 +30,7 @@ func (p *pace) observe(report task.Report) {
 }
 
 // slowdown returns how many times longer tasks take than their work, as they do where workers share processors.
-// More workers would then be no faster.
+// A second attempt at a task would then be no faster.
 func (p *pace) slowdown() float64 {
 	const most = 100
 	return min(float64(p.took+1)/float64(p.work+1), most)
@@ -65,10 +65,10 @@ func (s *Scheduler) capacityFor(j *activeJob) capacity {
 
 // threadsFor returns how many threads a job may have by now.
 func (s *Scheduler) threadsFor(j *activeJob) int {
-	if j.age >= slowStartTime || len(s.workers) == 0 {
+	if j.worked >= slowStartTime || len(s.workers) == 0 {
 		return max(s.threads, 1)
 	}
-	return max(min(s.threadsPerWorker()<<(j.age/doublingTime), s.threads), 1)
+	return max(min(s.threadsPerWorker()<<(j.worked/doublingTime), s.threads), 1)
 }
 
 func (s *Scheduler) inSlowStart(j *activeJob) bool { return s.threadsFor(j) < s.threads }

@@ -58,7 +58,7 @@ func TestAStageGoesToAsManyWorkersAsItsWorkIsWorth(t *testing.T) {
 	} {
 		h, workers := newCluster(t, 16)
 		h.submit("j", jobtest.Spec(units/2, search.SFFS))
-		h.jobs["j"].age = slowStartTime
+		h.jobs["j"].worked = slowStartTime
 		first := h.lease("w")
 		report := task.Report{Ticket: first.Ticket, Took: c.took / units, Processor: c.processor / units}
 		report.Result = new(jobtest.Evaluate(first.Task))
@@ -76,7 +76,7 @@ func TestSomeOfTheWorkersKeepTheirTilesInAnyOrder(t *testing.T) {
 	spec.Straight = true
 	spec.MaxSteps = 4
 	h.submit("j", spec)
-	h.jobs["j"].age = slowStartTime
+	h.jobs["j"].worked = slowStartTime
 	const perCell = 5 * leastShare / 16
 	h.answer(h.lease("w"), perCell)
 	workers = workers[:4]

@@ -13,7 +13,7 @@ func TestAWorkerMeetsTheSameGroupsAtEveryStep(t *testing.T) {
 	h := newHarness(t, 1)
 	h.Heartbeat(Worker{ID: "x", Threads: 1}, h.now)
 	h.submit("j", jobtest.Spec(groups/2, search.SFFS))
-	h.jobs["j"].age = time.Minute // past its slow start
+	h.jobs["j"].worked = time.Minute // past its slow start
 	met := map[string]map[int]bool{"w": {}, "x": {}}
 	for turn := 0; ; turn++ {
 		worker := []string{"w", "x"}[turn%2]
