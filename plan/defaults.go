@@ -167,6 +167,17 @@ type Shape struct {
 	Words bool
 }
 
+// manyWords reports whether trees and a blend would take minutes on the table's bags. They grow a tree for each of
+// three or more classes.
+func (t Shape) manyWords() bool {
+	const most = 100_000
+	outputs := 1
+	if t.Classes > 2 {
+		outputs = t.Classes
+	}
+	return t.Words && t.Rows*t.Groups*outputs > most
+}
+
 // A Choice is a default that was taken, in a sentence that starts with the key that overrules it.
 type Choice = string
 
@@ -241,7 +252,7 @@ func (p *Plan) fitLearners(t Shape) []Choice {
 		names = append(names, l.Name)
 	}
 	listed := english.WordSeries(names, "and")
-	if !p.Has("learners") && (t.Words && t.Rows >= manyRows || s.Size != HeldOutSize) { // each is then a run of its own
+	if !p.Has("learners") && (t.manyWords() || s.Size != HeldOutSize) { // each is then a run of its own
 		p.Learners = searchers
 		return []Choice{"learners: " + listed + why}
 	}
@@ -278,7 +289,7 @@ func searchersFor(t Shape) (_ []Learner, why string) {
 		ofWords = learner("arow", "arow", nil)
 	}
 	switch {
-	case t.Words && t.Rows >= manyRows:
+	case t.manyWords():
 		return []Learner{ofWords}, ", which takes counts of words and measurements alike"
 	case t.Words:
 		return []Learner{ofWords, trees}, ", to find both telling words and curved or joint effects"

@@ -71,6 +71,7 @@ func TestTheDefaultsFitTheTable(t *testing.T) {
 		{bare + "split: {train: 0.7, test: 0.3}", short, "test 0.3/0 folds 5"},
 		{bare + "split: {train: 0.8}", short, "test 0.1/0 folds 0"},
 		{"data: {path: t.csv, target: y}", Shape{Rows: 300, Groups: 50}, "by [ridge shrunk-ridge boosted-trees]"},
+		{bare, Shape{Rows: 2000, Groups: 90, Classes: 6, Words: true}, "[arow] by [] pool 0"},
 		{bare + "learners: knn", short, "brier test 0.2/0 folds 5 [knn] by [] pool 0 most 30"},
 		{bare + "search: {floating: none}", long, "[logistic boosted-trees] by [] pool 0 most 0"},
 		{bare + "search: {max_groups: 50, keep: a}", short, "pool 50 most 50"},
