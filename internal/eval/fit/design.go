@@ -52,6 +52,11 @@ func (d *Data) RankTable(
 	if condensed {
 		design.Train.X, _ = rank.Condense(design.Train, nil)
 	}
+	return rank.New(design.Train, d.placesOf(groups)), nil
+}
+
+// placesOf returns, for each of some groups, the places of its columns in their Design.
+func (d *Data) placesOf(groups []int) [][]int {
 	columns := d.ColumnsOf(groups)
 	places := make([][]int, len(groups))
 	for i, group := range groups {
@@ -60,7 +65,7 @@ func (d *Data) RankTable(
 			places[i] = append(places[i], place)
 		}
 	}
-	return rank.New(design.Train, places), nil
+	return places
 }
 
 // ErrNoLeaveOneOut says that a Design cannot predict the rows of a leave-one-out frame.

@@ -68,11 +68,10 @@ func (f *Fitter) byOwnMeasure(
 	if err != nil {
 		return nil, err
 	}
-	columns, bounds := f.ColumnsOf(groups), design.Train.X.Columns
+	bounds := design.Train.X.Columns
 	byGroup := make([]float64, len(groups))
-	for i, group := range groups {
-		for _, column := range f.Spec.Groups[group].Columns {
-			place, _ := slices.BinarySearch(columns, column)
+	for i, places := range f.placesOf(groups) {
+		for _, place := range places {
 			for _, importance := range byFeature[bounds[place]:bounds[place+1]] {
 				byGroup[i] += importance
 			}

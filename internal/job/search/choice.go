@@ -183,10 +183,7 @@ func (n Nested) judge() (v verdict) {
 		}
 	}
 	v.curve, v.size = smallestNearBest(curves, nothing, tolerance)
-	kept := 0
-	for _, view := range n.Space.Views {
-		kept += len(view.Keep)
-	}
+	kept := len(slices.Concat(n.Space.kept()...))
 	if v.size <= kept || !v.curve.helps(v.size, kept) {
 		v.curve, v.size = curves[0], kept
 		if n.Rules.Backward {

@@ -27,6 +27,14 @@ type Space struct {
 	Prices Prices `json:"prices,omitempty"`
 }
 
+// kept returns the selection of the groups that are always selected.
+func (s Space) kept() (selected [][]int) {
+	for _, view := range s.Views {
+		selected = append(selected, view.Keep)
+	}
+	return selected
+}
+
 // Endless is the patience of a search that visits every size.
 const Endless = math.MaxInt32
 

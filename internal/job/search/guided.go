@@ -82,9 +82,7 @@ func (g Guided) Tell(id ID, answer Answer) Search {
 	}
 	path := g.own().path()
 	path.Space.Metric = path.Rules.Plateau
-	path.Rules = Rules{
-		MaxSteps: path.Rules.MaxSteps, MaxGroups: path.Rules.MaxGroups, MaxCost: path.Rules.MaxCost, Straight: true,
-	}
+	path.Rules = path.Rules.ofGuide()
 	path.Walk = Walk{Phase: starting, Found: g.start()}
 	g.Guide = &Stored{g.own().along(path)}
 	return g
@@ -94,10 +92,7 @@ func (g Guided) own() polled { return g.Search.Search.(polled) }
 
 // start returns the selection before any step.
 func (g Guided) start() Outcome {
-	var start Outcome
-	for _, view := range g.own().path().Space.Views {
-		start.Selected = append(start.Selected, view.Keep)
-	}
+	start := Outcome{Selected: g.own().path().Space.kept()}
 	if len(start.Selected) > 2 {
 		start.Vote = EvenVote(start.Selected)
 	}

@@ -39,10 +39,7 @@ func startMulti(s Setup) Search {
 }
 
 func newMulti(s Setup, perCost bool) Search {
-	walk := Walk{Phase: testingGroups}
-	for _, view := range s.Space.Views {
-		walk.Found.Selected = append(walk.Found.Selected, view.Keep)
-	}
+	walk := Walk{Phase: testingGroups, Found: Outcome{Selected: s.Space.kept()}}
 	walk.Found.Vote = EvenVote(walk.Found.Selected)
 	return guided(Multi{
 		Path: Floating{Space: s.Space, Rules: s.Rules, Walk: walk}, PerCost: perCost,

@@ -112,10 +112,7 @@ func (n Nested) withholds() bool { return len(n.Lanes) > n.searchers() }
 
 // Outcome implements Search. Until the withheld rows have spoken, it goes by the searches' own scores.
 func (n Nested) Outcome() Outcome {
-	best := Outcome{Choice: &Choice{Contender: Contender{Learner: n.learnerOf(0)}}}
-	for _, view := range n.Space.Views {
-		best.Selected = append(best.Selected, view.Keep)
-	}
+	best := Outcome{Selected: n.Space.kept(), Choice: &Choice{Contender: Contender{Learner: n.learnerOf(0)}}}
 	best.Vote = n.nothing().Vote
 	for searcher, l := range n.Lanes[:n.searchers()] {
 		if l.Search == nil {

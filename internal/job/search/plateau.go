@@ -24,14 +24,17 @@ func startPlateau(s Setup) Search {
 	p.Start = p.Search.Walk.Found
 	smooth := s.Space
 	smooth.Metric = s.Rules.Plateau
-	p.Guide = NewFloating(smooth, Rules{
-		MaxSteps: s.Rules.MaxSteps, MaxGroups: s.Rules.MaxGroups, MaxCost: s.Rules.MaxCost, Straight: true,
-	})
+	p.Guide = NewFloating(smooth, s.Rules.ofGuide())
 	if p.Search.Finished() {
 		return p.Search
 	}
 	p.Guide.Walk.Phase = starting // so that its first step has to gain too
 	return p
+}
+
+// ofGuide returns the rules of the search by the smooth metric, which keeps these limits and only adds.
+func (r Rules) ofGuide() Rules {
+	return Rules{MaxSteps: r.MaxSteps, MaxGroups: r.MaxGroups, MaxCost: r.MaxCost, Straight: true}
 }
 
 func (Plateau) kind() string { return "plateau" }
