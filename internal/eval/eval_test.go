@@ -159,15 +159,7 @@ func TestSavedModelsReproduceTheTestFigures(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		kind := func(name string) table.Kind { return saved.Kinds()[name] }
-		input, err := tablefile.Read(t.Context(), filepath.Join(filepath.Dir(path), "rows.jsonl"), tablefile.Options{Kind: kind, Threads: 1})
-		if err != nil {
-			t.Fatal(err)
-		}
-		prediction, err := saved.Predict(input, nil)
-		if err != nil {
-			t.Fatal(err)
-		}
+		prediction := predictRows(t, saved, path)
 		right := 0
 		for r, class := range prediction.Classes {
 			if rows[r]["split"] == "test" && rows[r]["label"] == saved.Classes[class] {
@@ -310,4 +302,19 @@ func TestAFlatTaxonomyChangesNothingAndADeepOneReportsEachDepth(t *testing.T) {
 			t.Errorf("%s has Qacc %v", run.Name, q)
 		}
 	}
+}
+
+// predictRows has a saved model predict every row of the table beside a plan.
+func predictRows(t *testing.T, saved *model.Saved, planPath string) *model.Prediction {
+	t.Helper()
+	options := tablefile.Options{Kind: func(name string) table.Kind { return saved.Kinds()[name] }, Threads: 1}
+	input, err := tablefile.Read(t.Context(), filepath.Join(filepath.Dir(planPath), "rows.jsonl"), options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	prediction, err := saved.Predict(input, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return prediction
 }

@@ -5,13 +5,10 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
-	"github.com/tandem-fs/tandem/internal/data/table"
-	"github.com/tandem-fs/tandem/internal/data/tablefile"
 	"github.com/tandem-fs/tandem/internal/job/result"
 	"github.com/tandem-fs/tandem/internal/learn/model"
 	"github.com/tandem-fs/tandem/internal/numeric/metric"
@@ -228,15 +225,7 @@ func TestTheModelOfEachSizeReproducesItsValidationScore(t *testing.T) {
 		if err != nil || len(saved.Views[0].Columns) != len(size.Groups) {
 			t.Fatal(err, saved)
 		}
-		options := tablefile.Options{Kind: func(name string) table.Kind { return saved.Kinds()[name] }, Threads: 1}
-		input, err := tablefile.Read(t.Context(), filepath.Join(filepath.Dir(path), "rows.jsonl"), options)
-		if err != nil {
-			t.Fatal(err)
-		}
-		prediction, err := saved.Predict(input, nil)
-		if err != nil {
-			t.Fatal(err)
-		}
+		prediction := predictRows(t, saved, path)
 		right := 0.0
 		for r, class := range prediction.Classes {
 			if rows[r]["split"] == "validation" && rows[r]["label"] == saved.Classes[class] {

@@ -5,12 +5,9 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
-	"path/filepath"
 	"slices"
 	"testing"
 
-	"github.com/tandem-fs/tandem/internal/data/table"
-	"github.com/tandem-fs/tandem/internal/data/tablefile"
 	"github.com/tandem-fs/tandem/internal/learn/model"
 	"github.com/tandem-fs/tandem/internal/numeric/metric"
 	"github.com/tandem-fs/tandem/internal/sys/cache"
@@ -47,15 +44,7 @@ metric: brier
 	if err != nil {
 		t.Fatal(err)
 	}
-	options := tablefile.Options{Kind: func(name string) table.Kind { return saved.Kinds()[name] }, Threads: 1}
-	input, err := tablefile.Read(t.Context(), filepath.Join(filepath.Dir(path), "rows.jsonl"), options)
-	if err != nil {
-		t.Fatal(err)
-	}
-	prediction, err := saved.Predict(input, nil)
-	if err != nil {
-		t.Fatal(err)
-	}
+	prediction := predictRows(t, saved, path)
 	loss := 0.0
 	for r, row := range rows {
 		if row["split"] == "test" {
