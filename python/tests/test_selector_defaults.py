@@ -12,7 +12,8 @@ from scipy import sparse
 from sklearn.base import is_regressor
 from sklearn.feature_selection import SelectKBest
 from sklearn.linear_model import LogisticRegression
-from sklearn.model_selection import GridSearchCV
+from sklearn.model_selection import GridSearchCV, cross_val_score
+from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.utils.estimator_checks import check_fit2d_1sample
 
@@ -53,6 +54,24 @@ def test_groups_stay_together():
     y = random.permutation(30)[patient] % 2
     assert Selector().fit(x, y).selected_ == ["patient"]
     assert Selector().fit(x, y, groups=x["patient"]).selected_ == []
+
+
+@pytest.mark.parametrize("settings", [{"learner": "logistic"}, {"defaults": "paper"}])
+def test_groups_stay_together_beside_any_learner(settings):
+    patient = np.arange(240) % 30
+    x, y = pd.DataFrame({"patient": [f"p{number}" for number in patient]}), patient % 2
+    selector = Selector(**settings, strategy="all", metric="accuracy")
+    assert selector.fit(x, y).validation_score_ == 1
+    assert selector.fit(x, y, groups=patient).validation_score_ <= 0.5
+
+
+@pytest.mark.parametrize(("metric", "scoring"), [("f1", "f1"), ("mcc", "matthews_corrcoef")])
+def test_a_metric_of_predictions_is_scikit_learns_where_votes_tie(metric, scoring):
+    y, estimator = (AMOUNT > 0).to_numpy(int), KNeighborsClassifier(2)
+    split = [(np.arange(100), np.arange(100, 200))]
+    selector = Selector(estimator, metric=metric, strategy="all", cv=split).fit(X, y)
+    (want,) = cross_val_score(estimator, X, y, scoring=scoring, cv=split)
+    assert selector.validation_score_ == pytest.approx(want, abs=1e-6)
 
 
 def test_a_number_taken_for_classes_is_refused_with_the_fix():

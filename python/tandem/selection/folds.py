@@ -57,20 +57,23 @@ class Folds:
 
 @dataclass(frozen=True)
 class PlanFolds:
-    """Leaves the folds to the plan's defaults, which keep each unit's rows together."""
+    """Leaves the folds to the plan, which keeps each unit's rows together."""
 
     units: NDArray[np.intp] | None
+    count: int | None
+    """The number of folds, or None for the plan's default."""
     overlap = False
 
     @classmethod
-    def of(cls, groups: Any) -> "PlanFolds":
-        return cls(None if groups is None else np.unique(column_or_1d(groups), return_inverse=True)[1])
+    def of(cls, groups: Any, count: int | None = None) -> "PlanFolds":
+        return cls(None if groups is None else np.unique(column_or_1d(groups), return_inverse=True)[1], count)
 
     def layout(self) -> Layout:
         """Is as that of Folds."""
+        split = {"test": 0} if self.count is None else {"test": 0, "validation_folds": self.count}
         if self.units is None:
-            return None, {}, {"test": 0}
-        return None, {PART: self.units}, {"by": PART, "test": 0}
+            return None, {}, split
+        return None, {PART: self.units}, split | {"by": PART}
 
 
 def _is_partition(parts: list[NDArray[np.intp]], rows: NDArray[np.intp]) -> bool:

@@ -20,7 +20,7 @@ _BUILT_IN = {
 }
 
 # The metrics that scikit-learn computes from predict.
-_OF_PREDICTIONS = frozenset({"accuracy", "balanced-accuracy", "macro-f1"})
+_OF_PREDICTIONS = frozenset({"accuracy", "balanced-accuracy", "macro-f1", "f1", "mcc"})
 
 
 class Learners:

@@ -33,6 +33,7 @@ class Selector(Base):
     metric, search, defaults and seed, and None leaves a key out. A learner may also be a scikit-learn estimator.
     It predicts numbers if the metric is rmse, mae or r2, or the learner a scikit-learn regressor.
     Cv is a number of folds or a splitter; "auto" is the plan's folds for the default learner, and 5 for any other.
+    Either way it keeps the rows of each of fit's groups together.
     Feature_groups maps names to columns, and views map names to columns and groups, which keep lists too.
     Category is the column for cbtl.
     Costs map columns and groups to what they cost to measure, which search={"max_cost": ...} bounds.
@@ -147,6 +148,8 @@ class Selector(Base):
         auto = isinstance(self.cv, str) and self.cv == "auto"
         if auto and self.learner is None and self.view_learners is None and self.defaults != "paper":
             return PlanFolds.of(groups)
+        if auto and groups is not None:  # scikit-learn's folds by number would ignore them
+            return PlanFolds.of(groups, _FOLDS)
         return Folds.of(_FOLDS if auto else self.cv, x, labels.codes, groups, stratified=not self._regresses())
 
     def _learners(self) -> Sequence[Any]:
