@@ -210,12 +210,12 @@ func (r splitRows) text() string {
 func (f *findings) costs(flags checkFlags) (tables [][][]string, notes [][]string) {
 	wholes := [][]string{{"run", "processor time to search", "cache"}}
 	steps := [][]string{{"run", "step", "candidates", "pairs", "processor time", "cache"}}
-	untimed := [][]string{{"run"}}
+	untimed := [][]string{{"run", "processor time"}}
 	var most int64
 	for _, run := range f.Runs {
 		switch {
 		case flags.budget == 0:
-			untimed = append(untimed, []string{run.Name})
+			untimed = append(untimed, []string{run.Name, "not timed, since --budget is 0"})
 		case run.Whole != nil:
 			most = max(most, run.Whole.Bytes)
 			wholes = append(wholes, wholeRow(run.Name, *run.Whole))

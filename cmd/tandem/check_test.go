@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/tandem-fs/tandem/internal/eval/estimate"
@@ -55,6 +56,24 @@ func TestCheckTimesTheWholeOfANestedSearch(t *testing.T) {
 		}
 	}
 	expectParts(t, tandem(t, "check", plan, "--budget", "1m").expect(t, 0).stdout, "processor time to search", " about ")
+}
+
+func TestCheckTakesATableAsRunDoes(t *testing.T) {
+	dir := smallTable(t)
+	check := func(args string) outcome { return tandemIn(t, dir, strings.Fields("check --budget 0 "+args)...) }
+	ofTable := check("t.csv --label class --exclude noise").expect(t, 0, "t.csv: 60 rows").stdout
+	expectParts(t, ofTable, "p (30), q (30)", "metric: log-loss", "not timed, since --budget is 0")
+	check("t.csv").expect(t, 2, "t.csv is a table: name the column of classes with --label")
+	expectParts(t, check("t.csv --label clas --json").expect(t, 2).stdout, `"problems"`, "did you mean")
+	if entries, err := os.ReadDir(dir); len(entries) != 1 {
+		t.Errorf("the folder holds %v (%v), want the table alone", entries, err)
+	}
+
+	tandemIn(t, dir, "init", "t.csv", "--exclude", "noise", "--out", "plan.yaml").expect(t, 0)
+	if ofPlan := check("plan.yaml").expect(t, 0).stdout; ofPlan != ofTable {
+		t.Errorf("the table gives\n%s\nand its plan\n%s", ofTable, ofPlan)
+	}
+	check("plan.yaml --label class").expect(t, 2, "--label is for a table")
 }
 
 func TestCheckListsProblemsTogether(t *testing.T) {

@@ -58,7 +58,8 @@ func TestCompletionFollowsTheHelp(t *testing.T) {
 	const files, nothing, extensions, folders = ":0", ":4", ":8", ":16"
 	for typed, want := range map[string][]string{
 		"run":                       {files},
-		"check":                     {"yaml", "yml", "json", extensions},
+		"check":                     {files},
+		"submit":                    {"yaml", "yml", "json", extensions},
 		"check plan.yaml --plugins": {folders},
 		"run plan.yaml --threads":   {nothing},
 		"predict":                   {folders},

@@ -84,7 +84,7 @@ func TestInitGuessesAPlanThatPassesCheck(t *testing.T) {
 		})
 	}
 	tandemIn(t, dir, "init", "who1.csv", "who2.csv").expect(t, 2, `"who" in who1.csv and "Who" in who2.csv hold the same values in different orders`, "--id")
-	tandemIn(t, dir, "check", "trial.csv").expect(t, 2, "tandem init trial.csv")
+	tandemIn(t, dir, "features", "trial.csv", "--out", "f.parquet").expect(t, 2, "tandem init trial.csv")
 }
 
 func TestInitSaysWhichFlagIsNeeded(t *testing.T) {

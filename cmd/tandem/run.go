@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -40,12 +39,7 @@ func newRunCommand() *cobra.Command {
 		Example: "  tandem run table.csv --label outcome\n" +
 			"  tandem run train.csv test.csv --target price\n" +
 			"  tandem run plan.yaml --out results --ui",
-		Args: func(cmd *cobra.Command, args []string) error {
-			if at := slices.IndexFunc(args, hasPlanExtension); at >= 0 && len(args) > 1 {
-				return fmt.Errorf("%s is a plan, which names its own data: name one plan, or only tables", args[at])
-			}
-			return exactly(max(len(args), 1), "a table or a plan")(cmd, args)
-		},
+		Args: tablesOrOnePlan,
 		RunE: func(cmd *cobra.Command, args []string) error { return flags.run(cmd, args) },
 	}
 	flags.table.addTo(cmd)

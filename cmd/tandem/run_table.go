@@ -7,9 +7,11 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"unicode"
 
+	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
 	"github.com/tandem-fs/tandem/internal/data/source"
@@ -24,7 +26,14 @@ import (
 // folderSuffix ends the name of a job's folder, unless the user names it.
 const folderSuffix = ".tandem"
 
-// namesTables tells whether the arguments of tandem run are tables or a plan, and refuses flags that do not fit.
+func tablesOrOnePlan(cmd *cobra.Command, args []string) error {
+	if at := slices.IndexFunc(args, hasPlanExtension); at >= 0 && len(args) > 1 {
+		return fmt.Errorf("%s is a plan, which names its own data: name one plan, or only tables", args[at])
+	}
+	return exactly(max(len(args), 1), "a table or a plan")(cmd, args)
+}
+
+// namesTables tells whether a command's arguments are tables or a plan, and refuses flags that do not fit.
 // Only a flag that was typed counts against a plan, as a variable may be meant for another command.
 func namesTables(args []string, flags *pflag.FlagSet) (bool, error) {
 	var typed string
@@ -58,7 +67,7 @@ func isPlan(path string) bool {
 	return err == nil
 }
 
-// A draftedPlan is one that tandem run has written for a table.
+// A draftedPlan is one that tandem run or tandem check has written for a table.
 type draftedPlan struct {
 	text []byte
 	// summary says what was chosen, and why.
@@ -117,7 +126,7 @@ func (d *draftedPlan) save(dir *jobdir.Dir) error {
 }
 
 // askForOutcome lists the columns that may be the label. Unlike tandem init, which only prints its guess,
-// a run takes none for it by its name.
+// a job takes none for it by its name.
 func askForOutcome(ctx context.Context, paths []string, given draft.Given, space *spill.Space) error {
 	if _, err := namedFiles(ctx, paths, given, jobdir.PlanFile, space); err != nil {
 		return err
