@@ -19,7 +19,7 @@ stage() (
 	mkdir -p "$3/deploy"
 	"$go" build -trimpath -ldflags "-s -w -X main.stamped=v$version" -o "$3/" ./cmd/tandem
 	deploy/notices.sh >"$3/NOTICES.txt"
-	cp -R README.md docs "$3/"
+	cp -R README.md CHANGELOG.md docs "$3/"
 	cp -R deploy/helm deploy/systemd deploy/laptop.sh "$3/deploy/"
 )
 
@@ -28,7 +28,8 @@ debian() (
 	staged=$2 root=$work/deb-$1
 	mkdir -p "$root/DEBIAN" "$root/usr/bin" "$root/usr/lib/systemd/system" "$root/usr/share/doc/tandem" "$root/etc/tandem"
 	cp "$staged/tandem" "$root/usr/bin/"
-	cp -R "$staged/README.md" "$staged/docs" "$staged/NOTICES.txt" "$root/usr/share/doc/tandem/"
+	cp -R "$staged/README.md" "$staged/CHANGELOG.md" "$staged/docs" "$staged/NOTICES.txt" \
+		"$root/usr/share/doc/tandem/"
 	for unit in deploy/systemd/*.service; do
 		sed 's|=/usr/local/bin/|=/usr/bin/|' "$unit" >"$root/usr/lib/systemd/system/${unit##*/}"
 	done
@@ -49,7 +50,7 @@ debian() (
 		Section: science
 		Priority: optional
 		Description: feature selection by floating search
-		 Tandem trains and scores classifiers on candidate subsets of features,
+		 Tandem trains and scores models on candidate subsets of features,
 		 on one machine or on a cluster.
 	END
 	dpkg-deb --root-owner-group -Zgzip --build "$root" "$dist/tandem_${version}_$1.deb"
