@@ -54,9 +54,6 @@ func (c *coordinator) open() (p ports, err error) {
 		return p, err
 	}
 	p.raft, err = listen(raft)
-	if p.raft != nil && c.Certs == "" && !c.Insecure {
-		p.raft = ownUserListener{p.raft, c.Logger}
-	}
 	if err == nil && p.api != nil {
 		c.Logger.Info("listening", zap.Stringer("address", p.api.Addr()), zap.String("raft", c.Raft),
 			zap.Bool("tls", c.Certs != ""))
@@ -122,6 +119,8 @@ func (c *coordinator) replicaConfig(listener net.Listener, fail func(error)) rep
 	if identity := c.guard.identity; identity != nil {
 		config.ServerTLS = identity.ReplicaConfig()
 		config.ClientTLS = identity.ClientConfig()
+	} else if !c.Insecure {
+		config.Admit = trust.CheckSameUser
 	}
 	return config
 }

@@ -7,8 +7,6 @@ import (
 	"net/http"
 	"sync"
 
-	"go.uber.org/zap"
-
 	"github.com/tandem-fs/tandem/internal/rpc/trust"
 )
 
@@ -27,25 +25,4 @@ func checkUser(r *http.Request) error {
 			"start it with --certs and --tokens, or with --insecure to let in every user of the machine", err)
 	}
 	return nil
-}
-
-// An ownUserListener hangs up on other users.
-type ownUserListener struct {
-	net.Listener
-	logger *zap.Logger
-}
-
-func (l ownUserListener) Accept() (net.Conn, error) {
-	for {
-		conn, err := l.Listener.Accept()
-		if err != nil {
-			return nil, err
-		}
-		err = trust.CheckSameUser(conn)
-		if err == nil {
-			return conn, nil
-		}
-		l.logger.Warn("refused a caller of the Raft port", zap.Error(err))
-		conn.Close()
-	}
 }

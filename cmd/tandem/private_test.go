@@ -98,19 +98,28 @@ func TestACoordinatorWithoutCredentialsServesOnlyItsUser(t *testing.T) {
 	for _, path := range []string{program, filepath.Dir(program), filepath.Dir(filepath.Dir(program))} {
 		must(t, os.Chmod(path, 0o755))
 	}
-	for flag, code := range map[string]int{"--insecure=false": 2, "--insecure": 0} {
-		address, dir := freeAddress(t), t.TempDir()
-		server := command(t, "coordinator", "--listen", address, "--dir", dir, "--store", t.TempDir(), flag)
-		must(t, server.Start())
-		tandem(t, "jobs", "--coordinators", address).expect(t, 0)
-		stranger := command(t, "jobs", "--coordinators", address)
+	strangerCalls := func(address string, flags ...string) outcome {
+		stranger := command(t, append([]string{"jobs", "--coordinators", address}, flags...)...)
 		stranger.Path = program
 		stranger.Dir = filepath.Dir(program)
 		stranger.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: 65534, Gid: 65534}}
-		if got := watch(t, stranger, func(string) {}).expect(t, code); code != 0 {
+		return watch(t, stranger, func(string) {})
+	}
+	for flag, code := range map[string]int{"--insecure=false": 2, "--insecure": 0} {
+		address, raft, dir := freeAddress(t), freeAddress(t), t.TempDir()
+		server := command(t, "coordinator", "--listen", address, "--raft", raft, "--dir", dir, "--store", t.TempDir(), flag)
+		var log strings.Builder
+		server.Stderr = &log
+		must(t, server.Start())
+		tandem(t, "jobs", "--coordinators", address).expect(t, 0)
+		if got := strangerCalls(address).expect(t, code); code != 0 {
 			wantIn(t, got.stderr, "only the user who started it")
 		}
+		strangerCalls(raft, "--patience=500ms")
 		node{Cmd: server}.stop(t)
+		if refused := strings.Contains(log.String(), "refused a caller of the Raft port"); refused != (code != 0) {
+			t.Errorf("with %s, the coordinator logs\n%s", flag, log.String())
+		}
 		expectPrivate(t, "in the coordinator's folder", dir)
 	}
 }

@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/hashicorp/raft"
+	"go.uber.org/zap"
 
 	"github.com/tandem-fs/tandem/coordinator/internal/ledger"
 )
@@ -96,8 +97,6 @@ func (n *network) accept() {
 			return
 		case err != nil: // out of file descriptors, say
 			time.Sleep(dialTimeout / 10)
-		case n.ServerTLS != nil:
-			go n.greet(tls.Server(conn, n.ServerTLS))
 		default:
 			go n.greet(conn)
 		}
@@ -105,7 +104,18 @@ func (n *network) accept() {
 }
 
 // greet hands a new connection to Raft or to the API, as its caller chooses.
+// Admit is called here, and not by accept, since it may be slow and would hold up the other callers.
 func (n *network) greet(conn net.Conn) {
+	if n.Admit != nil {
+		if err := n.Admit(conn); err != nil {
+			n.Logger.Warn("refused a caller of the Raft port", zap.Error(err))
+			conn.Close()
+			return
+		}
+	}
+	if n.ServerTLS != nil {
+		conn = tls.Server(conn, n.ServerTLS)
+	}
 	carry, err := n.handshake(conn)
 	switch {
 	case err == nil && carry == carryRaft:

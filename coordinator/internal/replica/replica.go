@@ -47,6 +47,8 @@ type Config struct {
 	// Peers gives each replica's host:port by name, this one's included.
 	Peers                map[string]string
 	ServerTLS, ClientTLS *tls.Config
+	// Admit, if set, may refuse a caller before anything is read from it or sent to it.
+	Admit func(net.Conn) error
 }
 
 // CheckPeer refuses a name or an address that no replica can have.
