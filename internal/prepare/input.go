@@ -39,6 +39,7 @@ type extraction struct {
 // openInput returns nil if the files cannot be opened or the features fail. Then there is either a problem
 // in the report, or an error that is no fault of the input's.
 func openInput(ctx context.Context, p *plan.Plan, opts features.Options, r *report) (*input, error) {
+	checkLayoutKeys(p, r)
 	files := openFiles(ctx, p, opts.Space, r)
 	if files == nil {
 		return nil, nil
