@@ -63,6 +63,7 @@ def test_groups_stay_together_beside_any_learner(settings):
     selector = Selector(**settings, strategy="all", metric="accuracy")
     assert selector.fit(x, y).validation_score_ == 1
     assert selector.fit(x, y, groups=patient).validation_score_ <= 0.5
+    assert selector.fit(x, y, groups=patient % 3).validation_score_ <= 0.5  # fewer groups than folds
 
 
 @pytest.mark.parametrize(("metric", "scoring"), [("f1", "f1"), ("mcc", "matthews_corrcoef")])

@@ -61,7 +61,7 @@ class PlanFolds:
 
     units: NDArray[np.intp] | None
     count: int | None
-    """The number of folds, or None for the plan's default."""
+    """The folds to make if there are that many units, or None for the plan's default."""
     overlap = False
 
     @classmethod
@@ -70,10 +70,12 @@ class PlanFolds:
 
     def layout(self) -> Layout:
         """Is as that of Folds."""
-        split = {"test": 0} if self.count is None else {"test": 0, "validation_folds": self.count}
         if self.units is None:
-            return None, {}, split
-        return None, {PART: self.units}, split | {"by": PART}
+            return None, {}, {"test": 0}
+        split = {"by": PART, "test": 0}
+        if self.count is not None:
+            split["validation_folds"] = min(self.count, int(self.units.max()) + 1)
+        return None, {PART: self.units}, split
 
 
 def _is_partition(parts: list[NDArray[np.intp]], rows: NDArray[np.intp]) -> bool:
