@@ -2,8 +2,6 @@
 
 import csv
 import json
-import re
-import subprocess
 import tempfile
 import time
 from collections.abc import Iterator
@@ -13,7 +11,7 @@ import numpy as np
 from sklearn import config_context
 from sklearn.svm import SVC
 
-from bench import tandem
+from bench import gotest, tandem
 from bench.context import Bench, testdata
 from bench.report import Row, megabytes
 
@@ -21,11 +19,10 @@ COST = 10  # as in BenchmarkTREC
 STRETCH = 5  # LIBSVM takes the middle one of each so many fine classes, unless the run is full
 
 
-def go_seconds(gram: Path) -> dict[str, float]:
+def go_seconds(gram: Path, cores: list[int]) -> dict[str, float]:
     """Run BenchmarkTREC, which also writes the matrix."""
-    command = ["go", "test", "-tags=full", "-run=^$", "-bench=TREC", "-benchtime=1x", "./internal/learn/svm"]
-    output = subprocess.check_output([*command, f"-gram={gram}"], cwd=tandem.ROOT, text=True)
-    return {name: float(value) / 1e6 for name, value in re.findall(r"TREC/([a-z]+).*?(\S+) cpu-µs", output)}
+    cases = gotest.benchmarks(cores, "./internal/learn/svm", "BenchmarkTREC", f"-gram={gram}")
+    return {name: figures["cpu-µs"] / 1e6 for name, figures in cases.items()}
 
 
 def libsvm_seconds(gram: np.ndarray, labels: np.ndarray, classes: np.ndarray) -> float:
@@ -50,7 +47,7 @@ def measure(bench: Bench) -> Iterator[Row]:
         questions = list(csv.DictReader(file))
     rows = len(questions)
     with tempfile.TemporaryDirectory() as folder:
-        seconds = go_seconds(Path(folder, "gram"))
+        seconds = go_seconds(Path(folder, "gram"), bench.cores[:1])
         gram = np.fromfile(Path(folder, "gram"), "<f4").reshape(rows, rows).astype(float)
         job = whole_job(data, Path(folder, "plan.yaml"), bench.cores[:1])
 

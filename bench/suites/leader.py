@@ -1,35 +1,31 @@
 """What a worker's call costs the leader, and how busy that leaves thousands of workers."""
 
-import subprocess
 from collections.abc import Iterator
 
-from bench import tandem
+from bench import gotest
 from bench.context import Bench
 from bench.report import Row
 
-NAME = "Benchmark(Connected|Simulated)Workers"
+NAMES = ("BenchmarkSimulatedWorkers", "BenchmarkConnectedWorkers")
 
 
-def row_of(line: str) -> Row:
-    """Read a line of Go's: a name, a count, and then each figure before its unit."""
-    name, _, *fields = line.split()
-    _, workers, fit, *simulated = name.rsplit("-", 1)[0].split("/")
-    figures = dict(zip(fields[1::2], map(float, fields[::2]), strict=True))
+def row_of(case: str, figures: dict[str, float]) -> Row:
+    workers, fit, *simulated = case.split("/")
     work = f"One call, {int(workers):,} workers at {fit} a fit"
-    if simulated:
-        runs, cores = simulated
-        work += f", simulated, with {runs} runs and a {cores}-core leader"
     notes = (
         f"workers {figures['%busy']:.1f}% busy; {figures['calls/s']:,.0f} calls a second; "
         f"the leader uses {figures['leader-cores']:.2f} cores"
     )
+    if simulated:
+        runs, cores = simulated
+        work += f", simulated, with {runs} runs and a {cores}-core leader"
+        notes += f"; each call is charged {figures['µs/call']:.0f} µs and each ping {figures['µs/ping']:.0f} µs"
+    else:
+        notes += f" and {figures['leader-MiB']:.0f} MiB"
     return Row(work, figures["µs/call"] * 1e-6, notes=notes)
 
 
 def measure(bench: Bench) -> Iterator[Row]:
-    command = ["taskset", "-c", ",".join(map(str, bench.cores))]
-    command += ["go", "test", "./coordinator", "-run", "^$", "-bench", NAME, "-benchtime", "1x", "-timeout", "30m"]
-    process = subprocess.run(command, cwd=tandem.ROOT, capture_output=True, text=True)
-    if process.returncode != 0:
-        raise SystemExit(f"{NAME} failed:\n{process.stdout}{process.stderr}")
-    yield from (row_of(line) for line in process.stdout.splitlines() if "%busy" in line)
+    for name in NAMES:
+        for case, figures in gotest.benchmarks(bench.cores, "./coordinator", name).items():
+            yield row_of(case, figures)

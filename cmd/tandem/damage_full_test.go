@@ -133,7 +133,8 @@ func tryDamages(t *testing.T, original string, use func(*trial)) {
 				refused++
 			}
 		}
-		t.Logf("%d %s: %d gave the same result, and %d a refusal", len(list), kind, len(list)-refused, refused)
+		t.Attr(kind, fmt.Sprint(len(list)))
+		t.Attr("refused-"+kind, fmt.Sprint(refused))
 		if refused == 0 {
 			t.Errorf("none of the %s struck anything that is read", kind)
 		}

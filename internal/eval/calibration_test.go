@@ -103,16 +103,25 @@ func TestNoiseLooksLikeChance(t *testing.T) {
 				squares += score * score / noiseSeeds
 				validation, test = validation+best.Validation.Of(metric.MRR)/noiseSeeds, test+best.Test.Of(metric.MRR)/noiseSeeds
 			}
-			t.Logf("of %d seeds, chance is covered in %v and %d claim a difference; MRR is %.3f on validation and %.3f on test", noiseSeeds, covered, claimed, validation, test)
+			t.Attr("split", c.split)
+			t.Attr("rows", fmt.Sprint(c.units*c.unitRows))
+			t.Attr("jobs", fmt.Sprint(noiseSeeds))
+			t.Attr("claims", fmt.Sprint(claimed))
+			t.Attr("chance", fmt.Sprintf("%.3f", chance[metric.MRR]))
+			t.Attr("validation", fmt.Sprintf("%.3f", validation))
+			t.Attr("test", fmt.Sprintf("%.3f", test))
+			for name := range chance {
+				t.Attr("covered-"+name, fmt.Sprint(covered[name]))
+			}
 			if percent := 100 * float64(covered[metric.MRR]) / noiseSeeds; percent < 91 {
 				t.Errorf("the interval covers chance in %g%%", percent)
 			}
 			// A count near 100% cannot tell a wide interval from a very wide one, so the width is held to the
 			// spread of the figure itself. So many seeds give that to 5%, and pooled trials allow for twice its variance.
 			ratio := width / (2 * 1.96 * math.Sqrt(squares-test*test))
-			t.Logf("the interval is %.2f times as wide as that spread needs", ratio)
+			t.Attr("width", fmt.Sprintf("%.2f", ratio))
 			if ratio > c.widest {
-				t.Error("that is too wide")
+				t.Errorf("the interval is %.2f times as wide as that spread needs", ratio)
 			}
 			if 100*claimed > 5*noiseSeeds || warned > 0 {
 				t.Errorf("%d jobs claim a difference, and there are %d warnings", claimed, warned)
@@ -195,11 +204,16 @@ func TestEveryDesignClaimsASignalAndNotNoise(t *testing.T) {
 			if *everyMetric {
 				studies = slices.Collect(slices.Chunk(metrics, 1))
 			}
+			t.Attr("rows", fmt.Sprint(len(design.rows(rand.New(rand.NewPCG(0, 1)), 0))))
+			t.Attr("noise-jobs", fmt.Sprint(noiseSeeds))
+			t.Attr("signal-jobs", fmt.Sprint(signalSeeds))
 			for _, study := range studies {
 				noise, signal := count(noiseSeeds, 0, study, claims), count(signalSeeds, 3, study, found)
-				t.Logf("%v: a claim in %d of %d jobs on noise; the signal in %d of %d", study, noise, noiseSeeds, signal, signalSeeds)
+				t.Attr("metrics", strings.Join(study, " "))
+				t.Attr("claims", fmt.Sprint(noise))
+				t.Attr("signals", fmt.Sprint(signal))
 				if 100*noise > 5*noiseSeeds || 10*signal < 8*signalSeeds {
-					t.Error("that is too many claims, or too few signals")
+					t.Errorf("%v: %d claims on noise are too many, or %d signals too few", study, noise, signal)
 				}
 			}
 		})

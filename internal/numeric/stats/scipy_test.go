@@ -3,6 +3,7 @@
 package stats
 
 import (
+	"fmt"
 	"math"
 	"testing"
 
@@ -47,9 +48,9 @@ func TestAgreesWithSciPy(t *testing.T) {
 		// Each side draws its own resamples, which alone moves an end by some 2% of the width.
 		ends := want.Intervals[name]
 		off := max(math.Abs(got.Low-ends.Low), math.Abs(got.High-ends.High)) / (ends.High - ends.Low)
-		t.Logf("%s: %.4f, and SciPy's %.4f, are %.1f%% of the width apart", name, got, ends, 100*off)
+		t.Attr(name, fmt.Sprintf("%.1f", 100*off))
 		if !(off <= 0.08) {
-			t.Errorf("the intervals of %s differ", name)
+			t.Errorf("%s: %.4f, and SciPy's %.4f, are %.1f%% of the width apart", name, got, ends, 100*off)
 		}
 	}
 }

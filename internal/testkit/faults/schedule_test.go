@@ -25,6 +25,7 @@ var (
 	schedules = flag.Int("schedules", 0, "how many random schedules to run instead of the fixed ones")
 	firstSeed = flag.Int("seed", 1, "the seed of the first random schedule")
 	labs      = flag.Int("labs", 32, "the most schedules to run at once; they mostly wait")
+	period    = flag.Duration("period", 0, "begin no schedule after this long; 0 sets no limit")
 )
 
 // releaseVariable names the binary of the last release. Without it, that is built.
@@ -118,7 +119,11 @@ func TestSchedules(t *testing.T) {
 	var running errgroup.Group
 	running.SetLimit(*labs)
 	var inProgress atomic.Int64
+	began := time.Now()
 	for _, seed := range slices.Sorted(maps.Keys(all)) {
+		if *period > 0 && time.Since(began) > *period && !netlab.Inside() {
+			break
+		}
 		if len(all) > fewLabs && !netlab.Inside() {
 			awaitRoom(t, &inProgress)
 		}
@@ -136,6 +141,7 @@ func TestSchedules(t *testing.T) {
 	netlab.Check(t, running.Wait())
 	if !netlab.Inside() {
 		t.Log(results)
+		results.report(t)
 	}
 }
 

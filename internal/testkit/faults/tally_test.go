@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"testing"
 )
 
 var (
@@ -85,4 +86,18 @@ func (t *tally) String() string {
 			how, len(times), times[len(times)/2], slices.Max(times))
 	}
 	return text.String()
+}
+
+// report gives the figures to programs that read `go test -json`.
+func (t *tally) report(test *testing.T) {
+	test.Attr("schedules", fmt.Sprint(t.total))
+	test.Attr("failed", strings.Trim(fmt.Sprint(t.failedSeeds), "[]"))
+	for kind, runs := range t.runs {
+		if name, ok := strings.CutPrefix(kind, "fault "); ok {
+			test.Attr("fault-"+name, fmt.Sprint(runs))
+		}
+	}
+	for how, seconds := range t.failovers {
+		test.Attr("leader-"+strings.ReplaceAll(how, " ", "-"), strings.Trim(fmt.Sprint(seconds), "[]"))
+	}
 }
