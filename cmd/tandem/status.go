@@ -50,7 +50,9 @@ func (r remote) look(ctx context.Context, id string) (*job.Spec, job.Status, err
 }
 
 func statusText(j standing) string {
-	rows := [][]string{{"RUN", "STATE", "STEPS", strings.ToUpper(j.Metric), "HELD-OUT", "α", "SELECTED"}}
+	rows := [][]string{
+		{"RUN", "STATE", "STEPS", "VALIDATION " + strings.ToUpper(j.Metric), "HELD-OUT", "TEST", "α", "SELECTED"},
+	}
 	var notes [][]string
 	for _, run := range j.Runs {
 		state := string(run.State)
@@ -59,18 +61,17 @@ func statusText(j standing) string {
 		}
 		rows = append(rows, []string{
 			run.Name, state, strconv.Itoa(run.Steps), figure(run.Score, 6), figure(run.HeldOut, 6),
-			figure(run.Alpha, 2), strings.Join(run.Selected, ", "),
+			figure(run.Test, 6), figure(run.Alpha, 2), strings.Join(run.Selected, ", "),
 		})
 		if note := run.Note(); note != "" {
 			notes = append(notes, []string{run.Name + " " + note})
 		}
-	}
-	if !slices.ContainsFunc(j.Runs, func(run live.RunOverview) bool { return run.HeldOut != nil }) {
-		heldOut := slices.Index(rows[0], "HELD-OUT")
-		for i, row := range rows {
-			rows[i] = slices.Delete(row, heldOut, heldOut+1)
+		for _, caveat := range run.Caveats() {
+			notes = append(notes, []string{caveat})
 		}
 	}
+	dropIfEmpty(rows, "HELD-OUT")
+	dropIfEmpty(rows, "TEST")
 	var workers [][]string
 	if len(j.Workers) > 0 {
 		workers = [][]string{{"WORKER", "TASKS"}}
@@ -79,6 +80,17 @@ func statusText(j standing) string {
 		workers = append(workers, []string{w.Name, strconv.Itoa(w.Tasks)})
 	}
 	return tabulate([][]string{{j.Job, j.Name, stateText(j.State, j.Waiting)}}, rows, outlook(j.Overview), workers, notes)
+}
+
+// dropIfEmpty takes the column under a heading out of a table, if no row has a figure in it.
+func dropIfEmpty(rows [][]string, heading string) {
+	column := slices.Index(rows[0], heading)
+	if slices.ContainsFunc(rows[1:], func(row []string) bool { return row[column] != noFigure }) {
+		return
+	}
+	for i, row := range rows {
+		rows[i] = slices.Delete(row, column, column+1)
+	}
 }
 
 // outlook says which run is the best, and how long the job will go on.
@@ -105,9 +117,11 @@ func outlook(j live.Overview) (lines [][]string) {
 	return lines
 }
 
+const noFigure = "-"
+
 func figure(value *float64, decimals int) string {
 	if value == nil {
-		return "-"
+		return noFigure
 	}
 	return strconv.FormatFloat(*value, 'f', decimals, 64)
 }

@@ -127,6 +127,35 @@ func (r readers) wantBestOf(folder string) {
 	best, err := found.Find("")
 	must(r.t, err)
 	r.awaitText("#best", found.Best+",", result.FormatScore(found.Runs[best].Standing(found.Metric)))
+	if searcher := found.Runs[best].Searcher(); searcher != "" {
+		r.awaitText("#best", "scored by "+searcher)
+	}
+	if test := found.Runs[best].Test; test != nil {
+		r.awaitText("#test", found.Best+",", result.FormatScore(test.Of(found.Metric)))
+	}
+}
+
+// breakConnection wants a local page to pass over one failed request, and to come back after many.
+func (r readers) breakConnection() {
+	r.t.Helper()
+	for _, page := range r.pages {
+		afterOne := browser.Eval[string](page, `new Promise(resolve => {
+			window.working = fetch;
+			let failed = 0;
+			window.fetch = async () => {
+				if (++failed == 2) resolve(document.querySelector("#connection").innerText);
+				throw new TypeError("no connection");
+			};
+		})`)
+		if afterOne != "Live" {
+			r.t.Errorf("%s: after one failed request, the page says %q", page.Kind, afterOne)
+		}
+	}
+	r.awaitText("#results", "ended or was stopped")
+	r.await("document.title.includes('stopped')")
+	r.await("window.fetch = window.working")
+	r.awaitText("#connection", "Live")
+	r.awaitText("#time-left", "Time left")
 }
 
 // checkConduct allows no error but a failed load of the state, which the tests bring about.
@@ -184,6 +213,7 @@ func followLocalJobs(t *testing.T, r readers) {
 	r.look("local-running")
 	r.readReport(append(names, "unfinished")...)
 	r.awaitText("#connection", "Live")
+	r.breakConnection()
 	must(t, cmd.Process.Kill())
 	r.awaitText("#results", "ended or was stopped", "tandem resume "+out)
 

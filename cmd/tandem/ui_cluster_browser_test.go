@@ -64,7 +64,7 @@ func followACluster(t *testing.T, r readers) {
 			t.Errorf("%s asked for the token %d times", page.Kind, prompts)
 		}
 	}
-	r.awaitText("main", "No jobs yet")
+	r.awaitText("main", "No jobs yet", "tandem submit plan.yaml --coordinators "+c.address)
 
 	plan := writeJob(t, 600, 8, twoViews+
 		"\nname: Fourteen learners\ndefaults: paper\nstrategies: [sffs, dual-sffs, all]\nsearch: {max_steps: 4}")
@@ -136,17 +136,18 @@ func followLongAndShort(r readers, c *replicas, name, long, short, reads string)
 	r.await("document.querySelector('.plot circle')")
 	r.look(name + "-running")
 	c.line("cancel", name)
-	r.awaitText("#results", "cancelled", "tandem resume "+name)
+	r.awaitText("#results", "cancelled", "tandem resume "+name+" --coordinators "+c.address, "--token-file")
 	r.readReport("unfinished")
 
 	name += "-short"
 	c.line("submit", short, "--job="+name)
 	r.click(fmt.Sprintf(`a[href="#%s"]`, name))
-	r.awaitText("#results", "The job has finished", "tandem fetch "+name)
+	fetch := fmt.Sprintf("tandem fetch %s --out %[1]s --coordinators %s", name, c.address)
+	r.awaitText("#results", "The job has finished", fetch)
 	r.awaitText("main", reads)
 	r.wantBestOf(c.fetch(name))
 	r.look(name)
-	if r.readReport("tandem fetch "+name) == 0 {
+	if r.readReport(fetch) == 0 {
 		r.t.Errorf("the report of %s leads to no figure", name)
 	}
 }

@@ -15,7 +15,7 @@ import (
 )
 
 // A Judge makes overviews. A finished run's score is not its search's: experts and withheld rows have a part in it.
-// So the Judge reads what the run has stored, as the result does, and remembers the few numbers that rank it.
+// So the Judge reads what the run has stored, as the result does, and remembers the few numbers that it shows.
 type Judge struct {
 	// mostBytes bounds an object that it reads, and reading has it read one at a time.
 	mostBytes int64
@@ -70,7 +70,10 @@ func (j *Judge) download(ctx context.Context, blobs blob.Getter, ref blob.Ref) (
 	if err != nil {
 		return nil, err
 	}
-	return stored.Findings.ForRanking(), nil
+	brief := stored.Findings.ForRanking()
+	brief.Test = stored.Findings.Test
+	brief.Copies = stored.Findings.Copies
+	return brief, nil
 }
 
 // rank orders the runs that have findings as the job's result will.

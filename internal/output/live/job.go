@@ -11,6 +11,7 @@ import (
 	"github.com/tandem-fs/tandem/internal/data/blob"
 	"github.com/tandem-fs/tandem/internal/job"
 	"github.com/tandem-fs/tandem/internal/job/result"
+	"github.com/tandem-fs/tandem/internal/job/search"
 )
 
 // An Overview is where a job stands, as the page and tandem status show it.
@@ -41,7 +42,13 @@ type RunOverview struct {
 	// Score is on the validation rows, and absent until a selection has been scored.
 	Score *float64 `json:"score,omitempty"`
 	// HeldOut is there once a nested search has finished, and then ranks the run in the place of Score.
-	HeldOut  *float64     `json:"held_out,omitempty"`
+	HeldOut *float64 `json:"held_out,omitempty"`
+	// Searcher names the learner behind Score and HeldOut, if that is not the run's own.
+	Searcher string `json:"searcher,omitempty"`
+	// Test is the final model's score on the test rows, once the run has finished. It has no say in the ranking.
+	Test *float64 `json:"test,omitempty"`
+	// Copies counts the test rows that have a copy in training, and so flatter Test.
+	Copies   int          `json:"copies,omitempty"`
 	Alpha    *float64     `json:"alpha,omitempty"`
 	Progress job.Progress `json:"progress,omitzero"`
 	// Weights take the place of Alpha among three or more views. They are by the view's name.
@@ -68,6 +75,10 @@ func (j *Judge) Overview(
 			run.Score = new(own.Validation.Of(spec.Metric))
 			run.HeldOut = own.HeldOut()
 			run.Cost = own.Cost
+			if own.Test != nil {
+				run.Test = new(own.Test.Of(spec.Metric))
+				run.Copies = own.Copies
+			}
 		} else if run.Experts > 0 && run.State == job.Done {
 			run.Score = nil // it would pass for the score with the experts
 		}
@@ -103,11 +114,20 @@ func newRunOverview(spec *job.Spec, status job.Status, i int) RunOverview {
 	}
 	if report.Steps > 0 || report.State == job.Done {
 		report.Score = new(result.Score(spec, outcome.Score))
+		report.Searcher = searcher(spec, spec.Runs[i], outcome)
 		report.Alpha = result.Alpha(spec.Runs[i], outcome.Alpha)
 		report.Weights = weightsByName(spec.Runs[i], outcome.Weights())
 		report.Cost = result.Cost(spec, slices.Concat(outcome.Selected...))
 	}
 	return report
+}
+
+// searcher is empty if the run's own learners search.
+func searcher(spec *job.Spec, run job.Run, found search.Outcome) string {
+	if found.Choice == nil || found.Choice.Learner == run.Nesting.Replaced {
+		return ""
+	}
+	return spec.Learners[found.Choice.Learner].Name
 }
 
 func weightsByName(run job.Run, weights []float64) map[string]float64 {
@@ -119,6 +139,23 @@ func weightsByName(run job.Run, weights []float64) map[string]float64 {
 		byName[run.Views[view].Name] = weight
 	}
 	return byName
+}
+
+// Caveats say where a run's scores are not what they seem.
+func (r RunOverview) Caveats() (sentences []string) {
+	if r.Searcher != "" {
+		scores := "validation score"
+		if r.HeldOut != nil {
+			scores = "validation and held-out scores"
+		}
+		sentences = append(sentences, fmt.Sprintf("%s has the %s of %s, a quicker model that searches in its place. "+
+			"Only a test score is the final model's.", r.Name, scores, r.Searcher))
+	}
+	if r.Copies > 0 {
+		sentences = append(sentences,
+			fmt.Sprintf("%s has test rows with a copy in training (%d), which flatter its test score.", r.Name, r.Copies))
+	}
+	return sentences
 }
 
 // Note says what a run's line in a table cannot.

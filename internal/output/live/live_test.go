@@ -1,8 +1,10 @@
 package live
 
 import (
+	"context"
 	"io"
 	"net/http"
+	"net/http/httptest"
 	"path"
 	"slices"
 	"strings"
@@ -42,6 +44,27 @@ func TestThePageOpensOnTheLatestJobThatRuns(t *testing.T) {
 	got := []string{choose(jobs, ""), choose(jobs[:1], ""), choose(nil, ""), choose(jobs, "old"), choose(jobs, "deleted")}
 	if want := []string{"busy", "new", "", "old", ""}; !slices.Equal(got, want) {
 		t.Errorf("chose %q, want %q", got, want)
+	}
+}
+
+func TestCommandsNameTheCoordinatorAsTheReaderDid(t *testing.T) {
+	read := func(_ context.Context, id string) (state, error) {
+		return state{Shown: &pageJob{Overview: Overview{Job: id}}}, nil
+	}
+	open := func(_ context.Context, id, _, flags string) (io.Reader, error) {
+		return strings.NewReader(onCluster(id, flags).Fetch), nil
+	}
+	for origin, address := range map[string]string{
+		"http://localhost:8123": "localhost:8123", "https://lab.test": "lab.test:443", "http://lab.test": "lab.test:80",
+		"http://[::1]:7400": "'[::1]:7400'", "http://a;b:1": "'a;b:1'",
+	} {
+		for _, route := range []string{"/live/state?job=j", "/live/jobs/j/report.html"} {
+			answer := httptest.NewRecorder()
+			newRoutes(read, open).ServeHTTP(answer, httptest.NewRequestWithContext(t.Context(), "GET", origin+route, nil))
+			if want := "tandem fetch j --out j --coordinators " + address; !strings.Contains(answer.Body.String(), want) {
+				t.Errorf("%s%s lacks %q: %s", origin, route, want, answer.Body)
+			}
+		}
 	}
 }
 

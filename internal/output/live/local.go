@@ -118,14 +118,14 @@ func (l *Local) look(ctx context.Context) (state, error) {
 }
 
 // open takes a file from the folder once the results are there. Until then it draws a report of the job so far.
-func (l *Local) open(ctx context.Context, id, name string) (io.Reader, error) {
+func (l *Local) open(ctx context.Context, id, name, _ string) (io.Reader, error) {
 	outputs, d := l.outputs.Load(), l.drafter.Load()
 	switch {
 	case outputs != nil && slices.Contains(*outputs, name):
 		l.audience.opensFile()
 		return os.OpenInRoot(l.folder, name)
 	case outputs == nil && d != nil:
-		return d.open(ctx, id, name)
+		return d.open(ctx, id, name, "")
 	}
 	return nil, fs.ErrNotExist
 }
@@ -135,7 +135,8 @@ func (l *Local) Show(ctx context.Context, c *client.Client) (ended func()) {
 	if l == nil {
 		return func() {}
 	}
-	d := newDrafter(newReader(c), l.release, func(string) summary.Place { return summary.Place{Folder: l.folder} })
+	inFolder := func(_, _ string) summary.Place { return summary.Place{Folder: l.folder} }
+	d := newDrafter(newReader(c), l.release, inFolder)
 	l.drafter.Store(&d)
 	return func() {
 		// Failing this, the page says that the command has stopped.

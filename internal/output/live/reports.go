@@ -40,8 +40,8 @@ const filePolicy = "default-src 'none'; style-src 'unsafe-inline'; base-uri 'non
 
 var errTooLarge = errors.New("the job's results are too large to show from here")
 
-// An openFunc opens one of a job's files, by its path in the job's folder.
-type openFunc func(ctx context.Context, id, name string) (io.Reader, error)
+// An openFunc opens one of a job's files, by its path in the job's folder. Flags are the reader's clusterFlags.
+type openFunc func(ctx context.Context, id, name, flags string) (io.Reader, error)
 
 // A fileServer serves the report and the files that it links to.
 type fileServer struct {
@@ -62,7 +62,7 @@ func (s fileServer) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	defer s.sending.Release(1)
 	id, name := r.PathValue("job"), r.PathValue("file")
-	file, err := s.open(ctx, id, name)
+	file, err := s.open(ctx, id, name, clusterFlags(r))
 	switch {
 	case errors.Is(err, fs.ErrNotExist), connect.CodeOf(err) == connect.CodeNotFound:
 		http.Error(w, "There is no such file. Its job may be unfinished, or deleted.", http.StatusNotFound)
@@ -88,23 +88,23 @@ type drafter struct {
 	*reader
 	release string
 	// place says where the reader of a job's report finds its folder.
-	place func(id string) summary.Place
+	place func(id, flags string) summary.Place
 	drawn *cache.Cache
 }
 
-func newDrafter(r *reader, release string, place func(id string) summary.Place) drafter {
+func newDrafter(r *reader, release string, place func(id, flags string) summary.Place) drafter {
 	return drafter{r, release, place, cache.New(mostReportBytes)}
 }
 
 // onCluster is the place of a job that has yet to be fetched.
-func onCluster(id string) summary.Place { return summary.OnCluster(id, id, "") }
+func onCluster(id, flags string) summary.Place { return summary.OnCluster(id, id, flags) }
 
-func (d drafter) open(ctx context.Context, id, name string) (io.Reader, error) {
+func (d drafter) open(ctx context.Context, id, name, flags string) (io.Reader, error) {
 	spec, status, err := d.look(ctx, id)
 	if err != nil {
 		return nil, err
 	}
-	files, err := d.files(ctx, id, spec, status)
+	files, err := d.files(ctx, id, d.place(id, flags), spec, status)
 	if err != nil {
 		return nil, err
 	}
@@ -115,15 +115,18 @@ func (d drafter) open(ctx context.Context, id, name string) (io.Reader, error) {
 	return bytes.NewReader(content), nil
 }
 
-func (d drafter) files(ctx context.Context, id string, spec *job.Spec, status job.Status) (map[string][]byte, error) {
+func (d drafter) files(
+	ctx context.Context, id string, at summary.Place, spec *job.Spec, status job.Status,
+) (map[string][]byte, error) {
 	if spec.Scorer != nil {
 		return nil, fs.ErrNotExist
 	}
 	if storedBytes(status) > mostReportBytes {
-		return nil, d.tooLarge(id)
+		return nil, tooLarge(at)
 	}
-	return cache.GetVersion(d.drawn, id, version(status), func() (map[string][]byte, int64, error) {
-		files, err := d.draw(ctx, id, spec, status, d.client.Blobs(id))
+	key := id + " " + at.Fetch // no reader gets commands with an address that another one gave
+	return cache.GetVersion(d.drawn, key, version(status), func() (map[string][]byte, int64, error) {
+		files, err := d.draw(ctx, at, spec, status, d.client.Blobs(id))
 		var size int64
 		for _, content := range files {
 			size += int64(len(content))
@@ -132,21 +135,21 @@ func (d drafter) files(ctx context.Context, id string, spec *job.Spec, status jo
 	})
 }
 
-func (d drafter) tooLarge(id string) error {
-	return fmt.Errorf("%w. This writes its report: %s", errTooLarge, summary.WhileUnfinished(d.place(id))[0].Line)
+func tooLarge(at summary.Place) error {
+	return fmt.Errorf("%w. This writes its report: %s", errTooLarge, summary.WhileUnfinished(at)[0].Line)
 }
 
 func (d drafter) draw(
-	ctx context.Context, id string, spec *job.Spec, status job.Status, blobs blob.Getter,
+	ctx context.Context, at summary.Place, spec *job.Spec, status job.Status, blobs blob.Getter,
 ) (map[string][]byte, error) {
 	gathered, err := report.Gather(ctx, spec, status, blobs)
 	if err != nil {
 		return nil, err
 	}
 	if gathered.Rows() > mostReportRows {
-		return nil, d.tooLarge(id)
+		return nil, tooLarge(at)
 	}
-	gathered.Place = d.place(id)
+	gathered.Place = at
 	gathered.Stats.Seconds = status.Worked.Seconds()
 	files, err := gathered.Files(d.release)
 	if err != nil || !status.Ended() { // a result would count the unfinished runs as failed

@@ -16,7 +16,7 @@ func TestNoReportIsDrawnFromMoreThanTheBound(t *testing.T) {
 		run.Output.Figures.Size = mostReportBytes/2 + 1
 	}
 	// It has no client, so it cannot have read anything.
-	_, err := newDrafter(&reader{}, "v0", onCluster).files(t.Context(), "big", spec, status)
+	_, err := newDrafter(&reader{}, "v0", onCluster).files(t.Context(), "big", onCluster("big", ""), spec, status)
 	if !errors.Is(err, errTooLarge) || !strings.Contains(err.Error(), "tandem fetch big") {
 		t.Errorf("got %v", err)
 	}
@@ -31,7 +31,7 @@ func TestNoReportIsDrawnOfSmallFiguresThatMakeManyRows(t *testing.T) {
 		status.Runs[0].Output.Figures, err = blobs.Put(t.Context(), blob.Outputs, text)
 	}
 	if err == nil {
-		_, err = newDrafter(&reader{}, "v0", onCluster).draw(t.Context(), "big", spec, status, blobs)
+		_, err = newDrafter(&reader{}, "v0", onCluster).draw(t.Context(), onCluster("big", ""), spec, status, blobs)
 	}
 	if !errors.Is(err, errTooLarge) {
 		t.Errorf("got %v", err)

@@ -28,7 +28,7 @@ type pageJob struct {
 	MetricMeaning string `json:"metric_meaning,omitempty"`
 	LowerIsBetter bool   `json:"lower_is_better"`
 	// Fetch is the command that downloads a cluster's job.
-	Fetch string `json:"fetch"`
+	Fetch string `json:"fetch,omitempty"`
 }
 
 type pageRun struct {
@@ -44,6 +44,8 @@ type pageRun struct {
 	// The scores are in the report's digits.
 	ScoreText   string       `json:"score_text,omitempty"`
 	HeldOutText string       `json:"held_out_text,omitempty"`
+	TestText    string       `json:"test_text,omitempty"`
+	Caveats     []string     `json:"caveats,omitempty"`
 	Note        string       `json:"note,omitempty"`
 	Curve       []curvePoint `json:"curve"`
 }
@@ -59,7 +61,7 @@ func newPageJob(o Overview, spec *job.Spec, status job.Status) *pageJob {
 	shown := &pageJob{
 		Overview: o, Order: order(o, spec), Seconds: status.Worked.Seconds(), Workers: status.Workers,
 		Warnings: spec.Warnings, Groups: len(spec.Groups), Noun: "column", Scorer: spec.Scorer != nil,
-		MetricTitle: spec.ScoreTitle(), Fetch: onCluster(o.Job).Fetch,
+		MetricTitle: spec.ScoreTitle(),
 	}
 	if slices.ContainsFunc(spec.Groups, func(g job.Group) bool { return len(g.Columns) > 1 }) {
 		shown.Noun = "group"
@@ -70,18 +72,19 @@ func newPageJob(o Overview, spec *job.Spec, status job.Status) *pageJob {
 	}
 	for i, run := range o.Runs {
 		own := spec.Runs[i]
+		outcome := status.Runs[i].Search.Outcome()
 		shown.Runs = append(shown.Runs, pageRun{
-			RunOverview: run, Strategy: own.Strategy, Meaning: meaning(spec, own, shown.Noun),
+			RunOverview: run, Strategy: own.Strategy, Meaning: meaning(spec, own, outcome, shown.Noun),
 			Selects: own.Method().Selects, Votes: len(own.Views) == 2, Nested: own.Nesting != nil,
-			ScoreText: scoreText(run.Score), HeldOutText: scoreText(run.HeldOut), Note: run.Note(),
-			Curve: curve(spec, own, status.Runs[i].Search.Outcome().Steps),
+			ScoreText: scoreText(run.Score), HeldOutText: scoreText(run.HeldOut), TestText: scoreText(run.Test),
+			Caveats: run.Caveats(), Note: run.Note(), Curve: curve(spec, own, outcome.Steps),
 		})
 	}
 	return shown
 }
 
 // meaning explains a run's kind of model and its way to search.
-func meaning(spec *job.Spec, run job.Run, noun string) string {
+func meaning(spec *job.Spec, run job.Run, found search.Outcome, noun string) string {
 	learner := spec.Learners[run.Learner]
 	var model string
 	if kind := summary.LearnerMeaning(learner.Type); kind != "" && run.Mixed == "" {
@@ -90,7 +93,12 @@ func meaning(spec *job.Spec, run job.Run, noun string) string {
 	if run.Nesting != nil && run.Nesting.Searchers != nil {
 		model += "Quicker models search in its place, and these scores are theirs. "
 	}
-	return model + summary.StrategyMeaning(run.Strategy, noun)
+	way := summary.StrategyMeaning(run.Strategy, noun)
+	if found.Choice != nil && found.Choice.Ranked && len(found.Steps) > 0 {
+		way += fmt.Sprintf(" Here, taking the %ss in the order of their importance won over searching, "+
+			"so these steps have replaced the search's.", noun)
+	}
+	return model + way
 }
 
 // order keeps the finished runs apart, since a search's own score flatters it beside a held-out one.

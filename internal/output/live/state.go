@@ -1,16 +1,20 @@
 package live
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
+	"net"
 	"net/http"
+	"net/url"
 	"slices"
 	"time"
 
 	"connectrpc.com/connect"
 
 	"github.com/tandem-fs/tandem/internal/job"
+	"github.com/tandem-fs/tandem/internal/output/jobdir"
 	"github.com/tandem-fs/tandem/internal/rpc/api"
 	"github.com/tandem-fs/tandem/internal/rpc/client"
 	"github.com/tandem-fs/tandem/internal/sys/cache"
@@ -25,7 +29,9 @@ const (
 // A state is all that the page shows at one moment.
 type state struct {
 	// Local is set for tandem run, which has one job and no replicas to speak of.
-	Local *localState   `json:"local,omitempty"`
+	Local *localState `json:"local,omitempty"`
+	// Flags are those by which a command reaches the cluster, each after a space.
+	Flags string        `json:"flags,omitempty"`
 	Jobs  []job.Summary `json:"jobs"`
 	api.Cluster
 	Shown *pageJob `json:"shown,omitempty"`
@@ -42,8 +48,25 @@ func (read readFunc) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		unavailable(w, err)
 		return
 	}
+	if s.Local == nil {
+		s.Flags = clusterFlags(r)
+		if s.Shown != nil {
+			s.Shown.Fetch = onCluster(s.Shown.Job, s.Flags).Fetch
+		}
+	}
 	w.Header().Set("Content-Type", "application/json")
 	_ = json.NewEncoder(w).Encode(s) // it fails only if the browser has gone
+}
+
+// clusterFlags name the coordinator as the reader's browser did. Its own address may mean nothing to a reader
+// behind a tunnel or a load balancer.
+func clusterFlags(r *http.Request) string {
+	host := url.URL{Host: r.Host}
+	usualPort := "80"
+	if r.TLS != nil {
+		usualPort = "443"
+	}
+	return " --coordinators " + jobdir.ShellWord(net.JoinHostPort(host.Hostname(), cmp.Or(host.Port(), usualPort)))
 }
 
 // detach returns a context that ends with a request. Under the request's own, a call that is forwarded

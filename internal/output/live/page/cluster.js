@@ -37,13 +37,14 @@ function replicaItem(member) {
   return [line(member.id || "this one", badge(role)), html("div", { class: "note" }, member.address)];
 }
 
-export function clusterView({ jobs, workers, members, shown }) {
+export function clusterView({ jobs, workers, members, shown, flags }) {
   const running = jobs.filter((job) => job.state === "running");
   const runningFirst = [...running, ...jobs.filter((job) => job.state !== "running")];
   return html("aside", {},
     section("Jobs", "", `${count(running.length)} running`, runningFirst, (job) => jobItem(job, shown), "None yet."),
     section("Workers", "They train the models.", plural(sum(workers, "threads"), "thread"), workers, workerItem,
-      ["None. Start one with ", html("code", {}, "tandem worker"), "."]),
+      ["None. Start one with ", html("code", {}, `tandem worker${flags}`), " and the cluster's ",
+        html("code", {}, "--store"), "."]),
     section("Coordinators", "Each keeps a copy of every job, and their leader hands out the work.",
       `${members.filter((member) => member.reachable).length} of ${members.length} up`, members, replicaItem));
 }

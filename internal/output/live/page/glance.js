@@ -28,12 +28,17 @@ function bestStat(job, leader) {
   if (job.unranked) return stat("best", "Best run", "–", `Not known, as ${job.unranked}`);
   if (!leader) return stat("best", "Best score", "–", "nothing has been scored yet");
   const open = job.runs.some((run) => run.state !== "done" && run.state !== "failed");
-  let title = open ? "Best score so far" : "Best score";
-  if (open && job.best) title = "Best finished run";
+  const kind = leader.held_out_text ? "held-out" : "validation";
+  let title = `Best ${job.scorer ? "" : kind} score`;
+  if (open) title += job.best ? " of a finished run" : " so far";
   return stat("best", title, leader.held_out_text ?? leader.score_text,
     [html("b", {}, leader.name), leader.experts ? `, with ${plural(leader.experts, "expert")}`
-      : `, with ${count(new Set(leader.selected).size)} of ${plural(job.groups, job.noun)}`]);
+      : `, with ${count(new Set(leader.selected).size)} of ${plural(job.groups, job.noun)}`,
+    leader.searcher && `, scored by ${leader.searcher}`]);
 }
+
+const testStat = (leader) => stat("test", "Test score", leader.test_text,
+  [html("b", {}, leader.name), ", on rows that its model had not seen"]);
 
 function workersStat({ shown: job, workers, local }) {
   if (local) return stat("busy", "Threads busy", `${count(sum(workers, "tasks"))} of ${count(sum(workers, "threads"))}`,
@@ -47,10 +52,12 @@ function workersStat({ shown: job, workers, local }) {
 function scoreMeaning(job, leader) {
   if (job.scorer) return "The score is that of the Python selector that began the job. Higher is better.";
   const rows = leader?.held_out_text
-    ? `This one is a held-out score, from rows that were set aside to choose how many ${job.noun}s to keep.`
-    : "This one is a validation score, from the rows that steer the searches, so it may flatter.";
+    ? `The held-out score is from rows that were set aside to choose how many ${job.noun}s to keep. `
+    : "The validation score is from the rows that steer the searches, so it may flatter. ";
   return [`The score, ${job.metric_title}, is ${job.metric_meaning}. `,
-    html("b", {}, job.lower_is_better ? "Lower is better. " : "Higher is better. "), leader && rows];
+    html("b", {}, job.lower_is_better ? "Lower is better. " : "Higher is better. "),
+    leader?.test_text && !job.unranked && "Quote the test score, with its interval from the report. ",
+    leader && rows, leader?.caveats?.join(" ")];
 }
 
 export function statsView(state, leader, running) {
@@ -59,6 +66,7 @@ export function statsView(state, leader, running) {
   const submitted = new Date(job.submitted).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
   return html("section", { class: "card" },
     html("dl", { class: "stats" },
+      leader?.test_text && !job.unranked && testStat(leader),
       bestStat(job, leader),
       stat("ended", "Runs finished", `${count(inState("done"))} of ${count(job.runs.length)}`,
         inState("failed") > 0 && `${count(inState("failed"))} failed`),

@@ -66,6 +66,7 @@ function selection(job, run, whole) {
     html("div", { class: "chips" }, run.selected.slice(0, limit).map((name) => html("code", {}, name)),
       hidden > 0 && html("span", { class: "soft" }, rest),
       run.selected.length === 0 && run.state === "done" && html("span", { class: "soft" }, "none")),
+    run.searcher && html("p", { class: "note" }, `Searched and validated by ${run.searcher}.`),
     run.note && html("p", { class: run.failure ? "note bad" : "note" }, `It ${run.note}.`),
   ];
 }
@@ -73,6 +74,7 @@ function selection(job, run, whole) {
 function table(job, runs, focus, running) {
   const voting = runs.some((run) => run.votes);
   const heldOut = runs.some((run) => run.held_out_text);
+  const tested = runs.some((run) => run.test_text);
   const heading = (text, kind) => html("th", { scope: "col", class: kind }, text);
   // A narrow page has no room for headings, and shows each figure's label beside it.
   const number = (label, text) => html("td", { class: "number", "data-label": label }, text);
@@ -83,6 +85,7 @@ function table(job, runs, focus, running) {
     number("Steps", count(run.steps)),
     number("Validation", run.score_text),
     heldOut && number("Held-out", run.held_out_text),
+    tested && number("Test", run.test_text),
     voting && number("α", run.alpha !== undefined && figure(run.alpha, 2)),
     html("td", { class: "selection" }, selection(job, run, run === focus)));
   const hint = runs.length < job.runs.length
@@ -91,12 +94,13 @@ function table(job, runs, focus, running) {
     html("div", { class: "line" }, html("h3", {}, "Runs"), runs.length > 1 && html("span", { class: "note hint" }, hint)),
     html("p", { class: "note" },
       heldOut && runs.length > 1 && "A run is ranked by its held-out score if it has one, from rows that its search did not see. ",
+      tested && runs.length > 1 && "Test scores have no say in which is best. ",
       voting && "Where two models vote, α is the first one's share of the vote."),
     html("div", { class: "scroll" }, html("table", {},
       html("thead", {}, html("tr", {},
         heading("Run"), heading("Progress", "progress"), heading("Steps", "number"), heading("Validation", "number"),
-        heldOut && heading("Held-out", "number"), voting && heading("α", "number"),
-        heading(`${job.noun === "group" ? "Groups" : "Columns"} kept`))),
+        heldOut && heading("Held-out", "number"), tested && heading("Test", "number"), voting && heading("α", "number"),
+        heading(`${job.noun === "group" ? "Groups" : "Columns"} kept${running ? " so far" : ""}`))),
       html("tbody", {}, runs.map(row)))));
 }
 

@@ -7,6 +7,8 @@ import { afterCommand } from "./results.js";
 
 const pause = 500;
 const patience = 15_000;
+// After so many failed requests in a row, tandem run is taken to have ended.
+const mostFailures = 4;
 
 const page = document.getElementById("page");
 const connection = document.getElementById("connection");
@@ -18,12 +20,14 @@ const route = (path) => `${location.origin}${location.pathname}live/${path}`;
 let state, updated, picked, presence;
 // gone says that tandem run no longer answers.
 let gone = false;
+let failures = 0;
 // looks numbers the requests, so that only the latest is answered and repeated.
 let looks = 0;
 
 function emptyView() {
   if (gone) return html("main", {}, afterCommand(undefined, { ...state.local, files: undefined }));
-  let text = ["No jobs yet", "Start one with ", html("code", {}, "tandem submit plan.yaml"), ", and it will appear here."];
+  let text = ["No jobs yet", "Start one with ", html("code", {}, `tandem submit plan.yaml${state.flags}`),
+    ", and it will appear here."];
   if (state.local) text = ["Preparing the data", "The search will appear here as soon as it starts."];
   else if (wantedJob()) text = ["No such job", `This cluster has no job “${wantedJob()}”. It may have been deleted.`];
   return html("main", {},
@@ -33,7 +37,8 @@ function emptyView() {
 function draw() {
   if (!state) return;
   const job = state.shown;
-  document.title = job ? `${job.name || job.job} · ${job.state} · Tandem` : "Tandem";
+  const stage = gone && job?.state === "running" ? "stopped" : job?.state;
+  document.title = job ? `${job.name || job.job} · ${stage} · Tandem` : "Tandem";
   document.body.classList.toggle("cluster", !state.local);
   const chartWidth = page.querySelector(".plot")?.clientWidth;
   const main = job ? jobView(state, { picked, chartWidth, gone }) : emptyView();
@@ -74,6 +79,8 @@ function attend() {
 function show(fresh) {
   state = fresh;
   updated = new Date();
+  gone = false;
+  failures = 0;
   if (state.local && !presence) attend();
   // The job that the coordinator chose goes into the address, or a newer one would take its place.
   if (!state.local && state.shown && !wantedJob()) location.replace(`#${state.shown.job}`);
@@ -81,19 +88,29 @@ function show(fresh) {
   draw();
 }
 
+function showGone() {
+  gone = true;
+  say("stopped", `Last update at ${updated.toLocaleTimeString()}`);
+  draw();
+}
+
+// A broken tunnel looks like a command that has ended, so the page goes on asking.
+function missLocal() {
+  failures++;
+  if (failures >= mostFailures) showGone();
+}
+
 async function look() {
   const number = ++looks;
   const { fresh, status, reason } = await ask();
   if (number !== looks) return;
   if (status === 401) return complain("The token is no longer valid: reload the page to give another.");
+  if (status === 403 && state?.local) return showGone(); // another command has the port, with another token
   if (fresh) show(fresh);
   else if (reason !== undefined) complain(`Waiting: ${reason.trim().slice(0, 200)}.`);
-  else if (state?.local) {
-    gone = true; // for good: another command would have another token
-    say("stopped", `Last update at ${updated.toLocaleTimeString()}`);
-    return draw();
-  } else complain("The coordinator does not answer. Trying again.");
-  setTimeout(() => number === looks && look(), state?.local ? pause : 2 * pause);
+  else if (state?.local) missLocal();
+  else complain("The coordinator does not answer. Trying again.");
+  setTimeout(() => number === looks && look(), state?.local && !gone ? pause : 2 * pause);
 }
 
 page.addEventListener("click", ({ target }) => {

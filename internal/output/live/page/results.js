@@ -29,16 +29,23 @@ function endedTitle(job) {
   return failed > 0 ? `The job has ended, but ${count(failed)} of its runs failed` : "The job has finished";
 }
 
-function onCluster(job) {
+// The page cannot know where the reader keeps these files.
+const credentials = () => location.protocol === "https:" &&
+  html("p", { class: "note" }, "Add ", html("code", {}, "--ca"), " and ", html("code", {}, "--token-file"),
+    " with your files, unless your environment has TANDEM_CA and a token.");
+
+function onCluster(job, flags) {
+  const resume = command(`tandem resume ${job.job}${flags}`);
   if (job.scorer) return card(endedTitle(job), "Its results go to the Python selector that began it.");
   if (job.state === "cancelled") {
     return card(endedTitle(job), "Its steps are kept, and the report shows how far it came.",
-      reportLink(job, "Open the report", "button"), line("To continue it: ", command(`tandem resume ${job.job}`)));
+      reportLink(job, "Open the report", "button"), [line("To continue it: ", resume), credentials()]);
   }
   return card(endedTitle(job), `The report is ready. ${promise(job)}`, reportLink(job, "Open the report", "button"), [
     line("Its numbers, for programs: ", download(job, "result.json"), " and ", download(job, "details.json")),
     line("To download all files, with the trained models: ", command(job.fetch)),
-    job.state === "failed" && line("To try the failed runs again: ", command(`tandem resume ${job.job}`)),
+    job.state === "failed" && line("To try the failed runs again: ", resume),
+    credentials(),
   ]);
 }
 
@@ -58,11 +65,12 @@ export function afterCommand(job, { folder, report, resume, files }) {
     return card(endedTitle(job), "The command that served this page has ended too.", undefined,
       [line("Open the report from its folder: ", command(report)), line("All files are in ", command(folder))]);
   }
-  return card("The command has ended or was stopped", "Its terminal says why.", undefined,
+  return card("The command has ended or was stopped",
+    "Its terminal says why. If only the connection has broken, this page carries on once that is back.", undefined,
     [line("If the job finished, its report is ", command(report)), line("If not, this continues it: ", command(resume))]);
 }
 
-export function resultsView({ shown: job, local }, gone) {
+export function resultsView({ shown: job, local, flags }, gone) {
   if (gone) return afterCommand(job, local);
-  return local ? inFolder(job, local) : onCluster(job);
+  return local ? inFolder(job, local) : onCluster(job, flags);
 }
