@@ -18,6 +18,7 @@ from bench.context import Bench, testdata
 from bench.report import Row
 from bench.workload import timed
 
+TIMED = False
 FOLDERS = {"roc-auc": ["classes"], "r2": ["numbers", "ordered"]}
 SETTINGS: dict[str, Any] = {"n_estimators": 100, "max_depth": 4, "num_leaves": 16, "max_bin": 64, "learning_rate": 0.1}
 FOLDS = 5
@@ -60,7 +61,7 @@ def run(bench: Bench, table: pd.DataFrame, metric: str, **plan: Any) -> tandem.O
     with tempfile.TemporaryDirectory() as folder:
         table.to_parquet(Path(folder, "data.parquet"))
         Path(folder, "plan.yaml").write_text(yaml.safe_dump(plan))
-        return tandem.run(Path(folder, "plan.yaml"), bench.cores[:1])
+        return tandem.run(Path(folder, "plan.yaml"), bench.cores)
 
 
 def lightgbm_score(train: pd.DataFrame, held_out: pd.DataFrame, metric: str) -> float:
@@ -104,26 +105,26 @@ def against_no_shortlist(bench: Bench, table: pd.DataFrame, metric: str) -> Cont
     return short, plain
 
 
-def rows(work: str, peer: str, metric: str, contests: Iterator[tuple[str, Contest]]) -> Iterator[Row]:
-    """Give a row for each table, and one for their mean."""
+def rows(work: str, metric: str, contests: Iterator[tuple[str, Contest]]) -> Iterator[Row]:
+    """Give a row for each table, and one for their mean. Its time is that of both contenders."""
     ours, theirs = Tally(), Tally()
     for name, (a, b) in contests:
         ours.add(a.mean, a.seconds)
         theirs.add(b.mean, b.seconds)
-        yield Row(f"{work}, `{name}`", a.seconds, peer, b.seconds, f"{metric} {a.mean:.4f} against {b.mean:.4f}")
+        yield Row(f"{work}, `{name}`", a.seconds + b.seconds, notes=f"{metric} {a.mean:.4f} against {b.mean:.4f}")
     gaps = np.subtract(ours.scores, theirs.scores)
     error = gaps.std(ddof=1) / np.sqrt(len(gaps))
     notes = f"mean {metric} {ours.mean:.4f} against {theirs.mean:.4f}: {gaps.mean():+.4f}, standard error {error:.4f}"
-    yield Row(f"{work}, {len(gaps)} tables", ours.seconds, peer, theirs.seconds, notes)
+    yield Row(f"{work}, {len(gaps)} tables", ours.seconds + theirs.seconds, notes=notes)
 
 
 def measure(bench: Bench) -> Iterator[Row]:
     sample = "" if bench.full else f" on at most {ROWS:,} × {COLUMNS}"
-    for work, peer, contest in (
-        ("Whole commands on all columns", "LightGBM's fits alone", against_lightgbm),
-        (f"{STEPS} steps{sample}", "`shortlist: 0`", against_no_shortlist),
+    for work, contest in (
+        ("All columns, against LightGBM", against_lightgbm),
+        (f"{STEPS} steps{sample}, against `shortlist: 0`", against_no_shortlist),
     ):
         for metric, folders in FOLDERS.items():
             paths = [path for folder in folders for path in sorted(testdata("data", "tables", folder).glob("*.gz"))]
             contests = ((path.name.split(".")[0], contest(bench, read(path), metric)) for path in paths)
-            yield from rows(work, peer, metric, contests)
+            yield from rows(work, metric, contests)

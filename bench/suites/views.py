@@ -2,22 +2,21 @@
 
 import csv
 import gzip
-import json
 import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from bench import tandem
+from bench.accuracy import ANNOTATIONS, LINEAR, QUESTIONS, TREC_CLASSES, Run, run, text_groups, trec_questions
 from bench.context import Bench, testdata
 from bench.dataset import Plan
 from bench.report import Row
 
-Run = dict[str, Any]
+TIMED = False
 
 # The plain floating search, whose size the validation rows choose.
-COMMON = {"defaults": "paper", "metric": "log-loss", "refit": True}
+COMMON = {"metric": "log-loss", "refit": True}
 SEARCH = {"floating": "figueroa"}
 MOST_GROUPS = 30
 LEARNERS = ["lda", "gaussian-nb"]
@@ -60,17 +59,6 @@ TREC_VIEWS = {
     ],
     "graph": ["graph.words", "graph.entities", "graph.senses"],
 }
-QUESTIONS, ANNOTATIONS = "questions.csv", "questions.conllu.gz"
-LINEAR = {"type": "l2r-lr-dual", "c": 10, "scale": "none"}
-
-
-def run(bench: Bench, plan: Plan) -> tuple[list[Run], float]:
-    """Return a plan's runs, and the seconds that its tasks took."""
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "plan.yaml")
-        path.write_text(json.dumps(plan))
-        outcome = tandem.run(path, bench.cores[:1])
-    return outcome.runs, sum(run["task_seconds"] for run in outcome.stats["runs"])
 
 
 def figures(rivals: list[Run]) -> str:
@@ -118,12 +106,9 @@ def selected_columns(bench: Bench, table: Table) -> Row:
 
 def trec_plans(label: str, folder: Path, split: Plan) -> dict[str, Plan]:
     """Return the plans of the linear learner, of the kernel, of the vote, and of the kernel against the rest joined."""
-    other_label = {"coarse": "fine", "fine": "coarse"}[label]
-    text = {"text": "text", "annotations": str(folder / ANNOTATIONS)}
     common = {
-        "data": {"path": str(folder / QUESTIONS), "label": label, "id": "id", "exclude": [other_label]},
-        "features": [text | {"families": ["words", "wordnet", "dependencies", "predicates", "graph"]}],
-        "groups": [{"name": view, "columns": [f"text.{c}" for c in columns]} for view, columns in TREC_VIEWS.items()],
+        **trec_questions(folder, label, families=["words", "wordnet", "dependencies", "predicates", "graph"]),
+        "groups": text_groups(TREC_VIEWS),
         "split": split,
         **COMMON,
     }
@@ -183,6 +168,6 @@ def measure(bench: Bench) -> Iterator[Row]:
         for learner in LEARNERS:
             yield whole_views(bench, table, learner)
     yield selected_columns(bench, BREAST)
-    for label in ("coarse", "fine"):
+    for label in TREC_CLASSES:
         yield trec_folds(bench, label)
         yield trec_test(bench, label)
