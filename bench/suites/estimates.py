@@ -39,12 +39,11 @@ def paper_plans() -> dict[str, Plan]:
         ("TREC's 309 groups", "arow", "dual-sffs", {"data": trec, "split": given, "views": views}),
     ]
     common = {"defaults": "paper", "search": {"max_steps": STEPS, "patience": STEPS}}
-    return {
-        f"{STEPS} steps of `{learner}/{strategy}` on {name}": common
-        | plan
-        | {"learners": learner, "strategies": strategy}
-        for name, learner, strategy, plan in jobs
-    }
+    plans = {}
+    for name, learner, strategy, plan in jobs:
+        run = {"learners": learner, "strategies": strategy}
+        plans[f"{STEPS} steps of `{learner}/{strategy}` on {name}"] = common | plan | run
+    return plans
 
 
 def check(plan: Path, core: int) -> dict[str, Any]:
