@@ -12,7 +12,7 @@ import (
 	"github.com/tandem-fs/tandem/learner"
 )
 
-func dense(x *learner.Matrix) []float64 {
+func cellsOf(x *learner.Matrix) []float64 {
 	cells := make([]float64, x.Rows()*x.Features())
 	for row := range x.Rows() {
 		indices, values := x.Row(row)
@@ -44,7 +44,7 @@ func TestScalingIsFittedOnTheGivenRowsAndSaved(t *testing.T) {
 		for _, encoder := range []*Encoder{fitted, fitted.Encoding().Encoder(c.column)} {
 			var x learner.Matrix
 			encoder.Encode(&x, []int32{0, 1, 2, 3, 4})
-			if got := dense(&x); slices.Contains(x.Values, 0) || !slices.EqualFunc(got, c.want, func(a, b float64) bool { return math.Abs(a-b) < 1e-12 }) {
+			if got := cellsOf(&x); slices.Contains(x.Values, 0) || !slices.EqualFunc(got, c.want, func(a, b float64) bool { return math.Abs(a-b) < 1e-12 }) {
 				t.Errorf("%s gives %v, want %v", c.scale, got, c.want)
 			}
 		}
@@ -59,7 +59,7 @@ func TestRawKeepsMissingNumbersAlsoWhenSaved(t *testing.T) {
 		encoder.Encode(&x, rows)
 		numbers := make([]float64, len(rows))
 		encoder.Numbers(numbers, rows)
-		for _, got := range [][]float64{dense(&x), numbers} {
+		for _, got := range [][]float64{cellsOf(&x), numbers} {
 			if got[0] != 4 || !math.IsNaN(got[1]) || got[2] != 0 {
 				t.Errorf("got %v, want [4 NaN 0]", got)
 			}
@@ -89,7 +89,7 @@ func TestJoinSetsMatricesSideBySide(t *testing.T) {
 			}
 			parts, bounds = append(parts, part), append(bounds, bounds[len(bounds)-1]+first, bounds[len(bounds)-1]+both)
 		}
-		if err := Join(&joined, rows, parts); err != nil || !slices.Equal(joined.Columns, bounds) || !slices.Equal(dense(&joined), slices.Concat(want...)) {
+		if err := Join(&joined, rows, parts); err != nil || !slices.Equal(joined.Columns, bounds) || !slices.Equal(cellsOf(&joined), slices.Concat(want...)) {
 			t.Fatalf("seed %d: got %+v, %v, want %v", seed, joined, err, want)
 		}
 	}
@@ -115,7 +115,7 @@ func TestJoiningEncodersEqualsJoiningTheirMatrices(t *testing.T) {
 		t.Fatal(err)
 	}
 	cells := []float64{1, 2, 0, 0, 0, 2, -4, 1, 0, 7, 5, 0, 0, 1, 3.5}
-	if !reflect.DeepEqual(got, want) || !slices.Equal(dense(&got), cells) {
+	if !reflect.DeepEqual(got, want) || !slices.Equal(cellsOf(&got), cells) {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
 }
@@ -130,7 +130,7 @@ func TestAMissingCategoryIsFlaggedButNotAnUnseenOne(t *testing.T) {
 	for _, encoder := range []*Encoder{fitted, fitted.Encoding().Encoder(column)} {
 		var x learner.Matrix
 		encoder.Encode(&x, []int32{0, 1, 2})
-		if got, want := dense(&x), []float64{1, 0, 0, 1, 0, 0}; !slices.Equal(got, want) {
+		if got, want := cellsOf(&x), []float64{1, 0, 0, 1, 0, 0}; !slices.Equal(got, want) {
 			t.Errorf("got %v, want %v", got, want)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/tandem-fs/tandem/internal/data/table"
 	"github.com/tandem-fs/tandem/internal/numeric"
 	"github.com/tandem-fs/tandem/learner"
 )
@@ -33,8 +34,17 @@ func JoinEncoded(dst *learner.Matrix, rows []int32, encoders []*Encoder) error {
 	if err := j.Allocate(); err != nil {
 		return err
 	}
-	for _, e := range encoders {
-		j.Copy(e)
+	for len(encoders) > 0 {
+		plain := 0
+		for plain < len(encoders) && encoders[plain].isPlain() {
+			plain++
+		}
+		if plain > 0 {
+			j.copyNumbers(encoders[:plain])
+		} else {
+			j.Copy(encoders[0])
+		}
+		encoders = encoders[max(plain, 1):]
 	}
 	return nil
 }
@@ -50,8 +60,9 @@ type Joint struct {
 
 	part   learner.Matrix
 	sparse sparseEncoding
-	// sparseCounts has each row's entries in the sparse columns.
-	sparseCounts []int32
+	// counts has each row's entries in the columns that are not measured as matrices.
+	counts  []int32
+	numbers []float64
 }
 
 // NewJoint begins to overwrite dst with the features of some rows, reusing its memory.
@@ -70,21 +81,75 @@ func newJoint(dst *learner.Matrix, rows int) Joint {
 
 // Measure counts a column's features and entries.
 func (j *Joint) Measure(e *Encoder) {
-	if !e.StaysSparse() {
+	if !e.StaysSparse() && !e.isPlain() {
 		e.Encode(&j.part, j.sparse.rows)
 		j.measureMatrix(&j.part)
 		return
 	}
-	if j.sparseCounts == nil {
-		j.sparseCounts = make([]int32, j.dst.Rows())
+	if j.counts == nil {
+		j.counts = make([]int32, j.dst.Rows())
 	}
-	entries := j.sparse.of(e)
-	for _, entry := range entries {
-		j.sparseCounts[entry.row]++
+	if e.isPlain() {
+		j.measureNumbers(e)
+	} else {
+		entries := j.sparse.of(e)
+		for _, entry := range entries {
+			j.counts[entry.row]++
+		}
+		j.entries += len(entries)
 	}
-	j.entries += len(entries)
 	j.features += int(e.features)
 	j.dst.Columns = append(j.dst.Columns, int32(j.features))
+}
+
+// rowsAtOnce rows take the values of many columns in turn, so that the places being written stay in the cache.
+const rowsAtOnce = 256
+
+// isPlain reports whether a column gives one feature, and holds a number for every row.
+func (e *Encoder) isPlain() bool {
+	return e.column.Kind == table.Number && e.column.Sparse == nil && !e.flagsMissing
+}
+
+// numbersFrom returns a plain column's feature in rowsAtOnce rows, or in those that are left.
+func (j *Joint) numbersFrom(e *Encoder, first int) []float64 {
+	rows := j.sparse.rows[first:min(first+rowsAtOnce, len(j.sparse.rows))]
+	j.numbers = numeric.Resize(j.numbers, len(rows))
+	e.Numbers(j.numbers, rows)
+	return j.numbers
+}
+
+func (j *Joint) measureNumbers(e *Encoder) {
+	for first := 0; first < len(j.counts); first += rowsAtOnce {
+		counts, entries := j.counts[first:], 0
+		for i, x := range j.numbersFrom(e, first) {
+			var filled int32
+			if math.Float64bits(x)<<1 != 0 { // as integers, so that it compiles without a branch
+				filled = 1
+			}
+			counts[i] += filled
+			entries += int(filled)
+		}
+		j.entries += entries
+	}
+}
+
+// copyNumbers is Copy for several plain columns.
+func (j *Joint) copyNumbers(encoders []*Encoder) {
+	indices, values := j.dst.Indices, j.dst.Values
+	for first := 0; first < j.dst.Rows(); first += rowsAtOnce {
+		next := j.dst.Offsets[1+first:]
+		for column, e := range encoders {
+			feature := j.copied + int32(column)
+			for i, x := range j.numbersFrom(e, first) {
+				if x != 0 {
+					to := next[i]
+					indices[to], values[to] = feature, x
+					next[i] = to + 1
+				}
+			}
+		}
+	}
+	j.copied += int32(len(encoders))
 }
 
 func (j *Joint) measureMatrix(part *learner.Matrix) {
@@ -110,7 +175,7 @@ func (j *Joint) Allocate() error {
 		return fmt.Errorf("the columns hold %d values, and one model takes %d at most", j.entries, math.MaxInt32)
 	}
 	dst, before := j.dst, int32(0)
-	for row, count := range j.sparseCounts {
+	for row, count := range j.counts {
 		dst.Offsets[row+1] += before
 		before += count
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/tandem-fs/tandem/internal/numeric"
+	"github.com/tandem-fs/tandem/internal/numeric/dense"
 	"github.com/tandem-fs/tandem/learner"
 )
 
@@ -56,9 +57,9 @@ func scaleNumbers(scale string, values []float64, rows int) Scaling {
 // moments returns the mean and standard deviation of values padded with zeros to a number
 // of rows. Dividing by their largest size first keeps the squares from overflowing.
 func moments(values []float64, rows int, size float64) (mean, deviation float64) {
-	for i := range values {
-		values[i] /= size
-		mean += values[i]
+	dense.Standardize(values, 0, size)
+	for _, x := range values {
+		mean += x
 	}
 	mean /= float64(rows)
 	squares := float64(float64(rows-len(values)) * float64(mean*mean))
@@ -103,8 +104,5 @@ func (s *Scaling) applyToNumbers(values []float64) {
 		}
 		return
 	}
-	shift, divisor := s.Shift, s.Divisors[0]
-	for i, x := range values {
-		values[i] = (x-shift)/divisor + 0
-	}
+	dense.Standardize(values, s.Shift, s.Divisors[0])
 }

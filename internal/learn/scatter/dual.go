@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/tandem-fs/tandem/internal/learn/fast"
-	"github.com/tandem-fs/tandem/internal/numeric"
 	"github.com/tandem-fs/tandem/internal/numeric/dense"
 )
 
@@ -37,6 +36,7 @@ func newDual(ctx context.Context, s *Set, penalty float64) (*dual, error) {
 		d.lift += row[i] / float64(s.Count)
 	}
 	var dependent []int
+	d.factor.Grow(s.Count)
 	for i, row := range kernel {
 		if err := ctx.Err(); err != nil {
 			return nil, err
@@ -110,10 +110,16 @@ func (d *dual) addBlock(kernel [][]float64, block []int, rows [][]float64) {
 			rows[row][place] = d.scale[j] * value
 		}
 	}
-	d.dots = numeric.Resize(d.dots, d.Count)
-	for i, row := range rows {
-		dense.Dots(d.dots, row, rows[:i+1])
-		dense.AddScaled(kernel[i][:i+1], 1, d.dots)
+	products := dense.Vectors(vectorsAtOnce, d.Count)
+	for from := 0; from < d.Count; from += vectorsAtOnce {
+		to := min(from+vectorsAtOnce, d.Count)
+		for i := range products {
+			products[i] = products[i][:to]
+		}
+		dense.Products(nil, products, rows[from:to], rows[:to])
+		for i := from; i < to; i++ {
+			dense.AddScaled(kernel[i][:i+1], 1, products[i-from])
+		}
 	}
 }
 

@@ -34,6 +34,7 @@ func (p *primal) extend(ctx context.Context) error {
 	if !p.isFinite() {
 		return fast.ErrNotFinite
 	}
+	p.factor.Grow(len(p.Features))
 	for i := p.factor.Size(); i < len(p.Features); i++ {
 		if err := ctx.Err(); err != nil {
 			return err

@@ -91,24 +91,19 @@ func (s *Set) extendGram(gram [][]float64) [][]float64 {
 	first := len(gram)
 	block := s.Features[first:min(first+vectorsAtOnce, len(s.Features))]
 	sparse := func(f *Feature) bool { return f.train.sparse }
-	if first <= memoSize || len(block) < vectorsAtOnce || slices.ContainsFunc(s.Features[:first+len(block)], sparse) {
+	if first <= memoSize || slices.ContainsFunc(s.Features[:first+len(block)], sparse) {
 		row := make([]float64, first+1)
 		s.gramRow(row)
 		return append(gram, row)
 	}
 	s.vectors = s.vectors[:0]
-	for _, f := range block {
+	for _, f := range s.Features[:first+len(block)] {
 		s.vectors = append(s.vectors, f.train.values)
+	}
+	for range block {
 		gram = append(gram, make([]float64, len(gram)+1))
 	}
-	s.dots = numeric.Resize(s.dots, len(block))
-	for j, f := range s.Features[:len(gram)] {
-		from := max(j, first)
-		dense.DotsIn(s.space, s.dots, f.train.values, s.vectors[from-first:])
-		for i, row := range gram[from:] {
-			row[j] = s.dots[i]
-		}
-	}
+	dense.Products(s.space, gram[first:], s.vectors[first:], s.vectors)
 	return gram
 }
 

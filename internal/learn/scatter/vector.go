@@ -66,6 +66,9 @@ func (v *vector) bytes() int64 { return int64(4*len(v.rows) + 8*len(v.values)) }
 
 // transpose returns a matrix's features. The dense ones lie in a space, which may be nil.
 func transpose(x *learner.Matrix, space *spill.Space) []vector {
+	if x.Rows() > 0 && len(x.Values) == x.Rows()*x.Features() {
+		return transposeFull(x, space)
+	}
 	counts := make([]int32, x.Features())
 	for entry, feature := range x.Indices {
 		space.StepEntry(entry)
@@ -93,6 +96,26 @@ func transpose(x *learner.Matrix, space *spill.Space) []vector {
 				vectors[indices[entry]].set(row, values[entry])
 			}
 			next[row] = entry
+		}
+	}
+	return vectors
+}
+
+// transposeFull is transpose for a matrix without zeros.
+func transposeFull(x *learner.Matrix, space *spill.Space) []vector {
+	const rowsAtOnce = 32 // so that each visit to a feature fills whole cache lines
+	rows, features := x.Rows(), x.Features()
+	vectors := make([]vector, features)
+	for feature := range vectors {
+		vectors[feature].values = spill.Make[float64](space, rows)
+	}
+	for from := 0; from < rows; from += rowsAtOnce {
+		space.Step(from)
+		for feature := range vectors {
+			dst := vectors[feature].values[from:min(from+rowsAtOnce, rows)]
+			for i := range dst {
+				dst[i] = x.Values[(from+i)*features+feature]
+			}
 		}
 	}
 	return vectors

@@ -1,6 +1,9 @@
 package dense
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // A Cholesky is the factor L of a symmetric matrix A = L·Lᵀ with no negative eigenvalue.
 // The zero value is that of an empty matrix, and it grows a variable at a time.
@@ -19,6 +22,9 @@ func (c *Cholesky) Size() int { return c.size }
 
 // Bytes returns the factor's size in memory.
 func (c *Cholesky) Bytes() int64 { return int64(8 * cap(c.rows)) }
+
+// Grow makes room for so many variables in all.
+func (c *Cholesky) Grow(size int) { c.rows = slices.Grow(c.rows, max(triangle(size)-len(c.rows), 0)) }
 
 // Append borders A with a row, given up to and with its diagonal. It leaves the new variable out,
 // and returns false, unless the part of the diagonal that the others do not explain is above floor.

@@ -39,6 +39,37 @@ func TestDotsRoundAsThePlainTwinDoes(t *testing.T) {
 	}
 }
 
+func TestProductsRoundAsDotDoes(t *testing.T) {
+	random := rand.New(rand.NewPCG(9, 10))
+	for n := range 200 {
+		xs, ys := make([][]float64, random.IntN(7)), make([][]float64, random.IntN(9))
+		for j := range ys {
+			ys[j], _ = guarded(random, n%40)
+		}
+		dst := make([][]float64, len(xs))
+		for i := range xs {
+			xs[i], _ = guarded(random, n%40)
+			dst[i] = make([]float64, max(len(ys)-random.IntN(3), 0))
+		}
+		Products(nil, dst, xs, ys)
+		for i, row := range dst {
+			for j, got := range row {
+				if want := Dot(xs[i], ys[j]); got != want {
+					t.Fatalf("%d values: product %d, %d is %v, want %v", n%40, i, j, got, want)
+				}
+			}
+		}
+	}
+}
+
+func TestAStandardizedZeroHasNoSign(t *testing.T) {
+	x := slices.Repeat([]float64{math.Copysign(0, -1)}, 5)
+	Standardize(x, 0, 2)
+	if slices.ContainsFunc(x, math.Signbit) {
+		t.Errorf("got %v", x)
+	}
+}
+
 func TestTotal(t *testing.T) {
 	for _, n := range []int{0, 3, 512, 1301} {
 		if got := Total(slices.Repeat([]float64{2}, n)); got != float64(2*n) {
@@ -84,6 +115,10 @@ func TestElementwiseKernelsStayInBounds(t *testing.T) {
 		"Affine": {
 			func(dst, x, _ []float64) { Affine(dst, 0.3, x, 0.7) },
 			func(_, x, _ float64) float64 { return float64(0.3*x) + 0.7 },
+		},
+		"Standardize": {
+			func(dst, _, _ []float64) { Standardize(dst, 0.3, 0.7) },
+			func(dst, _, _ float64) float64 { return (dst - 0.3) / 0.7 },
 		},
 		"Multiply": {Multiply, func(_, x, y float64) float64 { return x * y }},
 		"Divide":   {Divide, func(_, x, y float64) float64 { return x / y }},

@@ -9,6 +9,12 @@ func dotAVX2(x, y *float64, n int) float64
 func dot4AVX2(dst *[4]float64, x *float64, ys *[4]*float64, n int)
 
 //go:noescape
+func dotTileAVX2(dst *[6]float64, vectors *[5]*float64, n int)
+
+//go:noescape
+func standardizeAVX2(x *float64, n int, shift, divisor float64)
+
+//go:noescape
 func addScaledAVX2(dst, x *float64, n int, a float64)
 
 //go:noescape

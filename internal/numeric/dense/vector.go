@@ -113,6 +113,17 @@ func Affine(dst []float64, a float64, x []float64, b float64) {
 	}
 }
 
+// Standardize replaces each x by (x − shift) / divisor. A zero loses its sign.
+func Standardize(x []float64, shift, divisor float64) {
+	done := vectorized(x)
+	if done > 0 {
+		standardizeAVX2(&x[0], done, shift, divisor)
+	}
+	for i := done; i < len(x); i++ {
+		x[i] = (x[i]-shift)/divisor + 0
+	}
+}
+
 // Multiply sets each dst[i] to x[i]·y[i]. It may be x or y.
 func Multiply(dst, x, y []float64) {
 	x, y = x[:len(dst)], y[:len(dst)]

@@ -9,12 +9,12 @@
 	VADDPD Y10, low, low; \
 	VADDPD Y11, high, high
 
-// REDUCE leaves the total of eight partial sums in X8, added as dotPlain adds them.
+// REDUCE leaves the total of eight partial sums in X12, added as dotPlain adds them.
 #define REDUCE(low, high) \
-	VADDPD       high, low, Y8; \
-	VEXTRACTF128 $1, Y8, X9; \
-	VADDPD       X9, X8, X8; \
-	VHADDPD      X8, X8, X8
+	VADDPD       high, low, Y12; \
+	VEXTRACTF128 $1, Y12, X13; \
+	VADDPD       X13, X12, X12; \
+	VHADDPD      X12, X12, X12
 
 // func dotAVX2(x, y *float64, n int) float64
 // n is a positive multiple of 8.
@@ -35,7 +35,7 @@ loop:
 	JLT     loop
 
 	REDUCE(Y0, Y1)
-	VMOVSD X8, ret+24(FP)
+	VMOVSD X12, ret+24(FP)
 	VZEROUPPER
 	RET
 
@@ -72,13 +72,65 @@ loop:
 	JLT     loop
 
 	REDUCE(Y0, Y1)
-	VMOVSD X8, (DI)
+	VMOVSD X12, (DI)
 	REDUCE(Y2, Y3)
-	VMOVSD X8, 8(DI)
+	VMOVSD X12, 8(DI)
 	REDUCE(Y4, Y5)
-	VMOVSD X8, 16(DI)
+	VMOVSD X12, 16(DI)
 	REDUCE(Y6, Y7)
-	VMOVSD X8, 24(DI)
+	VMOVSD X12, 24(DI)
+	VZEROUPPER
+	RET
+
+// ADD_TO_BOTH adds the products of four values of y with those of two xs, in Y12 and Y13, to their partial sums.
+#define ADD_TO_BOTH(y, upper, lower) \
+	VMOVUPD y, Y14; \
+	VMULPD  Y14, Y12, Y15; \
+	VMULPD  Y14, Y13, Y14; \
+	VADDPD  Y15, upper, upper; \
+	VADDPD  Y14, lower, lower
+
+// func dotTileAVX2(dst *[6]float64, vectors *[5]*float64, n int)
+// The vectors are two xs and three ys, and n is a positive multiple of 8.
+TEXT ·dotTileAVX2(SB), NOSPLIT, $0-24
+	MOVQ vectors+8(FP), DX
+	MOVQ n+16(FP), CX
+	MOVQ (DX), SI
+	MOVQ 8(DX), DI
+	MOVQ 16(DX), R8
+	MOVQ 24(DX), R9
+	MOVQ 32(DX), R10
+	XORQ AX, AX
+	VZEROALL
+
+loop:
+	VMOVUPD (SI)(AX*8), Y12
+	VMOVUPD (DI)(AX*8), Y13
+	ADD_TO_BOTH((R8)(AX*8), Y0, Y6)
+	ADD_TO_BOTH((R9)(AX*8), Y2, Y8)
+	ADD_TO_BOTH((R10)(AX*8), Y4, Y10)
+	VMOVUPD 32(SI)(AX*8), Y12
+	VMOVUPD 32(DI)(AX*8), Y13
+	ADD_TO_BOTH(32(R8)(AX*8), Y1, Y7)
+	ADD_TO_BOTH(32(R9)(AX*8), Y3, Y9)
+	ADD_TO_BOTH(32(R10)(AX*8), Y5, Y11)
+	ADDQ    $8, AX
+	CMPQ    AX, CX
+	JLT     loop
+
+	MOVQ   dst+0(FP), DI
+	REDUCE(Y0, Y1)
+	VMOVSD X12, (DI)
+	REDUCE(Y2, Y3)
+	VMOVSD X12, 8(DI)
+	REDUCE(Y4, Y5)
+	VMOVSD X12, 16(DI)
+	REDUCE(Y6, Y7)
+	VMOVSD X12, 24(DI)
+	REDUCE(Y8, Y9)
+	VMOVSD X12, 32(DI)
+	REDUCE(Y10, Y11)
+	VMOVSD X12, 40(DI)
 	VZEROUPPER
 	RET
 
@@ -116,6 +168,23 @@ TEXT ·affineAVX2(SB), NOSPLIT, $0-40
 loop:
 	VMULPD (SI)(AX*8), Y1, Y0
 	VADDPD Y2, Y0, Y0
+	NEXT
+	RET
+
+// func standardizeAVX2(x *float64, n int, shift, divisor float64)
+TEXT ·standardizeAVX2(SB), NOSPLIT, $0-32
+	MOVQ         x+0(FP), DI
+	MOVQ         n+8(FP), CX
+	VBROADCASTSD shift+16(FP), Y1
+	VBROADCASTSD divisor+24(FP), Y2
+	VXORPD       Y3, Y3, Y3
+	XORQ         AX, AX
+
+loop:
+	VMOVUPD (DI)(AX*8), Y0
+	VSUBPD  Y1, Y0, Y0
+	VDIVPD  Y2, Y0, Y0
+	VADDPD  Y3, Y0, Y0
 	NEXT
 	RET
 
