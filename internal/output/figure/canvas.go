@@ -8,6 +8,7 @@ import (
 	"bytes"
 	"encoding/xml"
 	"fmt"
+	"math"
 	"strings"
 )
 
@@ -123,9 +124,9 @@ func rightEnd(x Scale) float64 { return width - margin - widestLabel(x)/2 }
 func (c *canvas) xAxis(x span, title string) {
 	c.rule(x.from, c.y, x.to, c.y, ink)
 	every := 1 + int((widestLabel(x.Scale)+3)/(x.at(x.Step)-x.at(0)))
-	for i, tick := range x.Ticks() {
+	for _, tick := range x.Ticks() {
 		c.rule(x.at(tick), c.y, x.at(tick), c.y+2.5, ink)
-		if i%every == 0 {
+		if int(math.Round(tick/x.Step))%every == 0 { // so that 0 has its label
 			c.text(x.at(tick), c.y+4.5+lineHeight/2, x.Label(tick), centred)
 		}
 	}

@@ -68,7 +68,7 @@ func (ch Chart) SVG() []byte {
 		c.upright(left+lineHeight/2, top+height/2, line)
 		left += lineHeight
 	}
-	x := span{ch.X, left + widestLabel(y.Scale) + 5, rightEnd(ch.X)}
+	x := span{ch.X, left + widestLabel(y.Scale) + 8, rightEnd(ch.X)}
 	for _, tick := range y.Ticks() {
 		c.rule(x.from, y.at(tick), x.to, y.at(tick), gridColor)
 		c.text(x.from-4, y.at(tick), y.Label(tick), ending)

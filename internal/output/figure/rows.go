@@ -78,7 +78,7 @@ func (c *canvas) whiskers(x1, x2, y float64) {
 		x1, y-2, x2, looks[Test].color)
 }
 
-// Bars draws an amount for each of several things.
+// Bars draws an amount on the validation rows for each of several things.
 type Bars struct {
 	Title, Subtitle, XTitle string
 	Names                   []string
@@ -89,7 +89,8 @@ type Bars struct {
 func (b Bars) SVG() []byte {
 	c := newCanvas(b.Title, b.Subtitle)
 	c.rows(b.Names, Fit(append([]float64{0}, b.Amounts...), 4), b.XTitle, func(row int, x span, y float64) {
-		c.add(`<path d="M%.1f %.1fH%.1f" stroke="#4a72b0" stroke-width="7"/>`, x.at(0), y, x.at(b.Amounts[row]))
+		c.add(`<path d="M%.1f %.1fH%.1f" stroke="%s" stroke-width="7"/>`,
+			x.at(0), y, x.at(b.Amounts[row]), looks[Validation].color)
 		c.rule(x.at(0), y-5, x.at(0), y+5, ink)
 	})
 	return c.finish()

@@ -66,7 +66,7 @@ func wrap(s string, room float64, most int) (lines []string) {
 			return append(lines, shorten(string(runes), room))
 		}
 		for at := end; at > end/3; at-- {
-			if strings.ContainsRune(" _./-", runes[at-1]) {
+			if strings.ContainsRune(" _./-", runes[at-1]) || unicode.IsLower(runes[at-1]) && unicode.IsUpper(runes[at]) {
 				end = at
 				break
 			}

@@ -46,7 +46,7 @@ func (jr *jobReport) sizeChart(r *runReport) chart {
 	c := jr.scoreChart("sizes", "against size", jr.noun+"s kept", x)
 	c.Upright = &own
 	c.UprightLabel = "chosen size"
-	c.Note = "The best selection of each size."
+	c.Note = r.sizesNote()
 	c.Add(heldOut)
 	c.Add(validation)
 	if len(heldOut.Xs) > 0 {

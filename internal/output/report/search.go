@@ -117,7 +117,7 @@ func (jr *jobReport) runnersUp(r *runReport) tabular {
 
 func (jr *jobReport) sizes(r *runReport) tabular {
 	t := tabular{
-		name: "sizes", title: "Best selection of each size",
+		name: "sizes", title: "The selection of each size",
 		columns: slices.Concat(numbers("size"), texts("groups"), alphaColumn,
 			jr.sizeScoreColumns()),
 	}

@@ -3,6 +3,8 @@ package report
 import (
 	"fmt"
 	"slices"
+
+	"github.com/tandem-fs/tandem/internal/job/result"
 )
 
 const lossTitle = "loss without it"
@@ -11,10 +13,15 @@ func (jr *jobReport) worth(r *runReport) tabular {
 	t := tabular{
 		name: "worth", title: "What each " + jr.noun + " is worth",
 		note: "The loss is how much worse the validation " + jr.metric + " is when the model is trained without the " +
-			"group. Those rows chose it, so a small loss may be luck. A substitute is an unselected group that wins " +
-			"back at least half of the loss in its place.",
+			jr.noun + ". Those rows chose it, so a small loss may be luck. Where " + jr.noun + "s overlap, it may be below 0.",
 		columns: slices.Concat(texts("view", "group"), []column{{axis: " "}},
 			numbers(lossTitle, "chosen in folds"), texts("substitutes")),
+	}
+	if slices.ContainsFunc(r.Worth, func(w result.Worth) bool { return w.Chosen != nil }) {
+		t.note += " Chosen in folds is the share of the searches on other parts of the rows that kept it too."
+	}
+	if slices.ContainsFunc(r.Worth, func(w result.Worth) bool { return len(w.SubstituteNames()) > 0 }) {
+		t.note += " A substitute is an unselected " + jr.noun + " that wins back at least half of the loss in its place."
 	}
 	for _, w := range r.Worth {
 		var share float64
@@ -59,17 +66,26 @@ func (jr *jobReport) contenders(r *runReport) tabular {
 	return t
 }
 
+// sizesNote says where a finished run's selections of each size come from.
+func (r runReport) sizesNote() string {
+	if r.Choice != nil && r.Choice.Ranked {
+		return "Each size takes the first in order of importance, so a search might find better ones."
+	}
+	return "Each size has the best selection that the search met."
+}
+
 // sizeChanges is the table of sizes as the page shows it. Whole selections would grow with the square of the size.
 func (jr *jobReport) sizeChanges(r *runReport) tabular {
 	t := tabular{
-		name: "sizes", title: "Best selection of each size",
-		note: "Each row says how it differs from the one above, and " + markWinner + " marks the run's own size.",
+		name: "sizes", title: "The selection of each size",
 		columns: slices.Concat(numbers("size"), texts("with", "without"), alphaColumn,
 			jr.sizeScoreColumns()),
 	}
 	if !r.finished() {
 		return t
 	}
+	t.note = r.sizesNote() + " Each row says how it differs from the one above, and " + markWinner +
+		" marks the run's own size."
 	if reason := jr.Result.SizeReason(r.Run); reason != "" {
 		t.note += " " + reason
 	}

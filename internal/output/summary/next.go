@@ -65,8 +65,12 @@ func Next(r *result.Result, details *result.Details, at Place) (commands []Comma
 		Command{predict, "tandem predict " + rows + " --out predictions.csv"},
 		Command{transform, "tandem transform " + rows + keep + " --out selected.csv"})
 	if size := b.smallerSize(); size > 0 {
+		fewer := "the best " + strings.TrimPrefix(b.some(size), "1 ")
+		if b.Choice != nil && b.Choice.Ranked { // a search might find a better selection of that size
+			fewer = "the first " + strings.TrimPrefix(b.some(size), "1 ") + " in order of importance"
+		}
 		commands = append(commands, Command{
-			"Or with fewer, such as the best " + strings.TrimPrefix(b.some(size), "1 "),
+			"Or with fewer, such as " + fewer,
 			fmt.Sprintf("tandem transform %s%s --size %d --out fewer.csv", rows, keep, size),
 		})
 	}

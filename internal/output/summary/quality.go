@@ -26,6 +26,9 @@ func (b best) quality() Answer {
 	}
 	a.say("%s.", short)
 	a.say("%s", which)
+	if class, recall := b.neglectedClass(own); class != "" {
+		a.say("Of the rows of the class %s, though, it finds only %s.", class, percent(recall))
+	}
 	if searcher := b.Searcher(); b.Test == nil && searcher != "" {
 		a.say("These figures are of %s, a quicker model that searched in its place.", searcher)
 	}
@@ -38,6 +41,18 @@ func (b best) quality() Answer {
 		a.say("On held-out rows, which each search was kept from seeing, it is %s.", result.FormatScore(*b.HeldOut()))
 	}
 	return a
+}
+
+// neglectedClass returns the largest class that the model finds far less often than its accuracy suggests, if any.
+func (b best) neglectedClass(overall *result.Figures) (name string, recall float64) {
+	const gap, fewestRows = 0.25, 10
+	most := fewestRows - 1
+	for class, part := range b.classes {
+		if part.Rows > most && part.Accuracy < overall.Of(metric.Accuracy)-gap && len(b.kept) > 0 {
+			name, recall, most = b.details.Data.Classes[class], part.Accuracy, part.Rows
+		}
+	}
+	return name, recall
 }
 
 // judgingRows returns the start of a sentence about the rows that judge the best run, and a sentence on which they are.

@@ -3,6 +3,7 @@
 package summary
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -66,6 +67,8 @@ type best struct {
 	// kept has each selected group once, and offered counts those that the run chose from.
 	kept    []string
 	offered int
+	// classes are its figures by class, on the rows that judge it.
+	classes []result.ClassPart
 }
 
 func newBest(r *result.Result, details *result.Details, index int) best {
@@ -74,6 +77,10 @@ func newBest(r *result.Result, details *result.Details, index int) best {
 	b.offered = len(details.Plan.Groups)
 	if index < len(details.Plan.Runs) {
 		b.plan = details.Plan.Runs[index]
+	}
+	if index < len(details.Runs) && details.Runs[index] != nil {
+		own := details.Runs[index]
+		b.classes = cmp.Or(own.Test, &own.Validation).Classes
 	}
 	if b.Selects() && b.plan.Views != nil {
 		offered := map[int]bool{}

@@ -160,6 +160,13 @@ func TestTheSummarySaysWhatTheFiguresShow(t *testing.T) {
 		"folds disagree": {func(j job) {
 			j.run.Worth = []result.Worth{{Group: "b", Chosen: new(1.0)}, {Group: "a", Chosen: new(0.4)}}
 		}, "", []string{"kept 1 of these 2 columns every time. Under half of them kept a,"}},
+		"a rare class is missed": {func(j job) {
+			j.details.Data.Classes = []string{"No", "Once", "Yes"}
+			j.details.Runs = []*result.RunDetails{{Test: &result.Breakdown{Classes: []result.ClassPart{
+				{Part: result.Part{Rows: 1000, Accuracy: 0.9}}, {Part: result.Part{Rows: 9}},
+				{Part: result.Part{Rows: 191, Accuracy: 0.234}},
+			}}}}
+		}, "", []string{"Of the rows of the class Yes, though, it finds only 23.4%."}},
 		"another run wins": {func(j job) {
 			j.Runs = append(j.Runs, result.Run{Name: "knn/sffs", Findings: &result.Findings{}})
 			j.Comparisons = []result.Comparison{{Run: j.Best, Other: "knn/sffs", Gain: *gain(0.1, result.Worse)}}

@@ -61,7 +61,7 @@ func (f format) signed(x float64) string {
 // nameList joins names, and counts those that would make the line too long to read.
 func nameList(names []string) string {
 	const most = 20
-	if len(names) > most {
+	if len(names) > most+1 { // "and 1 more" would be no shorter than the name
 		return fmt.Sprintf("%s and %d more", nameList(names[:most]), len(names)-most)
 	}
 	shown := make([]string, len(names))
