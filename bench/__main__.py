@@ -1,11 +1,14 @@
-"""Measure Tandem beside its peers and print a Markdown table. `make bench` builds the binaries and runs this."""
+"""Measure Tandem beside its peers and print Markdown tables. `make bench` builds the binaries and runs this."""
 
 import argparse
 import importlib
 import os
 import pkgutil
 import shutil
+import time
+import traceback
 from pathlib import Path
+from types import ModuleType
 
 from threadpoolctl import threadpool_limits
 
@@ -25,12 +28,28 @@ def main() -> None:
 
     bench = Bench(sorted(os.sched_getaffinity(0)), arguments.full, arguments.plan)
     modules = [importlib.import_module(f"{suites.__name__}.{name}") for name in arguments.only or names]
-    os.sched_setaffinity(0, bench.cores[:1])
+    # Suites that compare times come first, so that the machine need not stay idle for the others.
+    modules.sort(key=lambda module: not getattr(module, "TIMED", True))
     with threadpool_limits(1):
-        print(report.machine(tandem.BINARY, len(bench.cores)), report.HEADER, sep="\n\n", flush=True)
-        for module in modules:
-            for row in module.measure(bench):
-                print(row, flush=True)
+        print(report.machine(tandem.BINARY, len(bench.cores)), flush=True)
+        failed = [module.__name__ for module in modules if not print_suite(bench, module)]
+    if failed:
+        raise SystemExit(f"failed: {', '.join(failed)}")
+
+
+def print_suite(bench: Bench, suite: ModuleType) -> bool:
+    """Print a suite's table, and report whether it is whole. One that fails must not cost the others their hour."""
+    os.sched_setaffinity(0, bench.cores[:1])
+    print(f"\n## {suite.__name__.rpartition('.')[2]}\n\n{report.HEADER}", flush=True)
+    start = time.monotonic()
+    try:
+        for row in suite.measure(bench):
+            print(row, flush=True)
+    except (Exception, SystemExit):
+        traceback.print_exc()
+        return False
+    print(f"\nThis took {report.duration(time.monotonic() - start)}.", flush=True)
+    return True
 
 
 if __name__ == "__main__":
