@@ -62,6 +62,10 @@ func (l Learner) newVoter(p learner.Problem) *voter {
 
 // vote writes the prediction for class c to dst[c·stride]. It may reorder the neighbours.
 func (v *voter) vote(dst []float64, stride int, neighbors []int32) {
+	if v.Classes == 2 && v.Weights == nil {
+		v.voteOnTwo(dst, stride, neighbors)
+		return
+	}
 	if v.Weights != nil || v.Targets != nil {
 		slices.Sort(neighbors) // the sums must not depend on the order in which the rows were found
 	}
@@ -81,4 +85,15 @@ func (v *voter) vote(dst []float64, stride int, neighbors []int32) {
 	for class, madeUp := range v.madeUpVotes {
 		dst[class*stride] = (dst[class*stride] + madeUp) / total
 	}
+}
+
+// voteOnTwo is vote for two classes and no weights, where the labels add up to the second class's votes.
+func (v *voter) voteOnTwo(dst []float64, stride int, neighbors []int32) {
+	second := 0
+	for _, row := range neighbors {
+		second += int(v.Labels[row])
+	}
+	total := float64(len(neighbors)) + v.madeUpWeight
+	dst[0] = (float64(len(neighbors)-second) + v.madeUpVotes[0]) / total
+	dst[stride] = (float64(second) + v.madeUpVotes[1]) / total
 }

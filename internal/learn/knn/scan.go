@@ -9,9 +9,9 @@ import (
 )
 
 const (
-	// A batch of queries goes through a chunk of features together, while the chunk is in the processor's cache.
-	batchQueries  = 8
-	chunkFeatures = 16
+	// A batch of queries goes through a chunk of the table together, while that is in the processor's first cache.
+	batchQueries             = 8
+	chunkFeatures, chunkRows = 12, 256
 	// Above this k it pays to offer the rows roughly in order.
 	fewNeighbors = 24
 )
@@ -89,14 +89,23 @@ func (s *scanner) scan(
 func (s *scanner) sumDense(in *space, batch []request) {
 	rows := in.train.rows
 	s.sums = numeric.Zeros(s.sums, len(batch)*rows)
-	var values [chunkFeatures]float64
+	var queries [batchQueries][chunkFeatures]float64
+	var chunk [chunkFeatures][]float64
 	for from := 0; from < len(in.train.dense); from += chunkFeatures {
-		to := min(from+chunkFeatures, len(in.train.dense))
+		width := min(chunkFeatures, len(in.train.dense)-from)
 		for i, r := range batch {
-			for j, feature := range in.scored.dense[from:to] {
-				values[j] = feature[r.query]
+			for j, feature := range in.scored.dense[from:][:width] {
+				queries[i][j] = feature[r.query]
 			}
-			addSquares(s.sums[i*rows:(i+1)*rows], in.train.dense[from:to], values[:to-from])
+		}
+		for first := 0; first < rows; first += chunkRows {
+			end := min(first+chunkRows, rows)
+			for j, feature := range in.train.dense[from:][:width] {
+				chunk[j] = feature[first:end]
+			}
+			for i := range batch {
+				addSquares(s.sums[i*rows:][first:end], chunk[:width], queries[i][:width])
+			}
 		}
 	}
 }

@@ -18,8 +18,12 @@ var splitNames = [2]string{"validation", "test"}
 // metrics gives a run's score by every metric. Of two classes, MRR says no more than accuracy does.
 func (jr *jobReport) metrics(r *runReport) tabular {
 	t := tabular{name: "figures", title: "Every metric", mixed: true, columns: append(texts("figure"), scoreColumns()...)}
-	if positive := jr.Details.Plan.Positive; positive != "" {
-		t.note = "ROC AUC, F1 and average precision set the class " + positive + " against the rest."
+	positive := jr.Details.Plan.Positive
+	if classes := jr.Details.Data.Classes; positive == "" && len(classes) == 2 {
+		positive = classes[1] // as in package metric
+	}
+	if positive != "" {
+		t.note = "F1 and average precision are those of the class " + positive + "."
 	}
 	for _, m := range r.Validation.Metrics() {
 		if m.Name == metric.MRR && len(jr.Details.Data.Classes) == 2 && jr.Result.Metric != metric.MRR {
