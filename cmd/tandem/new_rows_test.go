@@ -82,6 +82,7 @@ func TestRenamedColumnsNeverShift(t *testing.T) {
 	j.refuses(patients("class,b,", "C,B,A"), "may have moved")
 	j.predictsAlike(patients(",b", "A,B"), "--rename", "1=a")
 	j.predictsAlike(patients("a,b", "A,B"))
+	j.apply("predict", `{"a": 1, "b": 2}`, "--format", "jsonl", "--rename", "1=b").expect(t, 2, "for delimited text")
 
 	index := trainOn(t, patients(",b,class", "A,B,C"), "label: class, rename: {1: a}", "")
 	index.predictsAlike(patients(",b", "A,B"))

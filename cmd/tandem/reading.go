@@ -87,6 +87,11 @@ func (f readingFlags) source(
 	if len(paths) > 1 && len(f.renames)+len(without) > 0 {
 		return src, errors.New("--rename and --without are for one file: give each file a header with the plan's names")
 	}
+	heeds := func(path string) bool { return tablefile.MayHaveLayout(path, given.Format) }
+	if (given.Subheader > 0 || given.Footer > 0 || len(f.renames) > 0) && !slices.ContainsFunc(paths, heeds) {
+		return src, fmt.Errorf("--subheader, --footer and --rename are for delimited text and workbooks, and %s is "+
+			"neither: leave them out, and make that change in the file", paths[0])
+	}
 	if err := json.Unmarshal(saved.Source, &src); saved.Source != nil && err != nil {
 		return src, fmt.Errorf("the model's source is damaged: %w", err)
 	}

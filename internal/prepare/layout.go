@@ -1,7 +1,6 @@
 package prepare
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
@@ -40,11 +39,7 @@ func checkLayoutKeys(p *plan.Plan, r *report) {
 // mayHaveLayout reports whether the file of some split is delimited text or a workbook, or has a name that leaves it open.
 func mayHaveLayout(f plan.File) bool {
 	for i, path := range []string{f.Path, f.Validation, f.Test} {
-		if i > 0 && path == "" {
-			continue
-		}
-		extension, _ := tablefile.Extensions(path)
-		if slices.Contains([]string{"", "csv", "tsv", "xlsx"}, cmp.Or(f.Format, tablefile.FormatOf(extension))) {
+		if (i == 0 || path != "") && tablefile.MayHaveLayout(path, f.Format) {
 			return true
 		}
 	}

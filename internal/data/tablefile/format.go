@@ -87,6 +87,13 @@ func FormatOf(extension string) string {
 	return ""
 }
 
+// MayHaveLayout reports whether a file is delimited text or a workbook, or has a name that leaves that open.
+// Only those heed the settings Subheader, Footer and Rename. The format may be empty.
+func MayHaveLayout(path, format string) bool {
+	extension, _ := Extensions(path)
+	return slices.Contains([]string{"", "csv", "tsv", "xlsx"}, cmp.Or(format, FormatOf(extension)))
+}
+
 // guessFormat is for a file whose extension stands for no format.
 func (r *reading) guessFormat(extension string) string {
 	switch {
