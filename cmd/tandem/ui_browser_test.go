@@ -89,7 +89,9 @@ func (r readers) look(name string) {
 				r.t.Errorf("%s, %s: %s is too wide", page.Kind, look.Name, name)
 			}
 			const white = `getComputedStyle(document.querySelector(".card")).backgroundColor == "rgb(255, 255, 255)"`
-			if browser.Eval[bool](page, white) == (look == browser.Dark) {
+			const darkCanvas = `getComputedStyle(document.documentElement).colorScheme.includes("dark")`
+			dark := look == browser.Dark
+			if browser.Eval[bool](page, white) == dark || browser.Eval[bool](page, darkCanvas) != dark {
 				r.t.Errorf("%s, %s: %s has the wrong colours", page.Kind, look.Name, name)
 			}
 		}
