@@ -64,6 +64,10 @@ func (v *vector) addTo(dst []float64, factor float64) {
 
 func (v *vector) bytes() int64 { return int64(4*len(v.rows) + 8*len(v.values)) }
 
+// A dense matrix is read in strips of so many features. The places being written then stay in the cache,
+// and few pages of a space are touched between its steps.
+const stripFeatures = 256
+
 // transpose returns a matrix's features. The dense ones lie in a space, which may be nil.
 func transpose(x *learner.Matrix, space *spill.Space) []vector {
 	if x.Rows() > 0 && len(x.Values) == x.Rows()*x.Features() {
@@ -82,8 +86,7 @@ func transpose(x *learner.Matrix, space *spill.Space) []vector {
 			vectors[feature].values = spill.Make[float64](space, x.Rows())
 		}
 	}
-	// A dense matrix is read in strips of features, so that the places being written stay in the cache.
-	strip := 256
+	strip := stripFeatures
 	if isSparse(len(x.Values), x.Rows()*len(vectors)) {
 		strip = len(vectors)
 	}
@@ -109,12 +112,14 @@ func transposeFull(x *learner.Matrix, space *spill.Space) []vector {
 	for feature := range vectors {
 		vectors[feature].values = spill.Make[float64](space, rows)
 	}
-	for from := 0; from < rows; from += rowsAtOnce {
-		space.Step(from)
-		for feature := range vectors {
-			dst := vectors[feature].values[from:min(from+rowsAtOnce, rows)]
-			for i := range dst {
-				dst[i] = x.Values[(from+i)*features+feature]
+	for first := 0; first < features; first += stripFeatures {
+		for from := 0; from < rows; from += rowsAtOnce {
+			space.Step(from)
+			for feature := first; feature < min(first+stripFeatures, features); feature++ {
+				dst := vectors[feature].values[from:min(from+rowsAtOnce, rows)]
+				for i := range dst {
+					dst[i] = x.Values[(from+i)*features+feature]
+				}
 			}
 		}
 	}
