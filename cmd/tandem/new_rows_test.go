@@ -88,6 +88,18 @@ func TestRenamedColumnsNeverShift(t *testing.T) {
 	index.predictsAlike(patients(",b", "A,B"))
 }
 
+func TestLayoutFlagsGoByTheFormatThatTheJobGave(t *testing.T) {
+	dir, table := t.TempDir(), patients("class,a", "C,A")
+	writeFile(t, dir, "table.svm", table)
+	writeFile(t, dir, "new.svm", strings.TrimSpace(table)+"\na note\n")
+	writeFile(t, dir, "plan.yaml", "data: {path: table.svm, format: csv, label: class}\ndefaults: paper\nstrategies: [all]")
+	tandemIn(t, dir, "run", "plan.yaml", "--out", "job", "--feature-cache", "off").expect(t, 0)
+	want := tandemIn(t, dir, "predict", "job", "table.svm").expect(t, 0).stdout
+	if got := tandemIn(t, dir, "predict", "job", "new.svm", "--footer", "1").expect(t, 0).stdout; got != want {
+		t.Errorf("got\n%s\nwant\n%s", got, want)
+	}
+}
+
 func TestANewFileHasItsOwnEncoding(t *testing.T) {
 	j := trainOn(t, patients("class,city", "C,W", "K\xf6ln", "Z\xfcrich"), "label: class, encoding: windows-1252", "")
 	j.predictsAlike(patients("city", "W", "Köln", "Zürich"))

@@ -87,19 +87,32 @@ func (f readingFlags) source(
 	if len(paths) > 1 && len(f.renames)+len(without) > 0 {
 		return src, errors.New("--rename and --without are for one file: give each file a header with the plan's names")
 	}
-	heeds := func(path string) bool { return tablefile.MayHaveLayout(path, given.Format) }
-	if (given.Subheader > 0 || given.Footer > 0 || len(f.renames) > 0) && !slices.ContainsFunc(paths, heeds) {
-		return src, fmt.Errorf("--subheader, --footer and --rename are for delimited text and workbooks, and %s is "+
-			"neither: leave them out, and make that change in the file", paths[0])
-	}
 	if err := json.Unmarshal(saved.Source, &src); saved.Source != nil && err != nil {
 		return src, fmt.Errorf("the model's source is damaged: %w", err)
 	}
 	src.Files = withPrefixedWords(src.Files, given.Missing)
-	return src.In(space).Settle(ctx, paths, source.Given{Settings: given, Without: without}, source.Trained{
+	src, err = src.In(space).Settle(ctx, paths, source.Given{Settings: given, Without: without}, source.Trained{
 		Kinds: kinds, Names: saved.Names, Label: saved.Label, Classes: saved.Classes,
 		Outliers: saved.Outliers, FirstRelease: !saved.HasProfiles(),
 	})
+	if err != nil {
+		return src, err
+	}
+	return src, checkLayoutFlags(given, src.Files, paths)
+}
+
+// checkLayoutFlags refuses flags that no file would heed. A file's format may be the job's, so it must be settled.
+func checkLayoutFlags(given table.Settings, files []source.File, paths []string) error {
+	if given.Subheader <= 0 && given.Footer <= 0 && len(given.Rename) == 0 {
+		return nil
+	}
+	for i, f := range files {
+		if tablefile.MayHaveLayout(paths[i], f.Format) {
+			return nil
+		}
+	}
+	return fmt.Errorf("--subheader, --footer and --rename are for delimited text and workbooks, and %s is "+
+		"neither: leave them out, and make that change in the file", paths[0])
 }
 
 // withPrefixedWords hands a word such as lab.age=-1 to the file whose prefix it has, under that file's own name.
