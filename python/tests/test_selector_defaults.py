@@ -66,6 +66,11 @@ def test_groups_stay_together_beside_any_learner(settings):
     assert selector.fit(x, y, groups=patient % 3).validation_score_ <= 0.5  # fewer groups than folds
 
 
+def test_a_single_group_is_refused_with_the_fix():
+    with pytest.raises(ValueError, match="groups has one value"):
+        Selector("lda").fit(X, AMOUNT > 0, groups=np.zeros(len(X)))
+
+
 @pytest.mark.parametrize(("metric", "scoring"), [("f1", "f1"), ("mcc", "matthews_corrcoef")])
 def test_a_metric_of_predictions_is_scikit_learns_where_votes_tie(metric, scoring):
     y, estimator = (AMOUNT > 0).to_numpy(int), KNeighborsClassifier(2)

@@ -74,7 +74,10 @@ class PlanFolds:
             return None, {}, {"test": 0}
         split = {"by": PART, "test": 0}
         if self.count is not None:
-            split["validation_folds"] = min(self.count, int(self.units.max()) + 1)
+            units = int(self.units.max()) + 1
+            if units == 1:
+                raise ValueError("groups has one value, so no rows can be held out: give two or more, or leave it out")
+            split["validation_folds"] = min(self.count, units)
         return None, {PART: self.units}, split
 
 
