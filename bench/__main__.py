@@ -38,18 +38,20 @@ def main() -> None:
 
 
 def print_suite(bench: Bench, suite: ModuleType) -> bool:
-    """Print a suite's table, and report whether it is whole. One that fails must not cost the others their hour."""
+    """Print a suite's table, and report whether it passed. One that fails must not cost the others their hour."""
     os.sched_setaffinity(0, bench.cores[:1])
     print(f"\n## {suite.__name__.rpartition('.')[2]}\n\n{report.HEADER}", flush=True)
     start = time.monotonic()
+    passed = True
     try:
         for row in suite.measure(bench):
             print(row, flush=True)
+            passed &= not row.failed
     except (Exception, SystemExit):
         traceback.print_exc()
         return False
     print(f"\nThis took {report.duration(time.monotonic() - start)}.", flush=True)
-    return True
+    return passed
 
 
 if __name__ == "__main__":

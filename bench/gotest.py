@@ -25,8 +25,7 @@ class Test:
         return f"{100 * self.count(part) / self.count(whole):.3g}%"
 
     def row(self, work: str, notes: str) -> Row:
-        """A test that fails has still measured something, so its row says both."""
-        return Row(work, self.seconds, notes=notes if self.passed else f"**The test failed.** {notes}")
+        return Row(work, self.seconds, notes=notes, failed=not self.passed)
 
 
 def go_test(cores: list[int], package: str, *flags: str) -> subprocess.CompletedProcess[str]:

@@ -18,12 +18,15 @@ class Row:
     peer: str = ""
     peer_seconds: float | None = None
     notes: str = ""
+    # A check that fails has still measured something, so it has a row too.
+    failed: bool = False
 
     def __str__(self) -> str:
         peer = ["", ""]
         if self.peer_seconds is not None:
             peer = [duration(self.peer_seconds), f"{figure(self.peer_seconds / self.seconds)}×"]
-        return "| " + " | ".join([self.work, duration(self.seconds), self.peer, *peer, self.notes]) + " |"
+        notes = f"**Failed.** {self.notes}" if self.failed else self.notes
+        return "| " + " | ".join([self.work, duration(self.seconds), self.peer, *peer, notes]) + " |"
 
 
 def figure(value: float) -> str:

@@ -18,9 +18,10 @@ def compare(bench: Bench, title: str, table: Path, setting: str, mebibytes: int 
     if held.digest != free.digest:
         raise SystemExit(f"{title} with {setting} gives other bytes under --memory {mebibytes}MiB")
     bound = round(1.25 * mebibytes * MEBIBYTE + 100e6)
-    notes = f"peak {megabytes(held.peak_bytes)}, {'under' if held.peak_bytes < bound else 'OVER'} {megabytes(bound)}"
+    notes = f"peak {megabytes(held.peak_bytes)}, of a promised {megabytes(bound)}"
     notes += f"; without a limit {megabytes(free.peak_bytes)}, and the same bytes"
-    return Row(f"{title}, {setting}, in {mebibytes} MiB", held.seconds, "no limit", free.seconds, notes)
+    work = f"{title}, {setting}, in {mebibytes} MiB"
+    return Row(work, held.seconds, "no limit", free.seconds, notes, failed=held.peak_bytes >= bound)
 
 
 def measure(bench: Bench) -> Iterator[Row]:

@@ -104,14 +104,14 @@ func (s *Saved) adviseOnAbsent(t *table.Table, absent []string) string {
 		// A name with other digits, as s2 has beside s1, is more likely a column of its own.
 		alike := slices.DeleteFunc(slices.Clone(unknown), func(other string) bool { return digits(other) != digits(name) })
 		if near, found := plan.Nearest(name, alike); found {
-			return fmt.Sprintf("if its column %q is %q, correct the header, or set --rename %q, "+
-				"where N is that column's position", near, name, "N="+name)
+			return fmt.Sprintf("if its column %q is %q, correct the name, or for delimited text or a workbook "+
+				"set --rename %q, where N is that column's position", near, name, "N="+name)
 		}
 	}
 	if len(unknown) == len(t.Names) {
 		return fmt.Sprintf("it has none of the job's names. If its first line is data, set --header none. "+
 			"Name each column by its position N, as in --rename %q", "N="+absent[0])
 	}
-	return fmt.Sprintf("export it again with that column, or if it has another name there, set --rename %q, "+
-		"where N is its position", "N="+absent[0])
+	return fmt.Sprintf("export it again with that column, or if delimited text or a workbook has it by another name, "+
+		"set --rename %q, where N is its position", "N="+absent[0])
 }

@@ -243,7 +243,7 @@ func rowOf(value float64, names ...string) NewRows {
 
 func TestAnAbsentColumnIsLookedForUnderAnotherName(t *testing.T) {
 	for names, want := range map[string]string{
-		"s1|mean_size": `if its column "mean_size" is "mean size", correct the header, or set --rename "N=mean size"`,
+		"s1|mean_size": `if its column "mean_size" is "mean size", correct the name, or for delimited text or a workbook set --rename "N=mean size"`,
 		"1.5|2.5":      "--header none",
 		"s1|colour":    "export it again with that column",
 		"mean size|s2": "export it again with that column", // s2 is more likely a column of its own

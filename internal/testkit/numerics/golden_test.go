@@ -13,7 +13,7 @@ import (
 )
 
 // lastReleased is the highest version of the numerics that a release has had. Its digests, and older ones, are final.
-const lastReleased = 1
+const lastReleased = 2
 
 var update = flag.Bool("update", false, "record new runs, and changed ones if their version has not been released")
 
